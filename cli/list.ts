@@ -1,0 +1,29 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { Command } from "commander";
+import { type Columns, say, sayJson, sayTable } from "./output";
+
+export interface ListOptions {
+  json?: boolean;
+  project?: string;
+}
+
+/** A command with the options that every list has. */
+export const listCommand = (name: string, description: string) =>
+  new Command(name)
+    .description(description)
+    .option("--json", "print every row, as JSON Lines")
+    .option("--project <folder>", "only this project", projectFolder);
+
+/** The client records real paths. A project that has been deleted can still be named. */
+const projectFolder = (folder: string) => (existsSync(folder) ? realpathSync(folder) : resolve(folder));
+
+export function sayList<Row>(
+  rows: readonly Row[],
+  { json }: ListOptions,
+  { columns, empty }: { columns: Columns<Row>; empty: string },
+): void {
+  if (json) for (const row of rows) sayJson(row);
+  else if (rows.length === 0) say(empty);
+  else sayTable(rows, columns);
+}

@@ -1,0 +1,88 @@
+import { and, asc, eq, gt, gte, inArray, lte, max, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { events } from "@/db/schema/events";
+import { observations } from "@/db/schema/observations";
+import { sessions } from "@/db/schema/sessions";
+import type { Event, EventRow } from "@/lib/events/event";
+import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
+import { inProject } from "./sessions";
+
+const head = {
+  id: events.id,
+  at: events.at,
+  sessionId: events.sessionId,
+  agentId: events.agentId,
+  kind: events.kind,
+};
+
+export const eventData = sql`coalesce(${events.merged}, ${observations.data})`.mapWith(observations.data);
+
+const select = (db: Db) =>
+  db
+    .select({ ...head, data: eventData })
+    .from(events)
+    .innerJoin(observations, eq(observations.seq, events.observation));
+
+export interface EventFilter {
+  sessionId?: string;
+  project?: string;
+  worktree?: string;
+  kinds?: readonly string[];
+  tools?: readonly string[];
+  from?: Date;
+  to?: Date;
+}
+
+function matching(db: Db, { sessionId, project, worktree, kinds, tools, from, to }: EventFilter) {
+  const sessionIds = () => db.select({ id: sessions.id }).from(sessions);
+  return and(
+    sessionId === undefined ? undefined : eq(events.sessionId, sessionId),
+    project === undefined ? undefined : inArray(events.sessionId, sessionIds().where(inProject(project))),
+    worktree === undefined
+      ? undefined
+      : inArray(events.sessionId, sessionIds().where(eq(sessions.worktree, worktree))),
+    kinds && inArray(events.kind, kinds),
+    tools && inArray(events.tool, tools),
+    from && gte(events.at, from),
+    to && lte(events.at, to),
+  );
+}
+
+/** In the order in which they happened. */
+export function listEvents(db: Db, filter: EventFilter & PageRequest = {}): Page<Event> {
+  const rows = select(db)
+    .where(and(matching(db, filter), beyond(filter.cursor, events.at, events.id, "asc")))
+    .orderBy(asc(events.at), asc(events.id))
+    .limit(rowsFor(filter))
+    .all();
+  return toPage(rows, filter, (event) => event.at);
+}
+
+/** Like `listEvents`, with each event's digest in place of its data. */
+export function listEventRows(db: Db, filter: EventFilter & PageRequest): Page<EventRow> {
+  const { label, tool, toolUseId, failed, durationMs, tokens } = events;
+  const rows = db
+    .select({ ...head, label, tool, toolUseId, failed, durationMs, tokens })
+    .from(events)
+    .where(and(matching(db, filter), beyond(filter.cursor, events.at, events.id, "asc")))
+    .orderBy(asc(events.at), asc(events.id))
+    .limit(rowsFor(filter))
+    .all();
+  return toPage(rows, filter, (event) => event.at);
+}
+
+/** In the order in which they were recorded, which is the order to follow them in: ids only grow. */
+export const eventsAfter = (db: Db, id: number, filter: EventFilter, limit: number): Event[] =>
+  select(db)
+    .where(and(gt(events.id, id), matching(db, filter)))
+    .orderBy(asc(events.id))
+    .limit(limit)
+    .all();
+
+export const getEvent = (db: Db, id: number): Event | undefined => select(db).where(eq(events.id, id)).get();
+
+export const lastEventId = (db: Db): number =>
+  db
+    .select({ id: max(events.id) })
+    .from(events)
+    .get()?.id ?? 0;

@@ -1,0 +1,44 @@
+import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { findings } from "@/db/schema/findings";
+import { sessions } from "@/db/schema/sessions";
+import type { Finding } from "@/lib/events/finding";
+import { within } from "./match";
+import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
+
+export interface FindingFilter extends PageRequest {
+  project?: string;
+  worktree?: string;
+  sessionId?: string;
+  status?: Finding["status"];
+}
+
+/** The most recent first. */
+export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> {
+  const { project, worktree, sessionId, status, cursor } = filter;
+  const worktreesOf = (folder: string) =>
+    db.select({ worktree: sessions.worktree }).from(sessions).where(eq(sessions.project, folder));
+  const rows = db
+    .select()
+    .from(findings)
+    .where(
+      and(
+        project === undefined
+          ? undefined
+          : or(within(findings.worktree, project), inArray(findings.worktree, worktreesOf(project))),
+        worktree === undefined ? undefined : eq(findings.worktree, worktree),
+        sessionId === undefined
+          ? undefined
+          : sql`${sessionId} in (select value from json_each(${findings.body}, '$.sessionIds'))`,
+        status && eq(findings.status, status),
+        beyond(cursor, findings.lastAt, findings.id, "desc"),
+      ),
+    )
+    .orderBy(desc(findings.lastAt), desc(findings.id))
+    .limit(rowsFor(filter))
+    .all();
+  return toPage(rows.map(toFinding), filter, (finding) => finding.lastAt);
+}
+
+const toFinding = ({ id, status, worktree, firstAt, lastAt, body }: typeof findings.$inferSelect) =>
+  ({ id, status, project: worktree, ...body, firstAt, lastAt }) as Finding;

@@ -1,0 +1,32 @@
+import { and, desc, eq, or } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { loops } from "@/db/schema/loops";
+import type { Loop } from "@/lib/events/loop";
+import { onlyMatch, startsWith, within } from "./match";
+
+export interface LoopFilter {
+  project?: string;
+  worktree?: string;
+  status?: Loop["status"];
+}
+
+/** The newest first. */
+export const listLoops = (db: Db, { project, worktree, status }: LoopFilter = {}): Loop[] =>
+  db
+    .select()
+    .from(loops)
+    .where(
+      and(
+        project === undefined ? undefined : or(within(loops.folder, project), eq(loops.worktree, project)),
+        worktree === undefined ? undefined : eq(loops.worktree, worktree),
+        status && eq(loops.status, status),
+      ),
+    )
+    .orderBy(desc(loops.startedAt), desc(loops.id))
+    .all();
+
+/** The loop with this whole or shortened id. */
+export function findLoop(db: Db, id: string): Loop {
+  const candidates = db.select().from(loops).where(startsWith(loops.id, id)).orderBy(loops.id).limit(2).all();
+  return onlyMatch(candidates, id, { noun: "loop", list: "loops" });
+}

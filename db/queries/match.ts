@@ -1,0 +1,26 @@
+import { type AnyColumn, and, eq, gte, lt, or } from "drizzle-orm";
+import { Refusal } from "@/lib/text/refusal";
+
+/** A range, where LIKE would give `%` and `_` a meaning and pass over the index. */
+export const startsWith = (column: AnyColumn, prefix: string) =>
+  and(gte(column, prefix), lt(column, `${prefix}\u{10FFFF}`));
+
+/** The folder itself, or anything inside it. */
+export const within = (column: AnyColumn, folder: string) =>
+  or(eq(column, folder), startsWith(column, `${folder}/`));
+
+/** The one item that a whole or shortened id stands for. `noun` names it, and `list` is its command. */
+export function onlyMatch<Item extends { id: string }>(
+  items: readonly Item[],
+  id: string,
+  { noun, list }: { noun: string; list: string },
+): Item {
+  const matches = id === "" ? [] : items.filter((item) => item.id.startsWith(id));
+  const match = matches.length === 1 ? matches[0] : matches.find((item) => item.id === id);
+  if (match) return match;
+  throw new Refusal(
+    matches.length === 0
+      ? `No ${noun} has the id "${id}". See \`hookscope ${list}\`.`
+      : `More than one ${noun} has an id that starts with "${id}". Give more of it; see \`hookscope ${list} --json\`.`,
+  );
+}

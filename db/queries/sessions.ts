@@ -1,0 +1,66 @@
+import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { sessions } from "@/db/schema/sessions";
+import type { Session, SessionStatus } from "@/lib/events/session";
+import { onlyMatch, startsWith, within } from "./match";
+import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
+
+const select = (db: Db) =>
+  db
+    .select({
+      id: sessions.id,
+      project: sessions.project,
+      status: sessions.status,
+      startedAt: sessions.startedAt,
+      lastEventAt: sessions.lastEventAt,
+      title: sql<string | null>`coalesce(${sessions.title}, ${sessions.firstPrompt})`,
+      activity: sessions.activity,
+      worktree: sessions.worktree,
+      repository: sessions.repository,
+      branch: sessions.branch,
+      parentId: sessions.parentId,
+      clientVersion: sessions.clientVersion,
+      eventCount: sessions.eventCount,
+      tokens: sessions.tokens,
+      costUsd: sessions.costUsd,
+    })
+    .from(sessions);
+
+export interface SessionFilter extends PageRequest {
+  /** A folder: sessions started in it or below it. */
+  project?: string;
+  worktree?: string;
+  ids?: readonly string[];
+  statuses?: readonly SessionStatus[];
+}
+
+export const inProject = (project: string) =>
+  or(within(sessions.project, project), eq(sessions.worktree, project));
+
+/** The most recently active first. */
+export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> {
+  const { project, worktree, ids, statuses, cursor } = filter;
+  const rows = select(db)
+    .where(
+      and(
+        project === undefined ? undefined : inProject(project),
+        worktree === undefined ? undefined : eq(sessions.worktree, worktree),
+        ids && inArray(sessions.id, ids),
+        statuses && inArray(sessions.status, statuses),
+        beyond(cursor, sessions.lastEventAt, sessions.id, "desc"),
+      ),
+    )
+    .orderBy(desc(sessions.lastEventAt), desc(sessions.id))
+    .limit(rowsFor(filter))
+    .all();
+  return toPage(rows, filter, (session) => session.lastEventAt);
+}
+
+export const getSession = (db: Db, id: string): Session | undefined =>
+  select(db).where(eq(sessions.id, id)).get();
+
+/** The session with this whole or shortened id. */
+export function findSession(db: Db, id: string): Session {
+  const candidates = select(db).where(startsWith(sessions.id, id)).orderBy(sessions.id).limit(2).all();
+  return onlyMatch(candidates, id, { noun: "session", list: "sessions" });
+}

@@ -1,0 +1,39 @@
+import { sql } from "drizzle-orm";
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+export const events = sqliteTable(
+  "events",
+  {
+    /** The `seq` of the first observation of it. */
+    id: integer().primaryKey(),
+    sessionId: text(),
+    agentId: text(),
+    at: integer({ mode: "timestamp_ms" }).notNull(),
+    kind: text().notNull(),
+
+    label: text().notNull(),
+    tool: text(),
+    toolUseId: text(),
+    failed: integer({ mode: "boolean" }).notNull(),
+    durationMs: integer(),
+    tokens: integer().notNull(),
+
+    /** The observation that holds its data, so that a payload is stored once. */
+    observation: integer().notNull(),
+    /** Its data instead, when that is put together from several observations. */
+    merged: text(),
+    /** A bit for each source that has seen it. */
+    seenBy: integer().notNull(),
+    key: text(),
+    /** What a sighting by another source must have in common with it, besides the time. */
+    likeness: text(),
+    since: integer({ mode: "timestamp_ms" }),
+  },
+  (table) => [
+    index("events_session").on(table.sessionId, table.at),
+    index("events_session_kind").on(table.sessionId, table.kind, table.at),
+    index("events_kind").on(table.kind, table.at),
+    index("events_time").on(table.at),
+    index("events_key").on(table.sessionId, table.key).where(sql`key is not null`),
+  ],
+);

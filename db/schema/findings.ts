@@ -1,0 +1,21 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { type Diagnosis, findingStatuses } from "@/lib/events/finding";
+
+export const findings = sqliteTable(
+  "findings",
+  {
+    id: text().primaryKey(),
+    worktree: text().notNull(),
+    kind: text().notNull(),
+    status: text({ enum: findingStatuses }).notNull(),
+    firstAt: integer({ mode: "timestamp_ms" }).notNull(),
+    lastAt: integer({ mode: "timestamp_ms" }).notNull(),
+    /** The rest of it, whose shape depends on the kind. */
+    body: text({ mode: "json" }).$type<Omit<Diagnosis, "firstAt" | "lastAt">>().notNull(),
+  },
+  (table) => [
+    index("findings_worktree").on(table.worktree),
+    index("findings_recent").on(table.lastAt, table.id),
+    index("findings_status").on(table.status, table.lastAt),
+  ],
+);

@@ -1,0 +1,26 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { loopStatuses } from "@/lib/events/loop";
+
+export const loops = sqliteTable(
+  "loops",
+  {
+    id: text().primaryKey(),
+    path: text().notNull(),
+    folder: text().notNull(),
+    worktree: text().notNull(),
+    plugin: text().notNull(),
+    declaredOwner: text(),
+    owner: text(),
+    prompt: text().notNull(),
+    active: integer({ mode: "boolean" }).notNull(),
+    iteration: integer(),
+    maxIterations: integer(),
+    completionPromise: text(),
+    damage: text(),
+    status: text({ enum: loopStatuses }).notNull(),
+    startedAt: integer({ mode: "timestamp_ms" }).notNull(),
+    endedAt: integer({ mode: "timestamp_ms" }),
+    endReason: text(),
+  },
+  (table) => [index("loops_worktree").on(table.worktree), index("loops_status").on(table.status)],
+);

@@ -1,0 +1,39 @@
+import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { activities, sessionStatuses } from "@/lib/events/session";
+
+export const sessions = sqliteTable(
+  "sessions",
+  {
+    id: text().primaryKey(),
+    project: text(),
+    worktree: text(),
+    repository: text(),
+    branch: text(),
+    parentId: text(),
+    clientVersion: text(),
+    transcript: text(),
+
+    title: text(),
+    firstPrompt: text(),
+    firstPromptAt: integer({ mode: "timestamp_ms" }),
+
+    /** What the last scan of processes found. */
+    status: text({ enum: sessionStatuses }).notNull(),
+    activity: text({ enum: activities }).notNull(),
+    activityAt: integer({ mode: "timestamp_ms" }),
+    startedAt: integer({ mode: "timestamp_ms" }).notNull(),
+    lastEventAt: integer({ mode: "timestamp_ms" }).notNull(),
+    /** Its last SessionStart and its last SessionEnd. */
+    openedAt: integer({ mode: "timestamp_ms" }),
+    closedAt: integer({ mode: "timestamp_ms" }),
+
+    eventCount: integer().notNull(),
+    tokens: integer().notNull(),
+    costUsd: real(),
+  },
+  (table) => [
+    index("sessions_recent").on(table.lastEventAt, table.id),
+    index("sessions_worktree").on(table.worktree),
+    index("sessions_status").on(table.status),
+  ],
+);

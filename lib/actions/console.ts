@@ -1,0 +1,26 @@
+import type { ImportProgress } from "@/lib/events/progress";
+import type { Context } from "./context";
+
+/** What `hookscope serve` lends to the pages and routes that it hosts. */
+export interface ConsoleHost extends Context {
+  /** Calls `listener` whenever the database or the progress changes. Returns the way to stop. */
+  subscribe(listener: () => void): () => void;
+  /** Null when no history is being imported. */
+  progress(): ImportProgress | null;
+  /** Why the last attempt to record failed, for as long as it keeps failing. */
+  trouble(): string | null;
+}
+
+// Next's bundle and the CLI's each have their own copy of this module, so they meet on the global object.
+const slot = Symbol.for("hookscope.console");
+const shared = globalThis as { [slot]?: ConsoleHost };
+
+export function provideConsoleHost(host: ConsoleHost): void {
+  shared[slot] = host;
+}
+
+export function consoleHost(): ConsoleHost {
+  const host = shared[slot];
+  if (!host) throw new Error("The console runs only inside `hookscope serve`.");
+  return host;
+}

@@ -1,0 +1,27 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** Where Claude Code keeps things for the user whose environment this is. */
+export function claudePaths(env: Env) {
+  const config = resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude"));
+  return {
+    config,
+    transcripts: join(config, "projects"),
+    /** One `<pid>.json` for each running client. */
+    registry: join(config, "sessions"),
+    /** hookscope's installed scripts. */
+    scripts: join(config, "hookscope"),
+    /** One scratch folder for each session. Other tools keep files here too. */
+    sessionFolders: resolve(env.HOOKSCOPE_SESSIONS_DIR || "/tmp/claude-sessions"),
+  };
+}
+
+export type ClaudePaths = ReturnType<typeof claudePaths>;
+
+/** Whether a session id can be a file name that stays in its folder. */
+export const isSafeId = (id: string) => /^[A-Za-z0-9][\w.-]{0,127}$/.test(id);
+
+/** The client's own session ids are UUIDs. */
+export const isUuid = (id: string) => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(id);

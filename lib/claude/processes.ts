@@ -1,0 +1,110 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { hostname } from "node:os";
+import type { ProcessIdentity } from "@/lib/events/kinds";
+import type { Env } from "./paths";
+
+export interface RunningProcess {
+  pid: number;
+  /** Opaque, and the same for as long as the process runs. */
+  start: string;
+  startedAt: Date;
+  args: string[];
+}
+
+/** The processes that we can see are those of one host and one pid namespace. */
+export function vantage(): Pick<ProcessIdentity, "host" | "namespace"> {
+  return { host: hostname(), namespace: onLinux ? readlinkSync("/proc/self/ns/pid") : "" };
+}
+
+export const readProcess = (pid: number): RunningProcess | undefined =>
+  onLinux ? fromProc(pid) : fromPs("-p", String(pid))[0];
+
+/** This user's running Claude Code clients. */
+export function runningClients(): RunningProcess[] {
+  if (!onLinux) return fromPs("-U", String(process.getuid?.())).filter(isClient);
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((name) => fromProc(Number(name)) ?? [])
+    .filter(isClient)
+    .filter(({ pid }) => statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid === process.getuid?.());
+}
+
+/** The variables that a process was started with, where the system shows them. Never to be recorded. */
+export function environmentOf(pid: number): Env | undefined {
+  const entries = readProc(pid, "environ")?.split("\0");
+  const variables = entries && Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)));
+  return variables?.HOME ? variables : undefined;
+}
+
+/**
+ * The client that is running a hook, given the parent of the hook's shell. That parent is trusted over
+ * `CLAUDE_PID`, which a client too old to set it may have inherited from the client that started it.
+ */
+export function hookClient(env: Env, shellParent: number): ProcessIdentity | undefined {
+  const parent = readProcess(shellParent);
+  const client =
+    (parent && isClient(parent)) || !env.CLAUDE_PID ? parent : readProcess(Number(env.CLAUDE_PID));
+  return client && { pid: client.pid, start: client.start, ...vantage() };
+}
+
+const clientProgram = /(^|\/)claude(\.exe)?$|\/claude\/versions\/[^/]+$|\/claude-code\/cli\.js$/;
+const interpreter = /(^|\/)(node|bun|sh|bash|dash)$/;
+
+function isClient({ args: [program = "", ...rest] }: RunningProcess): boolean {
+  const script = interpreter.test(program) ? rest.find((arg) => !arg.startsWith("-")) : program;
+  return clientProgram.test(script ?? "");
+}
+
+const onLinux = process.platform === "linux";
+
+/** Linux counts a process's start in hundredths of a second since boot, on every architecture in use. */
+const MS_PER_TICK = 10;
+
+function fromProc(pid: number): RunningProcess | undefined {
+  const stat = readProc(pid, "stat");
+  // The fields follow the program's name, which is in parentheses and may itself hold anything.
+  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ") ?? [];
+  const [state, start] = [fields[0], fields[19]];
+  if (start === undefined || state === "Z") return undefined;
+  return {
+    pid,
+    start,
+    get startedAt() {
+      const uptime = Number.parseFloat(readFileSync("/proc/uptime", "utf8")) * 1000;
+      return new Date(Date.now() - uptime + Number(start) * MS_PER_TICK);
+    },
+    args: readProc(pid, "cmdline")?.split("\0").filter(Boolean) ?? [],
+  };
+}
+
+function readProc(pid: number, file: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, "utf8");
+  } catch {
+    return undefined; // It has exited, or is not ours to read.
+  }
+}
+
+function fromPs(...selection: string[]): RunningProcess[] {
+  try {
+    const env = { LC_ALL: "C", TZ: "UTC" } as unknown as NodeJS.ProcessEnv;
+    return parsePs(
+      execFileSync("/bin/ps", ["-ww", "-o", "pid=,state=,lstart=,command=", ...selection], { env }),
+    );
+  } catch (error) {
+    // ps exits 1 when nothing matches. Any other failure must not pass for "nobody is running".
+    if ((error as { status?: number }).status === 1) return [];
+    throw error;
+  }
+}
+
+export function parsePs(output: Buffer | string): RunningProcess[] {
+  const rows = String(output).matchAll(/^ *(\d+) +([^Z ]\S*) +(\w+ +\w+ +\d+ [\d:]+ \d{4}) +(.*)$/gm);
+  return Array.from(rows, ([, pid, , start = "", command = ""]) => ({
+    pid: Number(pid),
+    start: start.replace(/ +/g, " "),
+    startedAt: new Date(`${start} UTC`),
+    args: command.split(" "),
+  }));
+}

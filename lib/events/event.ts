@@ -1,0 +1,32 @@
+import type { DataOf } from "./kinds";
+
+interface EventHead {
+  id: number;
+  at: Date;
+  sessionId: string | null;
+  /** The subagent that it happened in. */
+  agentId: string | null;
+  kind: string;
+}
+
+export interface Event extends EventHead {
+  data: Record<string, unknown>;
+}
+
+export interface EventOf<Kind extends string> extends EventHead {
+  kind: Kind;
+  data: DataOf<Kind>;
+}
+
+/** What a list shows of an event, so that lists never load payloads. */
+export interface Digest {
+  /** One line: the prompt, the command, the path, the reason. */
+  label: string;
+  tool: string | null;
+  toolUseId: string | null;
+  failed: boolean;
+  durationMs: number | null;
+  tokens: number;
+}
+
+export interface EventRow extends EventHead, Digest {}

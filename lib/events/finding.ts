@@ -1,0 +1,63 @@
+export const severities = ["error", "warning", "info"] as const;
+export const findingStatuses = ["open", "resolved", "dismissed"] as const;
+
+/** One sentence of a finding's story, with the event that bears it out. */
+export interface Step {
+  text: string;
+  sessionId: string | null;
+  eventId: number;
+}
+
+/** A button where hookscope can do it safely, else the exact step. */
+export type Fix = { label: string; detail: string } & (
+  | { action: "cancel-loop"; loopId: string }
+  | { action: "manual"; command?: string }
+);
+
+interface Incident {
+  severity: (typeof severities)[number];
+  sessionIds: string[];
+  summary: string;
+  /** Event ids. */
+  evidence: number[];
+  story: Step[];
+  fixes: Fix[];
+  /** How often it happened: repeats fold into one finding. */
+  count: number;
+  firstAt: Date;
+  lastAt: Date;
+}
+
+export interface LoopHijack extends Incident {
+  kind: "loop-hijack";
+  owner: string;
+  victim: string;
+  /** Why we take the owner to be the owner. */
+  ownerEvidence: string;
+  /** The Stop hook's command, where the client recorded it. */
+  hook: string | null;
+  plugin: string | null;
+  prompt: string;
+  loopId: string | null;
+  stateFile: string | null;
+  blocksInVictim: number;
+  blocksInOwner: number;
+  firstBlockId: number;
+  /** The event at which the victim got free, or null while it is held. */
+  freedAtId: number | null;
+  filesChanged: string[];
+  tokens: number;
+  victimEndedLoop: boolean;
+}
+
+/** What a detector says of one incident. */
+export type Diagnosis = LoopHijack;
+
+export type FindingKind = Diagnosis["kind"];
+
+export type Finding = Diagnosis & {
+  id: string;
+  status: (typeof findingStatuses)[number];
+  /** The work tree in which it happened. */
+  project: string;
+};

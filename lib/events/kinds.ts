@@ -1,0 +1,98 @@
+import * as z from "zod";
+import { loopStateSchema } from "./loop";
+import { type Payload, payloadSchema } from "./payload";
+
+/** The events that hookscope adds to the client's own, with the shape of their `data`. */
+export const eventSchemas = {
+  "session.setup": z.object({ path: z.string(), trigger: z.string(), cwd: z.string() }),
+  "env.export": z.object({ name: z.string(), value: z.string(), file: z.string() }),
+  "stop.block": z.object({
+    /** What the hook told the session to do instead of stopping. */
+    reason: z.string(),
+    /** Absent where the client does not name the hook. */
+    command: z.string().optional(),
+    cwd: z.string().optional(),
+  }),
+  "hook.run": z.object({
+    /** Absent for an `async` hook, and for one that denied a tool with JSON. */
+    command: z.string().optional(),
+    event: z.string(),
+    outcome: z.enum(["success", "blocked", "error", "timeout", "cancelled"]).optional(),
+    exitCode: z.number().optional(),
+    durationMs: z.number().optional(),
+    stdout: z.string().optional(),
+    stderr: z.string().optional(),
+    toolUseId: z.string().optional(),
+  }),
+  "json.rejected": z.object({
+    what: z.enum(["payload", "hook output", "task"]),
+    text: z.string(),
+    /** A file, or the hook event whose input or output it was. */
+    place: z.string(),
+    reason: z.string(),
+    line: z.number().optional(),
+    column: z.number().optional(),
+  }),
+  "model.reply": z.object({
+    text: z.string().optional(),
+    model: z.string().optional(),
+    /** Input, output and cache writes. Cache reads would count the whole conversation again each time. */
+    tokens: z.number(),
+  }),
+  "loop.start": loopStateSchema,
+  "loop.end": z.object({
+    loopId: z.string(),
+    path: z.string(),
+    reason: z.enum(["limit", "promise", "cancelled", "reaped", "replaced", "removed"]),
+    iteration: z.number().nullable(),
+  }),
+  action: z.object({
+    action: z.string(),
+    summary: z.string(),
+    path: z.string().optional(),
+    loopId: z.string().optional(),
+    trashId: z.string().optional(),
+  }),
+};
+
+/** Observations that change what we know of a session or a loop, but are no step in its timeline. */
+export const noteSchemas = {
+  "note.session": z.object({
+    project: z.string().optional(),
+    worktree: z.string().optional(),
+    repository: z.string().optional(),
+    branch: z.string().optional(),
+    title: z.string().optional(),
+    clientVersion: z.string().optional(),
+    transcript: z.string().optional(),
+    costUsd: z.number().optional(),
+    parentId: z.string().optional(),
+  }),
+  "note.process": z.object({
+    pid: z.number(),
+    /** Tells this process from a later one with its pid. Opaque: it is only ever compared. */
+    start: z.string(),
+    host: z.string(),
+    namespace: z.string(),
+  }),
+  /** A process sent SessionEnd. */
+  "note.release": z.object({ pid: z.number() }),
+  "note.loop": loopStateSchema,
+};
+
+const schemas = { ...eventSchemas, ...noteSchemas };
+
+export type OwnKind = keyof typeof schemas;
+export type DataOf<Kind extends string> = Kind extends OwnKind ? z.infer<(typeof schemas)[Kind]> : Payload;
+export type ProcessIdentity = DataOf<"note.process">;
+
+/** Something that hookscope itself has to say: one of its kinds, with data of the right shape. */
+export type OwnFact = { [Kind in OwnKind]: { kind: Kind; data: DataOf<Kind> } }[OwnKind];
+
+export const isOwnKind = (kind: string): kind is OwnKind => Object.hasOwn(schemas, kind);
+export const isNote = (kind: string) => Object.hasOwn(noteSchemas, kind);
+
+/** Stored data as its kind's type. Any kind that is not ours is the client's, and its data a payload. */
+export function dataOf<Kind extends string>(kind: Kind, data: unknown): DataOf<Kind> {
+  return (isOwnKind(kind) ? schemas[kind] : payloadSchema).parse(data) as DataOf<Kind>;
+}

@@ -1,0 +1,35 @@
+export const sessionStatuses = ["live", "ended", "dead", "unknown"] as const;
+
+/** `dead` is a process that went without a SessionEnd; `unknown` is one that we cannot see. */
+export type SessionStatus = (typeof sessionStatuses)[number];
+
+export const activities = ["working", "waiting", "idle"] as const;
+
+/** What a session was doing at its last event. `waiting` is for the user, in the middle of a turn. */
+export type Activity = (typeof activities)[number];
+
+export interface Session {
+  id: string;
+  project: string | null;
+  status: SessionStatus;
+  startedAt: Date;
+  lastEventAt: Date;
+  /** The client's title for it, else its first prompt. */
+  title: string | null;
+  activity: Activity;
+  /** The git work tree that holds the project, else the project: sessions in one can interfere. */
+  worktree: string | null;
+  /** The main work tree of that repository. */
+  repository: string | null;
+  branch: string | null;
+  /** The session that this one was cleared or forked from. */
+  parentId: string | null;
+  clientVersion: string | null;
+  eventCount: number;
+  tokens: number;
+  /** As the client recorded it; never estimated. */
+  costUsd: number | null;
+}
+
+/** Unknown counts as live: only a session that is certainly over may lose its files. */
+export const isOver = (status: SessionStatus) => status === "ended" || status === "dead";

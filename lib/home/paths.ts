@@ -1,0 +1,32 @@
+import { mkdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+type Env = Readonly<Record<string, string | undefined>>;
+
+/** Where hookscope keeps its own data. */
+export function homePaths(env: Env) {
+  const root = resolve(env.HOOKSCOPE_HOME || join(platformDataFolder(env), "hookscope"));
+  return {
+    root,
+    database: join(root, "hookscope.db"),
+    spool: join(root, "spool"),
+    trash: join(root, "trash"),
+    backups: join(root, "backups"),
+    token: join(root, "token"),
+    /** `<pid> <port>` of the running console, in a form that `sh` can read without a process. */
+    console: join(root, "console.pid"),
+  };
+}
+
+export type HomePaths = ReturnType<typeof homePaths>;
+
+export function createHome(home: HomePaths): void {
+  mkdirSync(home.spool, { recursive: true, mode: 0o700 });
+}
+
+function platformDataFolder(env: Env): string {
+  const user = env.HOME || homedir();
+  if (process.platform === "darwin") return join(user, "Library", "Application Support");
+  return env.XDG_DATA_HOME || join(user, ".local", "share");
+}

@@ -1,0 +1,72 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { OwnFact } from "@/lib/events/kinds";
+import { createHome, type HomePaths } from "./paths";
+
+/*
+ * A spool file is a body, then a trailer that marks it complete:
+ *
+ *     body NUL "hookscope" NUL (name "=" value NUL)* "end" LF
+ *
+ * It is named `<pid>` or `<pid>.<n>`, and its modification time is the time of the event. The recorder
+ * writes this with `cat` and `printf`, so the format asks for nothing that `sh` lacks.
+ */
+const OPENING = "\0hookscope\0";
+const CLOSING = "\0end\n";
+
+export interface Trailer {
+  /** `payload`: the body is a hook's standard input. `fact`: it is JSON written by `spoolFact`. */
+  type?: string;
+  /** The hook event that the recorder was registered for. */
+  event?: string;
+  /** `CLAUDE_CODE_SESSION_ID`, which names the session when the body cannot. */
+  session?: string;
+  /** `CLAUDE_PROJECT_DIR`. */
+  project?: string;
+  /** The client's process. */
+  pid?: string;
+}
+
+export interface SpoolRecord {
+  body: Buffer;
+  trailer: Trailer;
+}
+
+/** The complete records of a spool file, and whatever follows the last of them. */
+export function splitSpoolFile(content: Buffer): { records: SpoolRecord[]; rest: Buffer } {
+  const records: SpoolRecord[] = [];
+  let rest = content;
+  for (;;) {
+    const opening = rest.indexOf(OPENING);
+    const closing = opening < 0 ? -1 : rest.indexOf(CLOSING, opening);
+    if (closing < 0) return { records, rest };
+    const fields = rest.toString("utf8", opening + OPENING.length, closing).split("\0");
+    records.push({ body: rest.subarray(0, opening), trailer: Object.fromEntries(fields.map(splitField)) });
+    rest = rest.subarray(closing + CLOSING.length);
+  }
+}
+
+function splitField(field: string): [string, string | undefined] {
+  const equals = field.indexOf("=");
+  return [field.slice(0, equals), field.slice(equals + 1) || undefined];
+}
+
+let written = 0;
+
+export function writeSpoolRecord(home: HomePaths, body: string, trailer: Trailer): void {
+  const fields = Object.entries(trailer).map(([name, value]) => `${name}=${value ?? ""}`);
+  createHome(home);
+  writeFileSync(
+    join(home.spool, `${process.pid}.${++written}`),
+    body + OPENING + fields.join("\0") + CLOSING,
+    {
+      flag: "a",
+      mode: 0o600,
+    },
+  );
+}
+
+/** Logs one of hookscope's own events. It waits for no lock, so a hook may call it. */
+export function spoolFact(home: HomePaths, sessionId: string | null, fact: OwnFact): void {
+  writeSpoolRecord(home, JSON.stringify({ sessionId, ...fact }), { type: "fact" });
+}

@@ -1,0 +1,3 @@
+/** One shell word that stands for exactly `text`. */
+export const shellQuote = (text: string) =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,11 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+  test: {
+    include: ["{app,cli,components,db,hooks,lib}/**/*.test.ts"],
+    setupFiles: ["e2e/support/vitest-setup.ts"],
+    testTimeout: 60_000,
+  },
+});
