@@ -1,0 +1,15 @@
+import type { NextConfig } from "next";
+
+export default {
+  output: "standalone",
+  // Left to guess, Next takes the outermost folder that has a lockfile, and nests its output to match.
+  outputFileTracingRoot: process.cwd(),
+  // Pages borrow the database from `hookscope serve`, and no image is resized, so no native code ships.
+  outputFileTracingExcludes: { "*": ["node_modules/{@img,sharp,better-sqlite3,typescript,@typescript}/**"] },
+  images: { unoptimized: true },
+  // On loopback, compression only costs time and holds streams back.
+  compress: false,
+  poweredByHeader: false,
+  // `npm run check` does this, for the whole project.
+  typescript: { ignoreBuildErrors: true },
+} satisfies NextConfig;

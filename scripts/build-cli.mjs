@@ -1,0 +1,47 @@
+// Bundles what Node runs outside Next: the command, the console's ingest thread and the hook.
+import { existsSync } from "node:fs";
+import { chmod, readFile } from "node:fs/promises";
+import { build } from "esbuild";
+
+/** `import text from "./file?raw"`, as Vite understands it in the unit tests. */
+const rawImports = {
+  name: "raw-imports",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\?raw$/ }, async ({ path, kind, resolveDir }) => {
+      const file = await bundler.resolve(path.replace(/\?raw$/, ""), { kind, resolveDir });
+      return { path: file.path, errors: file.errors, suffix: "?raw" };
+    });
+    bundler.onLoad({ filter: /\.(sh|sql)$/ }, async ({ path }) => ({
+      contents: await readFile(path),
+      loader: "text",
+    }));
+  },
+};
+
+const bundle = (entry, outfile, options) =>
+  existsSync(entry) &&
+  build({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    format: "cjs",
+    // jsonc-parser's CommonJS build hides its imports from bundlers.
+    mainFields: ["module", "main"],
+    external: ["better-sqlite3"],
+    plugins: [rawImports],
+    // Names stay, so that a stack trace can be read.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    logLevel: "warning",
+    ...options,
+  });
+
+await Promise.all([
+  bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
+  bundle("cli/console/worker.ts", "dist/worker.cjs"),
+  bundle("hooks/main.ts", "dist/hook.cjs"),
+]);
+await chmod("dist/hookscope.cjs", 0o755);

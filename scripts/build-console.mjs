@@ -1,0 +1,20 @@
+// Builds the pages, and makes dist/console of them: a folder that works wherever it is unpacked.
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { run } from "./run.mjs";
+
+const target = "dist/console";
+
+run(process.execPath, ["node_modules/next/dist/bin/next", "build"], { NEXT_TELEMETRY_DISABLED: "1" });
+
+rmSync(target, { recursive: true, force: true });
+cpSync(".next/standalone", target, { recursive: true, filter: (path) => !path.endsWith(".nft.json") });
+cpSync(".next/static", `${target}/.next/static`, { recursive: true });
+
+// `hookscope serve` is the server, and the pages are CommonJS whatever our own manifest says.
+rmSync(`${target}/server.js`);
+writeFileSync(`${target}/package.json`, '{ "private": true }\n');
+
+// The saved configuration names the folder of the build, which means nothing on another machine.
+const manifest = `${target}/.next/required-server-files.json`;
+const portable = (_key, value) => (typeof value === "string" ? value.replace(process.cwd(), ".") : value);
+writeFileSync(manifest, JSON.stringify(JSON.parse(readFileSync(manifest, "utf8"), portable)));
