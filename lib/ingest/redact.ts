@@ -1,0 +1,39 @@
+import { isObject } from "@/lib/text/json";
+import { hint, reference, secretName, secretPatterns } from "./redact-patterns";
+
+const REDACTED = "[redacted]";
+
+const secretField = new RegExp(`(?:${secretName}|^authorization|^(?:set-)?cookie)$`, "i");
+const standIn = new RegExp(`^(?:(?:Bearer|Basic) )?(?:${reference}|$)`);
+
+export function redactText(text: string): string {
+  if (!hint.test(text)) return text;
+  return secretPatterns.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), text);
+}
+
+/** A JSON value with its secrets replaced. Only strings change, so it keeps its type. */
+export const redact = <T>(value: T): T => redactValue(value, false, 0) as T;
+
+/** JSON can nest deeper than the stack. Nothing real comes near this. */
+const MAX_DEPTH = 500;
+
+function redactValue(value: unknown, secret: boolean, depth: number): unknown {
+  if (typeof value === "string") return secret && !standIn.test(value) ? REDACTED : redactText(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH) return REDACTED;
+  if (!isObject(value)) {
+    return (value as unknown[]).map((item, i, items) =>
+      redactValue(item, secret || isSecretFlag(items[i - 1]), depth + 1),
+    );
+  }
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [
+      redactText(key),
+      redactValue(field, secretField.test(key), depth + 1),
+    ]),
+  );
+}
+
+/** As in the arguments `["--token", "…"]`. */
+const isSecretFlag = (item: unknown) =>
+  typeof item === "string" && /^--(?!no-)[\w-]{1,64}$/.test(item) && secretField.test(item);
