@@ -1,0 +1,49 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+
+/** The complete lines of a text, each parsed. */
+export const jsonLines = (text) =>
+  text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+
+export function startProcess(program, args, { env, cwd, input = "" }) {
+  const child = spawn(program, args, { env, cwd });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  }
+  // A program is free to exit without reading.
+  child.stdin.on("error", () => {}).end(input);
+
+  const done = once(child, "close").then(([code, signal]) => ({ code, signal, ...output }));
+
+  return {
+    pid: child.pid,
+    /** What it has printed so far. */
+    output,
+    done,
+    kill(signal = "SIGTERM") {
+      child.kill(signal);
+      return done;
+    },
+    /** Waits for a match in standard output, and fails if the process ends without one. */
+    async printed(pattern) {
+      while (!pattern.test(output.stdout)) {
+        const ended = await Promise.race([done, once(child.stdout, "data").then(() => false)]);
+        if (ended) throw new Error(`${program} ended without printing ${pattern}: ${JSON.stringify(ended)}`);
+      }
+      return output.stdout.match(pattern);
+    },
+    /** Asks first, so that a client ends its own children. */
+    async end() {
+      child.kill("SIGTERM");
+      await Promise.race([done.catch(() => {}), setTimeout(5000, undefined, { ref: false })]);
+      child.kill("SIGKILL");
+    },
+  };
+}
