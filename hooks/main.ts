@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs";
+import { claudePaths } from "@/lib/claude/paths";
+import { homePaths } from "@/lib/home/paths";
+import { spoolFact } from "@/lib/home/spool";
+import type { Handler, Hook } from "./hook";
+import { exportSession, noteProcess, setUpFolder } from "./session";
+
+/*
+ * Run by record.sh as `hook.cjs EVENT SHELL_PARENT`, with the payload on standard input. A session waits for
+ * this, so it imports no zod, Drizzle or SQLite. An event listed here needs a case in record.sh too.
+ */
+const handlers: Record<string, Handler[]> = {
+  Setup: [setUpFolder],
+  SessionStart: [noteProcess, setUpFolder, exportSession],
+};
+
+/** One step's failure must cost neither the session nor the other steps. record.sh discards the report. */
+function attempt(step: () => void): void {
+  try {
+    step();
+  } catch (error) {
+    console.error(error);
+  }
+}
+
+attempt(() => {
+  const { env } = process;
+  const [event = "", shellParent] = process.argv.slice(2);
+  const payload = JSON.parse(readFileSync(0, "utf8"));
+  const sessionId: unknown = payload.session_id;
+  if (typeof sessionId !== "string") return;
+
+  const hook: Hook = {
+    sessionId,
+    payload,
+    env,
+    claude: claudePaths(env),
+    shellParent: Number(shellParent),
+    log: (fact) => attempt(() => spoolFact(homePaths(env), sessionId, fact)),
+  };
+  for (const handle of handlers[event] ?? []) attempt(() => handle(hook));
+});

@@ -1,0 +1,55 @@
+# The recorder. Each settings entry sources it with $event set, its output discarded, and a trap that
+# reads what is left of the payload and exits 0. On the usual path the only process it starts is `cat`.
+
+# Writes the output of a command to a new spool file, then the trailer that marks the file complete
+# (lib/home/spool.ts). Fails only when the file cannot be made, and then the command has not run.
+write_spool_file() {
+  file=$HOOKSCOPE_HOME/spool/$$ n=0
+  while [ -e "$file" ]; do
+    n=$((n + 1))
+    file=$HOOKSCOPE_HOME/spool/$$.$n
+  done
+  {
+    if "$@"; then
+      trap 'exit 0' EXIT
+      printf '\0hookscope\0type=payload\0event=%s\0session=%s\0project=%s\0pid=%s\0end\n' \
+        "$event" "${CLAUDE_CODE_SESSION_ID-}" "${CLAUDE_PROJECT_DIR-}" "${CLAUDE_PID:-$PPID}" || :
+    fi
+  } >"$file"
+}
+
+spool() {
+  write_spool_file "$@" || { mkdir -p "$HOOKSCOPE_HOME/spool" && write_spool_file "$@"; }
+}
+
+# Node gets its own copy of the payload: the spool may be unwritable, or drained before Node has started.
+spool_and_handle() {
+  payload=$(cat)
+  spool printf %s "$payload"
+  printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID" >&3
+}
+
+console_is_running() {
+  pid=
+  read -r pid _ <"$HOOKSCOPE_HOME/console.pid"
+  kill -0 "$pid"
+}
+
+# The client waits for every process that holds one of its pipes.
+drain_in_background() {
+  exec 3>&-
+  exec_bundle hookscope.cjs drain </dev/null &
+}
+
+umask 077
+# Two containers that share the spool can have the same pid: neither may overwrite the other's file.
+set -C
+
+case $event in
+  Setup | SessionStart) spool_and_handle ;;
+  Stop | StopFailure | SessionEnd)
+    spool cat
+    console_is_running || drain_in_background
+    ;;
+  *) spool cat ;;
+esac

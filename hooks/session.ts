@@ -1,0 +1,32 @@
+import { exportVariable } from "@/lib/claude/env-file";
+import { isSafeId } from "@/lib/claude/paths";
+import { hookClient } from "@/lib/claude/processes";
+import { makeSessionFolder, writeSetupLog } from "@/lib/claude/session-folder";
+import type { Handler } from "./hook";
+
+/** A session may be resumed by another process, so this is noted at every start. */
+export const noteProcess: Handler = ({ env, shellParent, log }) => {
+  const client = hookClient(env, shellParent);
+  if (client) log({ kind: "note.process", data: client });
+};
+
+export const setUpFolder: Handler = ({ claude, sessionId, payload, log }) => {
+  const path = makeSessionFolder(claude.sessionFolders, sessionId);
+  const setup = {
+    trigger: String(payload.trigger ?? payload.source ?? "unknown"),
+    cwd: String(payload.cwd ?? process.cwd()),
+  };
+  if (path && writeSetupLog(path, setup)) log({ kind: "session.setup", data: { path, ...setup } });
+};
+
+export const exportSession: Handler = ({ claude, env, sessionId, log }) => {
+  const file = env.CLAUDE_ENV_FILE;
+  if (!file || !isSafeId(sessionId)) return;
+  const variables = {
+    CLAUDE_SESSION_ID: sessionId,
+    CLAUDE_SESSION_DIR: makeSessionFolder(claude.sessionFolders, sessionId),
+  };
+  for (const [name, value] of Object.entries(variables)) {
+    if (value && exportVariable(file, name, value)) log({ kind: "env.export", data: { name, value, file } });
+  }
+};

@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Refusal } from "@/lib/text/refusal";
+import { shellQuote } from "@/lib/text/shell";
+import type { Places } from "./context";
+
+/** What the hooks run. The copy is laid out like the package, so it can install again from itself. */
+const distFiles = ["hookscope.cjs", "hook.cjs", "environment.sh", "record.sh", "hookscope.sh"];
+
+/** better-sqlite3 and what it loads when it runs, each a dependency of the one before. */
+const sqliteParts = {
+  "better-sqlite3": ["lib", "build/Release/better_sqlite3.node"],
+  bindings: ["bindings.js"],
+  "file-uri-to-path": ["index.js"],
+};
+
+export const recorderOf = ({ claude }: Places) => join(claude.scripts, "record.sh");
+
+/** Gives the hooks all that they need, since the package itself may be in a cache that gets purged. */
+export function installScripts(places: Places): void {
+  const { scripts } = places.claude;
+  const dist = distFolder();
+  put(join(scripts, ".gitignore"), "*\n");
+  copySqlite(dist, join(scripts, "node_modules"));
+  for (const name of distFiles) copy(join(dist, name), join(scripts, "dist", name));
+  put(join(scripts, "hookscope"), `#!/bin/sh\n${renderScript(places, dist, "hookscope.sh")}`, 0o755);
+  put(recorderOf(places), renderScript(places, dist, "record.sh"));
+}
+
+/** One of the scripts in `folder`, with this machine's paths above it. */
+export function renderScript({ home, claude }: Places, folder: string, name: string): string {
+  const installed = {
+    home: home.root,
+    sessions: claude.sessionFolders,
+    scripts: claude.scripts,
+    node: process.execPath,
+  };
+  const values = Object.entries(installed).map(([key, value]) => `installed_${key}=${shellQuote(value)}\n`);
+  const parts = ["environment.sh", name].map((part) => readFileSync(join(folder, part), "utf8"));
+  return [values.join(""), ...parts].join("\n");
+}
+
+/** This also runs inside Next's bundle, where `__dirname` and `require.resolve` mean nothing. */
+const distFolder = () => dirname(realpathSync(process.argv[1] ?? ""));
+
+function copySqlite(dist: string, modules: string): void {
+  let dependent = dist;
+  for (const [name, parts] of Object.entries(sqliteParts)) {
+    const source = findPackage(name, dependent);
+    if (!parts.every((part) => existsSync(join(source, part)))) {
+      throw new Refusal(
+        `${name} is not built. Install hookscope again; npm 12 and later need --allow-scripts=better-sqlite3.`,
+      );
+    }
+    for (const part of ["package.json", ...parts]) copy(join(source, part), join(modules, name, part));
+    dependent = source;
+  }
+}
+
+function findPackage(name: string, from: string): string {
+  const candidate = join(from, "node_modules", name);
+  if (existsSync(candidate)) return realpathSync(candidate);
+  if (dirname(from) === from) throw new Refusal(`${name} is missing. Install the hookscope package again.`);
+  return findPackage(name, dirname(from));
+}
+
+function copy(source: string, target: string): void {
+  if (!statSync(source).isDirectory()) put(target, readFileSync(source));
+  else for (const name of readdirSync(source)) copy(join(source, name), join(target, name));
+}
+
+/** By a rename, because a running session may be reading the file or have it mapped. */
+function put(path: string, content: string | Buffer, mode = 0o644): void {
+  const isCurrent =
+    existsSync(path) &&
+    (statSync(path).mode & 0o777) === mode &&
+    readFileSync(path).equals(Buffer.from(content));
+  if (isCurrent) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, content, { mode });
+}

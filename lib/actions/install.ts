@@ -1,0 +1,91 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import {
+  blanksOf,
+  isOwnHook,
+  type Scope,
+  type Settings,
+  settingsFile,
+  withOwnHooks,
+} from "@/lib/claude/settings";
+import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
+import { askClientVersion, isAtLeast, OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
+import { createHome } from "@/lib/home/paths";
+import { spoolFact } from "@/lib/home/spool";
+import { plural } from "@/lib/text/format";
+import { Refusal } from "@/lib/text/refusal";
+import type { Places } from "./context";
+import { backUp, knownSettingsFiles, readLedger, remember } from "./install-ledger";
+import { installScripts, recorderOf } from "./install-scripts";
+
+export interface InstallOptions {
+  scope: Scope;
+  /** For the project and local scopes. The working directory unless given. */
+  project?: string;
+}
+
+export interface InstallPlan {
+  file: string;
+  /** Empty when there is no such file yet. */
+  before: string;
+  after: string;
+  changed: boolean;
+  events: string[];
+  /** Null when no client was found. */
+  clientVersion: string | null;
+}
+
+/** What `install` would do to the settings. It writes nothing. */
+export const planInstall = (places: Places, options: InstallOptions): InstallPlan =>
+  prepare(places, options).plan;
+
+export function install(places: Places, options: InstallOptions): InstallPlan & { backup: string | null } {
+  const { plan, settings, entry } = prepare(places, options);
+  createHome(places.home);
+  installScripts(places);
+  remember(places, plan.file, entry);
+  if (!plan.changed) return { ...plan, backup: null };
+
+  const backup = backUp(places, settings);
+  replaceSettings(settings, plan.after);
+  const summary = `Installed the recorder on ${plural(plan.events.length, "event")} in ${plan.file}`;
+  spoolFact(places.home, null, { kind: "action", data: { action: "install", summary, path: plan.file } });
+  return { ...plan, backup };
+}
+
+/** Whether the recorder is there and some settings call it. Cheap enough for every page load. */
+export const isInstalled = (places: Places, projects: readonly string[] = []) =>
+  existsSync(recorderOf(places)) && knownSettingsFiles(places, projects).some(hasOwnHooks);
+
+export function hasOwnHooks(file: string): boolean {
+  try {
+    return isOwnHook(readFileSync(file, "utf8"));
+  } catch {
+    return false; // The client cannot read it either.
+  }
+}
+
+function prepare(places: Places, { scope, project = process.cwd() }: InstallOptions) {
+  const clientVersion = askClientVersion(places.env);
+  if (clientVersion && !isAtLeast(clientVersion, OLDEST_CLIENT)) {
+    throw new Refusal(
+      `Claude Code ${clientVersion} would ignore a settings file with these hooks in it. Update it to ${OLDEST_CLIENT} or later.`,
+    );
+  }
+  const events = recordedEvents(clientVersion);
+  const settings = readSettings(settingsFile(places.claude, scope, project));
+  const entry = ledgerEntry(places, settings);
+  const before = settings.text ?? "";
+  const after = withOwnHooks(settings, events, entry.blanks);
+  const plan = { file: settings.file, before, after, changed: after !== before, events, clientVersion };
+  return { plan, settings, entry };
+}
+
+/** While our hooks are in a file, only the earlier entry knows what it was like without them. */
+function ledgerEntry(places: Places, settings: Settings) {
+  const earlier = isOwnHook(settings.text ?? "") ? readLedger(places)[settings.file] : undefined;
+  return {
+    blanks: { ...earlier?.blanks, ...blanksOf(settings) },
+    madeFolder: earlier?.madeFolder ?? !existsSync(dirname(settings.file)),
+  };
+}
