@@ -1,6 +1,6 @@
 // Bundles what Node runs outside Next: the command, the console's ingest thread and the hook.
 import { existsSync } from "node:fs";
-import { chmod, readFile } from "node:fs/promises";
+import { chmod, copyFile, readdir, readFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 /** `import text from "./file?raw"`, as Vite understands it in the unit tests. */
@@ -45,3 +45,8 @@ await Promise.all([
   bundle("hooks/main.ts", "dist/hook.cjs"),
 ]);
 await chmod("dist/hookscope.cjs", 0o755);
+
+// `hookscope install` makes the hooks' scripts from these.
+for (const name of await readdir("hooks")) {
+  if (name.endsWith(".sh")) await copyFile(`hooks/${name}`, `dist/${name}`);
+}
