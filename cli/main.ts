@@ -1,9 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { codeOf, messageOf } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
+import { installCommand } from "./commands/install";
 import { warn } from "./output";
 
 const program = new Command("hookscope").description(description).version(version);
+program.addCommand(installCommand);
 
 /** Commander would exit 1 on wrong usage, and does not pass this setting to commands that it is given. */
 function throwOnUsage(command: Command): void {
