@@ -24,7 +24,12 @@ export const leftoverSchema = z.object({
 
 export type Leftover = z.infer<typeof leftoverSchema>;
 
-export const trashItemSchema = leftoverSchema.extend({ id: z.string(), trashedAt: z.coerce.date() });
+export const trashItemSchema = leftoverSchema.extend({
+  id: z.string(),
+  trashedAt: z.coerce.date(),
+  /** Where it is now. */
+  storedAt: z.string(),
+});
 
 export type TrashItem = z.infer<typeof trashItemSchema>;
 

@@ -33,7 +33,7 @@ const anyShape = Object.values(tokenShapes)
 export const secretName = raw`(?:pass(?:word|wd|phrase)|[_-]p(?:ass|wd)(?<!old_pwd|first.pass|second.pass)|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|account|license|auth)[_-]?key|_auth)(?:[_-]?(?:key|base|value|prod|production|staging|dev|test|live|\d{1,2})){0,2}`;
 
 /** A value that stands for a secret and is none: a variable, a template, a placeholder. */
-export const reference = raw`\$(?:[{(]|[A-Za-z_]{1,64}\d?(?![\w$@!#%^*]))|\{\{|\{[\w.]{1,64}\}|<[\w -]{1,64}>|\[redacted\]`;
+export const reference = raw`\$(?:[{(]|[A-Za-z_]{1,64}\d?(?![\w$!#%^*]))|\{\{|\{[\w.]{1,64}\}|<[\w -]{1,64}>|\[redacted\]`;
 
 const keyword = raw`(?:true|false|null|nil|none|undefined|string|str|number|int|bool|boolean|any|await|new)(?![\w@!#$%^*+/-])`;
 const expression = raw`[a-z_][a-z_.?]{0,80}[(\[<]|[a-z_]{1,40}\??\.[a-z_.?]{1,80}(?![\w@!#$%^*+/-])`;
@@ -86,7 +86,7 @@ export const secretPatterns = [...Object.values(secretContexts), shapes].map(
   (pattern) => new RegExp(pattern, `${pattern.flags}g`),
 );
 
-/** Text without any of these holds no secret. One pass for them costs a tenth of trying every pattern. */
+/** Text without any of these holds no secret, which spares most strings every other pattern. */
 export const hint = new RegExp(
   raw`pass|pwd|secret|token|credential|key|auth|bearer|cookie|curl |://|hooks\.slack|webhooks|sk[-_]|gh[pousr]_|_pat_|gl(?:pat|ptt|rt|dt)-|a[ks]ia|aiza|ya29|gocspx|xox|xapp|rk_|whsec|npm_|pypi-|hf_|xai-|sg\.|_v1_|hv[sb]\.|eyj`,
   "i",

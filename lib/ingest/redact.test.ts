@@ -95,7 +95,7 @@ test.each([
   "/home/me/task-management-dashboard-2024/src/token.ts:12:5",
   "PWD=/x OLDPWD=/y PASSWORD_FILE=/run/secrets/db",
   'TOKEN=$TOKEN API_KEY="$(cat key)" curl -H "Authorization: Bearer $TOKEN" -u me:$PASS',
-  "token: ${{ secrets.GITHUB_TOKEN }}",
+  "token: {{ vault_token }}",
   "https://me:$PASSWORD@host http://localhost:3000/@scope/name git@github.com:me/x.git",
   "function login(password: string, token: Token): void {}",
   "const token = await next();\nconst secret = process.env.SECRET;\nif (token === other) {}",

@@ -26,12 +26,17 @@ function redactValue(value: unknown, secret: boolean, depth: number): unknown {
       redactValue(item, secret || isSecretFlag(items[i - 1]), depth + 1),
     );
   }
-  return Object.fromEntries(
-    Object.entries(value).map(([key, field]) => [
-      redactText(key),
-      redactValue(field, secretField.test(key), depth + 1),
-    ]),
-  );
+  const copy = { ...value };
+  for (const key in value) {
+    const suspect = hint.test(key);
+    copy[key] = redactValue(value[key], suspect && secretField.test(key), depth + 1);
+    const redactedKey = suspect ? redactText(key) : key;
+    if (redactedKey !== key) {
+      copy[redactedKey] = copy[key];
+      delete copy[key];
+    }
+  }
+  return copy;
 }
 
 /** As in the arguments `["--token", "…"]`. */

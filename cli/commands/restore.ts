@@ -1,0 +1,13 @@
+import { Command } from "commander";
+import { caughtUp } from "@/cli/context";
+import { say } from "@/cli/output";
+import { restore } from "@/lib/actions/restore";
+
+export const restoreCommand = new Command("restore")
+  .description("undo a reap or a cancel")
+  .argument("<id>", "an id from `hookscope trash`")
+  .action(async (id: string) => {
+    const { path, loopId } = await restore(await caughtUp({}), id);
+    say(`Restored ${path}`);
+    if (loopId) say("Its loop is active again, from the next Stop.");
+  });

@@ -1,0 +1,40 @@
+import type { Stats } from "node:fs";
+import { link, lstat, readdir, rename, unlink } from "node:fs/promises";
+import { codeOf } from "@/lib/text/refusal";
+
+/** For `.catch`: what is not there is no error. */
+export function ifMissing(error: unknown): undefined {
+  if (codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR") throw error;
+}
+
+/** What is at `path` itself, never what a symlink there leads to. */
+export const lookAt = (path: string) => lstat(path).catch(ifMissing);
+
+export const namesIn = async (folder: string) => (await readdir(folder).catch(ifMissing)) ?? [];
+
+export const isOurs = (stats: Stats) => stats.uid === process.getuid?.();
+
+/** Whether `path` is a real folder of this user. In /tmp anyone could have put something else there. */
+export async function isOurFolder(path: string): Promise<boolean> {
+  const stats = await lookAt(path);
+  return stats?.isDirectory() === true && isOurs(stats);
+}
+
+/** Renames `from`, unless something is at `to`. Returns whether it did. */
+export async function moveIfFree(from: string, to: string): Promise<boolean> {
+  // Unlike a rename, a new link fails when the name is taken. Folders and some file systems have no links.
+  const isFile = (await lstat(from)).isFile();
+  if (
+    isFile &&
+    (await link(from, to).then(
+      () => true,
+      () => false,
+    ))
+  ) {
+    await unlink(from);
+    return true;
+  }
+  if (await lookAt(to)) return false;
+  await rename(from, to);
+  return true;
+}
