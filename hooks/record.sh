@@ -26,7 +26,7 @@ spool() {
 spool_and_handle() {
   payload=$(cat)
   spool printf %s "$payload"
-  printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID" >&3
+  printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
 }
 
 console_is_running() {
