@@ -2,9 +2,11 @@ import { Command, CommanderError } from "commander";
 import { codeOf, messageOf } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
 import { installCommand } from "./commands/install";
+import { serveByDefault, serveCommand } from "./commands/serve";
 import { warn } from "./output";
 
 const program = new Command("hookscope").description(description).version(version);
+program.addCommand(serveCommand);
 program.addCommand(installCommand);
 
 /** Commander would exit 1 on wrong usage, and does not pass this setting to commands that it is given. */
@@ -23,6 +25,6 @@ function exitCodeOf(error: unknown): number {
 process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : exitCodeOf(error)));
 
 throwOnUsage(program);
-program.parseAsync().catch((error: unknown) => {
+program.parseAsync(serveByDefault(process.argv.slice(2)), { from: "user" }).catch((error: unknown) => {
   process.exitCode = exitCodeOf(error);
 });

@@ -1,0 +1,65 @@
+import { createServer } from "node:http";
+import { warn } from "@/cli/output";
+import { openDb } from "@/db/open";
+import { provideConsoleHost } from "@/lib/actions/console";
+import { placesOf } from "@/lib/actions/context";
+import type { Env } from "@/lib/claude/paths";
+import { createHome } from "@/lib/home/paths";
+import { messageOf } from "@/lib/text/refusal";
+import { signInUrl } from "./address";
+import { listen } from "./listen";
+import { loadPages } from "./pages";
+import { refuseUpgrade, respond } from "./respond";
+import { announceConsole } from "./running";
+import { consoleToken } from "./token";
+
+export interface StartedConsole {
+  url: string;
+  stop(): Promise<void>;
+}
+
+/** Starts the console on the world that `env` describes. A process can host one. */
+export async function startConsole(env: Env, port?: number): Promise<StartedConsole> {
+  // First, so that a database that cannot be opened is one clear error and not a failure of every page.
+  const places = placesOf(env);
+  createHome(places.home);
+  const context = { ...places, db: openDb(places.home.database) };
+  const token = consoleToken(context);
+
+  const server = createServer();
+  const address = { port: await listen(server, port), token };
+  const ingest = {
+    refresh: async () => {},
+    subscribe: () => () => {},
+    progress: () => null,
+    trouble: () => null,
+    stop: async () => {},
+  };
+  provideConsoleHost({ ...context, ...ingest });
+
+  const pages = loadPages(address.port);
+  server.on("upgrade", (request, socket) => refuseUpgrade(request, socket, address));
+  server.on("request", (request, response) =>
+    respond(request, response, address, pages).catch((error: unknown) => {
+      warn(`hookscope: ${messageOf(error)}`);
+      response.destroy();
+    }),
+  );
+
+  const withdraw = announceConsole(context.home, address.port);
+  async function stop() {
+    withdraw();
+    server.close();
+    // An event stream never ends by itself.
+    server.closeAllConnections();
+    await ingest.stop();
+  }
+
+  try {
+    await pages;
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { url: signInUrl(address), stop };
+}
