@@ -3,11 +3,13 @@ import { codeOf, messageOf } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
 import { installCommand } from "./commands/install";
 import { serveByDefault, serveCommand } from "./commands/serve";
+import { uninstallCommand } from "./commands/uninstall";
 import { warn } from "./output";
 
 const program = new Command("hookscope").description(description).version(version);
 program.addCommand(serveCommand);
 program.addCommand(installCommand);
+program.addCommand(uninstallCommand);
 
 /** Commander would exit 1 on wrong usage, and does not pass this setting to commands that it is given. */
 function throwOnUsage(command: Command): void {

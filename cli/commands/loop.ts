@@ -34,6 +34,8 @@ loopCommand
 function holdInBackground({ trashId, iteration }: Cancellation): void {
   const args = [...process.argv.slice(1, 2), "loop", "hold", "--", trashId, String(iteration ?? "")];
   spawn(process.execPath, args, { detached: true, stdio: "ignore" })
-    .on("error", ({ message }) => warn(`Cannot watch for the loop's return (${message}). Check \`hookscope loops\`.`))
+    .on("error", ({ message }) =>
+      warn(`Cannot watch for the loop's return (${message}). Check \`hookscope loops\`.`),
+    )
     .unref();
 }

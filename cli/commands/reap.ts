@@ -15,7 +15,11 @@ interface Options extends ListOptions {
 }
 
 export const reapCommand = listCommand("reap", "show what finished sessions left behind, or clear it away")
-  .option("--older-than <age>", "only sessions whose last event is this old, such as 90m, 24h or 7d", parseAge)
+  .option(
+    "--older-than <age>",
+    "only sessions whose last event is this old, such as 90m, 24h or 7d",
+    parseAge,
+  )
   .option("--apply", "move the leftovers to the trash")
   .option("--purge", "with --apply, delete them for good instead")
   .action(async (options: Options) => {
@@ -54,7 +58,9 @@ function sayPreview({ leftovers, kept }: Leftovers, options: Options): void {
   if (options.json) return;
   sayKept(kept);
   if (leftovers.length === 0) return;
-  const effect = options.purge ? `delete ${amountOf(leftovers)} for good` : `move ${amountOf(leftovers)} to the trash`;
+  const effect = options.purge
+    ? `delete ${amountOf(leftovers)} for good`
+    : `move ${amountOf(leftovers)} to the trash`;
   say(`\nNothing has been changed. Add --apply to ${effect}.`);
 }
 
@@ -74,7 +80,9 @@ function sayReaped({ moved, deleted, skipped }: Reaped, options: Options): void 
   const failures = skipped.filter(({ failed }) => failed);
   for (const { path, reason } of failures) warn(`${path}: ${reason}`);
   if (failures.length > 0) {
-    throw new Refusal(`Could not reap ${plural(failures.length, "leftover")}. Mend the cause above and reap again.`);
+    throw new Refusal(
+      `Could not reap ${plural(failures.length, "leftover")}. Mend the cause above and reap again.`,
+    );
   }
 }
 

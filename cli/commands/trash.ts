@@ -20,5 +20,6 @@ export const trashCommand = listCommand("trash", "list what was reaped or cancel
     );
     if (options.empty) await emptyTrash(context, items);
     sayList(items, options, { columns, empty: "The trash is empty." });
-    if (options.empty && !json && items.length > 0) say(`\nDeleted ${amountOf(items)}, which frees that space.`);
+    if (options.empty && !json && items.length > 0)
+      say(`\nDeleted ${amountOf(items)}, which frees that space.`);
   });

@@ -1,0 +1,92 @@
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { readProcess } from "@/lib/claude/processes";
+import { withoutOwnHooks } from "@/lib/claude/settings";
+import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
+import type { HomePaths } from "@/lib/home/paths";
+import { spoolFact } from "@/lib/home/spool";
+import { deleteFromTrash, listTrash } from "@/lib/home/trash";
+import { Refusal } from "@/lib/text/refusal";
+import type { Places } from "./context";
+import { hasOwnHooks } from "./install";
+import { backUp, backupName, knownSettingsFiles, readLedger } from "./install-ledger";
+import { scriptNames } from "./install-scripts";
+
+/** Takes our hooks out of every settings file that has them, and returns those files. */
+export async function uninstall(
+  places: Places,
+  { purge = false, project = process.cwd() }: { purge?: boolean; project?: string },
+): Promise<string[]> {
+  if (purge) refuseWhileServing(places.home);
+  const ledger = readLedger(places);
+  const files = knownSettingsFiles(places, [project]).filter(hasOwnHooks);
+  const plan = (file: string) => {
+    const settings = readSettings(file);
+    return { settings, rest: withoutOwnHooks(settings, ledger[file]?.blanks ?? {}) };
+  };
+  // A file that is refused must be met before any other has changed.
+  files.forEach(plan);
+
+  const cleaned: string[] = [];
+  for (const file of files) {
+    // Planned afresh, since two of the names may lead to one file.
+    const { settings, rest } = plan(file);
+    if (rest === settings.text) continue;
+    if (!purge) backUp(places, settings);
+    replaceSettings(settings, rest);
+    cleaned.push(file);
+  }
+  removeFrom(places.claude.scripts, scriptNames);
+  for (const file of cleaned) if (ledger[file]?.madeFolder) removeIfEmpty(dirname(file));
+
+  if (purge) await purgeData(places.home);
+  else for (const path of cleaned) logRemoval(places.home, path);
+  return cleaned;
+}
+
+function logRemoval(home: HomePaths, path: string): void {
+  const summary = `Removed the recorder from ${path}`;
+  spoolFact(home, null, { kind: "action", data: { action: "uninstall", summary, path } });
+}
+
+function refuseWhileServing(home: HomePaths): void {
+  const pid = existsSync(home.console) ? Number.parseInt(readFileSync(home.console, "utf8"), 10) : 0;
+  // A console that was killed leaves its file behind, and its pid may since have gone to another program.
+  if (pid > 0 && /hookscope|next-server/.test(readProcess(pid)?.args.join(" ") ?? "")) {
+    throw new Refusal(`The console (process ${pid}) is using the data. Stop it, then try again.`);
+  }
+}
+
+/** By name, never as a tree: `HOOKSCOPE_HOME` may be a folder that holds other things, or a `backups` of its own. */
+async function purgeData(home: HomePaths): Promise<void> {
+  const { root, spool, trash, backups, ...files } = home;
+  for (const item of await listTrash(home)) await deleteFromTrash(home, item);
+  removeMatching(trash, /^[\da-f]{12}\.json$/);
+  removeMatching(spool, /^\d+(\.\d+)?$/);
+  removeMatching(backups, backupName);
+
+  const names = Object.values(files).map((file) => basename(file));
+  const sqliteCompanions = names.flatMap((name) => [`${name}-wal`, `${name}-shm`, `${name}-journal`]);
+  removeFrom(root, [...names, ...sqliteCompanions]);
+}
+
+function removeMatching(folder: string, pattern: RegExp): void {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  removeFrom(
+    folder,
+    names.filter((name) => pattern.test(name)),
+  );
+}
+
+function removeFrom(folder: string, names: readonly string[]): void {
+  for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
+  removeIfEmpty(folder);
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something that is not ours, or is gone already.
+  }
+}
