@@ -19,7 +19,6 @@ const rawImports = {
 };
 
 const bundle = (entry, outfile, options) =>
-  existsSync(entry) &&
   build({
     entryPoints: [entry],
     outfile,
@@ -39,9 +38,12 @@ const bundle = (entry, outfile, options) =>
     ...options,
   });
 
+// The console may now be older than the bundles, so prepare.mjs must not take dist for a whole build.
+await rm("dist/built-from", { force: true });
+
 await Promise.all([
   bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
-  bundle("cli/console/worker.ts", "dist/worker.cjs"),
+  existsSync("cli/console/worker.ts") && bundle("cli/console/worker.ts", "dist/worker.cjs"),
   bundle("hooks/main.ts", "dist/hook.cjs"),
 ]);
 await chmod("dist/hookscope.cjs", 0o755);

@@ -26,7 +26,8 @@ export async function removePendingRewrites({ path, storedAt }: TrashItem): Prom
   const cancelled = await withoutNumbers(storedAt);
   for (const name of await namesIn(dirname(path))) {
     const sibling = join(dirname(path), name);
-    const isTemporary = sibling.startsWith(path) && /^[.-](te?mp\b|\d+(\.tmp)?$)/.test(sibling.slice(path.length));
+    const isTemporary =
+      sibling.startsWith(path) && /^[.-](te?mp\b|\d+(\.tmp)?$)/.test(sibling.slice(path.length));
     if (isTemporary && cancelled && (await withoutNumbers(sibling)) === cancelled) {
       await rm(sibling, { force: true });
     }
@@ -87,7 +88,8 @@ async function removeIfBack({ id, path, storedAt, loopId }: TrashItem, cancelled
   const isBeingRestored = stored.ino === (await lookAt(path))?.ino;
   if (!state || state.loopId !== loopId || isBeingRestored || !(await lookAt(storedAt))) return "absent";
   // A hook only counts up. The same loop at its first iteration is one that somebody has started anew.
-  if (state.iteration !== null && state.iteration <= 1 && state.iteration < (cancelledAt ?? 0)) return "released";
+  if (state.iteration !== null && state.iteration <= 1 && state.iteration < (cancelledAt ?? 0))
+    return "released";
 
   // A new loop may take the path at any moment, so the file is taken first and checked afterwards.
   const taken = join(dirname(path), `.hookscope-${id}.${process.pid}`);

@@ -46,7 +46,9 @@ export async function cancelLoop(context: Context, id: string): Promise<Cancelle
     throw new Refusal(`Loop ${shortId(loop.id)} ${over}. See \`hookscope loops\` for those that are active.`);
   }
 
-  const whose = owner ? `the loop of its owner, session ${owner}` : "the loop for its owner, who is not known";
+  const whose = owner
+    ? `the loop of its owner, session ${owner}`
+    : "the loop for its owner, who is not known";
   const summary = `Cancelled loop ${shortId(loop.id)}. This ends ${whose}.`;
   logLoopEnd(home, loop, "cancelled");
   logAction(home, "cancel-loop", summary, item);

@@ -30,7 +30,9 @@ export async function findLeftovers(context: Context, filter: LeftoverFilter = {
 }
 
 export async function findCandidates(context: Context, { project }: LeftoverFilter): Promise<Candidate[]> {
-  const candidates = (await Promise.all(Object.values(leftoverKinds).map(({ find }) => find(context)))).flat();
+  const candidates = (
+    await Promise.all(Object.values(leftoverKinds).map(({ find }) => find(context)))
+  ).flat();
   if (project === undefined) return candidates;
   const sessions = new Set(listSessions(context.db, { project }).items.map(({ id }) => id));
   return candidates.filter(({ loop, sessionId }) =>
@@ -56,7 +58,8 @@ export async function judge(
   { olderThanMs }: LeftoverFilter,
 ): Promise<{ leftover: Leftover; mayGo: boolean }> {
   const { path, kind, sessionId, loop } = candidate;
-  const objection = hazard ?? overlap(context, path) ?? (await leftoverKinds[kind].objection(context, candidate));
+  const objection =
+    hazard ?? overlap(context, path) ?? (await leftoverKinds[kind].objection(context, candidate));
   const session = sessionId === null ? undefined : getSession(context.db, sessionId);
   const project = candidate.project ?? session?.project ?? null;
   const verdict = (mayGo: boolean, reason: string) => ({
@@ -66,7 +69,8 @@ export async function judge(
 
   // Of a session that was never recorded, the files are all that we know.
   const lastEventAt = session?.lastEventAt ?? changedAt;
-  const status = sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt, processes: [] }, survey));
+  const status =
+    sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt, processes: [] }, survey));
   if (status && !isOver(status)) return verdict(false, statusPhrases[status]);
   if (objection) return verdict(false, objection);
 

@@ -22,7 +22,8 @@ const RECHECK_MS = 250;
 export async function reap(context: Context, options: ReapOptions = {}): Promise<Reaped> {
   const { home } = context;
   const reaped: Reaped = { moved: [], deleted: [], skipped: [] };
-  const skip = (path: string, reason: string, failed = false) => reaped.skipped.push({ path, reason, failed });
+  const skip = (path: string, reason: string, failed = false) =>
+    reaped.skipped.push({ path, reason, failed });
   const look = async () => {
     await context.refresh();
     return { survey: surveyClients(context.claude), at: performance.now() };
@@ -70,4 +71,5 @@ export async function emptyTrash(context: Context, items?: TrashItem[]): Promise
   return doomed;
 }
 
-const describe = ({ kind, path, bytes }: Leftover) => `the ${leftoverNouns[kind]} ${path} (${formatBytes(bytes)})`;
+const describe = ({ kind, path, bytes }: Leftover) =>
+  `the ${leftoverNouns[kind]} ${path} (${formatBytes(bytes)})`;
