@@ -26,9 +26,9 @@ function isInstalled() {
 
 /** By content, since a checkout or a copy changes every modification time. */
 function fingerprint() {
-  const files = SOURCE_FOLDERS.flatMap((folder) =>
-    readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
-  ).filter((path) => !path.endsWith(".test.ts") && statSync(path, { throwIfNoEntry: false })?.isFile());
+  const files = SOURCE_FOLDERS.filter(existsSync)
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
+    .filter((path) => !path.endsWith(".test.ts") && statSync(path, { throwIfNoEntry: false })?.isFile());
   const hash = createHash("sha256");
   for (const path of [...SOURCE_FILES, ...files.sort()]) hash.update(`${path}\0`).update(readFileSync(path));
   return hash.digest("hex");
