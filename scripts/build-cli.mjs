@@ -1,6 +1,6 @@
 // Bundles what Node runs outside Next: the command, the console's ingest thread and the hook.
 import { existsSync } from "node:fs";
-import { chmod, copyFile, readdir, readFile } from "node:fs/promises";
+import { chmod, copyFile, readdir, readFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 
 /** `import text from "./file?raw"`, as Vite understands it in the unit tests. */
