@@ -9,7 +9,7 @@ import { deleteFromTrash, listTrash } from "@/lib/home/trash";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
 import { hasOwnHooks } from "./install";
-import { backUp, backupName, knownSettingsFiles, readLedger } from "./install-ledger";
+import { backupName, knownSettingsFiles, readLedger } from "./install-ledger";
 import { scriptNames } from "./install-scripts";
 
 /** Takes our hooks out of every settings file that has them, and returns those files. */
@@ -32,7 +32,6 @@ export async function uninstall(
     // Planned afresh, since two of the names may lead to one file.
     const { settings, rest } = plan(file);
     if (rest === settings.text) continue;
-    if (!purge) backUp(places, settings);
     replaceSettings(settings, rest);
     cleaned.push(file);
   }
@@ -46,7 +45,11 @@ export async function uninstall(
 
 function logRemoval(home: HomePaths, path: string): void {
   const summary = `Removed the recorder from ${path}`;
-  spoolFact(home, null, { kind: "action", data: { action: "uninstall", summary, path } });
+  try {
+    spoolFact(home, null, { kind: "action", data: { action: "uninstall", summary, path } });
+  } catch {
+    // A full or broken data folder is a reason to uninstall, and must not make it look as if that failed.
+  }
 }
 
 function refuseWhileServing(home: HomePaths): void {
@@ -57,7 +60,7 @@ function refuseWhileServing(home: HomePaths): void {
   }
 }
 
-/** By name, never as a tree: `HOOKSCOPE_HOME` may be a folder that holds other things, or a `backups` of its own. */
+/** By name, never as a tree: `HOOKSCOPE_HOME` may hold other things, even a `backups` of its own. */
 async function purgeData(home: HomePaths): Promise<void> {
   const { root, spool, trash, backups, ...files } = home;
   for (const item of await listTrash(home)) await deleteFromTrash(home, item);
