@@ -123,4 +123,7 @@ CREATE TABLE `sessions` (
 --> statement-breakpoint
 CREATE INDEX `sessions_recent` ON `sessions` (`last_event_at`,`id`);--> statement-breakpoint
 CREATE INDEX `sessions_worktree` ON `sessions` (`worktree`);--> statement-breakpoint
-CREATE INDEX `sessions_status` ON `sessions` (`status`);
+CREATE INDEX `sessions_status` ON `sessions` (`status`);--> statement-breakpoint
+CREATE TABLE `stale` (
+	`worktree` text PRIMARY KEY NOT NULL
+);

@@ -1,9 +1,10 @@
-import { and, asc, eq, gt, gte, inArray, lte, max, sql } from "drizzle-orm";
+import { and, asc, eq, gt, gte, inArray, lte, max, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import type { Event, EventRow } from "@/lib/events/event";
+import type { Narrowing } from "@/lib/events/history";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 import { inProject } from "./sessions";
 
@@ -23,17 +24,13 @@ const select = (db: Db) =>
     .from(events)
     .innerJoin(observations, eq(observations.seq, events.observation));
 
-export interface EventFilter {
-  sessionId?: string;
+export interface EventFilter extends Narrowing {
   project?: string;
   worktree?: string;
   kinds?: readonly string[];
-  tools?: readonly string[];
-  from?: Date;
-  to?: Date;
 }
 
-function matching(db: Db, { sessionId, project, worktree, kinds, tools, from, to }: EventFilter) {
+function matching(db: Db, { sessionId, project, worktree, kinds, tools, mentioning, from, to }: EventFilter) {
   const sessionIds = () => db.select({ id: sessions.id }).from(sessions);
   return and(
     sessionId === undefined ? undefined : eq(events.sessionId, sessionId),
@@ -43,6 +40,7 @@ function matching(db: Db, { sessionId, project, worktree, kinds, tools, from, to
       : inArray(events.sessionId, sessionIds().where(eq(sessions.worktree, worktree))),
     kinds && inArray(events.kind, kinds),
     tools && inArray(events.tool, tools),
+    mentioning && or(...mentioning.map((word) => sql`instr(lower(${events.label}), ${word.toLowerCase()})`)),
     from && gte(events.at, from),
     to && lte(events.at, to),
   );

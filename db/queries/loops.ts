@@ -30,3 +30,6 @@ export function findLoop(db: Db, id: string): Loop {
   const candidates = db.select().from(loops).where(startsWith(loops.id, id)).orderBy(loops.id).limit(2).all();
   return onlyMatch(candidates, id, { noun: "loop", list: "loops" });
 }
+
+export const getLoop = (db: Db, id: string): Loop | undefined =>
+  db.select().from(loops).where(eq(loops.id, id)).get();

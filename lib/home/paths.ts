@@ -10,6 +10,10 @@ export function homePaths(env: Env) {
   return {
     root,
     database: join(root, "hookscope.db"),
+    /** Held by whichever process is draining. */
+    lock: join(root, "drain.lock"),
+    /** Held by the one background drain that is waiting for its turn. */
+    queue: join(root, "queue.lock"),
     spool: join(root, "spool"),
     trash: join(root, "trash"),
     backups: join(root, "backups"),

@@ -1,0 +1,52 @@
+import { asc, gt } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { events } from "@/db/schema/events";
+import { findings } from "@/db/schema/findings";
+import { folders } from "@/db/schema/folders";
+import { loops } from "@/db/schema/loops";
+import { observations } from "@/db/schema/observations";
+import { processes } from "@/db/schema/processes";
+import { sessions } from "@/db/schema/sessions";
+import type { Observation } from "@/lib/events/observation";
+import { placeholdersOf } from "./placeholders";
+
+export type Logged = Observation & { seq: number };
+
+export function logWriter(db: Db) {
+  const insert = db.insert(observations).values(placeholdersOf(observations)).onConflictDoNothing().prepare();
+  const absent = { seq: null, agentId: null, since: null, key: null };
+
+  return {
+    /** Undefined when this position of this source is in the log already. */
+    append(observation: Observation): Logged | undefined {
+      const { changes, lastInsertRowid } = insert.run({
+        ...absent,
+        ...observation,
+        sessionId: observation.sessionId ?? "",
+      });
+      return changes === 0 ? undefined : { ...observation, seq: Number(lastInsertRowid) };
+    },
+  };
+}
+
+/** The whole log in order, a page in memory at a time. */
+export function* readLog(db: Db): Generator<Logged> {
+  for (let after = 0; ; ) {
+    const page = db
+      .select()
+      .from(observations)
+      .where(gt(observations.seq, after))
+      .orderBy(asc(observations.seq))
+      .limit(500)
+      .all();
+    if (page.length === 0) return;
+    for (const row of page) {
+      after = row.seq;
+      yield { ...row, sessionId: row.sessionId || null };
+    }
+  }
+}
+
+export function clearProjections(db: Db): void {
+  for (const table of [events, sessions, processes, folders, loops, findings]) db.delete(table).run();
+}

@@ -1,0 +1,14 @@
+import { openDb } from "@/db/open";
+import type { Env } from "@/lib/claude/paths";
+import { createHome } from "@/lib/home/paths";
+import { createIngest, type Ingest } from "@/lib/ingest/ingest";
+import { type Context, placesOf } from "./context";
+
+/** Opens the database, making it and its folder if they are not there. */
+export function openContext(env: Env): Context & { ingest: Ingest } {
+  const places = placesOf(env);
+  createHome(places.home);
+  const sources = { ...places, db: openDb(places.home.database) };
+  const ingest = createIngest(sources);
+  return { ...sources, ingest, refresh: ingest.refresh };
+}

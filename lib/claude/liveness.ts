@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import * as z from "zod";
+import type { ProcessIdentity } from "@/lib/events/kinds";
+import { loose } from "@/lib/events/payload";
+import type { SessionStatus } from "@/lib/events/session";
+import { parseJson } from "@/lib/text/json";
+import { entriesOf, textOf } from "./files";
+import { type ClaudePaths, claudePaths, isUuid } from "./paths";
+import { environmentOf, type RunningProcess, readProcess, runningClients, vantage } from "./processes";
+
+export interface SessionFacts {
+  id: string;
+  lastEventAt: Date;
+  /** It sent SessionEnd, and nothing since. */
+  closed?: boolean;
+  processes?: readonly (ProcessIdentity & { released: boolean })[];
+}
+
+/** One look at the machine's processes. */
+export interface Survey {
+  /** Running clients that say which session they hold. */
+  registered: readonly (ProcessIdentity & { sessionId: string })[];
+  /** Sessions that a client in another container, or on another host, says it holds. */
+  heldElsewhere: ReadonlySet<string>;
+  /** Running clients of which nobody knows what they hold. */
+  unidentified(): readonly Pick<RunningProcess, "startedAt" | "args">[];
+  see(process: ProcessIdentity): "running" | "gone" | "out of sight";
+}
+
+export function statusOf(session: SessionFacts, survey: Survey): SessionStatus {
+  const { id, processes = [] } = session;
+  if (survey.registered.some((client) => client.sessionId === id)) return "live";
+
+  const movedOn = ({ pid, start }: ProcessIdentity) =>
+    survey.registered.some((client) => client.pid === pid && client.start === start);
+  const holders = processes.filter((process) => !process.released && !movedOn(process));
+  const sights = holders.map(survey.see);
+  if (sights.includes("running")) return "live";
+  if (sights.includes("out of sight") || survey.heldElsewhere.has(id)) return "unknown";
+
+  const accountedFor = session.closed || processes.length > 0;
+  const mayHold = ({ startedAt, args }: Pick<RunningProcess, "startedAt" | "args">) =>
+    args.some((arg) => arg.endsWith(id)) ||
+    (!accountedFor && (startedAt <= session.lastEventAt || resumesUnnamedSession(args)));
+  if (survey.unidentified().some(mayHold)) return "unknown";
+  return holders.length > 0 && !session.closed ? "dead" : "ended";
+}
+
+const resumesUnnamedSession = (args: readonly string[]) =>
+  args.some(
+    (arg, index) =>
+      ["-c", "--continue"].includes(arg) ||
+      (["-r", "--resume"].includes(arg) && !isUuid(args[index + 1] ?? "")),
+  );
+
+const registrationSchema = z.object({
+  pid: z.number(),
+  sessionId: z.string(),
+  procStart: loose(z.string()),
+  pidDomain: loose(z.string()),
+});
+
+/** `recorded` says whether hookscope's own hooks have seen which session a process holds. */
+export function surveyClients(claude: ClaudePaths, recorded = (_: RunningProcess) => false): Survey {
+  const here = vantage();
+  const registrations = entriesOf(claude.registry)
+    .filter(({ name }) => /^\d+\.json$/.test(name))
+    .flatMap(
+      ({ name }) =>
+        registrationSchema.safeParse(parseJson(textOf(join(claude.registry, name)) ?? "").value).data ?? [],
+    );
+
+  const isElsewhere = ({ pidDomain }: z.infer<typeof registrationSchema>) =>
+    pidDomain !== undefined && !pidDomain.endsWith(here.namespace);
+  const registered = registrations.flatMap((registration) => {
+    const { pid, sessionId, procStart } = registration;
+    const process = isElsewhere(registration) ? undefined : readProcess(pid);
+    // A registration outlives SIGKILL, and its pid may since have gone to another process.
+    const reused = procStart !== undefined && /^\d+$/.test(procStart) && procStart !== process?.start;
+    return process && !reused ? [{ pid, start: process.start, ...here, sessionId }] : [];
+  });
+
+  let unidentified: RunningProcess[] | undefined;
+  return {
+    registered,
+    heldElsewhere: new Set(registrations.filter(isElsewhere).map(({ sessionId }) => sessionId)),
+    unidentified: () =>
+      (unidentified ??= runningClients().filter(
+        (client) =>
+          !registered.some(({ pid }) => pid === client.pid) &&
+          !recorded(client) &&
+          sharesFiles(client, claude),
+      )),
+    see({ pid, start, host, namespace }) {
+      if (host !== here.host || namespace !== here.namespace) return "out of sight";
+      return readProcess(pid)?.start === start ? "running" : "gone";
+    },
+  };
+}
+
+/** A client with other settings and other session folders can hold none of these sessions. */
+function sharesFiles({ pid }: RunningProcess, ours: ClaudePaths): boolean {
+  const env = environmentOf(pid);
+  const theirs = env && claudePaths(env);
+  return !theirs || theirs.config === ours.config || theirs.sessionFolders === ours.sessionFolders;
+}

@@ -1,0 +1,110 @@
+import { join } from "node:path";
+import type { LoopState } from "@/lib/events/loop";
+import { hashId } from "@/lib/text/hash";
+import { describeFault, isObject, parseJson } from "@/lib/text/json";
+import { entriesOf, statOf, textOf } from "./files";
+import { parseFrontMatter } from "./front-matter";
+import { type LoopFormat, loopFormats } from "./loop-formats";
+
+export interface LoopFile extends Omit<LoopState, "worktree"> {
+  startedAt: Date;
+  modifiedAt: Date;
+}
+
+/** A prompt is typed by a person. Anything larger than this is not a loop's state. */
+const MAX_BYTES = 1_000_000;
+
+/** The loops whose hooks would find their state from this folder. */
+export const findLoopFiles = (folder: string): LoopFile[] =>
+  loopFormats.flatMap((format) => expand(folder, format.path)).flatMap((path) => readLoopFile(path) ?? []);
+
+export function readLoopFile(path: string): LoopFile | undefined {
+  const place = placeOf(path);
+  const stat = statOf(path);
+  if (!place || !stat?.isFile()) return undefined;
+  const text = stat.size > MAX_BYTES ? "" : textOf(path);
+  if (text === undefined) return undefined;
+
+  const { fields, prompt, fault } = path.endsWith(".json") ? fromJson(text) : fromMarkdown(text);
+  const field = (name: string) => {
+    const value = String(fields[name] ?? "").trim();
+    return value === "" || value === "null" ? null : value;
+  };
+  const count = (name?: string) =>
+    name && /^\d{1,15}$/.test(field(name) ?? "") ? Number(field(name)) : null;
+  const { plugin, counter } = place.format;
+  const badCount = [counter, "max_iterations"].find((name) => name && field(name) && count(name) === null);
+
+  return {
+    loopId: hashId(path, field("started_at"), prompt),
+    path,
+    folder: place.folder,
+    plugin,
+    declaredOwner: field("session_id") ?? place.owner ?? null,
+    prompt,
+    active: field("active") !== "false",
+    iteration: count(counter),
+    maxIterations: count("max_iterations"),
+    completionPromise: field("completion_promise"),
+    damage:
+      stat.size > MAX_BYTES
+        ? "it is larger than 1 MB"
+        : (fault ?? (badCount ? `${badCount} is not a whole number` : null)),
+    startedAt: startOf(field("started_at"), stat.mtime),
+    modifiedAt: stat.mtime,
+  };
+}
+
+interface Content {
+  fields: Record<string, unknown>;
+  prompt: string;
+  fault?: string;
+}
+
+function fromMarkdown(text: string): Content {
+  const matter = parseFrontMatter(text);
+  if (!matter) return { fields: {}, prompt: "", fault: "it has no front matter between two --- lines" };
+  return { fields: matter.fields, prompt: matter.body };
+}
+
+function fromJson(text: string): Content {
+  const { value, fault } = parseJson(text);
+  if (!isObject(value)) {
+    return {
+      fields: {},
+      prompt: "",
+      fault: fault ? `it has ${describeFault(fault)}` : "it is not a JSON object",
+    };
+  }
+  const scalars = Object.entries(value).filter(([, field]) => typeof field !== "object");
+  const fields = Object.fromEntries(scalars);
+  return { fields, prompt: String(fields.prompt ?? fields.original_prompt ?? "") };
+}
+
+/** `started_at` is cut to the second. A file that was last written within that second says more. */
+function startOf(declared: string | null, modified: Date): Date {
+  const started = new Date(declared ?? Number.NaN);
+  return modified.getTime() - started.getTime() >= 1000 ? started : modified;
+}
+
+const patterns = loopFormats.map((format) => ({
+  format,
+  pattern: new RegExp(`^(.*)/${format.path.replaceAll(".", "\\.").replace("*", "([^/]+)")}$`, "s"),
+}));
+
+function placeOf(path: string): { format: LoopFormat; folder: string; owner?: string } | undefined {
+  for (const { format, pattern } of patterns) {
+    const [, folder, owner] = pattern.exec(path) ?? [];
+    if (folder !== undefined) return { format, folder: folder || "/", owner };
+  }
+}
+
+/** The paths that a format's may stand for: itself, or one for each entry that fits its `*`. */
+function expand(folder: string, pattern: string): string[] {
+  const [, parent = "", before = "", after = "", rest = ""] =
+    /^(.*)\/([^/]*)\*([^/]*)(.*)$/.exec(pattern) ?? [];
+  if (!parent) return [join(folder, pattern)];
+  return entriesOf(join(folder, parent))
+    .filter(({ name }) => name.startsWith(before) && name.slice(before.length + 1).endsWith(after))
+    .map(({ name }) => join(folder, parent, name + rest));
+}

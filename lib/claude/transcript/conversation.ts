@@ -1,0 +1,121 @@
+import type { Transcript } from "./files";
+import { readAttachment, readDenial, readFeedback, readSummary } from "./hook-rows";
+import type { Memory, Sighting } from "./memory";
+import { type Block, blocksOf, type Row, resultText, textsOf } from "./row";
+
+interface Reading {
+  row: Row;
+  at: number;
+  transcript: Transcript;
+  memory: Memory;
+}
+
+/** How long before its row a session's first prompt may have been typed: a slash command runs in between. */
+const FIRST_PROMPT_LEAD_MS = 600_000;
+
+/** What one row says happened, in the words that a hook's payload would have used. */
+export function readConversation(reading: Reading): Sighting[] {
+  const { row, memory } = reading;
+  if (row.type === "user") return readUser(reading);
+  if (row.type === "assistant") return readAssistant(reading);
+  if (row.attachment) return readAttachment(row.attachment, memory);
+  if (row.subtype === "stop_hook_summary") return [...stop(reading), ...readSummary(row, stopEvent(reading))];
+  return [];
+}
+
+/** What the user typed, if this row is a prompt. */
+export function promptOf(row: Row): string | undefined {
+  const blocks = blocksOf(row);
+  if (row.type !== "user" || row.isMeta || row.isCompactSummary || blocks.some(isResult)) return undefined;
+  // Context from an editor comes in blocks before the user's own.
+  const text = textsOf(blocks).at(-1);
+  if (text === undefined || /^(<(local-command|bash)-|\[Request interrupted)/.test(text)) return undefined;
+
+  const name = text.startsWith("<command-") ? tagged(text, "command-name") : undefined;
+  return name === undefined ? text : `${name} ${tagged(text, "command-args") ?? ""}`.trim();
+}
+
+function readUser(reading: Reading): Sighting[] {
+  const { row, at, transcript, memory } = reading;
+  const blocks = blocksOf(row);
+  if (blocks.some(isResult)) return blocks.filter(isResult).map((block) => readResult(block, reading));
+
+  const [text = ""] = textsOf(blocks);
+  const block = row.isMeta ? readFeedback(row, text, memory) : undefined;
+  if (block) return [...stop(reading), block];
+  if (text.startsWith("[Request interrupted")) return [payload(reading, "Interrupt", {})];
+
+  const prompt = promptOf(row);
+  if (prompt === undefined || (transcript.agentId && memory.lastAt)) return [];
+  const kind = transcript.agentId ? "SubagentStart" : "UserPromptSubmit";
+  return [{ ...payload(reading, kind, { prompt }), since: memory.lastAt ?? at - FIRST_PROMPT_LEAD_MS }];
+}
+
+function readAssistant(reading: Reading): Sighting[] {
+  const { row, at, memory } = reading;
+  const blocks = blocksOf(row);
+  const text = textsOf(blocks).join("\n") || undefined;
+  if (row.isApiErrorMessage)
+    return [{ ...payload(reading, "StopFailure", { error: text }), since: memory.lastAt }];
+  Object.assign(memory, { repliedAt: at, stopped: false, lastBlock: undefined });
+
+  // A message is written as one row for each of its blocks, and each row repeats its usage.
+  const { id, model, usage } = row.message ?? {};
+  const tokens =
+    (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0);
+  const reply = { kind: "model.reply", key: id && `reply:${id}`, data: { text, model, tokens } };
+
+  const calls = blocks.flatMap(({ type, id, name, input }) => {
+    if (type !== "tool_use" || !id) return [];
+    memory.calls[id] = { name, input };
+    return payload(reading, "PreToolUse", { tool_name: name, tool_input: input, tool_use_id: id });
+  });
+  return [reply, ...calls];
+}
+
+function readResult(block: Block, reading: Reading): Sighting {
+  const { calls } = reading.memory;
+  const id = block.tool_use_id ?? "";
+  const call = { tool_name: calls[id]?.name, tool_input: calls[id]?.input, tool_use_id: id };
+  delete calls[id];
+
+  if (!block.is_error) {
+    return payload(reading, "PostToolUse", {
+      ...call,
+      tool_response: reading.row.toolUseResult ?? block.content,
+    });
+  }
+  const error = resultText(block);
+  return readDenial(error, id) ?? payload(reading, "PostToolUseFailure", { ...call, error });
+}
+
+/** A Stop has no row of its own. Its hooks leave any number, and the first stands for it. */
+function stop(reading: Reading): Sighting[] {
+  const { memory } = reading;
+  if (memory.stopped) return [];
+  memory.stopped = true;
+  return [{ ...payload(reading, stopEvent(reading), {}), since: memory.repliedAt }];
+}
+
+const stopEvent = ({ transcript }: Reading) => (transcript.agentId ? "SubagentStop" : "Stop");
+
+function payload({ row, transcript }: Reading, kind: string, fields: Record<string, unknown>): Sighting {
+  const { sessionId, agentId } = transcript;
+  return {
+    kind,
+    data: {
+      session_id: sessionId,
+      cwd: row.cwd,
+      agent_id: agentId ?? undefined,
+      hook_event_name: kind,
+      ...fields,
+    },
+  };
+}
+
+const isResult = (block: Block) => block.type === "tool_result";
+
+function tagged(text: string, tag: string): string | undefined {
+  const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
+  return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end);
+}

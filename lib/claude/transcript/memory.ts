@@ -1,0 +1,27 @@
+import * as z from "zod";
+import type { Observation } from "@/lib/events/observation";
+
+/** What reading a row needs to know of the rows before it. It is stored between readings. */
+export const memorySchema = z.object({
+  /** The time of the last row of the conversation, and of the model's last. */
+  lastAt: z.number().optional(),
+  repliedAt: z.number().optional(),
+  /** A Stop has been seen since the model last replied. */
+  stopped: z.boolean().optional(),
+  /** The key of the last block, whose hook the next row may name. */
+  lastBlock: z.string().optional(),
+  /** Tool calls that have no result yet, by id. */
+  calls: z
+    .record(z.string(), z.object({ name: z.string().optional(), input: z.unknown().optional() }))
+    .default({}),
+  /** When a `-p` client first took a prompt: a fork's rows from before then are its parent's. */
+  beganAt: z.number().optional(),
+  inheriting: z.boolean().optional(),
+  /** What has been noted of the session, so that only changes are noted again. */
+  noted: z.record(z.string(), z.union([z.string(), z.number()])).default({}),
+});
+
+export type Memory = z.infer<typeof memorySchema>;
+
+/** What a row says. The reader adds where and when. */
+export type Sighting = Pick<Observation, "kind" | "data" | "key"> & { since?: number };

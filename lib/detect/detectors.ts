@@ -1,0 +1,4 @@
+import type { Detector } from "./detector";
+import { loopHijack } from "./loop-hijack";
+
+export const detectors: readonly Detector[] = [loopHijack];

@@ -1,0 +1,164 @@
+import type { Fix, LoopHijack, Step } from "@/lib/events/finding";
+import type { History } from "@/lib/events/history";
+import { isOver } from "@/lib/events/session";
+import { formatList, oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
+import { groupBy, unique } from "@/lib/text/group";
+import type { Detection, Detector } from "./detector";
+import { type LoopRun, loopRuns } from "./loop-runs";
+import { gist } from "./prompt-text";
+import { type Aftermath, aftermathOf, type Block } from "./turns";
+
+/** A loop that one session started has blocked another session's Stop. */
+export const loopHijack: Detector<LoopHijack> = {
+  kind: "loop-hijack",
+  detect(history) {
+    const captures = loopRuns(history).flatMap(capturesBy);
+    const incidents = groupBy(captures, ({ owner, victim, prompt }) => [owner, victim, gist(prompt)].join());
+    return Array.from(incidents, ([identity, repeats]) => diagnose(history, identity, repeats));
+  },
+};
+
+interface Capture {
+  run: LoopRun;
+  owner: string;
+  victim: string;
+  prompt: string;
+  blocks: [Block, ...Block[]];
+}
+
+function capturesBy(run: LoopRun): Capture[] {
+  // Somebody may write a state file by hand for the next session to run. A second one is a bystander.
+  const owner = run.owner ?? run.blocks[0]?.sessionId;
+  return [...groupBy(run.blocks, ({ sessionId }) => sessionId)].flatMap(([victim, blocks]) =>
+    owner && victim && victim !== owner
+      ? { run, owner, victim, prompt: promptOf(run, blocks[0]), blocks }
+      : [],
+  );
+}
+
+const promptOf = ({ loop, start }: LoopRun, { data: { reason } }: Block) =>
+  loop?.prompt ??
+  (start?.form === "command" && gist(start.text) !== gist(reason) ? gist(start.text) : reason);
+
+function diagnose(
+  history: History,
+  identity: string,
+  repeats: [Capture, ...Capture[]],
+): Detection<LoopHijack> {
+  const capture = repeats.at(-1) ?? repeats[0];
+  const { run, owner, victim, prompt } = capture;
+  const blocks = repeats.flatMap(({ blocks }) => blocks) as Capture["blocks"];
+  const [first, last = first] = [blocks[0], blocks.at(-1)];
+  const ownBlocks = repeats.flatMap(({ run }) => run.blocks).filter(({ sessionId }) => sessionId === owner);
+
+  const aftermath = aftermathOf(history, victim, blocks);
+  const { filesChanged, tokens, freedBy } = aftermath;
+  const victimEndedLoop = endedByVictim(history, capture, aftermath);
+  const hook = blocks.findLast(({ data }) => data.command)?.data.command ?? null;
+  const held = !freedBy && !isOver(history.session(victim)?.status ?? "unknown");
+  const open = run.loop ? run.loop.status === "active" : held;
+
+  const facts = { ...capture, blocks, hook, victimEndedLoop, ...aftermath };
+  const story = tell(facts, history.session(victim)?.project);
+  const summary = [
+    `Session ${shortId(victim)} was captured by the loop that session ${shortId(owner)} started:`,
+    `${hook ? `the Stop hook ${oneLine(hook, 80)}` : "a Stop hook"} blocked it ${plural(blocks.length, "time")}`,
+    `with "${oneLine(prompt, 80)}"${victimEndedLoop ? ", and it ended the owner's loop" : ""}.`,
+  ].join(" ");
+
+  return {
+    identity,
+    open,
+    diagnosis: {
+      kind: "loop-hijack",
+      severity: "error",
+      sessionIds: [owner, victim],
+      summary,
+      evidence: unique([...story.map(({ eventId }) => eventId), ...blocks.map(({ id }) => id)]),
+      story,
+      fixes: open ? fixesFor(capture) : [],
+      count: blocks.length,
+      firstAt: first.at,
+      lastAt: last.at,
+      owner,
+      victim,
+      ownerEvidence: ownerEvidence(run),
+      hook,
+      plugin: /^\/(.+?):/.exec(run.start?.name ?? "")?.[1] ?? run.loop?.plugin ?? null,
+      prompt,
+      loopId: run.loop?.id ?? null,
+      stateFile: run.loop?.path ?? null,
+      blocksInVictim: blocks.length,
+      blocksInOwner: ownBlocks.length,
+      firstBlockId: first.id,
+      freedAtId: freedBy?.id ?? null,
+      filesChanged,
+      tokens,
+      victimEndedLoop,
+    },
+  };
+}
+
+/** A loop ends at the first Stop after its last iteration, or at the Stop of a reply that keeps its promise. */
+function endedByVictim(
+  history: History,
+  { run, victim }: Capture,
+  { freedBy, lastReply }: Aftermath,
+): boolean {
+  const { loop, blocks, maxIterations, completionPromise } = run;
+  if (!freedBy || !["Stop", "model.reply"].includes(freedBy.kind) || (loop && loop.status !== "ended"))
+    return false;
+  if (completionPromise && lastReply?.data.text?.includes(`<promise>${completionPromise}</promise>`))
+    return true;
+
+  const last = blocks.at(-1);
+  if (!last || !maxIterations || blocks.length < maxIterations - 1) return false;
+  const stops = history.events(["Stop"], { from: new Date(+last.at + 1), to: freedBy.at });
+  return (stops[0]?.sessionId ?? last.sessionId) === victim;
+}
+
+function ownerEvidence({ loop, start }: LoopRun): string {
+  if (loop?.declaredOwner) return "The state file names it.";
+  if (!start) return "Nothing shows who started the loop; it was the first session that the loop blocked.";
+  const did = start.form === "prompt" ? "It was given this prompt" : `It ran ${start.name}`;
+  return loop ? `${did} as the state file appeared.` : `${did} with this prompt before the first block.`;
+}
+
+type Facts = Capture & Aftermath & Pick<LoopHijack, "hook" | "victimEndedLoop">;
+
+function tell(facts: Facts, project?: string | null): Step[] {
+  const { run, owner, victim, blocks, filesChanged, freedBy, victimEndedLoop } = facts;
+  const [a, b] = [shortId(owner), shortId(victim)];
+  const step = (event: { id: number; sessionId: string | null } | undefined, text: string): Step[] =>
+    event ? [{ text, sessionId: event.sessionId, eventId: event.id }] : [];
+
+  const ownerless = run.loop && !run.loop.declaredOwner;
+  const stateFile = ownerless
+    ? ` Its state file, ${relativeTo(project, run.loop?.path ?? "")}, names no owner.`
+    : "";
+  const files = filesChanged.map((path) => relativeTo(project, path));
+  const named = files.length > 4 ? [...files.slice(0, 3), plural(files.length - 3, "other file")] : files;
+  const changed = files.length > 0 ? ` and changed ${formatList(named)}` : "";
+
+  return [
+    ...(run.start
+      ? step(run.start.event, `${a} started a loop with ${run.start.name}.${stateFile}`)
+      : step(
+          run.blocks.find(({ sessionId }) => sessionId === owner),
+          `The loop was driving ${a}.${stateFile}`,
+        )),
+    ...step(blocks[0], `${b} tried to stop. The Stop hook blocked it and handed it ${a}'s prompt.`),
+    ...step(blocks.at(-1), `${b} used up ${plural(blocks.length, "iteration")} of ${a}'s loop${changed}.`),
+    ...step(freedBy, victimEndedLoop ? `${b} stopped, which ended ${a}'s loop.` : `${b} got free.`),
+  ];
+}
+
+function fixesFor({ run: { loop }, owner, victim }: Capture): Fix[] {
+  const [a, b] = [shortId(owner), shortId(victim)];
+  if (!loop) {
+    const detail = `hookscope does not know this plugin's state file. Press Esc in ${b}, then run the plugin's cancel command; that ends ${a}'s loop too.`;
+    return [{ action: "manual", label: "Cancel the loop in its plugin", detail }];
+  }
+  const detail = `This ends ${a}'s loop too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
+  return [{ action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail }];
+}

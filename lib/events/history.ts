@@ -1,0 +1,22 @@
+import type { EventOf } from "./event";
+import type { Loop } from "./loop";
+import type { Session } from "./session";
+
+export interface Narrowing {
+  sessionId?: string;
+  tools?: readonly string[];
+  /** Only events whose label has one of these words in it, in any case. */
+  mentioning?: readonly string[];
+  from?: Date;
+  to?: Date;
+}
+
+/** All that a detector may know: one work tree's past, which cannot change under it, and the time. */
+export interface History {
+  worktree: string;
+  now: Date;
+  loops: readonly Loop[];
+  session(id: string): Session | undefined;
+  /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */
+  events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];
+}

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { LOCK_POLL_MS } from "@/db/lock";
+import type { Db } from "@/db/open";
+import { foldersToWatch, sessionsToWatch, unsettledWorktrees } from "@/db/queries/watch";
+import { cursorStore } from "@/db/writes/cursors";
+import { markStale } from "@/db/writes/stale";
+import type { ClaudePaths, Env } from "@/lib/claude/paths";
+import { allTranscripts, type Transcript, transcriptsOf } from "@/lib/claude/transcript/files";
+import { locate } from "@/lib/claude/worktree";
+import type { ImportProgress } from "@/lib/events/progress";
+import type { HomePaths } from "@/lib/home/paths";
+import { sum } from "@/lib/text/group";
+import { updateFindings } from "./findings";
+import { openJournal } from "./journal";
+import { scanLoops } from "./sources/loops";
+import { scanProcesses } from "./sources/processes";
+import { drainSpool } from "./sources/spool";
+import { readOn, unreadOf } from "./sources/transcripts";
+
+export interface Sources {
+  db: Db;
+  env: Env;
+  home: HomePaths;
+  claude: ClaudePaths;
+}
+
+export type Ingest = ReturnType<typeof createIngest>;
+
+/** Brings every source into the log, at three depths. Any number of processes may do so at once. */
+export function createIngest({ db, env, home, claude }: Sources) {
+  const journal = openJournal(db, home.lock, env.HOME);
+  const cursors = cursorStore(db);
+
+  async function readTranscripts(
+    transcripts: readonly Transcript[],
+    afterBatch?: (progress: ImportProgress) => Promise<void> | void,
+  ): Promise<void> {
+    const queue = unreadOf(transcripts, cursors).reverse();
+    const progress = {
+      files: queue.length,
+      filesDone: 0,
+      bytes: sum(queue.map(({ bytes }) => bytes)),
+      bytesDone: 0,
+    };
+    while (queue.length > 0) {
+      await journal.write((batch) => {
+        for (let next = queue.at(-1); next; next = batch.isFull() ? undefined : queue.at(-1)) {
+          const { bytes, atEnd } = readOn(next, cursors, batch);
+          progress.bytesDone = Math.min(progress.bytes, progress.bytesDone + bytes);
+          if (atEnd) queue.pop();
+        }
+      });
+      await afterBatch?.({ ...progress, filesDone: progress.files - queue.length });
+      // Long enough for a process that is waiting for the lock to get it.
+      if (queue.length > 0) await sleep(2 * LOCK_POLL_MS);
+    }
+  }
+
+  /** The spool, then the transcripts of whoever is live or has just been heard from. */
+  async function readRecent(changed: readonly string[] = []): Promise<string[]> {
+    await drainSpool(journal, home.spool);
+    const heard = journal.takeTouched();
+    const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
+    await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));
+    return [...heard, ...journal.takeTouched()];
+  }
+
+  /** Processes, state files and findings: for these sessions and the live ones, or for all. */
+  async function scan(only?: readonly string[], extraFolders: readonly string[] = []): Promise<void> {
+    await scanProcesses(journal, db, claude, only);
+    await journal.write((batch) => {
+      const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
+      scanLoops(batch, db, [...extra, ...foldersToWatch(db, only)]);
+      if (!only) markStale(db, unsettledWorktrees(db));
+    });
+    await updateFindings(journal, db);
+  }
+
+  return {
+    /** What is happening now. `changed` are transcripts that are known to have grown. */
+    async poll(changed?: readonly string[]): Promise<void> {
+      await scan(await readRecent(changed));
+    },
+
+    /** All but the import of history, for which an action never waits. */
+    async refresh(): Promise<void> {
+      await readRecent();
+      await scan();
+    },
+
+    /** Everything. `folders` are searched for loops even though no session is known to have run there. */
+    async catchUp(
+      options: {
+        folders?: readonly string[];
+        onProgress?: (progress: ImportProgress) => Promise<void> | void;
+      } = {},
+    ): Promise<void> {
+      await readRecent();
+      await readTranscripts(allTranscripts(claude.transcripts), options.onProgress);
+      await scan(undefined, options.folders);
+      journal.takeTouched();
+    },
+
+    /** Makes every projection again from the log. */
+    async rebuild(): Promise<void> {
+      await journal.replay();
+      await scan();
+    },
+  };
+}

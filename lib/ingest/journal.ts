@@ -1,0 +1,102 @@
+import { openLock } from "@/db/lock";
+import type { Db } from "@/db/open";
+import { clearProjections, logWriter, readLog } from "@/db/writes/log";
+import type { StoredSession } from "@/db/writes/sessions";
+import { locate } from "@/lib/claude/worktree";
+import type { OwnFact } from "@/lib/events/kinds";
+import type { Observation } from "@/lib/events/observation";
+import { createProjector } from "./projections/projector";
+import { redact } from "./redact";
+
+/** One transaction's way into the log. */
+export interface Batch {
+  record(observation: Observation): void;
+  /** Records what a scan has just found. */
+  found(sessionId: string | null, fact: OwnFact, when?: Pick<Observation, "at" | "since">): void;
+  session(id: string): Readonly<StoredSession> | undefined;
+  /** Runs once the transaction is safe, and still under the lock. */
+  afterCommit(action: () => void): void;
+  /** True when the batch has held the lock long enough, and should stop at the next chance. */
+  isFull(): boolean;
+}
+
+const BATCH_MS = 150;
+
+/** The only writer of the log. Each batch is one transaction, under a lock that every process shares. */
+export function openJournal(db: Db, lockFile: string, userHome?: string) {
+  const lock = openLock(lockFile);
+  const log = logWriter(db);
+  const projector = createProjector(db);
+  const touched = new Set<string>();
+  let finds = 0;
+
+  function record(observation: Observation): void {
+    const logged = log.append({
+      ...observation,
+      key: redact(observation.key),
+      data: redact(observation.data),
+    });
+    if (logged) projector.project(logged);
+  }
+
+  const found: Batch["found"] = (sessionId, fact, when = { at: new Date() }) =>
+    record({
+      source: "scan",
+      position: `${Date.now()}:${process.pid}:${++finds}`,
+      sessionId,
+      ...when,
+      ...fact,
+    });
+
+  function transact<Result>(work: () => Result): Result {
+    try {
+      return db.transaction(work, { behavior: "immediate" });
+    } finally {
+      projector.reset();
+    }
+  }
+
+  return {
+    write: <Result>(work: (batch: Batch) => Result): Promise<Result> =>
+      lock.hold(() => {
+        const deadline = performance.now() + BATCH_MS;
+        const afterwards: (() => void)[] = [];
+        const result = transact(() => {
+          const result = work({
+            record,
+            found,
+            session: projector.session,
+            afterCommit: (action) => afterwards.push(action),
+            isFull: () => performance.now() > deadline,
+          });
+          for (const { id, project, repository } of projector.touched()) {
+            touched.add(id);
+            if (project && !repository) found(id, { kind: "note.session", data: locate(project, userHome) });
+          }
+          projector.flush();
+          return result;
+        });
+        for (const action of afterwards) action();
+        return result;
+      }),
+
+    /** The sessions that have had news since this was last asked. */
+    takeTouched(): string[] {
+      const ids = [...touched];
+      touched.clear();
+      return ids;
+    },
+
+    /** Throws every projection away and makes it again from the log. */
+    replay: (): Promise<void> =>
+      lock.hold(() =>
+        transact(() => {
+          clearProjections(db);
+          for (const logged of readLog(db)) projector.project(logged);
+          projector.flush();
+        }),
+      ),
+  };
+}
+
+export type Journal = ReturnType<typeof openJournal>;

@@ -1,0 +1,87 @@
+import type { Digest } from "@/lib/events/event";
+import { type DataOf, isOwnKind, type OwnFact } from "@/lib/events/kinds";
+import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/payload";
+import { oneLine, relativeTo } from "@/lib/text/format";
+
+/** What a list shows of an event. */
+export function digest(kind: string, data: Record<string, unknown>): Digest {
+  const { label = "", ...rest } = isOwnKind(kind)
+    ? ofFact({ kind, data } as OwnFact)
+    : kind.startsWith("custom.")
+      ? { label: JSON.stringify(data) }
+      : ofPayload(kind, payloadSchema.parse(data));
+  const {
+    tool = null,
+    toolUseId = null,
+    failed = false,
+    durationMs = null,
+    tokens = 0,
+  }: Partial<Digest> = rest;
+  return { label: oneLine(label), tool, toolUseId, failed, durationMs, tokens };
+}
+
+function ofPayload(kind: string, payload: Payload): Partial<Digest> {
+  const { prompt, error, message, last_assistant_message, source, reason, trigger, agent_type } = payload;
+  const file = fileOf(payload);
+  const subject = file
+    ? relativeTo(payload.cwd, file)
+    : toolArgument(
+        payload,
+        "command",
+        "pattern",
+        "url",
+        "query",
+        "skill",
+        "subject",
+        "description",
+        "prompt",
+      );
+  return {
+    label:
+      subject ??
+      prompt ??
+      error ??
+      message ??
+      last_assistant_message ??
+      source ??
+      reason ??
+      trigger ??
+      agent_type,
+    tool: payload.tool_name,
+    toolUseId: payload.tool_use_id,
+    failed: kind.endsWith("Failure") || kind === "PermissionDenied",
+    durationMs: payload.duration_ms,
+  };
+}
+
+function ofFact({ kind, data }: OwnFact): Partial<Digest> {
+  switch (kind) {
+    case "session.setup":
+      return { label: data.path };
+    case "env.export":
+      return { label: `${data.name}=${data.value}` };
+    case "stop.block":
+      return { label: data.reason };
+    case "hook.run":
+      return ofRun(data);
+    case "json.rejected":
+      return { label: `${data.what}: ${data.reason}`, failed: true };
+    case "model.reply":
+      return { label: data.text, tokens: data.tokens };
+    case "loop.start":
+      return { label: data.prompt };
+    case "loop.end":
+      return { label: data.reason };
+    case "action":
+      return { label: data.summary };
+    default:
+      return {};
+  }
+}
+
+const ofRun = ({ event, command, outcome, durationMs, toolUseId }: DataOf<"hook.run">): Partial<Digest> => ({
+  label: `${event}: ${command ?? "unnamed hook"}`,
+  failed: outcome === "error" || outcome === "timeout",
+  durationMs,
+  toolUseId,
+});

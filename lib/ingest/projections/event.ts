@@ -1,0 +1,66 @@
+import type { EventWriter, StoredEvent } from "@/db/writes/events";
+import type { Logged } from "@/db/writes/log";
+import { isOwnKind } from "@/lib/events/kinds";
+import { sources } from "@/lib/events/observation";
+import { digest } from "./digest";
+import { coincide, keyOf, likenessOf, searchWindow } from "./identity";
+
+export interface Projected {
+  event: StoredEvent;
+  /** The event as it was, if this observation only added to it. */
+  before?: StoredEvent;
+}
+
+/** Makes an event of an observation, or enriches the event that another observation made of the same fact. */
+export function projectEvent(store: EventWriter, seen: Logged): Projected {
+  const { seq, sessionId, kind, at } = seen;
+  const source = 1 << sources.indexOf(seen.source);
+  const [key, likeness] = [keyOf(seen), likenessOf(seen)];
+  const when = { at, since: seen.since ?? null };
+
+  const keyed = key === null ? undefined : store.withKey(sessionId, key);
+  // The recorder never sees a fact twice, so two payloads are two events, however alike.
+  const same = seen.source === "payload" && keyed && keyed.seenBy & source ? undefined : keyed;
+  const before =
+    same ??
+    (likeness === null
+      ? undefined
+      : store
+          .unseenBy(source, { sessionId, kind, likeness }, ...searchWindow(seen))
+          .find((e) => coincide(e, seen)));
+
+  if (!before) {
+    const head = { id: seq, sessionId, agentId: seen.agentId ?? null, kind, ...when };
+    const identity = { seenBy: source, key, likeness };
+    const event = { ...head, ...identity, ...digest(kind, seen.data), observation: seq, merged: null };
+    store.insert(event);
+    return { event };
+  }
+
+  // Sources are bits in order of trust, so this holds unless a more trusted one has seen it.
+  const trusted = source * 2 > before.seenBy;
+  const event = {
+    ...before,
+    ...(source > before.seenBy && when),
+    ...enrich(store, before, seen, trusted),
+    agentId: before.agentId ?? seen.agentId ?? null,
+    seenBy: before.seenBy | source,
+    key: before.key ?? key,
+  };
+  store.update(event);
+  return { event, before };
+}
+
+/** A client's event keeps one source's data whole. One of ours gathers the fields of all. */
+function enrich(
+  store: EventWriter,
+  before: StoredEvent,
+  seen: Logged,
+  trusted: boolean,
+): Partial<StoredEvent> {
+  if (!isOwnKind(seen.kind)) return trusted ? { ...digest(seen.kind, seen.data), observation: seen.seq } : {};
+  const known = store.dataOf(before.id);
+  const added = JSON.parse(JSON.stringify(seen.data)); // Less its undefined fields, which would erase others.
+  const data = trusted ? { ...known, ...added } : { ...added, ...known };
+  return { ...digest(seen.kind, data), merged: JSON.stringify(data) };
+}

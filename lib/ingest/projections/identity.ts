@@ -1,0 +1,59 @@
+import type { Observation } from "@/lib/events/observation";
+import { oneLine } from "@/lib/text/format";
+
+const toolEvents = new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]);
+
+/** What makes observations the same fact beyond doubt. */
+export function keyOf({ kind, data, key }: Observation): string | null {
+  if (key) return key;
+  return toolEvents.has(kind) && typeof data.tool_use_id === "string" ? `${kind}:${data.tool_use_id}` : null;
+}
+
+/**
+ * For facts that have no id, but that two sources may see: what both sightings will agree on. Such facts
+ * are paired one to one by time.
+ */
+export function likenessOf({ kind, data, agentId }: Observation): string | null {
+  switch (kind) {
+    case "Stop":
+    case "StopFailure":
+    case "Interrupt":
+    case "SubagentStart":
+    case "SubagentStop":
+      return agentId ?? "";
+    case "UserPromptSubmit":
+      // A transcript has a plugin's command under its full name, however it was typed.
+      return oneLine(String(data.prompt).replace(/^\/[\w-]+:/, "/"), 24);
+    case "loop.end":
+      return String(data.loopId);
+    default:
+      return null;
+  }
+}
+
+/** File times come from a coarser clock than the client's, so a payload can seem this much too early. */
+const EARLY_MS = 25;
+/** Hooks run side by side, so ours can finish this long after the client wrote down another's answer. */
+const LATE_MS = 2000;
+/** The longest that a source's `since` is taken to lie before its `at`: a hook's default timeout. */
+const LONGEST_MS = 600_000;
+
+interface Timed {
+  at: Date;
+  since?: Date | null;
+}
+
+/** The times between which the other source's sighting of this fact must stand. */
+export const searchWindow = ({ at, since }: Timed): [number, number] =>
+  since ? windowOf(at, since) : [at.getTime() - LATE_MS, at.getTime() + LONGEST_MS];
+
+export function coincide(a: Timed, b: Timed): boolean {
+  const [vague, exact] = a.since ? [a, b] : [b, a];
+  const [from, to] = windowOf(vague.at, vague.since ?? new Date(vague.at.getTime() - LATE_MS));
+  return from <= exact.at.getTime() && exact.at.getTime() <= to;
+}
+
+const windowOf = (at: Date, since: Date): [number, number] => [
+  Math.max(since.getTime() - EARLY_MS, at.getTime() - LONGEST_MS),
+  at.getTime() + LATE_MS,
+];

@@ -1,0 +1,36 @@
+import type { Db } from "@/db/open";
+import { getLoop } from "@/db/queries/loops";
+import type { Logged } from "@/db/writes/log";
+import { saveLoop, updateLoop } from "@/db/writes/loops";
+import { dataOf } from "@/lib/events/kinds";
+
+/** Keeps the table of loops. Returns the work tree of the loop that changed, if one did. */
+export function projectLoop(db: Db, { kind, data, at, source }: Logged): string | undefined {
+  if (typeof data.loopId !== "string") return undefined;
+  const known = getLoop(db, data.loopId);
+
+  if (kind === "loop.start" || kind === "note.loop") {
+    const { loopId: id, ...state } = dataOf(kind, data);
+    const owner = state.declaredOwner ?? known?.owner ?? null;
+    const startedAt = known?.startedAt ?? at;
+    saveLoop(db, { id, ...state, owner, status: "active", startedAt, endedAt: null, endReason: null });
+    return state.worktree;
+  }
+  if (!known) return undefined;
+
+  // A scan sees only that the file has gone. Whoever removed it knows why.
+  if (kind === "loop.end" && (known.status === "active" || source !== "scan")) {
+    const { reason, iteration } = dataOf(kind, data);
+    const status = reason === "cancelled" ? "cancelled" : "ended";
+    updateLoop(db, known.id, {
+      status,
+      endedAt: at,
+      endReason: reason,
+      iteration: iteration ?? known.iteration,
+    });
+  }
+  if (kind === "action" && data.action === "restore") {
+    updateLoop(db, known.id, { status: "active", endedAt: null, endReason: null });
+  }
+  return known.worktree;
+}

@@ -1,0 +1,79 @@
+import type { Db } from "@/db/open";
+import { eventWriter } from "@/db/writes/events";
+import type { Logged } from "@/db/writes/log";
+import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
+import { markStale } from "@/db/writes/stale";
+import { dataOf, isNote, isOwnKind } from "@/lib/events/kinds";
+import { projectEvent } from "./event";
+import { projectLoop } from "./loop";
+import { applyEvent, applyNote, isSignOfLife, newSession } from "./session";
+
+/**
+ * Turns logged observations into events, sessions and loops. It reads nothing but the database, which is
+ * why replaying the log gives the same tables. Sessions are held in memory until `flush`.
+ */
+export function createProjector(db: Db) {
+  const events = eventWriter(db);
+  const store = sessionWriter(db);
+  const open = new Map<string, StoredSession>();
+  const visited = new Set<string>();
+  const worktrees = new Set<string>();
+
+  function sessionOf(seen: Logged): StoredSession | undefined {
+    if (seen.sessionId === null) return undefined;
+    const session =
+      open.get(seen.sessionId) ??
+      store.load(seen.sessionId) ??
+      (isSignOfLife(seen) ? newSession(seen.sessionId, seen.at) : undefined);
+    if (!session) return undefined;
+    open.set(session.id, session);
+    // The work tree that a session leaves has news too.
+    if (session.worktree) worktrees.add(session.worktree);
+    return session;
+  }
+
+  function visit(sessionId: string, folder: unknown): void {
+    if (typeof folder !== "string" || visited.has(sessionId + folder)) return;
+    visited.add(sessionId + folder);
+    store.visit(sessionId, folder);
+  }
+
+  return {
+    project(seen: Logged): void {
+      const { kind, data, at, sessionId } = seen;
+      const session = sessionOf(seen);
+      if (!isNote(kind)) {
+        const projected = projectEvent(events, seen);
+        if (session) applyEvent(session, seen, projected);
+      }
+      if (session) visit(session.id, data.cwd);
+      if (!isOwnKind(kind)) return;
+
+      if (kind === "note.session" && session) applyNote(session, dataOf(kind, data));
+      if (kind === "note.process" && sessionId) store.hold(sessionId, dataOf(kind, data), at);
+      if (kind === "note.release" && sessionId) store.release(sessionId, dataOf(kind, data).pid, at);
+      const worktree = projectLoop(db, seen);
+      if (worktree) worktrees.add(worktree);
+    },
+
+    /** A session as it stands, with what has not been flushed. */
+    session: (id: string): Readonly<StoredSession> | undefined => open.get(id) ?? store.load(id),
+
+    /** The sessions that have had news since the last `reset`. */
+    touched: (): Readonly<StoredSession>[] => [...open.values()],
+
+    flush(): void {
+      for (const session of open.values()) {
+        store.save(session);
+        visit(session.id, session.project);
+        if (session.worktree) worktrees.add(session.worktree);
+      }
+      markStale(db, worktrees);
+    },
+
+    /** Forgets all that is held in memory, as a transaction ends: another process may write next. */
+    reset(): void {
+      for (const held of [open, visited, worktrees]) held.clear();
+    },
+  };
+}

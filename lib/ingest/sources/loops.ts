@@ -1,0 +1,69 @@
+import type { Db } from "@/db/open";
+import { historyOf } from "@/db/queries/history";
+import { getLoop, listLoops } from "@/db/queries/loops";
+import { findLoopFiles, type LoopFile } from "@/lib/claude/loop-state";
+import { startOfLoop } from "@/lib/detect/loop-starts";
+import type { DataOf } from "@/lib/events/kinds";
+import { type Loop, type LoopState, loopStateSchema } from "@/lib/events/loop";
+import type { Batch } from "@/lib/ingest/journal";
+import { redact } from "@/lib/ingest/redact";
+
+/** A hook that was running when its loop was cancelled can put the file back for a moment. */
+const CANCEL_SETTLES_MS = 5000;
+/** A file that is rewritten in place is empty for an instant. */
+const REWRITE_MS = 1000;
+
+export interface Folder {
+  folder: string;
+  worktree: string;
+}
+
+/** Logs the loops that have started, moved or ended, in these folders and wherever one was active. */
+export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): void {
+  const active = listLoops(db, { status: "active" });
+  const worktrees = new Map([...folders, ...active].map(({ folder, worktree }) => [folder, worktree]));
+  const files = [...worktrees].flatMap(([folder, worktree]) =>
+    findLoopFiles(folder).map((file) => ({ ...file, worktree })),
+  );
+
+  for (const loop of active) {
+    const file = files.find(({ path }) => path === loop.path);
+    if (file && (file.loopId === loop.id || isMidRewrite(file))) continue;
+    const data = {
+      loopId: loop.id,
+      path: loop.path,
+      reason: endReason(loop, file),
+      iteration: loop.iteration,
+    };
+    batch.found(loop.owner, { kind: "loop.end", data }, file && { at: file.startedAt });
+  }
+
+  for (const file of files.filter((file) => !isMidRewrite(file))) {
+    const data = redact(loopStateSchema.parse(file));
+    const known = getLoop(db, file.loopId);
+    if (known?.status === "active") {
+      if (hasMoved(known, data))
+        batch.found(known.owner, { kind: "note.loop", data }, { at: file.modifiedAt });
+    } else if (known?.status !== "cancelled" || Date.now() - Number(known.endedAt) > CANCEL_SETTLES_MS) {
+      const history = historyOf(db, file.worktree, new Date());
+      const owner =
+        data.declaredOwner ?? startOfLoop(history, { ...data, startedAt: file.startedAt })?.sessionId;
+      batch.found(
+        owner ?? null,
+        { kind: "loop.start", data },
+        { at: known ? file.modifiedAt : file.startedAt },
+      );
+    }
+  }
+}
+
+const isMidRewrite = ({ damage, modifiedAt, prompt }: LoopFile) =>
+  damage !== null && prompt === "" && Math.abs(Date.now() - modifiedAt.getTime()) < REWRITE_MS;
+
+const hasMoved = (loop: Loop, { loopId: _, ...state }: LoopState) =>
+  Object.entries(state).some(([field, value]) => loop[field as keyof typeof state] !== value);
+
+function endReason({ iteration, maxIterations }: Loop, successor?: LoopFile): DataOf<"loop.end">["reason"] {
+  if (successor) return "replaced";
+  return maxIterations && iteration && iteration >= maxIterations ? "limit" : "removed";
+}

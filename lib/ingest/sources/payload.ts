@@ -1,0 +1,72 @@
+import * as z from "zod";
+import { type DataOf, dataOf, isOwnKind } from "@/lib/events/kinds";
+import type { Observation } from "@/lib/events/observation";
+import type { SpoolRecord } from "@/lib/home/spool";
+import { isObject, parseJson } from "@/lib/text/json";
+
+export type Sighting = Pick<Observation, "source" | "sessionId" | "agentId" | "kind" | "data">;
+
+/** Deeper than any tool's input, and shallow enough for everything that recurses over it. */
+export const MAX_DEPTH = 200;
+const MAX_REJECTED_TEXT = 100_000;
+
+const name = z.string().min(1).max(200);
+const payloadHead = z.object({
+  session_id: name,
+  hook_event_name: name.refine((kind) => !isOwnKind(kind)),
+  agent_id: name.optional().catch(undefined),
+});
+const factSchema = z.object({
+  sessionId: name.nullable(),
+  kind: name,
+  data: z.record(z.string(), z.unknown()),
+});
+
+/** What a spool record says. One that cannot be understood becomes `json.rejected`; nothing throws. */
+export function readRecord({ body, trailer }: SpoolRecord): Sighting {
+  const text = new TextDecoder().decode(body);
+
+  function reject(fault: Pick<DataOf<"json.rejected">, "reason" | "line" | "column">): Sighting {
+    const [, named] = /"session_id"\s*:\s*"([\w.-]{1,200})"/.exec(text) ?? [];
+    return {
+      source: "payload",
+      sessionId: named ?? trailer.session ?? null,
+      kind: "json.rejected",
+      data: {
+        what: "payload",
+        text: text.slice(0, MAX_REJECTED_TEXT),
+        place: trailer.event ?? "a hook",
+        ...fault,
+      },
+    };
+  }
+
+  const { value, fault } = parseJson(text);
+  if (fault) return reject(fault);
+  if (!isObject(value)) return reject({ reason: "not a JSON object" });
+  if (isDeeperThan(MAX_DEPTH, value)) return reject({ reason: `nested more than ${MAX_DEPTH} levels deep` });
+
+  try {
+    if (trailer.type === "fact") {
+      const fact = factSchema.parse(value);
+      dataOf(fact.kind, fact.data);
+      return { source: "hookscope", ...fact };
+    }
+    const head = payloadHead.parse(value);
+    return {
+      source: "payload",
+      sessionId: head.session_id,
+      agentId: head.agent_id,
+      kind: head.hook_event_name,
+      data: value,
+    };
+  } catch (error) {
+    if (!(error instanceof z.ZodError)) throw error;
+    return reject({ reason: `${error.issues[0]?.path.join(".")} is missing or invalid` });
+  }
+}
+
+export const isDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));

@@ -1,0 +1,38 @@
+import type { Db } from "@/db/open";
+import { holdsAnySession, processesToWatch, sessionsToWatch } from "@/db/queries/watch";
+import { setStatus } from "@/db/writes/sessions";
+import { markStale } from "@/db/writes/stale";
+import { type Survey, statusOf, surveyClients } from "@/lib/claude/liveness";
+import type { ClaudePaths } from "@/lib/claude/paths";
+import type { Journal } from "@/lib/ingest/journal";
+import { groupBy } from "@/lib/text/group";
+
+/** The client writes its last rows just after SessionEnd. Anything later means that it was resumed. */
+const LAST_WORDS_MS = 5000;
+
+export const surveyWith = (db: Db, claude: ClaudePaths): Survey =>
+  surveyClients(claude, (client) => holdsAnySession(db, client));
+
+/** Brings the status of sessions up to date: of these and the live ones, or of all. */
+export async function scanProcesses(journal: Journal, db: Db, claude: ClaudePaths, only?: readonly string[]) {
+  await journal.write(() => {
+    const survey = surveyWith(db, claude);
+    const ids = only && [...only, ...survey.registered.map(({ sessionId }) => sessionId)];
+    const held = groupBy(processesToWatch(db, ids), ({ sessionId }) => sessionId);
+
+    for (const { id, status, lastEventAt, openedAt, closedAt, worktree } of sessionsToWatch(db, ids)) {
+      const processes = (held.get(id) ?? []).map((process) => ({
+        ...process,
+        released: process.releasedAt !== null,
+      }));
+      const closed =
+        closedAt !== null &&
+        closedAt >= (openedAt ?? closedAt) &&
+        lastEventAt.getTime() - closedAt.getTime() < LAST_WORDS_MS;
+      const current = statusOf({ id, lastEventAt, closed, processes }, survey);
+      if (current === status) continue;
+      setStatus(db, id, current);
+      markStale(db, worktree ? [worktree] : []);
+    }
+  });
+}
