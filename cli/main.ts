@@ -1,8 +1,17 @@
 import { Command, CommanderError } from "commander";
 import { codeOf, messageOf } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
+import { drainCommand } from "./commands/drain";
+import { eventsCommand } from "./commands/events";
+import { findingsCommand } from "./commands/findings";
 import { installCommand } from "./commands/install";
+import { loopCommand } from "./commands/loop";
+import { loopsCommand } from "./commands/loops";
+import { reapCommand } from "./commands/reap";
+import { restoreCommand } from "./commands/restore";
 import { serveByDefault, serveCommand } from "./commands/serve";
+import { sessionsCommand } from "./commands/sessions";
+import { trashCommand } from "./commands/trash";
 import { uninstallCommand } from "./commands/uninstall";
 import { warn } from "./output";
 
@@ -10,6 +19,15 @@ const program = new Command("hookscope").description(description).version(versio
 program.addCommand(serveCommand);
 program.addCommand(installCommand);
 program.addCommand(uninstallCommand);
+program.addCommand(sessionsCommand);
+program.addCommand(eventsCommand);
+program.addCommand(findingsCommand);
+program.addCommand(loopsCommand);
+program.addCommand(loopCommand);
+program.addCommand(reapCommand);
+program.addCommand(trashCommand);
+program.addCommand(restoreCommand);
+program.addCommand(drainCommand, { hidden: true });
 
 /** Commander would exit 1 on wrong usage, and does not pass this setting to commands that it is given. */
 function throwOnUsage(command: Command): void {

@@ -29,3 +29,6 @@ export function sayTable<Row>(rows: readonly Row[], columns: Columns<Row>): void
     );
   }
 }
+
+/** Resolves when the reader has taken what was said, so that a long list never piles up in memory. */
+export const flushed = () => new Promise((resolve) => process.stdout.write("", resolve));

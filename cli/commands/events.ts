@@ -1,0 +1,76 @@
+import { caughtUp } from "@/cli/context";
+import { type ListOptions, listCommand } from "@/cli/list";
+import { flushed, say, sayJson, warn } from "@/cli/output";
+import type { Db } from "@/db/open";
+import { type EventFilter, eventsAfter, lastEventId, listEvents } from "@/db/queries/events";
+import { findSession, getSession } from "@/db/queries/sessions";
+import type { Event } from "@/lib/events/event";
+import { follow } from "@/lib/ingest/follow";
+import { digest } from "@/lib/ingest/projections/digest";
+import { oneLine, shortId } from "@/lib/text/format";
+
+interface Options extends ListOptions {
+  session?: string;
+  kind?: string;
+  follow?: boolean;
+}
+
+const PAGE = 500;
+
+export const eventsCommand = listCommand("events", "List events in the order in which they happened")
+  .option("--session <id>", "only this session's")
+  .option("--kind <kind>", "only this kind, such as PreToolUse or stop.block")
+  .option("--follow", "go on printing events as they are recorded")
+  .action(async (options: Options) => {
+    const context = await caughtUp(options);
+    const { db } = context;
+    const filter: EventFilter = {
+      project: options.project,
+      sessionId: options.session === undefined ? undefined : sessionIdOf(db, options.session, options),
+      kinds: options.kind === undefined ? undefined : [options.kind],
+    };
+    const print = options.json ? sayJson : tablePrinter();
+
+    // Whatever is recorded while the past is being printed is left for `follow`, which goes by id.
+    let last = lastEventId(db);
+    let printed = 0;
+    for (let cursor: string | null | undefined; cursor !== null; await flushed()) {
+      const page = listEvents(db, { ...filter, cursor, limit: PAGE });
+      const past = page.items.filter(({ id }) => id <= last);
+      for (const event of past) print(event);
+      printed += past.length;
+      cursor = page.next;
+    }
+
+    if (options.follow) {
+      let reported: string | null = null;
+      follow(context.ingest, context, ({ trouble }) => {
+        if (trouble && trouble !== reported) warn(`hookscope: ${trouble}`);
+        reported = trouble;
+        for (const event of eventsAfter(db, last, filter, -1)) {
+          print(event);
+          last = event.id;
+        }
+      });
+    } else if (printed === 0 && !options.json) say("No events.");
+  });
+
+/** One may follow a session that has not begun, by its whole id. */
+function sessionIdOf(db: Db, id: string, { follow }: Options): string {
+  const awaited = follow && id.length >= 32 && !getSession(db, id);
+  return awaited ? id : findSession(db, id).id;
+}
+
+/** The columns have fixed widths, since the rows to come cannot be measured. */
+function tablePrinter(): (event: Event) => void {
+  const line = (id: string, time: string, session: string, kind: string, detail: string) =>
+    say([id.padEnd(7), time.padEnd(24), session.padEnd(8), kind.padEnd(19), detail].join("  ").trimEnd());
+  let headed = false;
+  return ({ id, at, sessionId, kind, data }) => {
+    if (!headed) line("ID", "TIME", "SESSION", "KIND", "DETAIL");
+    headed = true;
+    const { tool, label } = digest(kind, data);
+    const detail = oneLine(`${tool ?? ""} ${label}`, 100);
+    line(String(id), at.toISOString(), oneLine(shortId(sessionId ?? "-")), oneLine(kind), detail);
+  };
+}

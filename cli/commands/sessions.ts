@@ -1,0 +1,22 @@
+import { caughtUp } from "@/cli/context";
+import { type ListOptions, listCommand, sayList } from "@/cli/list";
+import { listSessions } from "@/db/queries/sessions";
+import { baseName, formatAgo, oneLine, shortId } from "@/lib/text/format";
+
+export const sessionsCommand = listCommand(
+  "sessions",
+  "List sessions, the most recently active first",
+).action(async (options: ListOptions) => {
+  const { db } = await caughtUp(options);
+  const now = new Date();
+  sayList(listSessions(db, options).items, options, {
+    empty: "No sessions yet. Run `hookscope install`, then start Claude Code.",
+    columns: {
+      id: ({ id }) => shortId(id),
+      status: ({ status, activity }) => (status === "live" ? `live, ${activity}` : status),
+      project: ({ project }) => project && baseName(project),
+      "last event": ({ lastEventAt }) => formatAgo(lastEventAt, now),
+      title: ({ title }) => title && oneLine(title, 60),
+    },
+  });
+});

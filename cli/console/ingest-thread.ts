@@ -1,0 +1,54 @@
+import { EventEmitter } from "node:events";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import type { ConsoleHost } from "@/lib/actions/console";
+import type { Env } from "@/lib/claude/paths";
+import type { FollowStatus } from "@/lib/ingest/follow";
+import { messageOf, Refusal } from "@/lib/text/refusal";
+import type { WorkerMessage } from "./worker";
+
+export interface IngestThread extends Pick<ConsoleHost, "refresh" | "subscribe" | "progress" | "trouble"> {
+  stop(): Promise<void>;
+}
+
+/** Follows every source on a thread of its own, so that no import ever holds up a page. */
+export function startIngestThread(env: Env): IngestThread {
+  const worker = new Worker(join(__dirname, "worker.cjs"), { workerData: { ...env } });
+  const changes = new EventEmitter().setMaxListeners(0);
+  const waiting = new Map<number, (failure?: string) => void>();
+  let status: FollowStatus = { progress: null, trouble: null };
+  let death: string | undefined;
+  let requests = 0;
+
+  function change(next: FollowStatus): void {
+    status = next;
+    changes.emit("change");
+  }
+
+  worker.on("message", (message: WorkerMessage) => {
+    if ("changed" in message) return change(message.changed);
+    waiting.get(message.refreshed)?.(message.failure);
+    waiting.delete(message.refreshed);
+  });
+  worker.on("error", (error) => {
+    death = `The console has stopped reading new events (${messageOf(error)}). None are lost: start it again.`;
+    for (const settle of waiting.values()) settle(death);
+    change({ progress: null, trouble: death });
+  });
+
+  return {
+    refresh: () =>
+      new Promise((resolve, reject) => {
+        if (death) throw new Refusal(death);
+        waiting.set(++requests, (failure) => (failure ? reject(new Refusal(failure)) : resolve()));
+        worker.postMessage(requests);
+      }),
+    subscribe(listener) {
+      changes.on("change", listener);
+      return () => void changes.off("change", listener);
+    },
+    progress: () => status.progress,
+    trouble: () => status.trouble,
+    stop: async () => void (await worker.terminate()),
+  };
+}
