@@ -1,6 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
-import { readFile, rename, rm } from "node:fs/promises";
+import { rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { textOf } from "@/lib/claude/files";
 import { readLoopFile } from "@/lib/claude/loop-state";
 import type { TrashItem } from "@/lib/events/leftover";
 import type { HomePaths } from "@/lib/home/paths";
@@ -18,17 +19,15 @@ export interface Cancellation {
   iteration: number | null;
 }
 
-const textOf = (path: string) => readFile(path, "utf8").catch(() => undefined);
-
 /** Removes the next versions of a cancelled state file that wait beside it, so that the hook's `mv` fails. */
 export async function removePendingRewrites({ path, storedAt }: TrashItem): Promise<void> {
-  const withoutNumbers = async (file: string) => (await textOf(file))?.replace(/\d+/g, "");
-  const cancelled = await withoutNumbers(storedAt);
+  const withoutNumbers = (file: string) => textOf(file)?.replace(/\d+/g, "");
+  const cancelled = withoutNumbers(storedAt);
   for (const name of await namesIn(dirname(path))) {
     const sibling = join(dirname(path), name);
     const isTemporary =
       sibling.startsWith(path) && /^[.-](te?mp\b|\d+(\.tmp)?$)/.test(sibling.slice(path.length));
-    if (isTemporary && cancelled && (await withoutNumbers(sibling)) === cancelled) {
+    if (isTemporary && cancelled && withoutNumbers(sibling) === cancelled) {
       await rm(sibling, { force: true });
     }
   }
@@ -80,13 +79,13 @@ function watchFolder(folder: string, listener: (name: string | null) => void): F
 }
 
 async function removeIfBack({ id, path, storedAt, loopId }: TrashItem, cancelledAt: number | null) {
-  const text = await textOf(path);
+  const text = textOf(path);
   const state = readLoopFile(path);
-  // Looked at after the file, so that a file that a restore has brought back is always seen as that.
+  const present = await lookAt(path);
+  // Looked at last, so that a file that a restore has brought back, or is bringing back, is seen as that.
   const stored = await lookAt(storedAt);
   if (!stored) return "released";
-  const isBeingRestored = stored.ino === (await lookAt(path))?.ino;
-  if (!state || state.loopId !== loopId || isBeingRestored || !(await lookAt(storedAt))) return "absent";
+  if (!state || state.loopId !== loopId || present?.ino === stored.ino) return "absent";
   // A hook only counts up. The same loop at its first iteration is one that somebody has started anew.
   if (state.iteration !== null && state.iteration <= 1 && state.iteration < (cancelledAt ?? 0))
     return "released";
@@ -94,7 +93,7 @@ async function removeIfBack({ id, path, storedAt, loopId }: TrashItem, cancelled
   // A new loop may take the path at any moment, so the file is taken first and checked afterwards.
   const taken = join(dirname(path), `.hookscope-${id}.${process.pid}`);
   await rename(path, taken);
-  if ((await textOf(taken)) !== text) await moveIfFree(taken, path);
+  if (textOf(taken) !== text) await moveIfFree(taken, path);
   await rm(taken, { force: true });
   return "removed";
 }

@@ -1,7 +1,8 @@
 import { getSession, listSessions } from "@/db/queries/sessions";
-import { statusOf, surveyClients } from "@/lib/claude/liveness";
+import { type Survey, statusOf } from "@/lib/claude/liveness";
 import type { Leftover, Leftovers } from "@/lib/events/leftover";
 import { isOver, type SessionStatus } from "@/lib/events/session";
+import { surveyWith } from "@/lib/ingest/sources/processes";
 import { formatAgo, formatDuration } from "@/lib/text/format";
 import type { Context } from "./context";
 import { type Candidate, leftoverKinds } from "./leftovers-kinds";
@@ -16,7 +17,7 @@ export interface LeftoverFilter {
 /** What sessions have left behind, as of the last refresh. It changes nothing. */
 export async function findLeftovers(context: Context, filter: LeftoverFilter = {}): Promise<Leftovers> {
   const found: Leftovers = { leftovers: [], kept: [] };
-  const survey = surveyClients(context.claude);
+  const survey = surveyWith(context.db, context.claude);
   for (const candidate of await findCandidates(context, filter)) {
     const size = await measure(candidate.path);
     if (!size) continue;
@@ -52,7 +53,7 @@ const statusPhrases: Record<SessionStatus, string> = {
 /** The one place that decides whether something may be reaped. */
 export async function judge(
   context: Context,
-  survey: ReturnType<typeof surveyClients>,
+  survey: Survey,
   candidate: Candidate,
   { bytes, changedAt, hazard }: Measure,
   { olderThanMs }: LeftoverFilter,
@@ -69,8 +70,7 @@ export async function judge(
 
   // Of a session that was never recorded, the files are all that we know.
   const lastEventAt = session?.lastEventAt ?? changedAt;
-  const status =
-    sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt, processes: [] }, survey));
+  const status = sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt }, survey));
   if (status && !isOver(status)) return verdict(false, statusPhrases[status]);
   if (objection) return verdict(false, objection);
 

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
-import { surveyClients } from "@/lib/claude/liveness";
 import { type Leftover, leftoverNouns, type Reaped, type TrashItem } from "@/lib/events/leftover";
 import { deleteFromTrash, listTrash, moveToTrash } from "@/lib/home/trash";
+import { surveyWith } from "@/lib/ingest/sources/processes";
 import { formatBytes } from "@/lib/text/format";
 import { messageOf } from "@/lib/text/refusal";
 import type { Context } from "./context";
@@ -26,7 +26,7 @@ export async function reap(context: Context, options: ReapOptions = {}): Promise
     reaped.skipped.push({ path, reason, failed });
   const look = async () => {
     await context.refresh();
-    return { survey: surveyClients(context.claude), at: performance.now() };
+    return { survey: surveyWith(context.db, context.claude), at: performance.now() };
   };
 
   let sight = await look();

@@ -1,0 +1,110 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";
+import { hold } from "./support/script";
+import { expect, test } from "./support/world";
+
+const plugins = [loopPlugin];
+const task = "move every table to the new schema";
+
+/** A loop with no limit, whose owner is still in its first turn. */
+async function runningLoop(world) {
+  await world.install();
+  const working = hold();
+  const owner = await world.claude({ plugins, prompt: startLoop(task), script: [working] });
+  await working.reached;
+  const [loop] = await world.list("loops");
+  const cancel = () => world.hookscope("loop", "cancel", loop.id.slice(0, 6));
+  return { owner, working, loop, cancel, state: join(world.project, loopStateFile) };
+}
+
+/** Long enough for the watcher that a cancel leaves behind to have started and looked several times. */
+const settle = () => setTimeout(2000);
+
+test("cancel ends the owner's loop, says so, and can be undone", async ({ world }) => {
+  const { owner, working, loop, cancel, state } = await runningLoop(world);
+  const text = readFileSync(state, "utf8");
+
+  expect(await cancel()).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`owner, session ${owner.id}`),
+  });
+  expect(await world.list("loops")).toMatchObject([{ id: loop.id, status: "cancelled" }]);
+  expect(await world.list("events", "--kind", "loop.end")).toMatchObject([
+    { sessionId: owner.id, data: { reason: "cancelled" } },
+  ]);
+  expect(await cancel()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("already been cancelled"),
+  });
+
+  working.release();
+  await owner.done;
+  expect(owner.requests).toHaveLength(1);
+
+  const [item] = await world.list("trash");
+  await world.hookscope("restore", item.id);
+  await settle();
+  expect(readFileSync(state, "utf8")).toBe(text);
+  expect(await world.list("loops")).toMatchObject([{ id: loop.id, status: "active" }]);
+});
+
+test("cancel holds against a hook that is about to move its rewrite into place", async ({ world }) => {
+  const { cancel, state } = await runningLoop(world);
+  const backup = world.write(`${state}.bak`, readFileSync(state));
+  const pause = world.write(join(world.root, "pause"), "");
+  const victim = await world.claude({ plugins, env: { LOOP_PLUGIN_PAUSE: pause } });
+  await expect.poll(() => readdirSync(join(world.project, ".claude")).join()).toContain(".md.tmp.");
+
+  await cancel();
+  rmSync(pause);
+  await victim.done;
+  expect(victim.requests).toHaveLength(1);
+  expect([existsSync(state), existsSync(backup)]).toEqual([false, true]);
+});
+
+test("cancel holds against a hook that writes what it read, seconds after the command exited", async ({
+  world,
+}) => {
+  const { cancel, state, loop } = await runningLoop(world);
+  const pause = world.write(join(world.root, "pause"), "");
+  const command = `next=$(sed 's/^iteration: .*/iteration: 2/' ${loopStateFile}) || exit 0
+    : >${pause}.reached; while [ -e ${pause} ]; do sleep 0.05; done
+    printf '%s\\n' "$next" >${loopStateFile}; echo '{"decision":"block","reason":"${task}"}'`;
+  const settings = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
+  const victim = await world.claude({ args: ["--settings", settings] });
+  await expect.poll(() => existsSync(`${pause}.reached`)).toBe(true);
+
+  await cancel();
+  await setTimeout(3000);
+  rmSync(pause);
+  await victim.done;
+
+  // The hook that had read the file still blocks. The client itself would allow eight blocks.
+  expect(victim.requests.length).toBeGreaterThan(1);
+  expect(victim.requests.length).toBeLessThan(5);
+  expect(existsSync(state)).toBe(false);
+  expect(await world.list("loops")).toMatchObject([{ id: loop.id, status: "cancelled" }]);
+  expect(await world.list("trash")).toHaveLength(1);
+});
+
+test("a loop that starts in the same file just after a cancel is left alone", async ({ world }) => {
+  const { cancel, state } = await runningLoop(world);
+  await setTimeout(1000); // The plugin records a loop's start to the second.
+  await cancel();
+
+  const working = hold();
+  const next = await world.claude({ plugins, prompt: startLoop(task), script: [working] });
+  await working.reached;
+  await settle();
+  expect(await cancel()).toMatchObject({ code: 1 });
+  expect(existsSync(state)).toBe(true);
+  expect(await world.list("loops")).toMatchObject([
+    { status: "active", owner: next.id },
+    { status: "cancelled" },
+  ]);
+
+  const [item] = await world.list("trash");
+  expect(await world.hookscope("restore", item.id)).toMatchObject({ code: 1 });
+});

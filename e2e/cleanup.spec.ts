@@ -1,0 +1,176 @@
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";
+import { hold } from "./support/script";
+import { expect, test } from "./support/world";
+
+const plugins = [loopPlugin];
+const folderOf = (world, id) => join(world.env.HOOKSCOPE_SESSIONS_DIR, id);
+const paths = (rows) => rows.map(({ path }) => path);
+
+/** The folder of a session that hookscope never saw, last changed this many hours ago. */
+function oldFolder(world, hours, files = { "notes.txt": "x" }) {
+  const folder = folderOf(world, randomUUID());
+  for (const [name, content] of Object.entries(files)) world.write(join(folder, name), content);
+  age(folder, hours);
+  return folder;
+}
+
+function age(folder, hours) {
+  const then = new Date(Date.now() - hours * 3_600_000);
+  for (const name of [...fs.readdirSync(folder, { recursive: true }), "."]) {
+    fs.lutimesSync(join(folder, name), then, then);
+  }
+}
+
+/** A session that stays in its first turn until it is released or killed. */
+async function openSession(world, options = {}) {
+  const working = hold();
+  const session = await world.claude({ script: [working], ...options });
+  await working.reached;
+  return session;
+}
+
+test("a finished session's folder is reaped and restored, and a live one's stays", async ({ world }) => {
+  await world.install();
+  const live = await openSession(world);
+  age(folderOf(world, live.id), 1000);
+  const ended = await world.claude();
+  await ended.done;
+  const folder = folderOf(world, ended.id);
+  world.write(join(folder, "big"), Buffer.alloc(300_000, 1));
+
+  const [row, ...others] = await world.list("reap");
+  expect(others).toEqual([]);
+  expect(row).toMatchObject({ path: folder, sessionId: ended.id, reason: expect.stringContaining("ended") });
+  expect(row.bytes).toBeGreaterThan(300_000);
+  expect((await world.hookscope("reap", "--purge")).stdout).toContain("Kept 1: its session is live");
+  expect(await world.list("reap", "--project", world.tmp)).toEqual([]);
+  expect(fs.existsSync(folder)).toBe(true);
+
+  const { stdout } = await world.hookscope("reap", "--apply");
+  expect(stdout).toContain("Moved 1 leftover");
+  expect(stdout).not.toMatch(/free/i);
+  expect(fs.readdirSync(world.env.HOOKSCOPE_SESSIONS_DIR)).toEqual([live.id]);
+
+  const [item] = await world.list("trash");
+  expect(item).toMatchObject({ path: folder, bytes: row.bytes, sessionId: ended.id });
+  expect(await world.hookscope("restore", item.id.slice(0, 6))).toMatchObject({ code: 0 });
+  expect(fs.readdirSync(folder)).toEqual(["big", "setup.log"]);
+  expect(await world.list("trash")).toEqual([]);
+
+  const actions = await world.list("events", "--session", ended.id, "--kind", "action");
+  expect(actions.map(({ data }) => data)).toMatchObject([
+    { action: "reap", path: folder, trashId: item.id },
+    { action: "restore", path: folder, trashId: item.id },
+  ]);
+});
+
+test("a restore never overwrites what a resumed session has made", async ({ world }) => {
+  await world.install();
+  const first = await world.claude();
+  await first.done;
+  const [item] = await world.list("reap", "--apply");
+  await openSession(world, { resume: first.id });
+
+  const refused = await world.hookscope("restore", item.id);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("never overwrites") });
+  expect(await world.list("trash")).toEqual([item]);
+  expect(await world.list("reap", "--apply")).toEqual([]);
+});
+
+test("--older-than counts from the session's last event, or else the newest file", async ({ world }) => {
+  await world.install();
+  const recent = await world.claude();
+  await recent.done;
+  age(folderOf(world, recent.id), 1000);
+  const [old, touched] = [oldFolder(world, 30), oldFolder(world, 30)];
+  fs.appendFileSync(join(touched, "notes.txt"), "x");
+
+  expect(await world.list("reap", "--older-than", "0")).toHaveLength(3);
+  expect(await world.list("reap", "--older-than", "7d")).toEqual([]);
+  const moved = await world.list("reap", "--older-than", "24h", "--apply");
+  expect(paths(moved)).toEqual([old]);
+
+  // What hookscope did to its files is not the session's activity.
+  await world.hookscope("restore", moved[0].id);
+  expect(paths(await world.list("reap", "--older-than", "90m"))).toEqual([old]);
+
+  for (const value of ["", "24", "-1h", "soon", "1x"]) {
+    expect(await world.hookscope("reap", "--apply", `--older-than=${value}`)).toMatchObject({ code: 2 });
+  }
+});
+
+test("a purge touches nothing but finished sessions' own folders", async ({ world }) => {
+  const root = world.env.HOOKSCOPE_SESSIONS_DIR;
+  const target = world.write(join(world.root, "precious", "file"), Buffer.alloc(1_000_000, 1));
+  const doomed = oldFolder(world, 30, { sparse: "" });
+  fs.truncateSync(join(doomed, "sparse"), 50_000_000);
+  fs.symlinkSync(join(world.root, "precious"), join(doomed, "link"));
+
+  oldFolder(world, 30, { "clone/.git": "gitdir: elsewhere" });
+  fs.symlinkSync(join(world.root, "precious"), folderOf(world, randomUUID()));
+  for (const name of ["sessions.json", `${randomUUID()}.name`, randomUUID(), "cache/file"]) {
+    world.write(join(root, name), "");
+  }
+  if (process.getuid() === 0) {
+    fs.chownSync(oldFolder(world, 30), 12345, 12345);
+    fs.chownSync(join(oldFolder(world, 30), "notes.txt"), 12345, 12345);
+  }
+  const others = fs.readdirSync(root).filter((name) => !doomed.endsWith(name));
+
+  const linkedRoot = join(world.tmp, "linked");
+  fs.symlinkSync(root, linkedRoot);
+  expect(await world.list("reap", "--apply", { env: { HOOKSCOPE_SESSIONS_DIR: linkedRoot } })).toEqual([]);
+
+  const deleted = await world.list("reap", "--apply", "--purge");
+  expect(paths(deleted)).toEqual([doomed]);
+  expect(deleted[0].bytes).toBeLessThan(100_000);
+  expect(fs.readdirSync(root)).toEqual(others);
+  expect(fs.existsSync(target)).toBe(true);
+  expect(await world.list("trash")).toEqual([]);
+});
+
+test("emptying the trash deletes what is in it", async ({ world }) => {
+  oldFolder(world, 1);
+  const [{ id, storedAt }] = await world.list("reap", "--apply");
+
+  expect((await world.hookscope("trash", "--empty")).stdout).toContain("Deleted 1 leftover");
+  expect(fs.existsSync(storedAt)).toBe(false);
+  expect(await world.hookscope("restore", id)).toMatchObject({ code: 1 });
+});
+
+test("loop state stays while it drives anyone, also from before the install", async ({ world }) => {
+  const state = join(world.project, loopStateFile);
+  const owner = await openSession(world, { plugins, prompt: startLoop("migrate the tables") });
+  expect(await world.list("reap")).toEqual([]);
+
+  const captured = hold();
+  const victim = await world.claude({ plugins, script: ["Fixed.", captured] });
+  await captured.reached;
+  // The client writes its transcript late, and with no hooks installed that is the only witness.
+  await expect.poll(() => world.list("events", "--kind", "stop.block")).toHaveLength(1);
+  await owner.kill("SIGKILL");
+  expect((await world.hookscope("reap", "--apply")).stdout).toContain(
+    `drives session ${victim.id.slice(0, 8)}`,
+  );
+
+  await victim.kill();
+  const [item] = await world.list("reap", "--apply");
+  expect(item).toMatchObject({ path: state, sessionId: owner.id });
+  expect(await world.list("loops")).toMatchObject([{ status: "ended", endReason: "reaped" }]);
+
+  await world.hookscope("restore", item.id);
+  expect(await world.list("loops")).toMatchObject([{ status: "active", iteration: 2 }]);
+});
+
+test("loop state of no known owner stays while any session works in its project", async ({ world }) => {
+  await world.install();
+  const session = await openSession(world);
+  const state = world.write(join(world.project, loopStateFile), "---\niteration: 4\n---\n\ntidy up\n");
+  expect(await world.list("reap", "--apply")).toEqual([]);
+
+  await session.kill();
+  expect(await world.list("reap")).toContainEqual(expect.objectContaining({ path: state, sessionId: null }));
+});
