@@ -5,7 +5,7 @@ import { type Columns, say, warn } from "@/cli/output";
 import { findLeftovers } from "@/lib/actions/leftovers";
 import { reap } from "@/lib/actions/reap";
 import { type Leftover, type Leftovers, type Reaped, totalBytes } from "@/lib/events/leftover";
-import { formatBytes, plural, shortId } from "@/lib/text/format";
+import { formatAgo, formatBytes, plural, shortId } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
 
 interface Options extends ListOptions {
@@ -39,6 +39,7 @@ function parseAge(text: string): number {
 export const leftoverColumns: Columns<Leftover> = {
   size: ({ bytes }) => formatBytes(bytes),
   session: ({ sessionId }) => sessionId && shortId(sessionId),
+  "last event": ({ lastEventAt }) => (lastEventAt ? formatAgo(lastEventAt, new Date()) : null),
   path: ({ path }) => path,
   reason: ({ reason }) => reason,
 };

@@ -37,6 +37,7 @@ export async function removePendingRewrites({ path, storedAt }: TrashItem): Prom
 const HOLD_MS = 600_000;
 /** For file systems that report no changes. */
 const POLL_MS = 200;
+const HUSK_MS = 1000;
 
 /**
  * Removes the cancelled loop's state file whenever it comes back, until no hook can still be holding it or
@@ -85,7 +86,10 @@ async function removeIfBack({ id, path, storedAt, loopId }: TrashItem, cancelled
   // Looked at last, so that a file that a restore has brought back, or is bringing back, is seen as that.
   const stored = await lookAt(storedAt);
   if (!stored) return "released";
-  if (!state || state.loopId !== loopId || present?.ino === stored.ino) return "absent";
+  if (!state || !present || present.ino === stored.ino) return "absent";
+  // A hook that found nothing left to copy puts an empty file there. A new loop's would have been filled by now.
+  const isHusk = text === "" && Date.now() - present.mtimeMs > HUSK_MS;
+  if (state.loopId !== loopId && !isHusk) return "absent";
   // A hook only counts up. The same loop at its first iteration is one that somebody has started anew.
   if (state.iteration !== null && state.iteration <= 1 && state.iteration < (cancelledAt ?? 0))
     return "released";

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { findLoop } from "@/db/queries/loops";
 import { readLoopFile } from "@/lib/claude/loop-state";
 import type { Loop } from "@/lib/events/loop";
@@ -26,9 +27,9 @@ export async function cancelLoop(context: Context, id: string): Promise<Cancelle
   const loop = findLoop(db, id);
   const { path, owner } = loop;
 
-  const size = await measure(path);
   // The file decides, not the status: a cancelled loop whose file was put back can be cancelled again.
-  const state = readLoopFile(path);
+  const state = await readWhole(path);
+  const size = await measure(path);
   const item =
     size && state?.loopId === loop.id
       ? await moveToTrash(home, {
@@ -58,4 +59,13 @@ export async function cancelLoop(context: Context, id: string): Promise<Cancelle
   void holdCancellation(home, cancellation);
   await context.refresh();
   return { ...cancellation, loop: findLoop(db, loop.id), summary };
+}
+
+/** A hook that rewrites the file in place leaves it empty for an instant, and then it names no loop. */
+async function readWhole(path: string) {
+  for (let tries = 1; ; tries++) {
+    const state = readLoopFile(path);
+    if (state?.prompt !== "" || state.damage === null || tries === 50) return state;
+    await setTimeout(20);
+  }
 }

@@ -3,7 +3,7 @@ import { type Survey, statusOf } from "@/lib/claude/liveness";
 import type { Leftover, Leftovers } from "@/lib/events/leftover";
 import { isOver, type SessionStatus } from "@/lib/events/session";
 import { surveyWith } from "@/lib/ingest/sources/processes";
-import { formatAgo, formatDuration } from "@/lib/text/format";
+import { formatDuration } from "@/lib/text/format";
 import type { Context } from "./context";
 import { type Candidate, leftoverKinds } from "./leftovers-kinds";
 import { type Measure, measure } from "./leftovers-measure";
@@ -63,23 +63,21 @@ export async function judge(
     hazard ?? overlap(context, path) ?? (await leftoverKinds[kind].objection(context, candidate));
   const session = sessionId === null ? undefined : getSession(context.db, sessionId);
   const project = candidate.project ?? session?.project ?? null;
+  // Of a session that was never recorded, the files are all that we know.
+  const lastEventAt = session?.lastEventAt ?? changedAt;
   const verdict = (mayGo: boolean, reason: string) => ({
-    leftover: { path, kind, bytes, sessionId, project, reason, loopId: loop?.id },
+    leftover: { path, kind, bytes, sessionId, project, reason, lastEventAt, loopId: loop?.id },
     mayGo,
   });
 
-  // Of a session that was never recorded, the files are all that we know.
-  const lastEventAt = session?.lastEventAt ?? changedAt;
   const status = sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt }, survey));
   if (status && !isOver(status)) return verdict(false, statusPhrases[status]);
   if (objection) return verdict(false, objection);
 
-  const now = new Date();
-  const lastActive = `last active ${formatAgo(lastEventAt, now)}`;
-  if (olderThanMs && now.getTime() - lastEventAt.getTime() < olderThanMs) {
-    return verdict(false, `${lastActive}, which is within ${formatDuration(olderThanMs)}`);
+  if (olderThanMs && Date.now() - lastEventAt.getTime() < olderThanMs) {
+    return verdict(false, `its session was active within the last ${formatDuration(olderThanMs)}`);
   }
-  return verdict(true, `${status ? statusPhrases[status] : "no session runs in its project"}, ${lastActive}`);
+  return verdict(true, status ? statusPhrases[status] : "no session runs in its project");
 }
 
 /** Transcripts and hookscope's own data are no leftovers, wherever the variables that place them point. */

@@ -17,8 +17,10 @@ export const leftoverSchema = z.object({
   /** Null for loop state whose owner is not known. */
   sessionId: z.string().nullable(),
   project: z.string().nullable(),
-  /** Why it may go, or why it is kept: a phrase such as "its session ended 3 h ago". */
+  /** Why it may go, or why it is kept: a phrase such as "its session ended". */
   reason: z.string(),
+  /** What `--older-than` counts from. A cancelled loop has none. */
+  lastEventAt: z.coerce.date().optional(),
   loopId: z.string().optional(),
 });
 
