@@ -31,7 +31,8 @@ test("installed from the tarball, hookscope records a session and shows it", asy
   const prefix = join(world.home, "node tools");
   const sqlite = "node_modules/better-sqlite3";
   const { version } = JSON.parse(readFileSync(join(checkout, sqlite, "package.json"), "utf8"));
-  npm(world.root, "install", "--prefix", prefix, pack(world).tarball, `better-sqlite3@${version}`);
+  world.write(join(prefix, "package.json"), "{}");
+  npm(prefix, "install", pack(world).tarball, `better-sqlite3@${version}`);
   world.bin = join(prefix, "node_modules", ".bin", "hookscope");
 
   // This is how npm 12 leaves it, unless it is told to run better-sqlite3's script.

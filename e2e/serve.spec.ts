@@ -142,7 +142,11 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     const stream = await server.fetch("/api/stream");
     expect(stream.headers.get("content-type")).toContain("text/event-stream");
 
-    expect(await server.kill(signal)).toMatchObject({ code: 0, stderr: "" });
+    expect(await server.kill(signal)).toMatchObject({
+      code: 0,
+      stdout: `hookscope is running at ${server.url}\n`,
+      stderr: "",
+    });
     expect(existsSync(pidFile(world))).toBe(false);
   });
 }

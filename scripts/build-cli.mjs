@@ -1,5 +1,4 @@
 // Bundles what Node runs outside Next: the command, the console's ingest thread and the hook.
-import { existsSync } from "node:fs";
 import { chmod, copyFile, readdir, readFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 
@@ -43,7 +42,7 @@ await rm("dist/built-from", { force: true });
 
 await Promise.all([
   bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
-  existsSync("cli/console/worker.ts") && bundle("cli/console/worker.ts", "dist/worker.cjs"),
+  bundle("cli/console/worker.ts", "dist/worker.cjs"),
   bundle("hooks/main.ts", "dist/hook.cjs"),
 ]);
 await chmod("dist/hookscope.cjs", 0o755);

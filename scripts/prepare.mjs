@@ -40,7 +40,7 @@ if (process.env.HOOKSCOPE_PREPARING) process.exit(0);
 if (!isInstalled()) {
   console.error("Installing dependencies…");
   // `npm install --global <git URL>` hands its settings down to us, and installs nothing to build with.
-  const here = ["--global=false", "--location=project", "--prefix=.", "--dry-run=false"];
+  const here = ["--global=false", "--location=project", "--dry-run=false"];
   run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", ...here], { HOOKSCOPE_PREPARING: "1" });
 }
 

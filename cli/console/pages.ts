@@ -23,9 +23,10 @@ export async function loadPages(port: number): Promise<Pages> {
     NEXT_TELEMETRY_DISABLED: "1",
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(JSON.parse(readFileSync(manifest, "utf8")).config),
   });
-  const next: typeof import("next/dist/server/lib/start-server") = createRequire(manifest)(
-    "next/dist/server/lib/start-server",
-  );
+  const load = createRequire(manifest);
+  // Loaded here, the configuration is cached in silence. The handler would announce it on standard output.
+  await load("next/dist/server/config").default("phase-production-server", dir);
+  const next: typeof import("next/dist/server/lib/start-server") = load("next/dist/server/lib/start-server");
   const { requestHandler } = await next.getRequestHandlers({
     dir,
     port,

@@ -1,12 +1,11 @@
 import { createServer } from "node:http";
 import { warn } from "@/cli/output";
-import { openDb } from "@/db/open";
 import { provideConsoleHost } from "@/lib/actions/console";
-import { placesOf } from "@/lib/actions/context";
+import { openContext } from "@/lib/actions/open";
 import type { Env } from "@/lib/claude/paths";
-import { createHome } from "@/lib/home/paths";
 import { messageOf } from "@/lib/text/refusal";
 import { signInUrl } from "./address";
+import { startIngestThread } from "./ingest-thread";
 import { listen } from "./listen";
 import { loadPages } from "./pages";
 import { refuseUpgrade, respond } from "./respond";
@@ -21,20 +20,12 @@ export interface StartedConsole {
 /** Starts the console on the world that `env` describes. A process can host one. */
 export async function startConsole(env: Env, port?: number): Promise<StartedConsole> {
   // First, so that a database that cannot be opened is one clear error and not a failure of every page.
-  const places = placesOf(env);
-  createHome(places.home);
-  const context = { ...places, db: openDb(places.home.database) };
+  const context = openContext(env);
   const token = consoleToken(context);
 
   const server = createServer();
   const address = { port: await listen(server, port), token };
-  const ingest = {
-    refresh: async () => {},
-    subscribe: () => () => {},
-    progress: () => null,
-    trouble: () => null,
-    stop: async () => {},
-  };
+  const ingest = startIngestThread(env);
   provideConsoleHost({ ...context, ...ingest });
 
   const pages = loadPages(address.port);

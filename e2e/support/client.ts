@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -27,7 +27,8 @@ function install(version, folder) {
   mkdirSync(cache, { recursive: true });
   const draft = mkdtempSync(`${folder}-`);
   try {
-    const flags = ["--prefix", draft, "--ignore-scripts", "--no-audit", "--no-fund"];
+    writeFileSync(join(draft, "package.json"), "{}");
+    const flags = ["--ignore-scripts", "--no-audit", "--no-fund"];
     execFileSync("npm", ["install", ...flags, `@anthropic-ai/claude-code@${version}`], { cwd: draft });
     renameSync(draft, folder);
   } catch (error) {
