@@ -1,0 +1,179 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync, mkdirSync, readdirSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { listEvents } from "@/db/queries/events";
+import { listFindings } from "@/db/queries/findings";
+import { listLoops } from "@/db/queries/loops";
+import { listSessions } from "@/db/queries/sessions";
+import { openContext } from "@/lib/actions/open";
+import { readProcess, vantage } from "@/lib/claude/processes";
+import { createSandbox } from "./sandbox";
+
+export const STATE = ".claude/ralph-loop.local.md";
+export const LOOP_HOOK = "$CLAUDE_PLUGIN_ROOT/hooks/stop.sh";
+
+/**
+ * For unit tests: sessions that act on a clock of their own, and leave the spool files and transcript rows
+ * that a real client would. Those go through the real ingest into a real database.
+ *
+ * With `deferred`, nothing is written until the test calls the functions in `pending.payloads` and `.rows`.
+ */
+export function createStory({ deferred = false, start = Date.now() - 3_600_000 } = {}) {
+  const sandbox = createSandbox();
+  const context = openContext(sandbox.env);
+  onTestFinished(sandbox.remove);
+
+  let clock = start;
+  let files = 0;
+  function tick(ms = 100) {
+    clock += ms;
+    return new Date(clock);
+  }
+  const pending = { payloads: [], rows: [] };
+  const perform = (source, write) => (deferred ? pending[source].push(write) : write());
+
+  function writeAt(path, content, at = tick()) {
+    sandbox.write(path, content);
+    utimesSync(path, at, at);
+    return path;
+  }
+
+  /** Puts any text in the spool, as the recorder would. */
+  function spool(body, trailer = { type: "payload" }, at = tick()) {
+    const fields = Object.entries(trailer).map(([name, value]) => `${name}=${value}\0`);
+    const path = join(context.home.spool, `4194304.${++files}`);
+    perform("payloads", () => writeAt(path, `${body}\0hookscope\0${fields.join("")}end\n`, at));
+  }
+
+  /** `hooks: false` is a session from before the install. A `live` one is held by this very process. */
+  function session({ id = randomUUID(), project = sandbox.project, hooks = true, live = false } = {}) {
+    const transcript = join(sandbox.claudeDir, "projects", project.replace(/\W/g, "-"), `${id}.jsonl`);
+    const state = { cwd: project, serial: 0 };
+    const nextId = (prefix) => `${prefix}_${id}_${++state.serial}`;
+
+    function payload(event, fields = {}) {
+      const body = {
+        session_id: id,
+        transcript_path: transcript,
+        cwd: state.cwd,
+        hook_event_name: event,
+        ...fields,
+      };
+      const at = tick();
+      if (hooks) spool(JSON.stringify(body), { type: "payload", event, project }, at);
+    }
+
+    function row(type, fields) {
+      const line = JSON.stringify({
+        type,
+        uuid: nextId("row"),
+        timestamp: tick(),
+        sessionId: id,
+        cwd: state.cwd,
+        ...fields,
+      });
+      perform("rows", () => {
+        mkdirSync(dirname(transcript), { recursive: true });
+        appendFileSync(transcript, `${line}\n`);
+      });
+    }
+
+    const fact = (kind, data) => spool(JSON.stringify({ sessionId: id, kind, data }), { type: "fact" });
+    const say = (...content) =>
+      row("assistant", {
+        message: { id: nextId("msg"), content, usage: { input_tokens: 90, output_tokens: 10 } },
+      });
+
+    const self = {
+      id,
+      transcript,
+      payload,
+      row,
+      fact,
+      cd(folder) {
+        state.cwd = folder;
+        return self;
+      },
+      prompt(prompt) {
+        payload("UserPromptSubmit", { prompt });
+        const [, name, args] = /^(\/\S+) ?(.*)$/s.exec(prompt) ?? [];
+        const content = name
+          ? `<command-name>${name}</command-name>\n<command-args>${args}</command-args>`
+          : prompt;
+        row("user", { message: { content } });
+        return self;
+      },
+      tool(name, input, response = {}) {
+        const call = { tool_name: name, tool_input: input, tool_use_id: nextId("toolu") };
+        say({ type: "tool_use", id: call.tool_use_id, name, input });
+        payload("PreToolUse", call);
+        payload("PostToolUse", { ...call, tool_response: response });
+        const content = [{ type: "tool_result", tool_use_id: call.tool_use_id, content: "ok" }];
+        row("user", { message: { content }, toolUseResult: response });
+        return self;
+      },
+      write: (file, content = "text") => self.tool("Write", { file_path: join(project, file), content }),
+      /** Replies and tries to stop. With a `reason`, a hook blocks it. */
+      stop({ reason = undefined, command = LOOP_HOOK, reply = "Done." } = {}) {
+        const toolUseID = nextId("firing");
+        say({ type: "text", text: reply });
+        payload("Stop");
+        if (reason !== undefined) {
+          row("user", { isMeta: true, message: { content: `Stop hook feedback:\n${reason}` } });
+          const blockingError = { blockingError: reason, command };
+          row("attachment", {
+            attachment: { type: "hook_blocking_error", hookEvent: "Stop", toolUseID, blockingError },
+          });
+        }
+        row("system", { subtype: "stop_hook_summary", toolUseID, hookInfos: [{ command, durationMs: 5 }] });
+        return self;
+      },
+      blocked: (reason, command = LOOP_HOOK) => self.stop({ reason, command }),
+      end(reason = "other") {
+        payload("SessionEnd", { reason });
+        return self;
+      },
+    };
+
+    payload("SessionStart", { source: "startup" });
+    if (live) fact("note.process", { pid: process.pid, start: readProcess(process.pid).start, ...vantage() });
+    return self;
+  }
+
+  function loopFile(prompt, { path = STATE, project = sandbox.project, ...fields } = {}) {
+    const all = {
+      active: true,
+      iteration: 1,
+      max_iterations: 0,
+      started_at: `"${tick().toISOString()}"`,
+      ...fields,
+    };
+    const matter = Object.entries(all).map(([name, value]) => `${name}: ${value}\n`);
+    return writeAt(join(project, path), `---\n${matter.join("")}---\n\n${prompt}\n`);
+  }
+
+  const caughtUp = (read) => async (filter?) => {
+    await context.ingest.catchUp();
+    return read(filter);
+  };
+
+  return {
+    ...sandbox,
+    context,
+    pending,
+    tick,
+    spool,
+    writeAt,
+    session,
+    loopFile,
+    spooled: () => readdirSync(context.home.spool),
+    events: caughtUp((filter) => listEvents(context.db, filter).items),
+    sessions: caughtUp((filter) => listSessions(context.db, filter).items),
+    loops: caughtUp((filter) => listLoops(context.db, filter)),
+    /** All of them, or those of one kind. */
+    findings: caughtUp((kind) =>
+      listFindings(context.db).items.filter((found) => !kind || found.kind === kind),
+    ),
+  };
+}
