@@ -8,8 +8,8 @@ import { type Loop, type LoopState, loopStateSchema } from "@/lib/events/loop";
 import type { Batch } from "@/lib/ingest/journal";
 import { redact } from "@/lib/ingest/redact";
 
-/** A hook that was running when its loop was cancelled can put the file back for a moment. */
-const CANCEL_SETTLES_MS = 5000;
+/** A hook that was running when its loop was cancelled can put the file back, until that is removed too. */
+const COMEBACK = { withinMs: 600_000, forMs: 5000 };
 /** A file that is rewritten in place is empty for an instant. */
 const REWRITE_MS = 1000;
 
@@ -44,7 +44,7 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
     if (known?.status === "active") {
       if (hasMoved(known, data))
         batch.found(known.owner, { kind: "note.loop", data }, { at: file.modifiedAt });
-    } else if (known?.status !== "cancelled" || Date.now() - Number(known.endedAt) > CANCEL_SETTLES_MS) {
+    } else if (!known || !isComeback(known, file)) {
       const history = historyOf(db, file.worktree, new Date());
       const owner =
         data.declaredOwner ?? startOfLoop(history, { ...data, startedAt: file.startedAt })?.sessionId;
@@ -59,6 +59,11 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
 
 const isMidRewrite = ({ damage, modifiedAt, prompt }: LoopFile) =>
   damage !== null && prompt === "" && Math.abs(Date.now() - modifiedAt.getTime()) < REWRITE_MS;
+
+const isComeback = ({ status, endedAt }: Loop, { modifiedAt }: LoopFile) =>
+  status === "cancelled" &&
+  Date.now() - Number(endedAt) < COMEBACK.withinMs &&
+  Date.now() - Number(modifiedAt) < COMEBACK.forMs;
 
 const hasMoved = (loop: Loop, { loopId: _, ...state }: LoopState) =>
   Object.entries(state).some(([field, value]) => loop[field as keyof typeof state] !== value);
