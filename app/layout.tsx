@@ -1,12 +1,29 @@
+import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { TopBar } from "@/components/shell/top-bar";
+import { Toasts } from "@/components/ui/toasts";
+import { listFindings } from "@/db/queries/findings";
+import { consoleHost } from "@/lib/actions/console";
 import "./globals.css";
 
 export const dynamic = "force-dynamic";
 
+export const metadata: Metadata = { title: { default: "hookscope", template: "%s · hookscope" } };
+
 export default function RootLayout({ children }: { children: ReactNode }) {
+  const host = consoleHost();
   return (
     <html lang="en">
-      <body>{children}</body>
+      {/* A page marked `data-fill` takes exactly the window, and scrolls in its own panes. */}
+      <body className="flex flex-col bg-canvas text-ink text-sm antialiased has-data-fill:h-dvh">
+        <TopBar
+          openFindings={listFindings(host.db, { status: "open" }).items.length}
+          progress={host.progress()}
+          trouble={host.trouble()}
+        />
+        <main className="min-h-0 flex-1">{children}</main>
+        <Toasts />
+      </body>
     </html>
   );
 }

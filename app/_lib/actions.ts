@@ -1,0 +1,52 @@
+"use server";
+
+import * as z from "zod";
+import { cancelLoop } from "@/lib/actions/cancel-loop";
+import { install } from "@/lib/actions/install";
+import { reap } from "@/lib/actions/reap";
+import { restore } from "@/lib/actions/restore";
+import { totalBytes } from "@/lib/events/leftover";
+import { formatBytes, plural } from "@/lib/text/format";
+import { messageOf } from "@/lib/text/refusal";
+import { outcomeOf } from "./outcome";
+
+const name = z.string().min(1);
+const names = z.array(name).min(1);
+
+export const installAction = async () =>
+  outcomeOf(z.undefined(), undefined, (context) => {
+    const { events } = install(context, { scope: "user" });
+    return {
+      done: true,
+      message: `Installed the recorder on ${plural(events.length, "event")}. Sessions that start from now on are recorded.`,
+    };
+  });
+
+export const cancelLoopAction = async (loopId: string) =>
+  outcomeOf(name, loopId, async (context, id) => {
+    const { trashId } = await cancelLoop(context, id);
+    return {
+      done: true,
+      message: "Cancelled the loop. Its state file is in the trash.",
+      trashIds: [trashId],
+    };
+  });
+
+/** Takes the paths that the page showed, so that nothing goes that the user has not seen. */
+export const reapAction = async (shownPaths: string[]) =>
+  outcomeOf(names, shownPaths, async (context, paths) => {
+    const { moved, skipped } = await reap(context, { paths });
+    const left = skipped.map(({ path, reason }) => `Left ${path}: ${reason}.`);
+    if (moved.length === 0) return { done: false, message: left.join("\n") };
+    const summary = `Moved ${plural(moved.length, "leftover")} (${formatBytes(totalBytes(moved))}) to the trash.`;
+    return { done: true, message: [summary, ...left].join("\n"), trashIds: moved.map(({ id }) => id) };
+  });
+
+export const restoreAction = async (trashIds: string[]) =>
+  outcomeOf(names, trashIds, async (context, ids) => {
+    const refusals: string[] = [];
+    for (const id of ids) await restore(context, id).catch((error) => refusals.push(messageOf(error)));
+    const restored = ids.length - refusals.length;
+    const summary = restored > 0 ? [`Restored ${plural(restored, "item")}.`] : [];
+    return { done: refusals.length === 0, message: [...summary, ...refusals].join("\n") };
+  });

@@ -1,0 +1,27 @@
+import { refresh } from "next/cache";
+import type * as z from "zod";
+import type { Outcome } from "@/components/ui/outcome";
+import { consoleHost } from "@/lib/actions/console";
+import type { Context } from "@/lib/actions/context";
+import { messageOf } from "@/lib/text/refusal";
+
+/** Runs an action on input from the browser, and sends the page as it then is along with the answer. */
+export async function outcomeOf<Input>(
+  schema: z.ZodType<Input>,
+  input: unknown,
+  act: (context: Context, input: Input) => Outcome | Promise<Outcome>,
+): Promise<Outcome> {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) return { done: false, message: "The request is malformed. Reload this page." };
+  try {
+    return await act(consoleHost(), parsed.data);
+  } catch (error) {
+    if (!isRefusal(error)) console.error(error);
+    return { done: false, message: messageOf(error) };
+  } finally {
+    refresh();
+  }
+}
+
+/** By name, because the host that `hookscope serve` lends has its own copy of the class. */
+const isRefusal = (error: unknown) => error instanceof Error && error.name === "Refusal";

@@ -1,0 +1,18 @@
+import * as z from "zod";
+import { loose } from "@/lib/events/payload";
+
+export interface SearchProps {
+  searchParams: Promise<unknown>;
+}
+
+const ordinal = loose(z.coerce.number().int().positive());
+
+/** The query string of any page. A value that makes no sense counts as absent. */
+const searchSchema = z.object({
+  cursor: loose(z.string().regex(/^\d+_./)),
+  finding: loose(z.string()),
+  event: ordinal,
+  page: ordinal,
+});
+
+export const searchOf = async ({ searchParams }: SearchProps) => searchSchema.parse(await searchParams);

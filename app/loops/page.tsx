@@ -1,0 +1,40 @@
+import { Repeat } from "lucide-react";
+import { fixActions } from "@/app/_lib/fix-actions";
+import { sessionsById } from "@/app/_lib/sessions";
+import { LoopTable } from "@/components/loops/loop-table";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, Section } from "@/components/ui/page";
+import { listLoops } from "@/db/queries/loops";
+import { consoleHost } from "@/lib/actions/console";
+
+export const metadata = { title: "Loops" };
+
+const pastLimit = 100;
+
+export default function LoopsPage() {
+  const { db } = consoleHost();
+  const loops = listLoops(db);
+  const active = loops.filter(({ status }) => status === "active");
+  const past = loops.filter(({ status }) => status !== "active");
+  const owners = loops.map(({ owner }) => owner);
+  const shared = { sessions: sessionsById(db, owners), actions: fixActions };
+
+  return (
+    <Page title="Loops" note="Stop hooks that feed a session the same prompt again.">
+      <Section title="Active">
+        {active.length > 0 ? (
+          <LoopTable label="Active loops" loops={active} {...shared} />
+        ) : (
+          <EmptyState icon={Repeat} title="No loop is running">
+            A loop appears here as soon as a plugin writes its state file in a recorded project.
+          </EmptyState>
+        )}
+      </Section>
+      {past.length > 0 && (
+        <Section title="Over" note={past.length > pastLimit && `The latest ${pastLimit} of ${past.length}.`}>
+          <LoopTable label="Loops that are over" loops={past.slice(0, pastLimit)} {...shared} />
+        </Section>
+      )}
+    </Page>
+  );
+}

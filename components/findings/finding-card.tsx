@@ -1,0 +1,78 @@
+import { type SessionsById, ShortId, sessionHref } from "@/components/sessions/session-link";
+import { Link } from "@/components/ui/link";
+import { panelClass } from "@/components/ui/page";
+import { ProjectName } from "@/components/ui/path";
+import { Ago } from "@/components/ui/time";
+import type { Finding, Step } from "@/lib/events/finding";
+import { FindingLabel, findingTitle } from "./finding-label";
+import { type FixActions, Fixes, openFixes } from "./fixes";
+import { HijackDetails } from "./hijack-details";
+
+interface FindingCardProps {
+  finding: Finding;
+  sessions: SessionsById;
+  actions: FixActions;
+}
+
+/** Any kind of finding, from the fields that all have. A kind may add its own details under the summary. */
+export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
+  const fixes = openFixes(finding);
+  return (
+    <article aria-label={findingTitle(finding)} className={panelClass}>
+      <div className="flex flex-col gap-3 p-4">
+        <div>
+          <div className="flex items-center gap-3 text-muted">
+            <h3 className="flex-1 text-ink">
+              <FindingLabel finding={finding} />
+            </h3>
+            {finding.count > 1 && <span>{finding.count} times</span>}
+            <ProjectName path={finding.project} />
+            <Ago at={finding.lastAt} />
+          </div>
+          <p className="wrap-anywhere mt-1.5 max-w-5xl">{finding.summary}</p>
+        </div>
+        {finding.kind === "loop-hijack" && <HijackDetails hijack={finding} sessions={sessions} />}
+      </div>
+      <div className="flex border-t max-lg:flex-col max-lg:divide-y lg:divide-x">
+        <div className="min-w-0 flex-2 p-4">
+          <h4 className="mb-1.5 font-medium text-muted text-xs">What happened</h4>
+          <Story steps={finding.story} />
+        </div>
+        {fixes.length > 0 && (
+          <div className="min-w-0 flex-1 p-4">
+            <h4 className="mb-2 font-medium text-muted text-xs">What to do</h4>
+            <Fixes fixes={fixes} actions={actions} />
+          </div>
+        )}
+      </div>
+    </article>
+  );
+}
+
+const stepClass = "-mx-2 flex items-baseline gap-2.5 rounded-md px-2 py-1";
+
+const Story = ({ steps }: { steps: Step[] }) => (
+  <ol>
+    {steps.map(({ text, sessionId, eventId }, index) => {
+      const line = (
+        <>
+          <span className="w-3 shrink-0 text-muted text-xs tabular-nums">{index + 1}</span>
+          <span className="wrap-anywhere flex-1">{text}</span>
+        </>
+      );
+      return (
+        <li key={`${eventId} ${text}`}>
+          {sessionId === null ? (
+            <div className={stepClass}>{line}</div>
+          ) : (
+            <Link href={sessionHref(sessionId, eventId)} className={`${stepClass} hover:bg-hover`}>
+              {line}
+              <ShortId id={sessionId} />
+              <code className="min-w-9 text-right text-accent text-xs">#{eventId}</code>
+            </Link>
+          )}
+        </li>
+      );
+    })}
+  </ol>
+);

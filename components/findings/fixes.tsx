@@ -1,0 +1,40 @@
+import { CancelLoopButton, type LoopActions } from "@/components/loops/cancel-loop-button";
+import type { Finding, Fix } from "@/lib/events/finding";
+
+/** The server actions behind the fixes that are buttons. */
+export type FixActions = LoopActions;
+
+/** An incident that is over has nothing left to press, but may have left something to check by hand. */
+export const openFixes = ({ status, fixes }: Finding) =>
+  fixes.filter(({ action }) => status === "open" || action === "manual");
+
+export function FixButton({ fix, actions, small }: { fix: Fix; actions: FixActions; small?: boolean }) {
+  switch (fix.action) {
+    case "cancel-loop":
+      return (
+        <CancelLoopButton loopId={fix.loopId} actions={actions} variant="danger" small={small}>
+          {fix.label}
+        </CancelLoopButton>
+      );
+    case "manual":
+      return null;
+  }
+}
+
+export const Fixes = ({ fixes, actions }: { fixes: Fix[]; actions: FixActions }) => (
+  <ul className="flex flex-col gap-3.5">
+    {fixes.map((fix) => (
+      <li key={fix.label} className="wrap-anywhere flex flex-col items-start gap-1">
+        {fix.action === "manual" ? (
+          <p className="font-medium">{fix.label}</p>
+        ) : (
+          <FixButton fix={fix} actions={actions} />
+        )}
+        <p className="text-muted">{fix.detail}</p>
+        {fix.action === "manual" && fix.command && (
+          <code className="select-all rounded bg-hover px-2 py-1 text-xs">{fix.command}</code>
+        )}
+      </li>
+    ))}
+  </ul>
+);

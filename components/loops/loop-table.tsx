@@ -1,0 +1,105 @@
+import { SessionLink, type SessionsById } from "@/components/sessions/session-link";
+import { Badge, Dot } from "@/components/ui/badge";
+import { ProjectName } from "@/components/ui/path";
+import { Table } from "@/components/ui/table";
+import { Ago } from "@/components/ui/time";
+import type { Loop } from "@/lib/events/loop";
+import { oneLine, relativeTo } from "@/lib/text/format";
+import { CancelLoopButton, type LoopActions } from "./cancel-loop-button";
+
+interface LoopTableProps {
+  label: string;
+  loops: Loop[];
+  sessions: SessionsById;
+  actions: LoopActions;
+}
+
+export const LoopTable = ({ label, loops, sessions, actions }: LoopTableProps) => (
+  <Table
+    label={label}
+    rows={loops}
+    keyOf={({ id }) => id}
+    columns={[
+      { name: "State", width: "w-25", cell: (loop) => <LoopState loop={loop} /> },
+      { name: "Loop", cell: (loop) => <LoopName loop={loop} /> },
+      {
+        name: "Owner",
+        width: "w-1/4",
+        cell: ({ owner }) =>
+          owner ? (
+            <SessionLink id={owner} session={sessions.get(owner)} />
+          ) : (
+            <span className="text-muted">Not known</span>
+          ),
+      },
+      { name: "Project", width: "w-32", optional: true, cell: ({ folder }) => <ProjectName path={folder} /> },
+      {
+        name: "Iteration",
+        width: "w-24",
+        right: true,
+        cell: ({ iteration, maxIterations }) =>
+          iteration !== null && (
+            <>
+              {iteration} <span className="text-muted">of {maxIterations || "∞"}</span>
+            </>
+          ),
+      },
+      {
+        name: "Started",
+        width: "w-28",
+        right: true,
+        optional: true,
+        cell: (loop) => <Ago at={loop.startedAt} />,
+      },
+      {
+        name: "Action",
+        width: "w-24",
+        right: true,
+        unnamed: true,
+        cell: ({ id, status }) =>
+          status === "active" && (
+            <CancelLoopButton loopId={id} actions={actions} small>
+              Cancel
+            </CancelLoopButton>
+          ),
+      },
+    ]}
+  />
+);
+
+function LoopState({ loop }: { loop: Loop }) {
+  if (loop.status === "cancelled") return <Badge>Cancelled</Badge>;
+  if (loop.status === "ended") return <Badge title={loop.endReason ?? undefined}>Ended</Badge>;
+  return (
+    <Badge tone="loop">
+      <Dot />
+      Active
+    </Badge>
+  );
+}
+
+const LoopName = ({ loop }: { loop: Loop }) => (
+  <div className="py-1.5">
+    <div className="flex items-center gap-2">
+      <span title={oneLine(loop.prompt, 1000)} className="truncate font-medium">
+        {oneLine(loop.prompt) || "No prompt"}
+      </span>
+      {loop.status === "active" && loop.declaredOwner === null && (
+        <Badge
+          tone="warning"
+          title="Its state file names no owner, so it can capture any session in the project."
+        >
+          Unscoped
+        </Badge>
+      )}
+      {loop.damage && (
+        <Badge tone="danger" title={loop.damage}>
+          Damaged
+        </Badge>
+      )}
+    </div>
+    <p title={loop.path} className="truncate text-muted text-xs">
+      {loop.plugin} · <code>{relativeTo(loop.folder, loop.path)}</code>
+    </p>
+  </div>
+);

@@ -1,0 +1,38 @@
+import { Folder, GitBranch } from "lucide-react";
+import { ProjectName } from "@/components/ui/path";
+import { Ago } from "@/components/ui/time";
+import type { Session } from "@/lib/events/session";
+import { formatCount, plural } from "@/lib/text/format";
+import { ShortId, sessionTitle } from "./session-link";
+import { SessionState } from "./session-state";
+
+export const SessionHeader = ({ session }: { session: Session }) => (
+  <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1 border-b px-4 py-2.5">
+    <div className="flex min-w-0 items-center gap-2.5">
+      <h1 className="truncate font-semibold text-base tracking-tight">{sessionTitle(session)}</h1>
+      <ShortId id={session.id} />
+      <SessionState session={session} />
+    </div>
+    <ul className="flex flex-wrap gap-x-4 text-muted *:flex *:items-center *:gap-1">
+      {session.project && (
+        <li>
+          <Folder />
+          <ProjectName path={session.project} />
+        </li>
+      )}
+      {session.branch && (
+        <li>
+          <GitBranch />
+          {session.branch}
+        </li>
+      )}
+      <li>{plural(session.eventCount, "event")}</li>
+      <li>{formatCount(session.tokens)} tokens</li>
+      {session.costUsd !== null && <li>${session.costUsd.toFixed(2)}</li>}
+      {session.clientVersion && <li>Claude Code {session.clientVersion}</li>}
+      <li>
+        Started <Ago at={session.startedAt} />
+      </li>
+    </ul>
+  </div>
+);

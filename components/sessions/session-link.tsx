@@ -1,0 +1,27 @@
+import { Link } from "@/components/ui/link";
+import type { Session } from "@/lib/events/session";
+import { oneLine, shortId } from "@/lib/text/format";
+
+/** The sessions that a page mentions, by id. One that was never recorded is absent. */
+export type SessionsById = ReadonlyMap<string, Session>;
+
+export const sessionHref = (id: string, eventId?: number) =>
+  `/sessions/${encodeURIComponent(id)}${eventId === undefined ? "" : `?event=${eventId}`}`;
+
+export const sessionTitle = ({ title }: Session) => oneLine(title ?? "") || "Untitled session";
+
+export const ShortId = ({ id }: { id: string }) => (
+  <code title={id} className="shrink-0 font-normal text-muted text-xs">
+    {shortId(id)}
+  </code>
+);
+
+export function SessionLink({ id, session }: { id: string; session: Session | undefined }) {
+  if (!session) return <ShortId id={id} />;
+  return (
+    <Link href={sessionHref(id)} className="group flex min-w-0 items-baseline gap-2">
+      <span className="truncate font-medium group-hover:underline">{sessionTitle(session)}</span>{" "}
+      <ShortId id={id} />
+    </Link>
+  );
+}

@@ -1,0 +1,21 @@
+import { Badge, Dot } from "@/components/ui/badge";
+import { isOver, type Session } from "@/lib/events/session";
+
+const states = {
+  working: { tone: "good", text: "Working", title: "In the middle of a turn" },
+  waiting: { tone: "warning", text: "Waiting", title: "Waiting for your answer" },
+  idle: { tone: "neutral", text: "Idle", title: "Open, between turns" },
+  ended: { tone: "neutral", text: "Ended", title: "Its client has exited" },
+  dead: { tone: "warning", text: "Dead", title: "Its process went without ending the session" },
+  unknown: { tone: "neutral", text: "Unknown", title: "Its process cannot be seen, so it counts as live" },
+} as const;
+
+export function SessionState({ session: { status, activity } }: { session: Session }) {
+  const { tone, text, title } = states[status === "live" ? activity : status];
+  return (
+    <Badge tone={tone} title={title}>
+      {!isOver(status) && <Dot />}
+      {text}
+    </Badge>
+  );
+}

@@ -1,0 +1,76 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useEffect, useState, useTransition } from "react";
+import { Badge, Dot } from "@/components/ui/badge";
+
+const refreshDelayMs = 250;
+const reconnectMs = 2000;
+
+const connections = {
+  connecting: { tone: "neutral", text: "Connecting", title: undefined },
+  live: { tone: "good", text: "Live", title: "This page updates as events arrive." },
+  lost: { tone: "danger", text: "Disconnected", title: "Run `hookscope` again. The hooks go on recording." },
+} as const;
+
+/** Renders the page again whenever the console's data changes, and shows whether it still can. */
+export function LiveUpdates() {
+  const router = useRouter();
+  const [connection, setConnection] = useState<keyof typeof connections>("connecting");
+  const [stale, setStale] = useState(false);
+  const [refreshing, startRefresh] = useTransition();
+
+  useEffect(() => {
+    let stream: EventSource | undefined;
+    let retry: ReturnType<typeof setTimeout> | undefined;
+
+    function disconnect() {
+      clearTimeout(retry);
+      stream?.close();
+    }
+
+    // A browser has six connections to a host, so tabs in the background must give theirs up.
+    function connect() {
+      disconnect();
+      if (document.hidden) return;
+      stream = new EventSource("/api/stream?only=changes");
+      stream.addEventListener("change", () => {
+        setConnection("live");
+        setStale(true);
+      });
+      // EventSource's own retry gives up for good after one answer that is not a stream.
+      stream.addEventListener("error", () => {
+        disconnect();
+        setConnection("lost");
+        retry = setTimeout(connect, reconnectMs);
+      });
+    }
+
+    connect();
+    document.addEventListener("visibilitychange", connect);
+    return () => {
+      disconnect();
+      document.removeEventListener("visibilitychange", connect);
+    };
+  }, []);
+
+  // One refresh at a time, and none without a console: Next would leave the page for the browser's error.
+  useEffect(() => {
+    if (!stale || refreshing || connection !== "live") return;
+    const timer = setTimeout(() => {
+      setStale(false);
+      startRefresh(() => router.refresh());
+    }, refreshDelayMs);
+    return () => clearTimeout(timer);
+  }, [stale, refreshing, connection, router]);
+
+  const { tone, text, title } = connections[connection];
+  return (
+    <div role="status" aria-label="Connection" className="flex">
+      <Badge tone={tone} title={title}>
+        <Dot />
+        {text}
+      </Badge>
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import Image from "next/image";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import type { ImportProgress } from "@/lib/events/progress";
+import { LiveUpdates } from "./live-updates";
+import { NavLink } from "./nav-link";
+
+interface TopBarProps {
+  openFindings: number;
+  progress: ImportProgress | null;
+  trouble: string | null;
+}
+
+export const TopBar = ({ openFindings, progress, trouble }: TopBarProps) => (
+  <header className="sticky top-0 z-10 shrink-0 bg-surface">
+    <div className="flex h-10 items-center gap-4 border-b px-4">
+      <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
+        <Image src="/icon.svg" alt="" width={18} height={18} />
+        hookscope
+      </Link>
+      <nav aria-label="Main" className="flex flex-1 gap-0.5">
+        <NavLink href="/">Overview</NavLink>
+        <NavLink href="/sessions">Sessions</NavLink>
+        <NavLink href="/interference">
+          Interference
+          {openFindings > 0 && (
+            <Badge tone="danger">
+              {openFindings}
+              <span className="sr-only"> open</span>
+            </Badge>
+          )}
+        </NavLink>
+        <NavLink href="/loops">Loops</NavLink>
+        <NavLink href="/cleanup">Cleanup</NavLink>
+      </nav>
+      {progress && <Importing {...progress} />}
+      <LiveUpdates />
+    </div>
+    {trouble && (
+      <p role="alert" className="wrap-anywhere border-b bg-danger-soft px-4 py-1.5 text-danger">
+        <b className="font-semibold">Recording is failing.</b> {trouble}
+      </p>
+    )}
+  </header>
+);
+
+const Importing = ({ files, filesDone, bytes, bytesDone }: ImportProgress) => (
+  <div className="flex min-w-0 items-center gap-2 text-muted text-xs tabular-nums">
+    <span className="truncate">
+      Reading history, {filesDone} of {files}
+    </span>
+    <div
+      role="progressbar"
+      aria-label="Reading history"
+      aria-valuenow={bytesDone}
+      aria-valuemax={bytes}
+      className="h-1 w-20 shrink-0 overflow-hidden rounded-full bg-line max-lg:w-8"
+    >
+      <div className="h-full bg-accent" style={{ width: `${(100 * bytesDone) / Math.max(bytes, 1)}%` }} />
+    </div>
+  </div>
+);

@@ -1,0 +1,55 @@
+import {
+  Ban,
+  Bell,
+  Bot,
+  Braces,
+  Dot,
+  Folder,
+  Hand,
+  type LucideIcon,
+  MessageSquare,
+  Play,
+  Power,
+  Repeat,
+  Sparkle,
+  Square,
+  Variable,
+  Webhook,
+  Wrench,
+} from "lucide-react";
+import type { Tone } from "@/components/ui/classes";
+import type { EventRow } from "@/lib/events/event";
+import { isToolCall } from "./rows";
+
+interface Look {
+  name: string;
+  icon: LucideIcon;
+  tone?: Tone;
+  /** Its label is a sentence, not a command or a path. */
+  prose?: boolean;
+}
+
+const looks = new Map<string, Look>([
+  ["SessionStart", { name: "Session start", icon: Play }],
+  ["SessionEnd", { name: "Session end", icon: Power }],
+  ["UserPromptSubmit", { name: "Prompt", icon: MessageSquare, tone: "accent", prose: true }],
+  ["Stop", { name: "Stop", icon: Square, prose: true }],
+  ["Notification", { name: "Notification", icon: Bell, prose: true }],
+  ["PermissionRequest", { name: "Permission", icon: Hand, tone: "warning" }],
+  ["SubagentStart", { name: "Subagent start", icon: Bot }],
+  ["SubagentStop", { name: "Subagent stop", icon: Bot }],
+  ["model.reply", { name: "Reply", icon: Sparkle, prose: true }],
+  ["stop.block", { name: "Stop blocked", icon: Ban, tone: "loop", prose: true }],
+  ["hook.run", { name: "Hook", icon: Webhook }],
+  ["json.rejected", { name: "JSON rejected", icon: Braces, tone: "danger", prose: true }],
+  ["session.setup", { name: "Session folder", icon: Folder }],
+  ["env.export", { name: "Export", icon: Variable }],
+  ["loop.start", { name: "Loop start", icon: Repeat, tone: "loop", prose: true }],
+  ["loop.end", { name: "Loop end", icon: Repeat, tone: "loop", prose: true }],
+  ["action", { name: "Action", icon: Hand, tone: "accent", prose: true }],
+]);
+
+export const lookOf = (event: EventRow): Look =>
+  isToolCall(event)
+    ? { name: event.tool ?? "Tool", icon: Wrench }
+    : (looks.get(event.kind) ?? { name: event.kind, icon: Dot });

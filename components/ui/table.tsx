@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { cx } from "./classes";
+import { panelClass } from "./page";
+
+export interface Column<Row> {
+  name: string;
+  cell(row: Row): ReactNode;
+  /** A width class. Columns without one share what is left. */
+  width?: string;
+  /** Numbers, times and buttons stand at the right. */
+  right?: boolean;
+  /** Gives way in a narrow window. */
+  optional?: boolean;
+  /** The name is for screen readers only. */
+  unnamed?: boolean;
+}
+
+interface TableProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: readonly Row[];
+  keyOf(row: Row): string;
+}
+
+export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
+  const cellClass = ({ right, optional }: Column<Row>) =>
+    cx("truncate px-3", right ? "text-right tabular-nums" : "text-left", optional && "max-lg:hidden");
+
+  return (
+    <div className={panelClass}>
+      <table aria-label={label} className="w-full table-fixed">
+        <thead>
+          <tr className="h-7 text-muted text-xs">
+            {columns.map((column) => (
+              <th key={column.name} className={cx("font-medium", cellClass(column), column.width)}>
+                <span className={cx(column.unnamed && "sr-only")}>{column.name}</span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={keyOf(row)} className="h-8 border-t hover:bg-hover">
+              {columns.map((column) => (
+                <td key={column.name} className={cellClass(column)}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

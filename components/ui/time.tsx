@@ -1,0 +1,51 @@
+"use client";
+
+import { useSyncExternalStore } from "react";
+import { formatAgo } from "@/lib/text/format";
+
+const tickMs = 5000;
+
+const never = () => () => {};
+
+function everyTick(notify: () => void) {
+  const timer = setInterval(notify, tickMs);
+  return () => clearInterval(timer);
+}
+
+/** The server's clock and time zone may not be the browser's, so its text stands only until hydration. */
+function Time({ at, children }: { at: Date; children: string }) {
+  const side = useSyncExternalStore(
+    never,
+    () => "browser",
+    () => "server",
+  );
+  return (
+    <time
+      key={side}
+      dateTime={at.toISOString()}
+      title={at.toLocaleString()}
+      className="whitespace-nowrap text-muted tabular-nums"
+      suppressHydrationWarning
+    >
+      {children}
+    </time>
+  );
+}
+
+export function Ago({ at }: { at: Date }) {
+  useSyncExternalStore(
+    everyTick,
+    () => Math.floor(Date.now() / tickMs),
+    () => 0,
+  );
+  return <Time at={at}>{formatAgo(at, new Date())}</Time>;
+}
+
+const clock = new Intl.DateTimeFormat("en-GB", {
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
+
+export const Clock = ({ at }: { at: Date }) => <Time at={at}>{clock.format(at)}</Time>;

@@ -1,0 +1,51 @@
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect } from "./world";
+
+export { expect };
+
+/** The world's `test`, which also fails if the browser reports an error, a hydration mismatch included. */
+export const test = base.extend({
+  // Far from the server's, so that a time rendered there differs from the browser's.
+  timezoneId: "Asia/Kathmandu",
+  // It takes `world` so that the page closes before the console does.
+  page: async ({ world: _, page }, use) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export const connection = (page) => page.getByRole("status", { name: "Connection" });
+
+/** Resolves once the page is hydrated and listening. */
+export async function open(page, url) {
+  await page.goto(url);
+  await expect(connection(page)).toHaveText("Live");
+}
+
+export async function goTo(page, name) {
+  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
+}
+
+export const rowsOf = (page, table) =>
+  page.getByRole("table", { name: table, exact: true }).locator("tbody tr");
+
+export const eventRows = (page) => page.getByRole("list", { name: "Events" }).getByRole("link");
+
+/** No axe violation in either scheme, and nothing that overflows the narrowest window. */
+export async function expectAccessible(page) {
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    await page.waitForFunction(() => document.getAnimations().length === 0);
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    expect(faults, `${page.url()} in ${colorScheme}`).toEqual([]);
+  }
+  const viewport = page.viewportSize();
+  await page.setViewportSize({ ...viewport, width: 800 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(800);
+  await page.setViewportSize(viewport);
+}
