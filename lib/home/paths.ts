@@ -18,6 +18,7 @@ export function homePaths(env: Env) {
     trash: join(root, "trash"),
     backups: join(root, "backups"),
     token: join(root, "token"),
+    settings: join(root, "settings.json"),
     /** `<pid> <port>` of the running console, in a form that `sh` can read without a process. */
     console: join(root, "console.pid"),
   };
