@@ -5,7 +5,11 @@ export default {
   // Left to guess, Next takes the outermost folder that has a lockfile, and nests its output to match.
   outputFileTracingRoot: process.cwd(),
   // Pages borrow the database from `hookscope serve`, and no image is resized, so no native code ships.
-  outputFileTracingExcludes: { "*": ["node_modules/{@img,sharp,better-sqlite3,typescript,@typescript}/**"] },
+  outputFileTracingExcludes: {
+    "*": [".cache/**", "node_modules/{@img,sharp,better-sqlite3,typescript,@typescript}/**"],
+  },
+  // The files that pages read are the user's, and scripts/build-console.mjs ships none of what is traced for them.
+  turbopack: { ignoreIssue: [{ path: "**", title: /^Dynamic filesystem access/ }] },
   images: { unoptimized: true },
   // On loopback, compression only costs time and holds streams back.
   compress: false,

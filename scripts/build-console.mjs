@@ -7,11 +7,14 @@ const target = "dist/console";
 run(process.execPath, ["node_modules/next/dist/bin/next", "build"], { NEXT_TELEMETRY_DISABLED: "1" });
 
 rmSync(target, { recursive: true, force: true });
-cpSync(".next/standalone", target, { recursive: true, filter: (path) => !path.endsWith(".nft.json") });
+// Next takes code that reads the user's files for code that may read ours, and copies the whole checkout too.
+for (const folder of [".next", "node_modules"]) {
+  const filter = (path) => !path.endsWith(".nft.json");
+  cpSync(`.next/standalone/${folder}`, `${target}/${folder}`, { recursive: true, filter });
+}
 cpSync(".next/static", `${target}/.next/static`, { recursive: true });
 
-// `hookscope serve` is the server, and the pages are CommonJS whatever our own manifest says.
-rmSync(`${target}/server.js`);
+// The pages are CommonJS, whatever our own manifest says.
 writeFileSync(`${target}/package.json`, '{ "private": true }\n');
 
 // The saved configuration names the folder of the build, which means nothing on another machine.
