@@ -37,6 +37,13 @@ function fingerprint() {
 // npm runs this script again at the end of the install below.
 if (process.env.HOOKSCOPE_PREPARING) process.exit(0);
 
+// npm would link its temporary clone into the global folder, delete the clone, and fail with a bare ENOENT.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global, npm_config_install_links } = process.env;
+if (fromGit && npm_config_global === "true" && npm_config_install_links !== "true") {
+  console.error("To install hookscope globally from a git URL, add --install-links.");
+  process.exit(1);
+}
+
 if (!isInstalled()) {
   console.error("Installing dependencies…");
   // `npm install --global <git URL>` hands its settings down to us, and installs nothing to build with.
