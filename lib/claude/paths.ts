@@ -11,6 +11,8 @@ export function claudePaths(env: Env) {
     transcripts: join(config, "projects"),
     /** One `<pid>.json` for each running client. */
     registry: join(config, "sessions"),
+    /** One folder for each list of tasks. */
+    tasks: join(config, "tasks"),
     /** hookscope's installed scripts. */
     scripts: join(config, "hookscope"),
     /** One scratch folder for each session. Other tools keep files here too. */

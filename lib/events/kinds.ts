@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { loopStateSchema } from "./loop";
 import { type Payload, payloadSchema } from "./payload";
+import { taskWriteSchema } from "./task";
 
 /** The events that hookscope adds to the client's own, with the shape of their `data`. */
 export const eventSchemas = {
@@ -32,7 +33,11 @@ export const eventSchemas = {
     reason: z.string(),
     line: z.number().optional(),
     column: z.number().optional(),
+    field: z.string().optional(),
+    /** The task list that the file is in. */
+    list: z.string().optional(),
   }),
+  "task.write": taskWriteSchema,
   "model.reply": z.object({
     text: z.string().optional(),
     model: z.string().optional(),
@@ -67,6 +72,7 @@ export const noteSchemas = {
     transcript: z.string().optional(),
     costUsd: z.number().optional(),
     parentId: z.string().optional(),
+    taskList: z.string().optional(),
   }),
   "note.process": z.object({
     pid: z.number(),
@@ -78,6 +84,8 @@ export const noteSchemas = {
   /** A process sent SessionEnd. */
   "note.release": z.object({ pid: z.number() }),
   "note.loop": loopStateSchema,
+  /** A task file has gone. */
+  "note.task": z.object({ list: z.string(), path: z.string() }),
 };
 
 const schemas = { ...eventSchemas, ...noteSchemas };

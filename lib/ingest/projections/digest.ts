@@ -66,6 +66,8 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return ofRun(data);
     case "json.rejected":
       return { label: `${data.what}: ${data.reason}`, failed: true };
+    case "task.write":
+      return { label: `#${data.task.id} ${data.task.subject} (${data.task.status})` };
     case "model.reply":
       return { label: data.text, tokens: data.tokens };
     case "loop.start":
