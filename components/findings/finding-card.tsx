@@ -1,10 +1,11 @@
-import { type SessionsById, ShortId, sessionHref } from "@/components/sessions/session-link";
+import { type SessionsById, sessionHref } from "@/components/sessions/session-link";
 import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import type { Finding, Step } from "@/lib/events/finding";
+import type { Finding } from "@/lib/events/finding";
 import { FindingLabel, findingTitle } from "./finding-label";
+import { FindingText } from "./finding-text";
 import { type FixActions, Fixes, openFixes } from "./fixes";
 import { HijackDetails } from "./hijack-details";
 
@@ -16,12 +17,11 @@ interface FindingCardProps {
 
 /** Any kind of finding, from the fields that all have. A kind may add its own details under the summary. */
 export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
-  const fixes = openFixes(finding);
   return (
     <article aria-label={findingTitle(finding)} className={panelClass}>
       <div className="flex flex-col gap-3 p-4">
         <div>
-          <div className="flex items-center gap-3 text-muted">
+          <div className="flex items-center gap-5 text-muted">
             <h3 className="flex-1 text-ink">
               <FindingLabel finding={finding} />
             </h3>
@@ -29,19 +29,21 @@ export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
             <ProjectName path={finding.project} />
             <Ago at={finding.lastAt} />
           </div>
-          <p className="wrap-anywhere mt-1.5 max-w-5xl">{finding.summary}</p>
+          <p className="wrap-anywhere mt-1.5">
+            <FindingText finding={finding} text={finding.summary} />
+          </p>
         </div>
         {finding.kind === "loop-hijack" && <HijackDetails hijack={finding} sessions={sessions} />}
       </div>
       <div className="flex border-t max-lg:flex-col max-lg:divide-y lg:divide-x">
         <div className="min-w-0 flex-2 p-4">
           <h4 className="mb-1.5 font-medium text-muted text-xs">What happened</h4>
-          <Story steps={finding.story} />
+          <Story finding={finding} />
         </div>
-        {fixes.length > 0 && (
+        {openFixes(finding).length > 0 && (
           <div className="min-w-0 flex-1 p-4">
             <h4 className="mb-2 font-medium text-muted text-xs">What to do</h4>
-            <Fixes fixes={fixes} actions={actions} />
+            <Fixes finding={finding} actions={actions} />
           </div>
         )}
       </div>
@@ -51,13 +53,15 @@ export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
 
 const stepClass = "-mx-2 flex items-baseline gap-2.5 rounded-md px-2 py-1";
 
-const Story = ({ steps }: { steps: Step[] }) => (
+const Story = ({ finding }: { finding: Finding }) => (
   <ol>
-    {steps.map(({ text, sessionId, eventId }, index) => {
+    {finding.story.map(({ text, sessionId, eventId }, index) => {
       const line = (
         <>
           <span className="w-3 shrink-0 text-muted text-xs tabular-nums">{index + 1}</span>
-          <span className="wrap-anywhere flex-1">{text}</span>
+          <span className="wrap-anywhere flex-1">
+            <FindingText finding={finding} text={text} />
+          </span>
         </>
       );
       return (
@@ -67,8 +71,8 @@ const Story = ({ steps }: { steps: Step[] }) => (
           ) : (
             <Link href={sessionHref(sessionId, eventId)} className={`${stepClass} hover:bg-hover`}>
               {line}
-              <ShortId id={sessionId} />
-              <code className="min-w-9 text-right text-accent text-xs">#{eventId}</code>
+
+              <span className="shrink-0 text-accent text-xs tabular-nums">Event {eventId}</span>
             </Link>
           )}
         </li>

@@ -2,6 +2,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Ago } from "@/components/ui/time";
 import type { Finding } from "@/lib/events/finding";
 import { FindingLabel } from "./finding-label";
+import { FindingText } from "./finding-text";
 import { type FixActions, FixButton, openFixes } from "./fixes";
 
 /** Findings at a line each, where cards would push the page's own subject out of sight. */
@@ -11,7 +12,7 @@ export const FindingStrip = ({ findings, actions }: { findings: Finding[]; actio
       <li key={finding.id} className="flex items-center gap-3 px-4 py-2">
         <FindingLabel finding={finding} />
         <p title={finding.summary} className="wrap-anywhere line-clamp-2 flex-1">
-          {finding.summary}
+          <FindingText finding={finding} text={finding.summary} />
         </p>
         <span className="max-lg:hidden">
           <Ago at={finding.lastAt} />

@@ -1,5 +1,6 @@
 import { CancelLoopButton, type LoopActions } from "@/components/loops/cancel-loop-button";
 import type { Finding, Fix } from "@/lib/events/finding";
+import { FindingText } from "./finding-text";
 
 /** The server actions behind the fixes that are buttons. */
 export type FixActions = LoopActions;
@@ -21,16 +22,18 @@ export function FixButton({ fix, actions, small }: { fix: Fix; actions: FixActio
   }
 }
 
-export const Fixes = ({ fixes, actions }: { fixes: Fix[]; actions: FixActions }) => (
+export const Fixes = ({ finding, actions }: { finding: Finding; actions: FixActions }) => (
   <ul className="flex flex-col gap-3.5">
-    {fixes.map((fix) => (
+    {openFixes(finding).map((fix) => (
       <li key={fix.label} className="wrap-anywhere flex flex-col items-start gap-1">
         {fix.action === "manual" ? (
           <p className="font-medium">{fix.label}</p>
         ) : (
           <FixButton fix={fix} actions={actions} />
         )}
-        <p className="text-muted">{fix.detail}</p>
+        <p className="text-muted">
+          <FindingText finding={finding} text={fix.detail} />
+        </p>
         {fix.action === "manual" && fix.command && (
           <code className="select-all rounded bg-hover px-2 py-1 text-xs">{fix.command}</code>
         )}

@@ -27,7 +27,7 @@ export const EventPanel = ({ row, events, closeHref }: EventPanelProps) => (
       <div key={event.id} className="border-b px-4 py-3 font-mono text-xs last:border-0">
         <div className="mb-2 flex gap-3">
           <h3 className="flex-1 truncate font-semibold">{event.kind}</h3>
-          <span className="text-muted">#{event.id}</span>
+          <span className="text-muted">event {event.id}</span>
           <Clock at={event.at} />
         </div>
         <Json value={event.data} />

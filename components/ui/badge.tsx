@@ -11,7 +11,7 @@ export const Badge = ({ tone = "neutral", title, children }: BadgeProps) => (
   <span
     title={title}
     className={cx(
-      "inline-flex h-4.5 shrink-0 items-center gap-1 whitespace-nowrap rounded px-1.5 font-medium text-xs",
+      "inline-flex h-4.5 shrink-0 items-center gap-1 whitespace-nowrap rounded px-1.5 align-middle font-medium text-xs",
       toneText[tone],
       toneFill[tone],
     )}
