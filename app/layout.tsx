@@ -14,6 +14,10 @@ export default function RootLayout({ children }: { children: ReactNode }) {
   const host = consoleHost();
   return (
     <html lang="en">
+      <head>
+        {/* Next streams its own link late, and a browser that finds none asks for /favicon.ico. */}
+        <link rel="icon" href="/icon.svg" />
+      </head>
       {/* A page marked `data-fill` takes exactly the window, and scrolls in its own panes. */}
       <body className="flex flex-col bg-canvas text-ink text-sm antialiased has-data-fill:h-dvh">
         <TopBar

@@ -11,7 +11,11 @@ export const test = base.extend({
   page: async ({ world: _, page }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    page.on(
+      "console",
+      (message) =>
+        message.type() === "error" && errors.push(`${message.text()} at ${message.location().url}`),
+    );
     await use(page);
     expect(errors).toEqual([]);
   },
