@@ -4,12 +4,14 @@ import { homePaths } from "@/lib/home/paths";
 import { spoolFact } from "@/lib/home/spool";
 import type { Handler, Hook } from "./hook";
 import { exportSession, noteProcess, setUpFolder } from "./session";
+import { lookAtTasks } from "./tasks";
 
 /*
  * Run by record.sh as `hook.cjs EVENT SHELL_PARENT`, with the payload on standard input. A session waits for
  * this, so it imports no zod, Drizzle or SQLite. An event listed here needs a case in record.sh too.
  */
 const handlers: Record<string, Handler[]> = {
+  PreToolUse: [lookAtTasks],
   Setup: [setUpFolder],
   SessionStart: [noteProcess, setUpFolder, exportSession],
 };

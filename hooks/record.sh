@@ -12,8 +12,9 @@ write_spool_file() {
   {
     if "$@"; then
       trap 'exit 0' EXIT
-      printf '\0hookscope\0type=payload\0event=%s\0session=%s\0project=%s\0pid=%s\0end\n' \
-        "$event" "${CLAUDE_CODE_SESSION_ID-}" "${CLAUDE_PROJECT_DIR-}" "${CLAUDE_PID:-$PPID}" || :
+      printf '\0hookscope\0type=payload\0event=%s\0session=%s\0project=%s\0list=%s\0pid=%s\0end\n' \
+        "$event" "${CLAUDE_CODE_SESSION_ID-}" "${CLAUDE_PROJECT_DIR-}" "${CLAUDE_CODE_TASK_LIST_ID-}" \
+        "${CLAUDE_PID:-$PPID}" || :
     fi
   } >"$file"
 }
@@ -50,6 +51,13 @@ case $event in
   Stop | StopFailure | SessionEnd)
     spool cat
     console_is_running || drain_in_background
+    ;;
+  PreToolUse)
+    payload=$(cat)
+    spool printf %s "$payload"
+    case $payload in *'"tool_name":"TaskCreate"'* | *'"tool_name": "TaskCreate"'*)
+      printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
+    esac
     ;;
   *) spool cat ;;
 esac

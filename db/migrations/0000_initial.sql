@@ -106,6 +106,7 @@ CREATE TABLE `sessions` (
 	`parent_id` text,
 	`client_version` text,
 	`transcript` text,
+	`task_list` text,
 	`title` text,
 	`first_prompt` text,
 	`first_prompt_at` integer,
@@ -124,6 +125,30 @@ CREATE TABLE `sessions` (
 CREATE INDEX `sessions_recent` ON `sessions` (`last_event_at`,`id`);--> statement-breakpoint
 CREATE INDEX `sessions_worktree` ON `sessions` (`worktree`);--> statement-breakpoint
 CREATE INDEX `sessions_status` ON `sessions` (`status`);--> statement-breakpoint
+CREATE INDEX `sessions_task_list` ON `sessions` (`task_list`);--> statement-breakpoint
 CREATE TABLE `stale` (
 	`worktree` text PRIMARY KEY NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `task_versions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`event_id` integer NOT NULL,
+	`session_id` text,
+	`list` text NOT NULL,
+	`path` text NOT NULL,
+	`task_id` text NOT NULL,
+	`written_at` integer NOT NULL,
+	`writer` text NOT NULL,
+	`writer_session_id` text,
+	`intent` text,
+	`task` text,
+	`fault` text,
+	`text` text,
+	`state` text NOT NULL,
+	`replaced_by` text,
+	`removed_at` integer,
+	`restored_as` text
+);
+--> statement-breakpoint
+CREATE INDEX `task_versions_path` ON `task_versions` (`path`,`written_at`);--> statement-breakpoint
+CREATE INDEX `task_versions_list` ON `task_versions` (`list`,`state`);

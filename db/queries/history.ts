@@ -5,6 +5,7 @@ import { dataOf } from "@/lib/events/kinds";
 import { listEvents } from "./events";
 import { listLoops } from "./loops";
 import { getSession } from "./sessions";
+import { listTaskVersions } from "./tasks";
 
 /** Call it inside a transaction, which is what keeps the past still. */
 export function historyOf(db: Db, worktree: string, now: Date): History {
@@ -12,6 +13,7 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     worktree,
     now,
     loops: listLoops(db, { worktree }),
+    tasks: () => listTaskVersions(db, { worktree }),
     session: (id) => getSession(db, id),
     events: <Kind extends string>(kinds: readonly Kind[], narrowing: Narrowing = {}) =>
       listEvents(db, { ...narrowing, kinds, worktree: narrowing.sessionId ? undefined : worktree }).items.map(

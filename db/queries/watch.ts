@@ -16,9 +16,9 @@ const watched = (ids?: readonly string[]) =>
   );
 
 export function sessionsToWatch(db: Db, ids?: readonly string[]) {
-  const { id, status, lastEventAt, openedAt, closedAt, project, worktree, transcript } = sessions;
+  const { id, status, lastEventAt, openedAt, closedAt, project, worktree, transcript, taskList } = sessions;
   return db
-    .select({ id, status, lastEventAt, openedAt, closedAt, project, worktree, transcript })
+    .select({ id, status, lastEventAt, openedAt, closedAt, project, worktree, transcript, taskList })
     .from(sessions)
     .where(watched(ids))
     .all();

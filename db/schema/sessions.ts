@@ -12,6 +12,8 @@ export const sessions = sqliteTable(
     parentId: text(),
     clientVersion: text(),
     transcript: text(),
+    /** The task list that it shares, where it does not have its own. */
+    taskList: text(),
 
     title: text(),
     firstPrompt: text(),
@@ -35,5 +37,6 @@ export const sessions = sqliteTable(
     index("sessions_recent").on(table.lastEventAt, table.id),
     index("sessions_worktree").on(table.worktree),
     index("sessions_status").on(table.status),
+    index("sessions_task_list").on(table.taskList),
   ],
 );

@@ -7,6 +7,7 @@ import { loops } from "@/db/schema/loops";
 import { observations } from "@/db/schema/observations";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
+import { taskVersions } from "@/db/schema/tasks";
 import type { Observation } from "@/lib/events/observation";
 import { placeholdersOf } from "./placeholders";
 
@@ -48,5 +49,6 @@ export function* readLog(db: Db): Generator<Logged> {
 }
 
 export function clearProjections(db: Db): void {
-  for (const table of [events, sessions, processes, folders, loops, findings]) db.delete(table).run();
+  for (const table of [events, sessions, processes, folders, loops, taskVersions, findings])
+    db.delete(table).run();
 }

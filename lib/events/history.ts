@@ -1,6 +1,7 @@
 import type { EventOf } from "./event";
 import type { Loop } from "./loop";
 import type { Session } from "./session";
+import type { TaskVersion } from "./task";
 
 export interface Narrowing {
   sessionId?: string;
@@ -16,6 +17,8 @@ export interface History {
   worktree: string;
   now: Date;
   loops: readonly Loop[];
+  /** Every version of every file in the task lists that its sessions use, oldest first. */
+  tasks(): TaskVersion[];
   session(id: string): Session | undefined;
   /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */
   events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];

@@ -72,7 +72,7 @@ export const noteSchemas = {
     transcript: z.string().optional(),
     costUsd: z.number().optional(),
     parentId: z.string().optional(),
-    taskList: z.string().optional(),
+    taskList: z.string().nullish(),
   }),
   "note.process": z.object({
     pid: z.number(),

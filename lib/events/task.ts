@@ -78,3 +78,16 @@ export interface TaskVersion {
   /** The task id under which `task restore` brought it back. */
   restoredAs: string | null;
 }
+
+export const presentStates = ["listed", "invisible"] as const;
+
+/** The states worth a person's look: what the files hold now, and what was lost. */
+export const notableStates = [...presentStates, "overwritten"] as const;
+
+/** Whether `task restore` has something to do: the task is lost, or is whole but for its name. */
+export const isRestorable = ({ state, task, fault, restoredAs }: TaskVersion) =>
+  restoredAs === null &&
+  ((state === "overwritten" && task !== null) ||
+    ((state === "overwritten" || state === "invisible") && fault?.field === "id"));
+
+export const writerNames = { client: "Claude Code", hookscope: "hookscope", unknown: "an unknown writer" };

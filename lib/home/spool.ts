@@ -15,7 +15,7 @@ const OPENING = "\0hookscope\0";
 const CLOSING = "\0end\n";
 
 export interface Trailer {
-  /** `payload`: the body is a hook's standard input. `fact`: it is JSON written by `spoolFact`. */
+  /** `payload`: the body is a hook's standard input. `fact`: it is JSON written by `spoolFact`. `tasks`: a `Look`. */
   type?: string;
   /** The hook event that the recorder was registered for. */
   event?: string;
@@ -23,6 +23,8 @@ export interface Trailer {
   session?: string;
   /** `CLAUDE_PROJECT_DIR`. */
   project?: string;
+  /** `CLAUDE_CODE_TASK_LIST_ID`. */
+  list?: string;
   /** The client's process. */
   pid?: string;
 }

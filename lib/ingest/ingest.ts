@@ -15,6 +15,8 @@ import { openJournal } from "./journal";
 import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
 import { drainSpool } from "./sources/spool";
+import { taskCalls } from "./sources/task-calls";
+import { taskSource } from "./sources/tasks";
 import { readOn, unreadOf } from "./sources/transcripts";
 
 export interface Sources {
@@ -28,7 +30,8 @@ export type Ingest = ReturnType<typeof createIngest>;
 
 /** Brings every source into the log, at three depths. Any number of processes may do so at once. */
 export function createIngest({ db, env, home, claude }: Sources) {
-  const journal = openJournal(db, home.lock, env.HOME);
+  const journal = openJournal(db, home.lock, env.HOME, taskCalls(db, claude));
+  const tasks = taskSource(db, claude, env);
   const cursors = cursorStore(db);
 
   async function readTranscripts(
@@ -58,7 +61,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
 
   /** The spool, then the transcripts of whoever is live or has just been heard from. */
   async function readRecent(changed: readonly string[] = []): Promise<string[]> {
-    await drainSpool(journal, home.spool);
+    await drainSpool(journal, home.spool, { tasks: tasks.takeLook });
     const heard = journal.takeTouched();
     const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
     await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));
@@ -73,6 +76,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
       scanLoops(batch, db, [...extra, ...foldersToWatch(db, only)]);
       if (!only) markStale(db, unsettledWorktrees(db));
     });
+    await tasks.scan(journal, only);
     await updateFindings(journal, db);
   }
 

@@ -20,10 +20,13 @@ export interface Batch {
   isFull(): boolean;
 }
 
+/** What else must have happened, given something that a session did. */
+export type Inference = (seen: Observation, session: Readonly<StoredSession>) => Observation[];
+
 const BATCH_MS = 150;
 
 /** The only writer of the log. Each batch is one transaction, under a lock that every process shares. */
-export function openJournal(db: Db, lockFile: string, userHome?: string) {
+export function openJournal(db: Db, lockFile: string, userHome?: string, infer?: Inference) {
   const lock = openLock(lockFile);
   const log = logWriter(db);
   const projector = createProjector(db);
@@ -36,7 +39,10 @@ export function openJournal(db: Db, lockFile: string, userHome?: string) {
       key: redact(observation.key),
       data: redact(observation.data),
     });
-    if (logged) projector.project(logged);
+    if (!logged) return;
+    projector.project(logged);
+    const session = logged.sessionId === null ? undefined : projector.session(logged.sessionId);
+    if (session) infer?.(logged, session).forEach(record);
   }
 
   const found: Batch["found"] = (sessionId, fact, when = { at: new Date() }) =>

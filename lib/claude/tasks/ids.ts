@@ -30,7 +30,10 @@ export function newTaskId(folder: string, scheme: IdScheme): string {
 /** As the client counts: the leading digits of any name, and the mark that it leaves when it deletes tasks. */
 function highestNumber(folder: string): bigint {
   const names = entriesOf(folder).flatMap(({ name }) => (name.endsWith(".json") ? name : []));
-  return [...names, textOf(join(folder, ".highwatermark")) ?? ""]
-    .map((text) => BigInt(/^\s*\d+/.exec(text)?.[0] ?? 0))
-    .reduce((highest, number) => (number > highest ? number : highest));
+  let highest = 0n;
+  for (const text of [...names, textOf(join(folder, ".highwatermark")) ?? ""]) {
+    const number = BigInt(/^\s*\d+/.exec(text)?.[0] ?? 0);
+    if (number > highest) highest = number;
+  }
+  return highest;
 }

@@ -7,6 +7,7 @@ import { dataOf, isNote, isOwnKind } from "@/lib/events/kinds";
 import { projectEvent } from "./event";
 import { projectLoop } from "./loop";
 import { applyEvent, applyNote, isSignOfLife, newSession } from "./session";
+import { isAboutTaskFile, projectTask } from "./task";
 
 /**
  * Turns logged observations into events, sessions and loops. It reads nothing but the database, which is
@@ -42,7 +43,9 @@ export function createProjector(db: Db) {
     project(seen: Logged): void {
       const { kind, data, at, sessionId } = seen;
       const session = sessionOf(seen);
-      if (!isNote(kind)) {
+      if (isAboutTaskFile(seen)) {
+        for (const worktree of projectTask(db, events, seen)) worktrees.add(worktree);
+      } else if (!isNote(kind)) {
         const projected = projectEvent(events, seen);
         if (session) applyEvent(session, seen, projected);
       }

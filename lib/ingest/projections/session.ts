@@ -13,6 +13,7 @@ export const newSession = (id: string, at: Date): StoredSession => ({
   parentId: null,
   clientVersion: null,
   transcript: null,
+  taskList: null,
   title: null,
   firstPrompt: null,
   firstPromptAt: null,

@@ -8,7 +8,7 @@ export type Sighting = Pick<Observation, "source" | "sessionId" | "agentId" | "k
 
 /** Deeper than any tool's input, and shallow enough for everything that recurses over it. */
 export const MAX_DEPTH = 200;
-const MAX_REJECTED_TEXT = 100_000;
+export const MAX_REJECTED_TEXT = 100_000;
 
 const name = z.string().min(1).max(200);
 const payloadHead = z.object({

@@ -2,6 +2,7 @@ import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf } from "@/lib/claude/files";
 import { readProcess, vantage } from "@/lib/claude/processes";
+import { fileNameOf } from "@/lib/claude/tasks/lists";
 import type { OwnFact } from "@/lib/events/kinds";
 import { type SpoolRecord, splitSpoolFile } from "@/lib/home/spool";
 import type { Batch, Journal } from "@/lib/ingest/journal";
@@ -17,15 +18,18 @@ interface SpoolFile {
 /** A file with no trailer is given up on once its writer has gone, or after a hook's longest timeout. */
 const GRACE_MS = { writerGone: 2000, anyway: 600_000 };
 
+/** By the trailer's type, who takes the records that are no observation in themselves. */
+type Takers = Record<string, (batch: Batch, body: Buffer) => void>;
+
 /** Moves every complete spool file into the log, oldest first. */
-export async function drainSpool(journal: Journal, folder: string): Promise<void> {
+export async function drainSpool(journal: Journal, folder: string, takers: Takers = {}): Promise<void> {
   const queue = listSpool(folder).reverse();
   while (queue.length > 0) {
     await journal.write((batch) => {
       const introduced = new Set<string>();
       do {
         const file = queue.pop();
-        if (file) take(file, batch, introduced);
+        if (file) take(file, batch, introduced, takers);
       } while (queue.length > 0 && !batch.isFull());
     });
   }
@@ -45,7 +49,7 @@ function listSpool(folder: string): SpoolFile[] {
     .sort((a, b) => Number(a.writtenNs - b.writtenNs) || a.pid - b.pid || a.nth - b.nth);
 }
 
-function take(file: SpoolFile, batch: Batch, introduced: Set<string>): void {
+function take(file: SpoolFile, batch: Batch, introduced: Set<string>, takers: Takers): void {
   // Another drain may have taken it since it was listed, or its writer may have gone on.
   if (writtenNs(file.path) === undefined) return;
   const { records, rest } = splitSpoolFile(readFileSync(file.path));
@@ -60,6 +64,9 @@ function take(file: SpoolFile, batch: Batch, introduced: Set<string>): void {
   }
 
   records.forEach((record, index) => {
+    const taker = takers[record.trailer.type ?? ""];
+    taker?.(batch, record.body);
+    if (taker) return;
     // The same whenever this file is read, so a drain that dies before removing it doubles nothing.
     const position = `${written}:${file.pid}.${file.nth}:${index}`;
     const sighting = readRecord(record);
@@ -77,7 +84,7 @@ function take(file: SpoolFile, batch: Batch, introduced: Set<string>): void {
   batch.afterCommit(() => rmSync(file.path, { force: true }));
 }
 
-/** What a payload's trailer adds: the project's root, and the process that holds the session. */
+/** What a payload's trailer adds: the project's root, a shared task list, and the process that holds the session. */
 function* notesOn(
   { source, sessionId, kind }: Sighting,
   { trailer }: SpoolRecord,
@@ -89,9 +96,12 @@ function* notesOn(
   if (!session || kind === "json.rejected") return;
   const pid = Number(trailer.pid) || 0;
 
-  if (trailer.project && trailer.project !== session.project) {
-    yield { kind: "note.session", data: { project: trailer.project } };
-  }
+  const taskList = trailer.list ? fileNameOf(trailer.list) : null;
+  const news = {
+    ...(trailer.project && trailer.project !== session.project && { project: trailer.project }),
+    ...(taskList !== session.taskList && { taskList }),
+  };
+  if (Object.keys(news).length > 0) yield { kind: "note.session", data: news };
   if (kind === "SessionEnd") yield { kind: "note.release", data: { pid } };
 
   // SessionStart's hook names the process. A session that began before the install has had none, and

@@ -1,0 +1,78 @@
+import { and, desc, eq, inArray, or, type SQL, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { sessions } from "@/db/schema/sessions";
+import { taskVersions } from "@/db/schema/tasks";
+import { presentStates, type TaskVersion } from "@/lib/events/task";
+import { groupBy } from "@/lib/text/group";
+import { onlyMatch, startsWith } from "./match";
+import { inProject } from "./sessions";
+
+export interface TaskFilter {
+  project?: string;
+  worktree?: string;
+  list?: string;
+  path?: string;
+  states?: readonly TaskVersion["state"][];
+}
+
+const listOfSession = sql<string>`coalesce(${sessions.taskList}, ${sessions.id})`;
+
+const usedBy = (db: Db, which: SQL | undefined) =>
+  or(
+    inArray(taskVersions.list, db.select({ list: listOfSession }).from(sessions).where(which)),
+    inArray(taskVersions.sessionId, db.select({ id: sessions.id }).from(sessions).where(which)),
+  );
+
+/** Oldest first. A project or work tree has the whole of every list that one of its sessions uses. */
+export const listTaskVersions = (db: Db, filter: TaskFilter = {}): TaskVersion[] =>
+  db
+    .select()
+    .from(taskVersions)
+    .where(
+      and(
+        filter.project === undefined ? undefined : usedBy(db, inProject(filter.project)),
+        filter.worktree === undefined ? undefined : usedBy(db, eq(sessions.worktree, filter.worktree)),
+        filter.list === undefined ? undefined : eq(taskVersions.list, filter.list),
+        filter.path === undefined ? undefined : eq(taskVersions.path, filter.path),
+        filter.states && inArray(taskVersions.state, filter.states),
+      ),
+    )
+    .orderBy(taskVersions.writtenAt, taskVersions.eventId)
+    .all();
+
+/** The version with this whole or shortened id. A task's own id will do while only one such was overwritten. */
+export function findTaskVersion(db: Db, id: string): TaskVersion {
+  const select = (where?: SQL) => db.select().from(taskVersions).where(where).limit(2).all();
+  const [lost, another] = select(and(eq(taskVersions.taskId, id), eq(taskVersions.state, "overwritten")));
+  if (lost && !another) return lost;
+  // A task's number is too short to be taken for the start of a version's id.
+  const candidates = /^\d{1,5}$/.test(id) ? [] : select(startsWith(taskVersions.id, id));
+  return onlyMatch(candidates, id, { noun: "version of a task", list: "tasks" });
+}
+
+/** For each list that is believed to have files, which versions they hold. */
+export const presentVersions = (db: Db, lists?: readonly string[]) =>
+  db
+    .select({ list: taskVersions.list, id: taskVersions.id })
+    .from(taskVersions)
+    .where(and(inArray(taskVersions.state, presentStates), lists && inArray(taskVersions.list, lists)))
+    .orderBy(taskVersions.id)
+    .all();
+
+/** The sessions that use a list, the most recently active first. */
+export const sessionsOfList = (db: Db, list: string) =>
+  db
+    .select({ id: sessions.id, worktree: sessions.worktree, clientVersion: sessions.clientVersion })
+    .from(sessions)
+    .where(or(eq(sessions.taskList, list), eq(sessions.id, list)))
+    .orderBy(desc(sessions.lastEventAt))
+    .all();
+
+/** List by list, the one written to last first; in a list, by task id, the newest version first. */
+export function byList(oldestFirst: readonly TaskVersion[]): [string, TaskVersion[]][] {
+  const byId = new Intl.Collator("en", { numeric: true }).compare;
+  return [...groupBy(oldestFirst.toReversed(), ({ list }) => list)].map(([list, versions]) => [
+    list,
+    versions.toSorted((a, b) => byId(a.taskId, b.taskId)),
+  ]);
+}

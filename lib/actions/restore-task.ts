@@ -1,0 +1,40 @@
+import { findTaskVersion } from "@/db/queries/tasks";
+import { describeTaskFault } from "@/lib/events/task";
+import { spoolFact } from "@/lib/home/spool";
+import { oneLine, shortId } from "@/lib/text/format";
+import { Refusal } from "@/lib/text/refusal";
+import { readDraft, writeTask } from "./add-task";
+import type { Context } from "./context";
+
+export interface RestoredTask {
+  /** Its new id. */
+  id: string;
+  summary: string;
+}
+
+/** Adds a lost version of a task to its list again, under a new id. What took its place stays. */
+export async function restoreTask(context: Context, versionId: string): Promise<RestoredTask> {
+  await context.refresh();
+  const version = findTaskVersion(context.db, versionId);
+  const { list, sessionId, taskId, state, restoredAs } = version;
+  if (restoredAs) return { id: restoredAs, summary: `It has already been restored, as task ${restoredAs}.` };
+
+  const name = `Version ${shortId(version.id)} of task ${taskId}`;
+  if (state === "listed" || state === "updated" || state === "mended") {
+    throw new Refusal(`${name} was not lost: it is ${state}. See \`hookscope tasks\` for those that were.`);
+  }
+  const text = version.text ?? JSON.stringify(version.task);
+  const { value: draft, fault } = readDraft(text);
+  if (fault) {
+    const next =
+      "Its text is in `hookscope tasks --json`: mend it, and give it to `hookscope task add --stdin`.";
+    throw new Refusal(`${name} is not a valid task: ${describeTaskFault(fault)}. ${next}`);
+  }
+
+  const { id, path } = await writeTask(context, draft, { list, sessionId, restoredFrom: version.id });
+  const caveat = text.includes("[redacted]") ? " A secret in it was not recorded, and reads [redacted]." : "";
+  const summary = `Restored "${oneLine(draft.subject, 80)}" as task ${id}.${caveat}`;
+  spoolFact(context.home, sessionId, { kind: "action", data: { action: "restore-task", summary, path } });
+  await context.refresh();
+  return { id, summary };
+}

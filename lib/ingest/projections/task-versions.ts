@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import type { TaskVersion } from "@/lib/events/task";
+
+/* The reasoning about one file's versions, which are always given oldest first. */
+
+export type Sight = Pick<TaskVersion, "writtenAt" | "intent" | "task" | "text">;
+
+/** A tool call is reported up to this long after it wrote its file. */
+const REPORT_MS = 2000;
+
+/** The versions that stand just before and just after a time. */
+export function around(versions: readonly TaskVersion[], at: Date) {
+  return {
+    before: versions.findLast(({ writtenAt }) => writtenAt <= at),
+    after: versions.find(({ writtenAt }) => writtenAt > at),
+  };
+}
+
+/** The version that another source has already made of the same write. */
+export function twinOf(versions: readonly TaskVersion[], sight: Sight): TaskVersion | undefined {
+  const { before, after } = around(versions, sight.writtenAt);
+  const holdsIt = ({ task, text }: TaskVersion) => text === sight.text && isDeepStrictEqual(task, sight.task);
+  const hadGone = before?.removedAt && before.removedAt < sight.writtenAt;
+  if (before && holdsIt(before) && !hadGone) return before;
+  if (!after) return undefined;
+
+  // A task that was worked out from a tool call may lack a field that the client added of its own accord.
+  const isItsFile =
+    sight.intent === null &&
+    after.writer === "client" &&
+    after.task?.subject === sight.task?.subject &&
+    Number(after.writtenAt) - Number(sight.writtenAt) < REPORT_MS;
+  return holdsIt(after) || isItsFile ? after : undefined;
+}
+
+/** What became of a version, given all that followed it. */
+export function stateOf(version: TaskVersion, later: readonly TaskVersion[]): TaskVersion["state"] {
+  const [next] = later;
+  if (version.removedAt) return "removed";
+  if (!next) return version.task ? "listed" : "invisible";
+
+  if (!version.task) {
+    if (next.intent === "create") return "overwritten";
+    return next.task ? "mended" : "updated";
+  }
+  if (isSameTask(version, later)) return "updated";
+  // The client deletes completed tasks without a word, and an old one then uses their ids again.
+  return version.task.status === "completed" ? "removed" : "overwritten";
+}
+
+/** An edit that breaks a file loses its task only until the file is mended. */
+function isSameTask({ task }: TaskVersion, later: readonly TaskVersion[]): boolean {
+  const heir = later.find((version) => version.task || version.removedAt);
+  if (heir?.intent) return heir.intent === "update";
+  return heir?.task?.subject === task?.subject;
+}

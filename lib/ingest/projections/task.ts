@@ -1,0 +1,121 @@
+import type { Db } from "@/db/open";
+import { listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
+import type { EventWriter } from "@/db/writes/events";
+import type { Logged } from "@/db/writes/log";
+import { saveVersion, updateVersion } from "@/db/writes/tasks";
+import { taskIdOf } from "@/lib/claude/tasks/rules";
+import { dataOf } from "@/lib/events/kinds";
+import type { TaskVersion } from "@/lib/events/task";
+import { hashId } from "@/lib/text/hash";
+import { digest } from "./digest";
+import { projectEvent } from "./event";
+import { around, stateOf, twinOf } from "./task-versions";
+
+export const isAboutTaskFile = ({ kind, data }: Logged) =>
+  kind === "task.write" || kind === "note.task" || (kind === "json.rejected" && data.list !== undefined);
+
+/**
+ * Keeps the table of task versions, and their events: sightings of one write are paired by the file's history,
+ * since on a shared list they need not agree on the session. Returns the work trees that use the list.
+ */
+export function projectTask(db: Db, events: EventWriter, seen: Logged): string[] {
+  const { list, path } = seen.kind === "note.task" ? noteRemoval(db, seen) : noteWrite(db, events, seen);
+  const versions = listTaskVersions(db, { path });
+  versions.forEach((version, index) => {
+    const later = versions.slice(index + 1);
+    const state = stateOf(version, later);
+    const replacedBy = (state !== "removed" && later[0]?.id) || null;
+    if (state !== version.state || replacedBy !== version.replacedBy) {
+      updateVersion(db, version.id, { state, replacedBy });
+    }
+  });
+  return sessionsOfList(db, list).flatMap(({ worktree }) => worktree ?? []);
+}
+
+function noteRemoval(db: Db, { data, at }: Logged) {
+  const file = dataOf("note.task", data);
+  const { before } = around(listTaskVersions(db, { path: file.path }), at);
+  if (before && !before.removedAt) updateVersion(db, before.id, { removedAt: at });
+  return file;
+}
+
+function noteWrite(db: Db, events: EventWriter, seen: Logged): TaskVersion {
+  const sight = versionOf(seen);
+  const versions = listTaskVersions(db, { path: sight.path });
+  const twin = twinOf(versions, sight);
+  if (typeof seen.data.restoredFrom === "string") {
+    updateVersion(db, seen.data.restoredFrom, { restoredAs: sight.taskId });
+  }
+  if (twin) return merge(db, events, twin, sight, seen);
+
+  projectEvent(events, { ...seen, key: sight.id });
+  // News of a write can come after news that its file has gone.
+  const { before } = around(versions, sight.writtenAt);
+  const removedAt = before?.removedAt && before.removedAt >= sight.writtenAt ? before.removedAt : null;
+  if (before && removedAt) updateVersion(db, before.id, { removedAt: null });
+  saveVersion(db, { ...sight, removedAt });
+  return sight;
+}
+
+/** The file knows best what was written, and the writer who wrote it. */
+function merge(
+  db: Db,
+  events: EventWriter,
+  twin: TaskVersion,
+  sight: TaskVersion,
+  seen: Logged,
+): TaskVersion {
+  const isFile = sight.intent === null;
+  const namesWriter = !isFile && twin.intent === null;
+  const { writer, writerSessionId, intent, sessionId } = namesWriter ? sight : twin;
+  const version = {
+    ...twin,
+    writer,
+    writerSessionId,
+    intent,
+    sessionId: sessionId ?? twin.sessionId ?? sight.sessionId,
+    task: isFile ? sight.task : twin.task,
+    writtenAt: new Date(Math.min(Number(sight.writtenAt), Number(twin.writtenAt))),
+    removedAt: isFile ? null : twin.removedAt,
+  };
+  saveVersion(db, version);
+
+  const event = events.withKey(twin.sessionId, twin.id);
+  if (event) {
+    const data = { ...(namesWriter ? seen.data : events.dataOf(event.id)), task: version.task ?? undefined };
+    const head = { sessionId: version.sessionId, at: version.writtenAt };
+    events.update({ ...event, ...head, ...digest(event.kind, data), merged: JSON.stringify(data) });
+  }
+  return version;
+}
+
+function versionOf({ seq, sessionId, at, kind, data }: Logged): TaskVersion {
+  const ofFile = (list: string, path: string) => ({
+    id: hashId(path, seq),
+    eventId: seq,
+    sessionId,
+    list,
+    path,
+    taskId: taskIdOf(path),
+    writtenAt: at,
+    replacedBy: null,
+    removedAt: null,
+    restoredAs: null,
+  });
+  if (kind === "task.write") {
+    const { list, path, task, writer, writerSessionId = null, intent = null } = dataOf(kind, data);
+    const content = { task, fault: null, text: null };
+    return { ...ofFile(list, path), ...content, state: "listed", writer, writerSessionId, intent };
+  }
+  const { list = "", place, text, reason, line, column, field } = dataOf("json.rejected", data);
+  return {
+    ...ofFile(list, place),
+    task: null,
+    fault: { reason, line, column, field },
+    text,
+    state: "invisible",
+    writer: "unknown",
+    writerSessionId: null,
+    intent: null,
+  };
+}

@@ -1,0 +1,136 @@
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import type { Db } from "@/db/open";
+import { listTaskVersions, presentVersions, sessionsOfList } from "@/db/queries/tasks";
+import { sessionsToWatch } from "@/db/queries/watch";
+import { cursorStore } from "@/db/writes/cursors";
+import { type ClaudePaths, type Env, isUuid } from "@/lib/claude/paths";
+import { versionOfSession } from "@/lib/claude/tasks/client-version";
+import { allLists, type Look, listFolder, lookAt, taskEntries } from "@/lib/claude/tasks/lists";
+import { judgeTaskFile } from "@/lib/claude/tasks/rules";
+import { askClientVersion } from "@/lib/claude/versions";
+import type { OwnFact } from "@/lib/events/kinds";
+import type { Task, TaskVersion } from "@/lib/events/task";
+import type { Batch, Journal } from "@/lib/ingest/journal";
+import { around, twinOf } from "@/lib/ingest/projections/task-versions";
+import { redact } from "@/lib/ingest/redact";
+import { groupBy, unique } from "@/lib/text/group";
+import { hashId } from "@/lib/text/hash";
+import { parseJson } from "@/lib/text/json";
+import { MAX_REJECTED_TEXT } from "./payload";
+
+/** A poll leaves a younger file to the next: its writer may be halfway, or about to say who it is. */
+const SETTLE_MS = 500;
+
+const lookSchema: z.ZodType<Look> = z.object({
+  list: z.string(),
+  at: z.number(),
+  files: z.array(z.object({ path: z.string(), modifiedAt: z.number(), text: z.string().nullable() })),
+});
+
+/** Logs what task files hold, where that is news: as a scan finds them, and as a hook did before TaskCreate. */
+export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
+  const cursors = cursorStore(db);
+  let installed: string | null | undefined;
+
+  function readerOf(list: string) {
+    const [session] = sessionsOfList(db, list);
+    const sessionId = session?.id ?? (isUuid(list) ? list : null);
+    function clientVersion(): string | null {
+      const own = sessionId && (versionOfSession(claude, sessionId) ?? session?.clientVersion);
+      if (!own && installed === undefined) installed = askClientVersion(env);
+      return own || (installed ?? null);
+    }
+    return { sessionId, clientVersion };
+  }
+
+  /** A look that is `current` shows what came last, whatever its files' times say. */
+  function compare(batch: Batch, { list, at, files }: Look, { current }: { current: boolean }): void {
+    const { sessionId, clientVersion } = readerOf(list);
+    const known = groupBy(listTaskVersions(db, { list }), ({ path }) => path);
+
+    for (const { path, modifiedAt, text } of files) {
+      if (text === null) continue;
+      const { fact, content } = readFile(list, path, text, clientVersion);
+      const versions: TaskVersion[] = known.get(path) ?? [];
+      const last = versions.at(-1);
+      const twinAt = (writtenAt: Date) => twinOf(versions, { ...content, intent: null, writtenAt });
+
+      let writtenAt = new Date(Math.min(modifiedAt, at));
+      if (current && last && twinAt(writtenAt) !== last) {
+        writtenAt = new Date(Math.max(Number(writtenAt), Number(last.removedAt ?? last.writtenAt) + 1));
+      }
+      const twin = twinAt(writtenAt);
+      const isOld = twin && isDeepStrictEqual(twin.task, content.task);
+      if (!isOld || (current && twin.removedAt)) batch.found(sessionId, fact, { at: writtenAt });
+    }
+
+    const there = new Set(files.map(({ path }) => path));
+    for (const [path, versions] of known) {
+      const { before } = around(versions, new Date(at));
+      if (there.has(path) || !before || before.removedAt) continue;
+      batch.found(sessionId, { kind: "note.task", data: { list, path } }, { at: new Date(at) });
+    }
+  }
+
+  /** Changes when the files do, or what we believe of them. */
+  const stampOf = (files: string, present: readonly { id: string }[]) =>
+    hashId(files, ...present.map(({ id }) => id));
+
+  const filesOf = (list: string) =>
+    taskEntries(claude, list)
+      .map(({ path, stats }) => [path, stats.ino, stats.size, stats.ctimeMs])
+      .join();
+
+  function scanList(batch: Batch, list: string, settleMs: number): void {
+    const files = filesOf(list);
+    const look = lookAt(claude, list);
+    for (const file of look.files) if (Math.abs(look.at - file.modifiedAt) < settleMs) file.text = null;
+    compare(batch, look, { current: true });
+
+    // A file that is written again within one tick of the file system's clock can keep its stamp.
+    if (look.files.some(({ text, modifiedAt }) => text === null || Math.abs(look.at - modifiedAt) < 50))
+      return;
+    const stamp = stampOf(files, presentVersions(db, [list]));
+    cursors.save({ path: listFolder(claude, list), stamp, offset: 0, tail: "", memory: {} });
+  }
+
+  return {
+    /** The lists of these sessions and the live ones, or all. An unchanged list costs a `stat` a file. */
+    async scan(journal: Journal, only?: readonly string[]): Promise<void> {
+      const watched = only && sessionsToWatch(db, only).map(({ id, taskList }) => taskList ?? id);
+      const present = groupBy(presentVersions(db, watched), ({ list }) => list);
+      const changed = unique(watched ?? [...allLists(claude), ...present.keys()]).filter((list) => {
+        const [files, believed] = [filesOf(list), present.get(list) ?? []];
+        if (files === "" && believed.length === 0) return false;
+        return cursors.peek(listFolder(claude, list))?.stamp !== stampOf(files, believed);
+      });
+      while (changed.length > 0) {
+        await journal.write((batch) => {
+          for (let list = changed.pop(); list; list = batch.isFull() ? undefined : changed.pop()) {
+            scanList(batch, list, only ? SETTLE_MS : 0);
+          }
+        });
+      }
+    },
+
+    /** Takes the body of a spool record from the TaskCreate hook. */
+    takeLook(batch: Batch, body: Buffer): void {
+      const look = lookSchema.safeParse(parseJson(body.toString()).value).data;
+      if (look) compare(batch, look, { current: false });
+    },
+  };
+}
+
+/** The fact that a file stands for, and its content as the log will have it. */
+function readFile(list: string, path: string, whole: string, clientVersion: () => string | null) {
+  const { value, fault } = judgeTaskFile(path, whole, clientVersion);
+  if (value) {
+    const fact: OwnFact = { kind: "task.write", data: { list, path, task: value, writer: "unknown" } };
+    // Through JSON as the log's copy has been, which has no -0 and no Infinity.
+    return { fact, content: { task: JSON.parse(JSON.stringify(redact(value))) as Task, text: null } };
+  }
+  const text = whole.slice(0, MAX_REJECTED_TEXT);
+  const fact: OwnFact = { kind: "json.rejected", data: { what: "task", list, place: path, text, ...fault } };
+  return { fact, content: { task: null, text: redact(text) } };
+}
