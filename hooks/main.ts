@@ -3,6 +3,7 @@ import { claudePaths } from "@/lib/claude/paths";
 import { homePaths } from "@/lib/home/paths";
 import { spoolFact } from "@/lib/home/spool";
 import type { Handler, Hook } from "./hook";
+import { answerStop, claimAfterCommand, claimFromTranscript } from "./loop";
 import { exportSession, noteProcess, setUpFolder } from "./session";
 import { lookAtTasks } from "./tasks";
 
@@ -12,6 +13,8 @@ import { lookAtTasks } from "./tasks";
  */
 const handlers: Record<string, Handler[]> = {
   PreToolUse: [lookAtTasks],
+  Stop: [claimFromTranscript, answerStop],
+  PostToolUse: [claimAfterCommand],
   Setup: [setUpFolder],
   SessionStart: [noteProcess, setUpFolder, exportSession],
 };

@@ -30,6 +30,34 @@ spool_and_handle() {
   printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
 }
 
+exists() {
+  for path; do [ -e "$path" ] && return; done
+  return 1
+}
+
+loops=${CLAUDE_PROJECT_DIR:-.}/.claude/hookscope-loop
+
+# Until a session claims it, a loop's file is named after its own 12-character id.
+a_loop_is_unclaimed() { exists "$loops".????????????.local.md; }
+
+# A client that does not say which session this is gets Node for anyone's loop or release.
+stop_needs_an_answer() {
+  releases=$installed_scripts/releases id=${CLAUDE_CODE_SESSION_ID-}
+  case $id in
+    '') exists "$loops".*.local.md "$releases"/* ;;
+    *) exists "$loops.$id.local.md" "$releases/$id" || a_loop_is_unclaimed ;;
+  esac
+}
+
+# Runs a bundle, whose output is the hook's answer, only when the payload has a text in it.
+spool_and_answer_if() {
+  text=$1
+  shift
+  payload=$(cat)
+  spool printf %s "$payload"
+  case $payload in *"$text"*) printf %s "$payload" | exec_bundle "$@" >&3 ;; esac
+}
+
 console_is_running() {
   pid=
   read -r pid _ <"$HOOKSCOPE_HOME/console.pid"
@@ -48,8 +76,12 @@ set -C
 
 case $event in
   Setup | SessionStart) spool_and_handle ;;
+  UserPromptSubmit) spool_and_answer_if /hookscope: hookscope.cjs loop slash ;;
+  PostToolUse)
+    if a_loop_is_unclaimed; then spool_and_answer_if 'Started loop ' hook.cjs "$event"; else spool cat; fi
+    ;;
   Stop | StopFailure | SessionEnd)
-    spool cat
+    if [ "$event" = Stop ] && stop_needs_an_answer; then spool_and_answer_if '' hook.cjs Stop; else spool cat; fi
     console_is_running || drain_in_background
     ;;
   PreToolUse)

@@ -3,7 +3,9 @@
 import * as z from "zod";
 import { cancelLoop } from "@/lib/actions/cancel-loop";
 import { install } from "@/lib/actions/install";
+import { isolateLoop } from "@/lib/actions/isolate-loop";
 import { reap } from "@/lib/actions/reap";
+import { release } from "@/lib/actions/release";
 import { restore } from "@/lib/actions/restore";
 import { totalBytes } from "@/lib/events/leftover";
 import { formatBytes, plural } from "@/lib/text/format";
@@ -31,6 +33,15 @@ export const cancelLoopAction = async (loopId: string) =>
       trashIds: [trashId],
     };
   });
+
+export const isolateLoopAction = async (loopId: string) =>
+  outcomeOf(name, loopId, async (context, id) => {
+    const { trashId } = await isolateLoop(context, id);
+    return { done: true, message: "The loop now runs in its owner alone.", trashIds: [trashId] };
+  });
+
+export const releaseAction = async (sessionId: string) =>
+  outcomeOf(name, sessionId, async (context, id) => ({ done: true, message: await release(context, id) }));
 
 /** Takes the paths that the page showed, so that nothing goes that the user has not seen. */
 export const reapAction = async (shownPaths: string[]) =>

@@ -1,4 +1,9 @@
 import type { FixActions } from "@/components/findings/fixes";
-import { cancelLoopAction, restoreAction } from "./actions";
+import { cancelLoopAction, isolateLoopAction, releaseAction, restoreAction } from "./actions";
 
-export const fixActions: FixActions = { cancelLoop: cancelLoopAction, restore: restoreAction };
+export const fixActions: FixActions = {
+  cancelLoop: cancelLoopAction,
+  isolateLoop: isolateLoopAction,
+  release: releaseAction,
+  restore: restoreAction,
+};

@@ -5,6 +5,7 @@ import { type Places, placesOf } from "@/lib/actions/context";
 import { type InstallPlan, install, planInstall } from "@/lib/actions/install";
 import { folderFault } from "@/lib/claude/session-folder";
 import { type Scope, scopes } from "@/lib/claude/settings";
+import { slashCommandAuthor, slashCommandFile, slashCommands } from "@/lib/claude/slash-commands";
 import { OLDEST_CLIENT } from "@/lib/claude/versions";
 import { plural } from "@/lib/text/format";
 
@@ -42,6 +43,11 @@ function warnOfLimits({ claude }: Places, { clientVersion }: InstallPlan): void 
   if (!clientVersion) {
     warn(
       `Claude Code was not found, so these are only the events that ${OLDEST_CLIENT} knows. For the rest, put \`claude\` on PATH or set HOOKSCOPE_CLAUDE, and install again.`,
+    );
+  }
+  for (const name of slashCommands.filter((name) => slashCommandAuthor(claude, name) === "user")) {
+    warn(
+      `${slashCommandFile(claude, name)} is not hookscope's, so /hookscope:${name} stays your own command.`,
     );
   }
   const fault = folderFault(claude.sessionFolders);

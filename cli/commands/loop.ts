@@ -1,24 +1,72 @@
 import { spawn } from "node:child_process";
-import { Command } from "commander";
+import { json } from "node:stream/consumers";
+import { Command, InvalidArgumentError } from "commander";
+import * as z from "zod";
 import { caughtUp } from "@/cli/context";
-import { say, warn } from "@/cli/output";
-import { cancelLoop } from "@/lib/actions/cancel-loop";
+import { say, sayJson, warn } from "@/cli/output";
+import { type Cancelled, cancelLoop } from "@/lib/actions/cancel-loop";
 import { type Cancellation, holdCancellation } from "@/lib/actions/cancel-loop-hold";
+import { placesOf } from "@/lib/actions/context";
+import { runsIn } from "@/lib/actions/install";
+import { isolateLoop } from "@/lib/actions/isolate-loop";
+import { runSlashCommand } from "@/lib/actions/slash-command";
+import { describeTerms, endlessWarning, parseLimit, startLoop } from "@/lib/actions/start-loop";
+import { claimTicket } from "@/lib/claude/own-loop";
+import { isOwnLoop } from "@/lib/events/own-loop";
 import { homePaths } from "@/lib/home/paths";
 import { shortId } from "@/lib/text/format";
 
-export const loopCommand = new Command("loop").description("act on a loop");
+export const loopCommand = new Command("loop").description("start a loop, or act on one");
+
+interface StartOptions {
+  maxIterations?: number;
+  completionPromise?: string;
+  session?: string;
+}
+
+loopCommand
+  .command("start")
+  .description("start a loop that only its own session feels")
+  .argument("<prompt...>", "what the session is told each time that it tries to stop")
+  .option("--max-iterations <n>", "end after this many turns, the current one included", wholeNumber)
+  .option("--completion-promise <text>", "end when the model replies with <promise>TEXT</promise>")
+  .option("--session <id>", "the owner (default: the session that runs this)")
+  .action((words: string[], { session, ...terms }: StartOptions) => {
+    const { env } = process;
+    const places = placesOf(env);
+    const sessionId = session ?? (env.CLAUDE_CODE_SESSION_ID || env.CLAUDE_SESSION_ID || null);
+    const loop = startLoop(places, { ...terms, prompt: words.join(" "), sessionId, cwd: process.cwd() });
+
+    const { loopId, declaredOwner: owner } = loop;
+    say(owner ? `Started loop ${loopId} in session ${owner}.` : `${claimTicket(loopId)}.`);
+    say(describeTerms(loop));
+    const warning = endlessWarning(loop);
+    if (warning) warn(warning);
+    if (!runsIn(places, loop.folder)) {
+      warn("Warning: hookscope's Stop hook is not installed, so nothing drives it. Run `hookscope install`.");
+    }
+  });
+
+loopCommand
+  .command("isolate")
+  .description("carry another plugin's loop on in its owner alone, which frees any other session")
+  .argument("<id>", "an id from `hookscope loops`")
+  .action(async (id: string) => finish(await isolateLoop(await caughtUp({}), id)));
 
 loopCommand
   .command("cancel")
   .description("end a loop, for its owner and for any session that it has captured")
   .argument("<id>", "an id from `hookscope loops`")
-  .action(async (id: string) => {
-    const cancelled = await cancelLoop(await caughtUp({}), id);
-    holdInBackground(cancelled);
-    say(cancelled.summary);
-    say(`${cancelled.loop.path} is in the trash. To undo: hookscope restore ${shortId(cancelled.trashId)}`);
-  });
+  .action(async (id: string) => finish(await cancelLoop(await caughtUp({}), id)));
+
+const submissionSchema = z.object({ session_id: z.string(), cwd: z.string(), prompt: z.string() });
+
+// The recorder runs this, with UserPromptSubmit's payload, for our slash commands.
+loopCommand.command("slash", { hidden: true }).action(async () => {
+  const { session_id: sessionId, ...submission } = submissionSchema.parse(await json(process.stdin));
+  const answer = await runSlashCommand(placesOf(process.env), { sessionId, ...submission });
+  if (answer) sayJson(answer);
+});
 
 loopCommand
   .command("hold <trash-id> [iteration]", { hidden: true })
@@ -29,6 +77,18 @@ loopCommand
       { persistent: true },
     ),
   );
+
+function wholeNumber(text: string): number {
+  const limit = parseLimit(text);
+  if (limit === undefined) throw new InvalidArgumentError("It must be a whole number; 0 is no limit.");
+  return limit;
+}
+
+function finish(removed: Cancelled): void {
+  if (!isOwnLoop(removed.loop)) holdInBackground(removed);
+  say(removed.summary);
+  say(`${removed.loop.path} is in the trash. To undo: hookscope restore ${shortId(removed.trashId)}`);
+}
 
 /** A Stop hook that has read the state file may write it back long after this command has exited. */
 function holdInBackground({ trashId, iteration }: Cancellation): void {

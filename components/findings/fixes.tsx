@@ -1,9 +1,12 @@
 import { CancelLoopButton, type LoopActions } from "@/components/loops/cancel-loop-button";
+import { IsolateLoopButton } from "@/components/loops/isolate-loop-button";
+import { ActionButton } from "@/components/ui/action-button";
+import type { Action } from "@/components/ui/outcome";
 import type { Finding, Fix } from "@/lib/events/finding";
 import { FindingText } from "./finding-text";
 
 /** The server actions behind the fixes that are buttons. */
-export type FixActions = LoopActions;
+export type FixActions = LoopActions & { release: Action<string> };
 
 /** An incident that is over has nothing left to press, but may have left something to check by hand. */
 export const openFixes = ({ status, fixes }: Finding) =>
@@ -16,6 +19,18 @@ export function FixButton({ fix, actions, small }: { fix: Fix; actions: FixActio
         <CancelLoopButton loopId={fix.loopId} actions={actions} variant="danger" small={small}>
           {fix.label}
         </CancelLoopButton>
+      );
+    case "isolate-loop":
+      return (
+        <IsolateLoopButton loopId={fix.loopId} actions={actions} variant="primary" small={small}>
+          {fix.label}
+        </IsolateLoopButton>
+      );
+    case "release":
+      return (
+        <ActionButton action={actions.release.bind(null, fix.sessionId)} small={small}>
+          {fix.label}
+        </ActionButton>
       );
     case "manual":
       return null;

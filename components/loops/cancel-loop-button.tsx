@@ -5,16 +5,17 @@ import type { Action, Restore } from "@/components/ui/outcome";
 
 export interface LoopActions {
   cancelLoop: Action<string>;
+  isolateLoop: Action<string>;
   restore: Restore;
 }
 
-interface CancelLoopButtonProps extends ButtonLook {
+export interface LoopButtonProps extends ButtonLook {
   loopId: string;
   actions: LoopActions;
   children: ReactNode;
 }
 
-export const CancelLoopButton = ({ loopId, actions, ...button }: CancelLoopButtonProps) => (
+export const CancelLoopButton = ({ loopId, actions, ...button }: LoopButtonProps) => (
   <ActionButton
     action={actions.cancelLoop.bind(null, loopId)}
     undo={actions.restore}

@@ -4,8 +4,10 @@ import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import type { Loop } from "@/lib/events/loop";
+import { isOwnLoop } from "@/lib/events/own-loop";
 import { oneLine, relativeTo } from "@/lib/text/format";
 import { CancelLoopButton, type LoopActions } from "./cancel-loop-button";
+import { IsolateLoopButton } from "./isolate-loop-button";
 
 interface LoopTableProps {
   label: string;
@@ -53,19 +55,28 @@ export const LoopTable = ({ label, loops, sessions, actions }: LoopTableProps) =
       },
       {
         name: "Action",
-        width: "w-24",
+        width: "w-40",
         right: true,
         unnamed: true,
-        cell: ({ id, status }) =>
-          status === "active" && (
-            <CancelLoopButton loopId={id} actions={actions} small>
-              Cancel
-            </CancelLoopButton>
+        cell: (loop) =>
+          loop.status === "active" && (
+            <div className="flex justify-end gap-1.5">
+              {isUnscoped(loop) && loop.owner && (
+                <IsolateLoopButton loopId={loop.id} actions={actions} small>
+                  Isolate
+                </IsolateLoopButton>
+              )}
+              <CancelLoopButton loopId={loop.id} actions={actions} small>
+                Cancel
+              </CancelLoopButton>
+            </div>
           ),
       },
     ]}
   />
 );
+
+const isUnscoped = (loop: Loop) => loop.declaredOwner === null && !isOwnLoop(loop);
 
 function LoopState({ loop }: { loop: Loop }) {
   if (loop.status === "cancelled") return <Badge>Cancelled</Badge>;
@@ -84,7 +95,7 @@ const LoopName = ({ loop }: { loop: Loop }) => (
       <span title={oneLine(loop.prompt, 1000)} className="truncate font-medium">
         {oneLine(loop.prompt) || "No prompt"}
       </span>
-      {loop.status === "active" && loop.declaredOwner === null && (
+      {loop.status === "active" && isUnscoped(loop) && (
         <Badge
           tone="warning"
           title="Its state file names no owner, so it can capture any session in the project."

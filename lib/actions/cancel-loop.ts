@@ -1,7 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import { findLoop } from "@/db/queries/loops";
-import { readLoopFile } from "@/lib/claude/loop-state";
+import { isStateOf, readLoopFile } from "@/lib/claude/loop-state";
+import type { Leftover, TrashItem } from "@/lib/events/leftover";
 import type { Loop } from "@/lib/events/loop";
+import type { HomePaths } from "@/lib/home/paths";
 import { moveToTrash } from "@/lib/home/trash";
 import { ifMissing } from "@/lib/home/trash-files";
 import { shortId } from "@/lib/text/format";
@@ -29,19 +31,7 @@ export async function cancelLoop(context: Context, id: string): Promise<Cancelle
 
   // The file decides, not the status: a cancelled loop whose file was put back can be cancelled again.
   const state = await readWhole(path);
-  const size = await measure(path);
-  const item =
-    size && state?.loopId === loop.id
-      ? await moveToTrash(home, {
-          path,
-          kind: "loop-state",
-          bytes: size.bytes,
-          sessionId: owner,
-          project: loop.folder,
-          reason: "its loop was cancelled",
-          loopId: loop.id,
-        }).catch(ifMissing)
-      : undefined;
+  const item = isStateOf(loop, state) && (await trashLoopFile(home, loop, "its loop was cancelled"));
   if (!item) {
     const over = loop.status === "cancelled" ? "has already been cancelled" : "has already ended";
     throw new Refusal(`Loop ${shortId(loop.id)} ${over}. See \`hookscope loops\` for those that are active.`);
@@ -54,15 +44,34 @@ export async function cancelLoop(context: Context, id: string): Promise<Cancelle
   logLoopEnd(home, loop, "cancelled");
   logAction(home, "cancel-loop", summary, item);
 
-  const cancellation = { trashId: item.id, iteration: state?.iteration ?? null };
-  await removePendingRewrites(item);
-  void holdCancellation(home, cancellation);
+  const cancellation = await keepRemoved(home, item, state?.iteration ?? null);
   await context.refresh();
   return { ...cancellation, loop: findLoop(db, loop.id), summary };
 }
 
+/** Undefined when the file has just gone. */
+export async function trashLoopFile(
+  home: HomePaths,
+  { id: loopId, path, owner: sessionId, folder: project }: Pick<Loop, "id" | "path" | "owner" | "folder">,
+  reason: string,
+  successor?: Leftover["successor"],
+): Promise<TrashItem | undefined> {
+  const size = await measure(path);
+  if (!size) return undefined;
+  const leftover = { path, bytes: size.bytes, sessionId, project, reason, loopId, successor };
+  return moveToTrash(home, { kind: "loop-state", ...leftover }).catch(ifMissing);
+}
+
+/** Keeps a plugin's hook from writing back a state file that is in the trash. */
+export async function keepRemoved(home: HomePaths, item: TrashItem, iteration: number | null) {
+  const cancellation: Cancellation = { trashId: item.id, iteration };
+  await removePendingRewrites(item);
+  void holdCancellation(home, cancellation);
+  return cancellation;
+}
+
 /** A hook that rewrites the file in place leaves it empty for an instant, and then it names no loop. */
-async function readWhole(path: string) {
+export async function readWhole(path: string) {
   for (let tries = 1; ; tries++) {
     const state = readLoopFile(path);
     if (state?.prompt !== "" || state.damage === null || tries === 50) return state;

@@ -18,7 +18,15 @@ const sqliteParts = {
 export const recorderOf = ({ claude }: Places) => join(claude.scripts, "record.sh");
 
 /** All that we keep in the scripts folder, the recorder first: without it, nothing calls the rest. */
-export const scriptNames = ["record.sh", "hookscope", "dist", "node_modules", "installs.json", ".gitignore"];
+export const scriptNames = [
+  "record.sh",
+  "hookscope",
+  "dist",
+  "node_modules",
+  "releases",
+  "installs.json",
+  ".gitignore",
+];
 
 /** Gives the hooks all that they need, since the package itself may be in a cache that gets purged. */
 export function installScripts(places: Places): void {

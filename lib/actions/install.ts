@@ -5,6 +5,7 @@ import {
   isOwnHook,
   type Scope,
   type Settings,
+  scopes,
   settingsFile,
   withOwnHooks,
 } from "@/lib/claude/settings";
@@ -15,6 +16,7 @@ import { spoolFact } from "@/lib/home/spool";
 import { plural } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
+import { installCommands } from "./install-commands";
 import { backUp, knownSettingsFiles, readLedger, remember } from "./install-ledger";
 import { installScripts, recorderOf } from "./install-scripts";
 
@@ -43,6 +45,7 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   const { plan, settings, entry } = prepare(places, options);
   createHome(places.home);
   installScripts(places);
+  installCommands(places, plan.clientVersion);
   remember(places, plan.file, entry);
   if (!plan.changed) return { ...plan, backup: null };
 
@@ -56,6 +59,18 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
 /** Whether the recorder is there and some settings call it. Cheap enough for every page load. */
 export const isInstalled = (places: Places, projects: readonly string[] = []) =>
   existsSync(recorderOf(places)) && knownSettingsFiles(places, projects).some(hasOwnHooks);
+
+/** Whether our hooks run in the sessions of this project. */
+export const runsIn = (places: Places, project: string) =>
+  existsSync(recorderOf(places)) &&
+  scopes.some((scope) => hasOwnHooks(settingsFile(places.claude, scope, project)));
+
+export function requireHooks(places: Places, project: string | null, purpose: string): void {
+  if (project === null ? isInstalled(places) : runsIn(places, project)) return;
+  throw new Refusal(
+    `It takes hookscope's Stop hook to ${purpose}, and that is not installed for this project. Run \`hookscope install\`, then try again.`,
+  );
+}
 
 export function hasOwnHooks(file: string): boolean {
   try {

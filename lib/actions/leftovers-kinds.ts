@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { listEvents } from "@/db/queries/events";
 import { listLoops } from "@/db/queries/loops";
 import { getSession, listSessions } from "@/db/queries/sessions";
-import { readLoopFile } from "@/lib/claude/loop-state";
+import { isStateOf, readLoopFile } from "@/lib/claude/loop-state";
 import { isUuid } from "@/lib/claude/paths";
 import { dataOf } from "@/lib/events/kinds";
 import type { LeftoverKind } from "@/lib/events/leftover";
@@ -60,7 +60,7 @@ export const leftoverKinds: Record<LeftoverKind, KindRules> = {
         loop,
       })),
     async objection(context, { loop }) {
-      if (!loop || readLoopFile(loop.path)?.loopId !== loop.id) return "another loop has taken its place";
+      if (!loop || !isStateOf(loop, readLoopFile(loop.path))) return "another loop has taken its place";
       const neighbours = running(listSessions(context.db, { project: loop.worktree }).items);
       const driven = neighbours.find((session) => isDrivenBy(context, session, loop));
       if (driven) return `it still drives session ${shortId(driven.id)}`;

@@ -7,7 +7,7 @@ import { spoolFact } from "@/lib/home/spool";
 /** Puts what was done to a leftover on its session's timeline. */
 export function logAction(
   home: HomePaths,
-  action: "reap" | "purge" | "restore" | "cancel-loop",
+  action: "reap" | "purge" | "restore" | "cancel-loop" | "isolate-loop",
   summary: string,
   { sessionId, path, loopId, id }: Leftover & { id?: string },
 ): void {
@@ -15,7 +15,11 @@ export function logAction(
 }
 
 /** Call it straight after the move: a scan that sees the file gone first can only say `removed`. */
-export function logLoopEnd(home: HomePaths, loop: Loop, reason: DataOf<"loop.end">["reason"]): void {
+export function logLoopEnd(
+  home: HomePaths,
+  loop: Pick<Loop, "id" | "path" | "owner" | "iteration">,
+  reason: DataOf<"loop.end">["reason"],
+): void {
   const { id: loopId, path, iteration } = loop;
   spoolFact(home, loop.owner, { kind: "loop.end", data: { loopId, path, reason, iteration } });
 }

@@ -9,6 +9,7 @@ import { deleteFromTrash, listTrash } from "@/lib/home/trash";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
 import { hasOwnHooks } from "./install";
+import { removeCommands } from "./install-commands";
 import { backupName, knownSettingsFiles, readLedger } from "./install-ledger";
 import { scriptNames } from "./install-scripts";
 
@@ -36,6 +37,7 @@ export async function uninstall(
     cleaned.push(file);
   }
   removeFrom(places.claude.scripts, scriptNames);
+  removeCommands(places).forEach(removeIfEmpty);
   for (const file of cleaned) if (ledger[file]?.madeFolder) removeIfEmpty(dirname(file));
 
   if (purge) await purgeData(places.home);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { LoopState } from "@/lib/events/loop";
+import { isOwnLoop } from "@/lib/events/own-loop";
 import { hashId } from "@/lib/text/hash";
 import { describeFault, isObject, parseJson } from "@/lib/text/json";
 import { entriesOf, statOf, textOf } from "./files";
@@ -34,26 +35,34 @@ export function readLoopFile(path: string): LoopFile | undefined {
     name && /^\d{1,15}$/.test(field(name) ?? "") ? Number(field(name)) : null;
   const { plugin, counter } = place.format;
   const badCount = [counter, "max_iterations"].find((name) => name && field(name) && count(name) === null);
+  // Ours has an id that outlives a claim and an edit. Until it is claimed, its file is named after that.
+  const isOwn = isOwnLoop(place.format);
+  const ownId = isOwn ? field("loop_id") : null;
+  const named = place.owner === ownId ? undefined : place.owner;
+  const lacks = isOwn && (prompt ? ["iteration", "max_iterations"].find((name) => !field(name)) : "prompt");
+  const flaw = badCount ? `${badCount} is not a whole number` : lacks ? `it has no ${lacks}` : null;
 
   return {
-    loopId: hashId(path, field("started_at"), prompt),
+    loopId: ownId ?? hashId(path, field("started_at"), prompt),
     path,
     folder: place.folder,
     plugin,
-    declaredOwner: field("session_id") ?? place.owner ?? null,
+    declaredOwner: (isOwn ? named : (field("session_id") ?? named)) ?? null,
     prompt,
     active: field("active") !== "false",
     iteration: count(counter),
     maxIterations: count("max_iterations"),
     completionPromise: field("completion_promise"),
-    damage:
-      stat.size > MAX_BYTES
-        ? "it is larger than 1 MB"
-        : (fault ?? (badCount ? `${badCount} is not a whole number` : null)),
+    damage: stat.size > MAX_BYTES ? "it is larger than 1 MB" : (fault ?? flaw),
     startedAt: startOf(field("started_at"), stat.mtime),
     modifiedAt: stat.mtime,
   };
 }
+
+/** Whether a file is this loop's state. One of ours that is too damaged to say is known by its place. */
+export const isStateOf = (loop: { id: string; path: string; status: string }, file?: LoopFile): boolean =>
+  file?.loopId === loop.id ||
+  (file?.path === loop.path && loop.status === "active" && isOwnLoop(file) && file.damage !== null);
 
 interface Content {
   fields: Record<string, unknown>;

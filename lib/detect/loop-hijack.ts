@@ -76,7 +76,7 @@ function diagnose(
       summary,
       evidence: unique([...story.map(({ eventId }) => eventId), ...blocks.map(({ id }) => id)]),
       story,
-      fixes: open ? fixesFor(capture) : [],
+      fixes: open ? fixesFor(capture, held) : [],
       count: blocks.length,
       firstAt: first.at,
       lastAt: last.at,
@@ -153,12 +153,27 @@ function tell(facts: Facts, project?: string | null): Step[] {
   ];
 }
 
-function fixesFor({ run: { loop }, owner, victim }: Capture): Fix[] {
+function fixesFor({ run: { loop }, owner, victim }: Capture, held: boolean): Fix[] {
   const [a, b] = [shortId(owner), shortId(victim)];
+  const release: Fix = {
+    action: "release",
+    sessionId: victim,
+    label: `Let ${b} stop once`,
+    detail: `${b} stops at its next Stop. The loop stays as it is, and can capture it again.`,
+  };
+  const ifHeld = held ? [release] : [];
   if (!loop) {
     const detail = `hookscope does not know this plugin's state file. Press Esc in ${b}, then run the plugin's cancel command; that ends ${a}'s loop too.`;
-    return [{ action: "manual", label: "Cancel the loop in its plugin", detail }];
+    return [...ifHeld, { action: "manual", label: "Cancel the loop in its plugin", detail }];
   }
   const detail = `This ends ${a}'s loop too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
-  return [{ action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail }];
+  const cancel: Fix = { action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail };
+  const isolate: Fix = {
+    action: "isolate-loop",
+    loopId: loop.id,
+    label: `Free ${b}, keep ${a} running`,
+    detail: `The plugin's state file goes to the trash, and hookscope carries the loop on in ${a} alone.`,
+  };
+  // The first session that a loop blocked is too weak a guess at its owner to hand it the loop.
+  return [...(loop.owner ? [isolate] : []), cancel, ...ifHeld];
 }

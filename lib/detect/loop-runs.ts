@@ -1,6 +1,7 @@
 import type { EventOf } from "@/lib/events/event";
 import type { History } from "@/lib/events/history";
 import type { Loop } from "@/lib/events/loop";
+import { isOwnLoop } from "@/lib/events/own-loop";
 import { REPORT_LAG_MS, type Start, soundsLikeLoop, startOfLoop, startsIn } from "./loop-starts";
 import { carries, flagValue, gist } from "./prompt-text";
 import { type Block, isFreeStop } from "./turns";
@@ -31,7 +32,7 @@ export function loopRuns(history: History): LoopRun[] {
   for (const block of blocks) {
     const since = ordinarySince.get(block.data.reason);
     const candidates = runs.filter(
-      (run) => wasRunning(run, block) && feeds(run, block) && (run.loop || !since),
+      (run) => wasRunning(run, block) && couldReach(run, block) && feeds(run, block) && (run.loop || !since),
     );
     const run = ownRun(history, candidates, block) ?? candidates.find(({ loop }) => loop) ?? candidates[0];
     if (run) run.blocks.push(block);
@@ -60,6 +61,15 @@ const isFrom = (start: Start) => (run: LoopRun) => run.start?.event.id === start
 
 const wasRunning = ({ startedAt, loop }: LoopRun, { at }: EventOf<string>) =>
   startedAt <= at && (!loop?.endedAt || at.getTime() <= loop.endedAt.getTime() + REPORT_LAG_MS);
+
+/** Our hook drives our loops alone, and each in its owner alone. */
+function couldReach({ loop, start }: LoopRun, { sessionId, data: { command } }: Block): boolean {
+  if (loop && isOwnLoop(loop)) return sessionId === loop.declaredOwner && (!command || isOurs(command));
+  if (!loop && start?.name === "/hookscope:loop") return sessionId === start.sessionId;
+  return !isOurs(command ?? "");
+}
+
+const isOurs = (command: string) => command.includes("/hookscope/record.sh");
 
 /** Whether a block's text is this loop's prompt. */
 function feeds({ loop, start }: LoopRun, { data: { reason, command } }: Block): boolean {

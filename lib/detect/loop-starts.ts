@@ -1,6 +1,7 @@
 import type { EventOf } from "@/lib/events/event";
 import type { History, Narrowing } from "@/lib/events/history";
 import type { Loop } from "@/lib/events/loop";
+import { isOwnLoop } from "@/lib/events/own-loop";
 import { fileOf, toolArgument } from "@/lib/events/payload";
 import { gist } from "./prompt-text";
 
@@ -94,5 +95,9 @@ export function startOfLoop(history: History, loop: Pick<Loop, "prompt" | "start
   return new Set(timely.map(({ sessionId }) => sessionId)).size === 1 ? timely[0] : undefined;
 }
 
-export const ownerOf = (history: History, loop: Loop): string | null =>
-  loop.declaredOwner ?? startOfLoop(history, loop)?.sessionId ?? null;
+/** One of ours has no owner but the session that has claimed it. */
+export const ownerOf = (
+  history: History,
+  loop: Pick<Loop, "plugin" | "declaredOwner" | "prompt" | "startedAt">,
+): string | null =>
+  loop.declaredOwner ?? (isOwnLoop(loop) ? null : (startOfLoop(history, loop)?.sessionId ?? null));

@@ -10,7 +10,8 @@ export interface Step {
 
 /** A button where hookscope can do it safely, else the exact step. */
 export type Fix = { label: string; detail: string } & (
-  | { action: "cancel-loop"; loopId: string }
+  | { action: "cancel-loop" | "isolate-loop"; loopId: string }
+  | { action: "release"; sessionId: string }
   | { action: "manual"; command?: string }
 );
 

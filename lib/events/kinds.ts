@@ -48,7 +48,7 @@ export const eventSchemas = {
   "loop.end": z.object({
     loopId: z.string(),
     path: z.string(),
-    reason: z.enum(["limit", "promise", "cancelled", "reaped", "replaced", "removed"]),
+    reason: z.enum(["limit", "promise", "cancelled", "isolated", "reaped", "replaced", "removed"]),
     iteration: z.number().nullable(),
   }),
   action: z.object({

@@ -22,6 +22,8 @@ export const leftoverSchema = z.object({
   /** What `--older-than` counts from. A cancelled loop has none. */
   lastEventAt: z.coerce.date().optional(),
   loopId: z.string().optional(),
+  /** The loop of ours that carries an isolated loop on. */
+  successor: z.object({ path: z.string(), loopId: z.string() }).optional(),
 });
 
 export type Leftover = z.infer<typeof leftoverSchema>;

@@ -21,7 +21,7 @@ export function readFeedback(row: Row, text: string, memory: Memory): Sighting |
   if (!FEEDBACK.test(text)) return undefined;
   memory.lastBlock = `block:${row.uuid ?? row.timestamp}`;
   const data = { ...splitReason(text.replace(FEEDBACK, "")), cwd: row.cwd };
-  return { kind: "stop.block", key: memory.lastBlock, data };
+  return { kind: "stop.block", key: memory.lastBlock, since: memory.repliedAt, data };
 }
 
 /** A tool result that is a hook's refusal. */
@@ -46,14 +46,17 @@ export function readAttachment(attachment: Attachment, memory: Memory): Sighting
   } = attachment;
   const command = attachment.command ?? blockingError?.command;
   const outcome = outcomeOf(attachment);
-  if (!event || !outcome || isOwnHook(command ?? "")) return [];
+  if (!event || !outcome) return [];
+  const isOwn = isOwnHook(command ?? "");
 
-  const sightings = [run(toolUseID, { command, event, outcome, exitCode, durationMs, stdout, stderr })];
+  const sightings = isOwn
+    ? []
+    : [run(toolUseID, { command, event, outcome, exitCode, durationMs, stdout, stderr })];
   if (type === "hook_blocking_error" && event.endsWith("Stop") && memory.lastBlock) {
     const reason = blockingError?.blockingError?.trim() ?? "";
     sightings.push({ kind: "stop.block", key: memory.lastBlock, data: { reason, command } });
   }
-  const fault = stdout?.trimStart().startsWith("{") ? parseJson(stdout).fault : undefined;
+  const fault = !isOwn && stdout?.trimStart().startsWith("{") ? parseJson(stdout).fault : undefined;
   if (fault) {
     const data = {
       what: "hook output",

@@ -18,7 +18,7 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
   const [key, likeness] = [keyOf(seen), likenessOf(seen)];
   const when = { at, since: seen.since ?? null };
 
-  const keyed = key === null ? undefined : store.withKey(sessionId, key);
+  const keyed = key === null ? undefined : withKey(store, seen, key);
   // The recorder never sees a fact twice, so two payloads are two events, however alike.
   const same = seen.source === "payload" && keyed && keyed.seenBy & source ? undefined : keyed;
   const before =
@@ -43,6 +43,7 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
     ...before,
     ...(source > before.seenBy && when),
     ...enrich(store, before, seen, trusted),
+    sessionId: before.sessionId ?? sessionId,
     agentId: before.agentId ?? seen.agentId ?? null,
     seenBy: before.seenBy | source,
     key: before.key ?? key,
@@ -50,6 +51,10 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
   store.update(event);
   return { event, before };
 }
+
+/** A loop that started with no session brings its start along to the session that claims it. */
+const withKey = (store: EventWriter, { sessionId, kind }: Logged, key: string) =>
+  store.withKey(sessionId, key) ?? (kind === "loop.start" ? store.withKey(null, key) : undefined);
 
 /** A client's event keeps one source's data whole. One of ours gathers the fields of all. */
 function enrich(

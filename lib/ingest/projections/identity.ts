@@ -1,4 +1,5 @@
 import type { Observation } from "@/lib/events/observation";
+import { OWN_PLUGIN } from "@/lib/events/own-loop";
 import { oneLine } from "@/lib/text/format";
 
 const toolEvents = new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]);
@@ -6,6 +7,7 @@ const toolEvents = new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]);
 /** What makes observations the same fact beyond doubt. */
 export function keyOf({ kind, data, key }: Observation): string | null {
   if (key) return key;
+  if (kind === "loop.start" && data.plugin === OWN_PLUGIN) return `${kind}:${data.loopId}`;
   return toolEvents.has(kind) && typeof data.tool_use_id === "string" ? `${kind}:${data.tool_use_id}` : null;
 }
 
@@ -24,6 +26,9 @@ export function likenessOf({ kind, data, agentId }: Observation): string | null 
     case "UserPromptSubmit":
       // A transcript has a plugin's command under its full name, however it was typed.
       return oneLine(String(data.prompt).replace(/^\/[\w-]+:/, "/"), 24);
+    case "stop.block":
+      // The transcript's reader takes a reason that opens with `[text]: ` to name a command.
+      return oneLine(String(data.reason).split("]: ").at(-1) ?? "", 24);
     case "loop.end":
       return String(data.loopId);
     default:

@@ -1,10 +1,11 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
 import { getLoop, listLoops } from "@/db/queries/loops";
-import { findLoopFiles, type LoopFile } from "@/lib/claude/loop-state";
-import { startOfLoop } from "@/lib/detect/loop-starts";
+import { findLoopFiles, isStateOf, type LoopFile } from "@/lib/claude/loop-state";
+import { ownerOf } from "@/lib/detect/loop-starts";
 import type { DataOf } from "@/lib/events/kinds";
 import { type Loop, type LoopState, loopStateSchema } from "@/lib/events/loop";
+import { isOwnLoop } from "@/lib/events/own-loop";
 import type { Batch } from "@/lib/ingest/journal";
 import { redact } from "@/lib/ingest/redact";
 
@@ -23,11 +24,12 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
   const active = listLoops(db, { status: "active" });
   const worktrees = new Map([...folders, ...active].map(({ folder, worktree }) => [folder, worktree]));
   const files = [...worktrees].flatMap(([folder, worktree]) =>
-    findLoopFiles(folder).map((file) => ({ ...file, worktree })),
+    findLoopFiles(folder).map((file) => ({ ...withIdentity(file, active), worktree })),
   );
 
   for (const loop of active) {
-    const file = files.find(({ path }) => path === loop.path);
+    const file =
+      files.find(({ loopId }) => loopId === loop.id) ?? files.find(({ path }) => path === loop.path);
     if (file && (file.loopId === loop.id || isMidRewrite(file))) continue;
     const data = {
       loopId: loop.id,
@@ -35,7 +37,9 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
       reason: endReason(loop, file),
       iteration: loop.iteration,
     };
-    batch.found(loop.owner, { kind: "loop.end", data }, file && { at: file.startedAt });
+    // Our hook's own word on the end may still be in the spool, and is to pair with this however old it is.
+    const since = isOwnLoop(loop) ? loop.startedAt : null;
+    batch.found(loop.owner, { kind: "loop.end", data }, { at: file?.startedAt ?? new Date(), since });
   }
 
   for (const file of files.filter((file) => !isMidRewrite(file))) {
@@ -46,22 +50,25 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
         batch.found(known.owner, { kind: "note.loop", data }, { at: file.modifiedAt });
     } else if (!known || !isComeback(known, file)) {
       const history = historyOf(db, file.worktree, new Date());
-      const owner =
-        data.declaredOwner ?? startOfLoop(history, { ...data, startedAt: file.startedAt })?.sessionId;
-      batch.found(
-        owner ?? null,
-        { kind: "loop.start", data },
-        { at: known ? file.modifiedAt : file.startedAt },
-      );
+      const owner = ownerOf(history, { ...data, startedAt: file.startedAt });
+      batch.found(owner, { kind: "loop.start", data }, { at: known ? file.modifiedAt : file.startedAt });
     }
   }
+}
+
+/** Damage does not make one of our loops another loop. */
+function withIdentity(file: LoopFile, active: readonly Loop[]): LoopFile {
+  const loop = active.find((loop) => isStateOf(loop, file));
+  return loop && loop.id !== file.loopId
+    ? { ...file, loopId: loop.id, prompt: file.prompt || loop.prompt }
+    : file;
 }
 
 const isMidRewrite = ({ damage, modifiedAt, prompt }: LoopFile) =>
   damage !== null && prompt === "" && Math.abs(Date.now() - modifiedAt.getTime()) < REWRITE_MS;
 
-const isComeback = ({ status, endedAt }: Loop, { modifiedAt }: LoopFile) =>
-  status === "cancelled" &&
+const isComeback = ({ status, endReason, endedAt }: Loop, { modifiedAt }: LoopFile) =>
+  (status === "cancelled" || endReason === "isolated") &&
   Date.now() - Number(endedAt) < COMEBACK.withinMs &&
   Date.now() - Number(modifiedAt) < COMEBACK.forMs;
 

@@ -1,0 +1,9 @@
+import { Command } from "commander";
+import { caughtUp } from "@/cli/context";
+import { say } from "@/cli/output";
+import { release } from "@/lib/actions/release";
+
+export const releaseCommand = new Command("release")
+  .description("let a session stop at its next Stop, whichever hook is holding it")
+  .argument("<session>", "an id from `hookscope sessions`")
+  .action(async (id: string) => say(await release(await caughtUp(), id)));

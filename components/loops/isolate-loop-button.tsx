@@ -1,0 +1,6 @@
+import { ActionButton } from "@/components/ui/action-button";
+import type { LoopButtonProps } from "./cancel-loop-button";
+
+export const IsolateLoopButton = ({ loopId, actions, ...button }: LoopButtonProps) => (
+  <ActionButton action={actions.isolateLoop.bind(null, loopId)} undo={actions.restore} {...button} />
+);
