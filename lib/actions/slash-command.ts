@@ -1,5 +1,5 @@
 import { readLoopFile } from "@/lib/claude/loop-state";
-import { ownLoopPath, removeOwnLoop } from "@/lib/claude/own-loop";
+import { hasOwnId, ownLoopPath, removeOwnLoop } from "@/lib/claude/own-loop";
 import { isSafeId } from "@/lib/claude/paths";
 import { projectRoot } from "@/lib/claude/project-root";
 import { slashCommandAuthor, slashCommands } from "@/lib/claude/slash-commands";
@@ -79,6 +79,9 @@ async function cancel(places: Places, { sessionId, cwd }: Submission): Promise<s
   // The loop must end even when the trash is broken.
   const item = await trashLoopFile(home, owned, "its loop was cancelled").catch(() => undefined);
   if (!item && !removeOwnLoop(path)) return none;
+
+  // Only a scan, which finds the file gone, can tell which loop this was.
+  if (!hasOwnId(loop)) return "Cancelled the loop.";
 
   const summary = `Cancelled loop ${shortId(loopId)}.`;
   logIfPossible(places, sessionId, {

@@ -23,11 +23,13 @@ export const ownLoopPath = (project: string, name: string) =>
     ownLoopFormat.path.replace("*", () => name),
   );
 
-export type LoopTerms = Pick<LoopState, "prompt" | "iteration" | "maxIterations" | "completionPromise">;
+const ID_BYTES = 6;
+
+type LoopTerms = Pick<LoopState, "prompt" | "iteration" | "maxIterations" | "completionPromise">;
 
 /** Undefined, with nothing written, when the owner has a loop already. */
 export function createOwnLoop(project: string, owner: string | null, terms: LoopTerms, env: Env) {
-  const id = randomBytes(6).toString("hex");
+  const id = randomBytes(ID_BYTES).toString("hex");
   const path = ownLoopPath(project, owner ?? id);
   const lines = [
     "---",
@@ -52,6 +54,9 @@ export function createOwnLoop(project: string, owner: string | null, terms: Loop
   }
   return readLoopFile(path);
 }
+
+/** False for a file so damaged that it has lost its id, and goes by a hash as another plugin's does. */
+export const hasOwnId = ({ loopId }: LoopFile) => loopId.length === 2 * ID_BYTES;
 
 /** Rewrites one field in place, with no instant at which the file is empty. False when the file has gone. */
 export function setLoopField(path: string, name: "iteration" | "session_id", value: string | number) {

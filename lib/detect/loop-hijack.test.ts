@@ -49,7 +49,11 @@ describe("a hijack", () => {
         filesChanged: [join(story.project, "step2.sql")],
         tokens: 200,
         victimEndedLoop: false,
-        fixes: [expect.anything()],
+        fixes: [
+          { action: "isolate-loop" },
+          { action: "cancel-loop" },
+          { action: "release", sessionId: b.id },
+        ],
       });
       const blocks = await story.events({ sessionId: b.id, kinds: ["stop.block"] });
       expect(finding.evidence).toEqual(expect.arrayContaining(blocks.map(({ id }) => id)));
