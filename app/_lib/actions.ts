@@ -7,6 +7,7 @@ import { isolateLoop } from "@/lib/actions/isolate-loop";
 import { reap } from "@/lib/actions/reap";
 import { release } from "@/lib/actions/release";
 import { restore } from "@/lib/actions/restore";
+import { restoreTask } from "@/lib/actions/restore-task";
 import { totalBytes } from "@/lib/events/leftover";
 import { formatBytes, plural } from "@/lib/text/format";
 import { messageOf } from "@/lib/text/refusal";
@@ -61,3 +62,9 @@ export const restoreAction = async (trashIds: string[]) =>
     const summary = restored > 0 ? [`Restored ${plural(restored, "item")}.`] : [];
     return { done: refusals.length === 0, message: [...summary, ...refusals].join("\n") };
   });
+
+export const restoreTaskAction = async (versionId: string) =>
+  outcomeOf(name, versionId, async (context, id) => ({
+    done: true,
+    message: (await restoreTask(context, id)).summary,
+  }));

@@ -31,6 +31,7 @@ export const TopBar = ({ openFindings, progress, trouble }: TopBarProps) => (
           )}
         </NavLink>
         <NavLink href="/loops">Loops</NavLink>
+        <NavLink href="/tasks">Tasks</NavLink>
         <NavLink href="/cleanup">Cleanup</NavLink>
       </nav>
       {progress && <Importing {...progress} />}

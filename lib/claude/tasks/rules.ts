@@ -12,7 +12,7 @@ export type Verdict<Value> = { value: Value; fault?: undefined } | { value?: und
 
 export const taskIdOf = (path: string) => basename(path, ".json");
 
-const isNumber = (id: string) => /^(0|[1-9]\d*)$/.test(id);
+const isNumber = (id: string) => /^[1-9]\d*$/.test(id);
 
 /**
  * What the client makes of a task file. Its version is asked for only where versions differ, and one that is
@@ -29,7 +29,7 @@ export function judgeTaskFile(path: string, text: string, version: () => string 
   if (name !== fileNameOf(name)) return ofId("a file name with more than letters, digits, - and _");
   if (isNumber(name) || !isAtLeast(version() ?? NUMBERS_ONLY_SINCE, NUMBERS_ONLY_SINCE)) return verdict;
   return ofId(
-    `the id "${name}" is not a plain number, which Claude Code requires since ${NUMBERS_ONLY_SINCE}`,
+    `the id "${name}" is not a plain number from 1 up, which Claude Code requires since ${NUMBERS_ONLY_SINCE}`,
   );
 }
 

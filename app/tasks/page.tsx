@@ -1,0 +1,52 @@
+import { ListChecks } from "lucide-react";
+import { restoreTaskAction } from "@/app/_lib/actions";
+import { type SearchProps, searchOf } from "@/app/_lib/search";
+import { sessionsById } from "@/app/_lib/sessions";
+import { TaskList } from "@/components/tasks/task-list";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page } from "@/components/ui/page";
+import { byList, listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
+import { consoleHost } from "@/lib/actions/console";
+import { notableStates } from "@/lib/events/task";
+
+export const metadata = { title: "Tasks" };
+
+const listsPerPage = 20;
+
+export default async function TasksPage(props: SearchProps) {
+  const { page = 1 } = await searchOf(props);
+  const { db } = consoleHost();
+  const all = byList(listTaskVersions(db, { states: notableStates }));
+  const lists = all.slice((page - 1) * listsPerPage, page * listsPerPage).map(([list, versions]) => ({
+    list,
+    versions,
+    history: listTaskVersions(db, { list }),
+    readers: sessionsOfList(db, list).map(({ id }) => id),
+  }));
+  const sessions = sessionsById(
+    db,
+    lists.flatMap(({ readers }) => readers),
+  );
+
+  return (
+    <Page title="Tasks" note="Each task list, with what was overwritten and what Claude Code will not list.">
+      {lists.map((list) => (
+        <TaskList key={list.list} {...list} sessions={sessions} restore={restoreTaskAction} />
+      ))}
+      {all.length === 0 && (
+        <EmptyState icon={ListChecks} title="No tasks yet">
+          A list appears here when Claude Code, a hook or <code>hookscope task add</code> writes a task.
+        </EmptyState>
+      )}
+      {(page > 1 || all.length > listsPerPage) && (
+        <nav aria-label="Pages" className="flex justify-end gap-2">
+          {page > 1 && <ButtonLink href="/tasks">Newest</ButtonLink>}
+          {all.length > page * listsPerPage && (
+            <ButtonLink href={`/tasks?page=${page + 1}`}>Older</ButtonLink>
+          )}
+        </nav>
+      )}
+    </Page>
+  );
+}

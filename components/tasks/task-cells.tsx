@@ -1,0 +1,40 @@
+import { Badge } from "@/components/ui/badge";
+import { describeTaskFault, type TaskVersion, writerNames } from "@/lib/events/task";
+import { oneLine } from "@/lib/text/format";
+
+export function TaskState({ version: { state, task, restoredAs } }: { version: TaskVersion }) {
+  if (restoredAs) return <Badge>Restored</Badge>;
+  if (state === "overwritten") return <Badge tone="danger">Overwritten</Badge>;
+  if (!task) return <Badge tone="warning">Invisible</Badge>;
+  if (task.status === "in_progress") return <Badge tone="accent">In progress</Badge>;
+  return task.status === "completed" ? <Badge tone="good">Completed</Badge> : <Badge>Pending</Badge>;
+}
+
+/** The task on one line, and under it whatever went wrong. `heir` is the version that took its place. */
+export function TaskText({ version, heir }: { version: TaskVersion; heir: TaskVersion | undefined }) {
+  const { task, text, fault, restoredAs } = version;
+  const trouble = [
+    fault && `Claude Code skips this file: ${describeTaskFault(fault)}.`,
+    heir && `Replaced by ${writerNames[heir.writer]} with ${nameOf(heir)}.`,
+    restoredAs && `Restored as task ${restoredAs}.`,
+  ].filter(Boolean);
+
+  return (
+    <div className="py-1.5">
+      <p title={oneLine(task?.description ?? text ?? "", 1000)} className="truncate">
+        {task ? (
+          <>
+            <span className="mr-1 font-medium">{oneLine(task.subject)}</span>{" "}
+            <span className="text-muted">{oneLine(task.description)}</span>
+          </>
+        ) : (
+          <code>{oneLine(text ?? "") || "An empty file"}</code>
+        )}
+      </p>
+      {trouble.length > 0 && <p className="whitespace-normal text-muted text-xs">{trouble.join(" ")}</p>}
+    </div>
+  );
+}
+
+const nameOf = ({ task }: TaskVersion) =>
+  task ? `“${oneLine(task.subject, 60)}”` : "a file that is not listed";
