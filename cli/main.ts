@@ -2,12 +2,14 @@ import { Command, CommanderError } from "commander";
 import { codeOf, messageOf } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
 import { drainCommand } from "./commands/drain";
+import { emitCommand } from "./commands/emit";
 import { eventsCommand } from "./commands/events";
 import { findingsCommand } from "./commands/findings";
 import { installCommand } from "./commands/install";
 import { loopCommand } from "./commands/loop";
 import { loopsCommand } from "./commands/loops";
 import { reapCommand } from "./commands/reap";
+import { reaperCommand } from "./commands/reaper";
 import { releaseCommand } from "./commands/release";
 import { restoreCommand } from "./commands/restore";
 import { serveByDefault, serveCommand } from "./commands/serve";
@@ -30,10 +32,12 @@ program.addCommand(loopCommand);
 program.addCommand(tasksCommand);
 program.addCommand(taskCommand);
 program.addCommand(releaseCommand);
+program.addCommand(emitCommand);
 program.addCommand(reapCommand);
 program.addCommand(trashCommand);
 program.addCommand(restoreCommand);
 program.addCommand(drainCommand, { hidden: true });
+program.addCommand(reaperCommand, { hidden: true });
 
 /** Commander would exit 1 on wrong usage, and does not pass this setting to commands that it is given. */
 function throwOnUsage(command: Command): void {

@@ -52,6 +52,18 @@ test("installed from the tarball, hookscope records a session and shows it", asy
   const kinds = (await world.list("events", "--session", session.id)).map(({ kind }) => kind);
   expect(kinds).toEqual(expect.arrayContaining(["session.setup", "PreToolUse", "Stop", "SessionEnd"]));
 
+  for (const [type, loading] of [
+    ["module", 'import { openSession } from "hookscope/hooks"'],
+    ["commonjs", 'const { openSession } = require("hookscope/hooks")'],
+  ]) {
+    const script = `${loading}; openSession("${session.id}").emit("loaded", "${type}")`;
+    await world.start("node", [`--input-type=${type}`, "-e", script], { cwd: prefix }).done;
+  }
+  expect(await world.list("events", "--kind", "custom.loaded")).toMatchObject([
+    { data: { value: "module" } },
+    { data: { value: "commonjs" } },
+  ]);
+
   const server = await world.serve();
   const failures = [];
   page.on("response", (response) => response.status() >= 400 && failures.push(response.url()));

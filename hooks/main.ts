@@ -4,6 +4,7 @@ import { homePaths } from "@/lib/home/paths";
 import { spoolFact } from "@/lib/home/spool";
 import type { Handler, Hook } from "./hook";
 import { answerStop, claimAfterCommand, claimFromTranscript } from "./loop";
+import { startReaper, undoReap } from "./reaper";
 import { exportSession, noteProcess, setUpFolder } from "./session";
 import { lookAtTasks } from "./tasks";
 
@@ -16,7 +17,7 @@ const handlers: Record<string, Handler[]> = {
   Stop: [claimFromTranscript, answerStop],
   PostToolUse: [claimAfterCommand],
   Setup: [setUpFolder],
-  SessionStart: [noteProcess, setUpFolder, exportSession],
+  SessionStart: [noteProcess, undoReap, setUpFolder, exportSession, startReaper],
 };
 
 /** One step's failure must cost neither the session nor the other steps. record.sh discards the report. */

@@ -1,4 +1,4 @@
-import { exportVariable } from "@/lib/claude/env-file";
+import { exportFromHook } from "@/lib/actions/export-variable";
 import { isSafeId } from "@/lib/claude/paths";
 import { hookClient } from "@/lib/claude/processes";
 import { makeSessionFolder, writeSetupLog } from "@/lib/claude/session-folder";
@@ -20,13 +20,12 @@ export const setUpFolder: Handler = ({ claude, sessionId, payload, log }) => {
 };
 
 export const exportSession: Handler = ({ claude, env, sessionId, log }) => {
-  const file = env.CLAUDE_ENV_FILE;
-  if (!file || !isSafeId(sessionId)) return;
+  if (!isSafeId(sessionId)) return;
   const variables = {
     CLAUDE_SESSION_ID: sessionId,
     CLAUDE_SESSION_DIR: makeSessionFolder(claude.sessionFolders, sessionId),
   };
   for (const [name, value] of Object.entries(variables)) {
-    if (value && exportVariable(file, name, value)) log({ kind: "env.export", data: { name, value, file } });
+    if (value) exportFromHook(env, name, value, log);
   }
 };

@@ -1,6 +1,7 @@
-// Bundles what Node runs outside Next: the command, the console's ingest thread and the hook.
+// Bundles what Node runs outside Next: the command, the console's ingest thread, the hook and `hookscope/hooks`.
 import { chmod, copyFile, readdir, readFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
+import { buildTypes } from "./build-types.mjs";
 
 /** `import text from "./file?raw"`, as Vite understands it in the unit tests. */
 const rawImports = {
@@ -44,6 +45,9 @@ await Promise.all([
   bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
   bundle("cli/console/worker.ts", "dist/worker.cjs"),
   bundle("hooks/main.ts", "dist/hook.cjs"),
+  // Node 20 can import CommonJS but not require a module, so this one file serves both.
+  bundle("hooks/library/index.ts", "dist/library.cjs"),
+  buildTypes("dist/library.d.cts"),
 ]);
 await chmod("dist/hookscope.cjs", 0o755);
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Db } from "@/db/open";
 import type { EventFilter } from "@/db/queries/events";
-import { findSession } from "@/db/queries/sessions";
+import { findSessionId } from "@/db/queries/sessions";
 import { type ConsoleHost, consoleHost } from "@/lib/actions/console";
 import { Refusal } from "@/lib/text/refusal";
 
@@ -19,7 +19,7 @@ export const eventQuery = z.object({
 
 export const eventFilter = (db: Db, { project, session, kind }: z.infer<typeof eventQuery>): EventFilter => ({
   project,
-  sessionId: session === undefined ? undefined : findSession(db, session).id,
+  sessionId: session === undefined ? undefined : findSessionId(db, session),
   kinds: kind === undefined ? undefined : [kind],
 });
 

@@ -3,7 +3,7 @@ import { type ListOptions, listCommand } from "@/cli/list";
 import { flushed, say, sayJson, warn } from "@/cli/output";
 import type { Db } from "@/db/open";
 import { type EventFilter, eventsAfter, lastEventId, listEvents } from "@/db/queries/events";
-import { findSession, getSession } from "@/db/queries/sessions";
+import { findSessionId, getSession } from "@/db/queries/sessions";
 import type { Event } from "@/lib/events/event";
 import { follow } from "@/lib/ingest/follow";
 import { digest } from "@/lib/ingest/projections/digest";
@@ -58,7 +58,7 @@ export const eventsCommand = listCommand("events", "List events in the order in 
 /** One may follow a session that has not begun, by its whole id. */
 function sessionIdOf(db: Db, id: string, { follow }: Options): string {
   const awaited = follow && id.length >= 32 && !getSession(db, id);
-  return awaited ? id : findSession(db, id).id;
+  return awaited ? id : findSessionId(db, id);
 }
 
 /** The columns have fixed widths, since the rows to come cannot be measured. */

@@ -5,6 +5,7 @@ import { type Columns, say, warn } from "@/cli/output";
 import { findLeftovers } from "@/lib/actions/leftovers";
 import { reap } from "@/lib/actions/reap";
 import { type Leftover, type Leftovers, type Reaped, totalBytes } from "@/lib/events/leftover";
+import { readSettings } from "@/lib/home/settings";
 import { formatAgo, formatBytes, plural, shortId } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
 
@@ -24,6 +25,8 @@ export const reapCommand = listCommand("reap", "show what finished sessions left
   .option("--purge", "with --apply, delete them for good instead")
   .action(async (options: Options) => {
     const context = await caughtUp(options);
+    const { fault } = readSettings(context.home);
+    if (fault) warn(`${fault} Until then, nothing is reaped automatically.`);
     const filter = { olderThanMs: options.olderThan, project: options.project };
     if (options.apply) sayReaped(await reap(context, { ...filter, purge: options.purge }), options);
     else sayPreview(await findLeftovers(context, filter), options);

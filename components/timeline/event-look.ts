@@ -46,6 +46,7 @@ const looks = new Map<string, Look>([
   ["session.setup", { name: "Session folder", icon: Folder }],
   ["env.export", { name: "Export", icon: Variable }],
   ["task.write", { name: "Task", icon: ListChecks, prose: true }],
+  ["env.skipped", { name: "Export skipped", icon: Variable, tone: "warning", prose: true }],
   ["loop.start", { name: "Loop start", icon: Repeat, tone: "loop", prose: true }],
   ["loop.end", { name: "Loop end", icon: Repeat, tone: "loop", prose: true }],
   ["action", { name: "Action", icon: Hand, tone: "accent", prose: true }],

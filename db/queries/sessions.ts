@@ -1,5 +1,6 @@
 import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
+import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
 import type { Session, SessionStatus } from "@/lib/events/session";
 import { onlyMatch, startsWith, within } from "./match";
@@ -63,4 +64,20 @@ export const getSession = (db: Db, id: string): Session | undefined =>
 export function findSession(db: Db, id: string): Session {
   const candidates = select(db).where(startsWith(sessions.id, id)).orderBy(sessions.id).limit(2).all();
   return onlyMatch(candidates, id, { noun: "session", list: "sessions" });
+}
+
+/** Like `findSession`, but also of a session that is known only by what scripts have emitted for it. */
+export function findSessionId(db: Db, id: string): string {
+  const candidates = db
+    .select({ id: sessions.id })
+    .from(sessions)
+    .where(startsWith(sessions.id, id))
+    .union(
+      db
+        .selectDistinct({ id: sql<string>`${events.sessionId}` })
+        .from(events)
+        .where(startsWith(events.sessionId, id)),
+    )
+    .all();
+  return onlyMatch(candidates, id, { noun: "session", list: "sessions" }).id;
 }

@@ -12,6 +12,8 @@ export interface LeftoverFilter {
   /** Keeps what belongs to a session whose last event is more recent than this. */
   olderThanMs?: number;
   project?: string;
+  /** Whatever fails this is passed over, and not even measured. */
+  only?(candidate: Candidate): boolean;
 }
 
 /** What sessions have left behind, as of the last refresh. It changes nothing. */
@@ -30,10 +32,13 @@ export async function findLeftovers(context: Context, filter: LeftoverFilter = {
   return found;
 }
 
-export async function findCandidates(context: Context, { project }: LeftoverFilter): Promise<Candidate[]> {
-  const candidates = (
-    await Promise.all(Object.values(leftoverKinds).map(({ find }) => find(context)))
-  ).flat();
+export async function findCandidates(
+  context: Context,
+  { project, only = () => true }: LeftoverFilter,
+): Promise<Candidate[]> {
+  const candidates = (await Promise.all(Object.values(leftoverKinds).map(({ find }) => find(context))))
+    .flat()
+    .filter(only);
   if (project === undefined) return candidates;
   const sessions = new Set(listSessions(context.db, { project }).items.map(({ id }) => id));
   return candidates.filter(({ loop, sessionId }) =>

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { entriesOf, textOf } from "./files";
 
 /**
  * Exports a variable to the session's Bash tool through `CLAUDE_ENV_FILE`. False when it is exported already:
@@ -20,8 +21,17 @@ export function exportVariable(file: string, name: string, value: string): boole
 }
 
 /** A hook's file is numbered by its place among those that matched, so ours may have had another name. */
-function hookFiles(file: string): string[] {
-  return readdirSync(dirname(file))
-    .filter((name) => /^(setup|sessionstart)-hook-\d+\.sh$/.test(name))
-    .map((name) => `\n${readFileSync(join(dirname(file), name), "utf8")}`);
+const hookFiles = (file: string) => envFilesIn(dirname(file)).map((path) => `\n${textOf(path) ?? ""}`);
+
+const sourcedEvents = ["setup", "sessionstart", "cwdchanged", "filechanged"];
+
+/** A session's env files in the order in which the client sources them: by event, then by number. */
+export function envFilesIn(folder: string): string[] {
+  const rank = (name: string) => sourcedEvents.findIndex((event) => name.startsWith(event));
+  const number = (name: string) => Number(/\d+/.exec(name)?.[0] ?? 0);
+  return entriesOf(folder)
+    .map(({ name }) => name)
+    .filter((name) => name.endsWith(".sh"))
+    .sort((a, b) => rank(a) - rank(b) || number(a) - number(b))
+    .map((name) => join(folder, name));
 }

@@ -5,7 +5,7 @@ import { hashId } from "@/lib/text/hash";
 import { describeFault, isObject, parseJson } from "@/lib/text/json";
 import { entriesOf, statOf, textOf } from "./files";
 import { parseFrontMatter } from "./front-matter";
-import { type LoopFormat, loopFormats } from "./loop-formats";
+import { type LoopFormat, loopFormats, ownLoopFormat } from "./loop-formats";
 
 export interface LoopFile extends Omit<LoopState, "worktree"> {
   startedAt: Date;
@@ -117,3 +117,5 @@ function expand(folder: string, pattern: string): string[] {
     .filter(({ name }) => name.startsWith(before) && name.slice(before.length + 1).endsWith(after))
     .map(({ name }) => join(folder, parent, name + rest));
 }
+
+export const isOwnLoopFile = (path: string) => placeOf(path)?.format === ownLoopFormat;

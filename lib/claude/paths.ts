@@ -13,6 +13,8 @@ export function claudePaths(env: Env) {
     registry: join(config, "sessions"),
     /** One folder for each list of tasks. */
     tasks: join(config, "tasks"),
+    /** A folder of env files for each session. */
+    sessionEnv: join(config, "session-env"),
     /** hookscope's installed scripts. */
     scripts: join(config, "hookscope"),
     /** One scratch folder for each session. Other tools keep files here too. */

@@ -1,7 +1,16 @@
-import { chmodSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "@/lib/text/refusal";
 import { isSafeId } from "./paths";
+
+const SETUP_LOG = "setup.log";
+/** Tells a folder that we made from one that another tool made first, which is never reaped unasked. */
+const MARK = ".hookscope";
+
+/** What hookscope itself puts in a session's folder. */
+export const ownFiles = [SETUP_LOG, MARK];
+
+export const isOwnSessionFolder = (folder: string) => existsSync(join(folder, MARK));
 
 /** Why a folder under /tmp cannot be trusted with a session's files. One that does not exist yet can. */
 export function folderFault(path: string): string | undefined {
@@ -15,7 +24,9 @@ export function folderFault(path: string): string | undefined {
 /** A session's private scratch folder, made if need be. Undefined when there is no safe place for it. */
 export function makeSessionFolder(root: string, sessionId: string): string | undefined {
   const folder = join(root, sessionId);
-  if (!isSafeId(sessionId) || !claim(root) || !claim(folder)) return undefined;
+  const claimed = isSafeId(sessionId) && claim(root) && claim(folder);
+  if (!claimed) return undefined;
+  if (claimed === "made") writeFileSync(join(folder, MARK), "", { mode: 0o600 });
   // Another tool may have made the folder first. The root is theirs too, so its mode stays as it is.
   chmodSync(folder, 0o700);
   return folder;
@@ -25,7 +36,7 @@ export function makeSessionFolder(root: string, sessionId: string): string | und
 export function writeSetupLog(folder: string, { trigger, cwd }: { trigger: string; cwd: string }): boolean {
   const log = `time: ${new Date().toISOString()}\ntrigger: ${trigger}\ncwd: ${cwd}\n`;
   try {
-    writeFileSync(join(folder, "setup.log"), log, { flag: "wx", mode: 0o600 });
+    writeFileSync(join(folder, SETUP_LOG), log, { flag: "wx", mode: 0o600 });
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
@@ -34,11 +45,12 @@ export function writeSetupLog(folder: string, { trigger, cwd }: { trigger: strin
 }
 
 /** Makes first and looks afterwards, so that nobody can slip a link in between. */
-function claim(folder: string): boolean {
+function claim(folder: string): "made" | "found" | undefined {
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const made = mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (folderFault(folder)) return undefined;
+    return made ? "made" : "found";
   } catch {
-    return false;
+    return undefined;
   }
-  return folderFault(folder) === undefined;
 }

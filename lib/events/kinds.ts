@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { envExportSchema, envStateSchema } from "./env";
 import { loopStateSchema } from "./loop";
 import { type Payload, payloadSchema } from "./payload";
 import { taskWriteSchema } from "./task";
@@ -6,7 +7,9 @@ import { taskWriteSchema } from "./task";
 /** The events that hookscope adds to the client's own, with the shape of their `data`. */
 export const eventSchemas = {
   "session.setup": z.object({ path: z.string(), trigger: z.string(), cwd: z.string() }),
-  "env.export": z.object({ name: z.string(), value: z.string(), file: z.string() }),
+  "env.export": envExportSchema,
+  /** An export was due, and the client gave the hook no `CLAUDE_ENV_FILE`. */
+  "env.skipped": z.object({ name: z.string(), value: z.string() }),
   "stop.block": z.object({
     /** What the hook told the session to do instead of stopping. */
     reason: z.string(),
@@ -26,7 +29,7 @@ export const eventSchemas = {
     toolUseId: z.string().optional(),
   }),
   "json.rejected": z.object({
-    what: z.enum(["payload", "hook output", "task"]),
+    what: z.enum(["payload", "hook output", "task", "event data"]),
     text: z.string(),
     /** A file, or the hook event whose input or output it was. */
     place: z.string(),
@@ -84,6 +87,7 @@ export const noteSchemas = {
   /** A process sent SessionEnd. */
   "note.release": z.object({ pid: z.number() }),
   "note.loop": loopStateSchema,
+  "note.env": envStateSchema,
   /** A task file has gone. */
   "note.task": z.object({ list: z.string(), path: z.string() }),
 };
@@ -97,6 +101,13 @@ export type ProcessIdentity = DataOf<"note.process">;
 /** Something that hookscope itself has to say: one of its kinds, with data of the right shape. */
 export type OwnFact = { [Kind in OwnKind]: { kind: Kind; data: DataOf<Kind> } }[OwnKind];
 
+/** A user's own event. Its fields mean nothing to us, whatever their names. */
+export interface CustomFact {
+  kind: `custom.${string}`;
+  data: Record<string, unknown>;
+}
+
+export const isCustom = (kind: string) => kind.startsWith("custom.");
 export const isOwnKind = (kind: string): kind is OwnKind => Object.hasOwn(schemas, kind);
 export const isNote = (kind: string) => Object.hasOwn(noteSchemas, kind);
 

@@ -14,6 +14,12 @@ export function homePaths(env: Env) {
     lock: join(root, "drain.lock"),
     /** Held by the one background drain that is waiting for its turn. */
     queue: join(root, "queue.lock"),
+    /** Held by the background reaper. */
+    reaperLock: join(root, "reaper.lock"),
+    /** There from when a reaper is started until it sets to work. */
+    reaperCall: join(root, "reaper.called"),
+    /** The sessions whose files the reaper is moving just now. */
+    reaping: join(root, "reaper.sessions"),
     spool: join(root, "spool"),
     trash: join(root, "trash"),
     backups: join(root, "backups"),

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { OwnFact } from "@/lib/events/kinds";
+import type { CustomFact, OwnFact } from "@/lib/events/kinds";
 import { createHome, type HomePaths } from "./paths";
 
 /*
@@ -69,6 +69,6 @@ export function writeSpoolRecord(home: HomePaths, body: string, trailer: Trailer
 }
 
 /** Logs one of hookscope's own events. It waits for no lock, so a hook may call it. */
-export function spoolFact(home: HomePaths, sessionId: string | null, fact: OwnFact): void {
+export function spoolFact(home: HomePaths, sessionId: string | null, fact: OwnFact | CustomFact): void {
   writeSpoolRecord(home, JSON.stringify({ sessionId, ...fact }), { type: "fact" });
 }

@@ -12,6 +12,7 @@ import type { HomePaths } from "@/lib/home/paths";
 import { sum } from "@/lib/text/group";
 import { updateFindings } from "./findings";
 import { openJournal } from "./journal";
+import { scanEnv } from "./sources/env";
 import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
 import { drainSpool } from "./sources/spool";
@@ -77,6 +78,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
       if (!only) markStale(db, unsettledWorktrees(db));
     });
     await tasks.scan(journal, only);
+    await scanEnv(journal, { db, claude, cursors }, only);
     await updateFindings(journal, db);
   }
 

@@ -29,7 +29,8 @@ function redactValue(value: unknown, secret: boolean, depth: number): unknown {
   const copy = { ...value };
   for (const key in value) {
     const suspect = hint.test(key);
-    copy[key] = redactValue(value[key], suspect && secretField.test(key), depth + 1);
+    const secret = key === "value" ? isSecretName(value.name) : suspect && secretField.test(key);
+    copy[key] = redactValue(value[key], secret, depth + 1);
     const redactedKey = suspect ? redactText(key) : key;
     if (redactedKey !== key) {
       copy[redactedKey] = copy[key];
@@ -38,6 +39,9 @@ function redactValue(value: unknown, secret: boolean, depth: number): unknown {
   }
   return copy;
 }
+
+/** As in `{ name: "API_KEY", value: "…" }`. */
+const isSecretName = (name: unknown) => typeof name === "string" && secretField.test(name);
 
 /** As in the arguments `["--token", "…"]`. */
 const isSecretFlag = (item: unknown) =>

@@ -23,6 +23,14 @@ export const describeFault = ({ reason, line, column }: JsonFault) =>
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** Deeper than any tool's input, and shallow enough for everything that recurses over it. */
+export const MAX_DEPTH = 200;
+
+export const isDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));
+
 export function placeOf(text: string, offset: number) {
   const before = text.slice(0, offset);
   return { line: before.split("\n").length, column: offset - before.lastIndexOf("\n") };

@@ -1,5 +1,5 @@
 import type { Digest } from "@/lib/events/event";
-import { type DataOf, isOwnKind, type OwnFact } from "@/lib/events/kinds";
+import { type DataOf, isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
 import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/payload";
 import { oneLine, relativeTo } from "@/lib/text/format";
 
@@ -7,7 +7,7 @@ import { oneLine, relativeTo } from "@/lib/text/format";
 export function digest(kind: string, data: Record<string, unknown>): Digest {
   const { label = "", ...rest } = isOwnKind(kind)
     ? ofFact({ kind, data } as OwnFact)
-    : kind.startsWith("custom.")
+    : isCustom(kind)
       ? { label: JSON.stringify(data) }
       : ofPayload(kind, payloadSchema.parse(data));
   const {
@@ -60,6 +60,8 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: data.path };
     case "env.export":
       return { label: `${data.name}=${data.value}` };
+    case "env.skipped":
+      return { label: `${data.name}: CLAUDE_ENV_FILE is not set`, failed: true };
     case "stop.block":
       return { label: data.reason };
     case "hook.run":

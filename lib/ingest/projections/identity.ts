@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import type { Observation } from "@/lib/events/observation";
 import { OWN_PLUGIN } from "@/lib/events/own-loop";
 import { oneLine } from "@/lib/text/format";
+import { hashId } from "@/lib/text/hash";
 
 const toolEvents = new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]);
 
@@ -8,8 +10,13 @@ const toolEvents = new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]);
 export function keyOf({ kind, data, key }: Observation): string | null {
   if (key) return key;
   if (kind === "loop.start" && data.plugin === OWN_PLUGIN) return `${kind}:${data.loopId}`;
+  if (kind === "env.export") return exportKey(data);
   return toolEvents.has(kind) && typeof data.tool_use_id === "string" ? `${kind}:${data.tool_use_id}` : null;
 }
+
+/** The hook and the scan may reach the session's folder by different paths. */
+export const exportKey = ({ file, name, value }: Observation["data"]) =>
+  `env:${hashId(basename(String(file)), String(name), String(value))}`;
 
 /**
  * For facts that have no id, but that two sources may see: what both sightings will agree on. Such facts

@@ -3,7 +3,7 @@ import { eventWriter } from "@/db/writes/events";
 import type { Logged } from "@/db/writes/log";
 import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
-import { dataOf, isNote, isOwnKind } from "@/lib/events/kinds";
+import { dataOf, isCustom, isNote, isOwnKind } from "@/lib/events/kinds";
 import { projectEvent } from "./event";
 import { projectLoop } from "./loop";
 import { applyEvent, applyNote, isSignOfLife, newSession } from "./session";
@@ -49,7 +49,7 @@ export function createProjector(db: Db) {
         const projected = projectEvent(events, seen);
         if (session) applyEvent(session, seen, projected);
       }
-      if (session) visit(session.id, data.cwd);
+      if (session && !isCustom(kind)) visit(session.id, data.cwd);
       if (!isOwnKind(kind)) return;
 
       if (kind === "note.session" && session) applyNote(session, dataOf(kind, data));

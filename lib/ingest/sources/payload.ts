@@ -2,12 +2,10 @@ import * as z from "zod";
 import { type DataOf, dataOf, isOwnKind } from "@/lib/events/kinds";
 import type { Observation } from "@/lib/events/observation";
 import type { SpoolRecord } from "@/lib/home/spool";
-import { isObject, parseJson } from "@/lib/text/json";
+import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/lib/text/json";
 
 export type Sighting = Pick<Observation, "source" | "sessionId" | "agentId" | "kind" | "data">;
 
-/** Deeper than any tool's input, and shallow enough for everything that recurses over it. */
-export const MAX_DEPTH = 200;
 export const MAX_REJECTED_TEXT = 100_000;
 
 const name = z.string().min(1).max(200);
@@ -65,8 +63,3 @@ export function readRecord({ body, trailer }: SpoolRecord): Sighting {
     return reject({ reason: `${error.issues[0]?.path.join(".")} is missing or invalid` });
   }
 }
-
-export const isDeeperThan = (depth: number, value: unknown): boolean =>
-  typeof value === "object" &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));

@@ -5,9 +5,9 @@ import { memorySchema } from "@/lib/claude/transcript/memory";
 import { readLines } from "@/lib/claude/transcript/read";
 import type { Batch } from "@/lib/ingest/journal";
 import { redact } from "@/lib/ingest/redact";
+import { isDeeperThan, MAX_DEPTH } from "@/lib/text/json";
 import { codeOf } from "@/lib/text/refusal";
 import { readNextLines } from "./lines";
-import { isDeeperThan, MAX_DEPTH } from "./payload";
 
 export interface Unread extends Transcript {
   /** How many are left to read. */

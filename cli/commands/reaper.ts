@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Command } from "commander";
+import { bringBack } from "@/lib/actions/bring-back";
+import { openContext } from "@/lib/actions/open";
+import { reapOwn } from "@/lib/actions/reap-own";
+import { homePaths } from "@/lib/home/paths";
+import { answerCall } from "@/lib/home/reaping";
+
+/** Sessions that start within this time share one reaper, and have the processor to themselves. */
+const BURST_MS = 2000;
+
+/** What SessionStart runs (hooks/reaper.ts). */
+export const reaperCommand = new Command("reaper");
+
+reaperCommand.command("run").action(async () => {
+  const home = homePaths(process.env);
+  await sleep(BURST_MS);
+  // `uninstall --purge` may have removed the data folder meanwhile.
+  if (!existsSync(home.reaperCall)) return;
+  answerCall(home);
+  await reapOwn(openContext(process.env));
+});
+
+reaperCommand
+  .command("undo <session>")
+  .action((session: string) => bringBack(homePaths(process.env), session));

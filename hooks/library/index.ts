@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { placesOf } from "@/lib/actions/context";
+import { emit, sessionOfScript } from "@/lib/actions/emit";
+import { exportFromHook } from "@/lib/actions/export-variable";
+import { isSafeId } from "@/lib/claude/paths";
+import { makeSessionFolder } from "@/lib/claude/session-folder";
+import type { OwnFact } from "@/lib/events/kinds";
+import { spoolFact } from "@/lib/home/spool";
+import { Refusal } from "@/lib/text/refusal";
+import { parsePayload } from "./payload";
+import type { EventName, HookInput, Payload, Session } from "./types";
+
+export type * from "./types";
+
+/**
+ * Reads the hook's payload from standard input, and checks that it is for one of `events`, if any are named.
+ * Bad input is logged as `json.rejected`, and throws.
+ */
+export function readHook<Event extends EventName = string>(...events: Event[]): HookInput<Event> {
+  const text = new TextDecoder().decode(readFileSync(0));
+  const parsed = parsePayload(text, events);
+  if (!parsed.fault) {
+    return { payload: parsed.payload as Payload<Event>, session: openSession(parsed.payload.session_id) };
+  }
+
+  const { fault, sessionId } = parsed;
+  const isNamed = typeof sessionId === "string" && isSafeId(sessionId);
+  log(isNamed ? sessionId : sessionOfScript(placesOf(process.env)), {
+    kind: "json.rejected",
+    data: { what: "payload", text, place: events.join(", ") || "a hook", ...fault },
+  });
+  const place = fault.line ? ` at line ${fault.line}, column ${fault.column}` : "";
+  throw new Refusal(`Standard input is not the payload that this hook needs: ${fault.reason}${place}.`);
+}
+
+/** For a script that has no payload: the session with this id, or else the one that the script runs in. */
+export function openSession(sessionId?: string): Session {
+  const places = placesOf(process.env);
+  const id = sessionOfScript(places, sessionId);
+  if (!id) throw new Refusal("This script runs in no session. Give openSession an id.");
+
+  return {
+    id,
+    emit: (name, data) => emit(places, id, name, data),
+    exportVariable(name, value) {
+      if (!/^[A-Za-z_]\w*$/.test(name)) {
+        throw new Refusal(`Cannot export "${name}". A name is letters, digits and _, with no digit first.`);
+      }
+      if (typeof value !== "string" || value.includes("\0")) {
+        throw new Refusal(`Cannot export ${name}. Its value must be a string with no NUL in it.`);
+      }
+      return exportFromHook(places.env, name, value, (fact) => log(id, fact));
+    },
+    folder() {
+      const root = places.claude.sessionFolders;
+      const folder = makeSessionFolder(root, id);
+      if (folder) return folder;
+      throw new Refusal(`No folder of yours can be made in ${root}. Set HOOKSCOPE_SESSIONS_DIR to another.`);
+    },
+    async addTask(task) {
+      // Only a hook that adds a task pays for setting up zod and the lock.
+      const { addTask } = await import("@/lib/actions/add-task");
+      return addTask(places, { ...task, sessionId: id });
+    },
+  };
+}
+
+function log(sessionId: string | null, fact: OwnFact): void {
+  try {
+    spoolFact(placesOf(process.env).home, sessionId, fact);
+  } catch {
+    // A spool that cannot be written must not fail the hook, nor hide its own error.
+  }
+}

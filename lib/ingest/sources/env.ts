@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import type { Db } from "@/db/open";
+import { sessionsToWatch } from "@/db/queries/watch";
+import type { CursorStore } from "@/db/writes/cursors";
+import { readExports } from "@/lib/claude/env-exports";
+import { envFilesIn } from "@/lib/claude/env-file";
+import { entriesOf, statOf, textOf } from "@/lib/claude/files";
+import { type ClaudePaths, isSafeId } from "@/lib/claude/paths";
+import type { EnvFileState } from "@/lib/events/env";
+import type { OwnFact } from "@/lib/events/kinds";
+import { isOver } from "@/lib/events/session";
+import type { Batch, Journal } from "@/lib/ingest/journal";
+import { exportKey } from "@/lib/ingest/projections/identity";
+import { redact } from "@/lib/ingest/redact";
+import { hashId } from "@/lib/text/hash";
+
+const MAX_BYTES = 4_000_000;
+const MAX_EXPORTS = 500;
+/** No hook is left to write the files of a session that has been over for this long. */
+const SETTLED_MS = 3_600_000;
+
+interface EnvFolder {
+  sessionId: string;
+  path: string;
+  files: { file: string; bytes: number; at: Date }[];
+  /** Changes whenever a file does. */
+  stamp: string;
+}
+
+/** Logs what hooks have exported in these sessions and the live ones, or in all. */
+export async function scanEnv(
+  journal: Journal,
+  { db, claude, cursors }: { db: Db; claude: ClaudePaths; cursors: CursorStore },
+  only?: readonly string[],
+): Promise<void> {
+  const present = only ? undefined : new Set(entriesOf(claude.sessionEnv).map(({ name }) => name));
+  const queue = sessionsToWatch(db, only).flatMap(({ id, status, lastEventAt }) => {
+    if (!isSafeId(id) || present?.has(id) === false) return [];
+    const path = join(claude.sessionEnv, id);
+    const read = cursors.peek(path);
+    if (read && isOver(status) && read.offset - lastEventAt.getTime() > SETTLED_MS) return [];
+
+    const folder = lookAt(id, path);
+    const settles = isOver(status) && Date.now() - lastEventAt.getTime() > SETTLED_MS;
+    return settles || folder.stamp !== (read?.stamp ?? "") ? { folder, before: read?.stamp ?? "" } : [];
+  });
+
+  while (queue.length > 0) {
+    await journal.write((batch) => {
+      for (let next = queue.pop(); next; next = batch.isFull() ? undefined : queue.pop()) {
+        const { path, stamp } = next.folder;
+        if (stamp !== next.before) record(batch, next.folder);
+        // A folder has no offset, so its cursor keeps the time of the look there.
+        cursors.save({ path, stamp, offset: Date.now(), tail: "", memory: {} });
+      }
+    });
+  }
+}
+
+function lookAt(sessionId: string, path: string): EnvFolder {
+  const files = envFilesIn(path).flatMap((file) => {
+    const stat = statOf(file);
+    return stat?.size ? { file, bytes: stat.size, at: stat.mtime } : [];
+  });
+  return { sessionId, path, files, stamp: files.length > 0 ? hashId(JSON.stringify(files)) : "" };
+}
+
+/** An event for each export, and one note of the whole. Positions are stable, so a second reading adds nothing. */
+function record(batch: Batch, { sessionId, files, stamp }: EnvFolder): void {
+  const log = (position: string, at: Date, fact: OwnFact, key?: string) =>
+    batch.record({ source: "scan", sessionId, position, key, at, ...fact });
+  const variantOf = numbering();
+  const twinOf = numbering();
+
+  const states = files.map(({ file, bytes, at }): EnvFileState => {
+    const { exports, tornLine } = readExports((bytes <= MAX_BYTES && textOf(file)) || "");
+    const kept = exports.slice(0, MAX_EXPORTS);
+    for (const { lastLine: _, count: __, ...assignment } of kept) {
+      const data = redact({ ...assignment, file });
+      // Two secrets look the same once redacted, and a hash of either would give it away.
+      const twin = twinOf(exportKey(data), assignment.value);
+      const key = exportKey(data) + (twin > 0 ? `:${twin}` : "");
+      log(key, at, { kind: "env.export", data }, key);
+    }
+    return {
+      file,
+      bytes,
+      exports: kept.map((found) => ({ ...found, variant: variantOf(found.name, found.value) })),
+      partial: bytes > MAX_BYTES || kept.length < exports.length,
+      tornLine,
+    };
+  });
+  log(`env:${stamp}`, new Date(), { kind: "note.env", data: { files: states } });
+}
+
+/** Numbers the distinct values of each group from 0, in the order in which they are met. */
+function numbering(): (group: string, value: string) => number {
+  const groups = new Map<string, string[]>();
+  return (group, value) => {
+    const values = groups.get(group) ?? [];
+    groups.set(group, values);
+    if (!values.includes(value)) values.push(value);
+    return values.indexOf(value);
+  };
+}
