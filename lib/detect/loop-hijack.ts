@@ -1,4 +1,4 @@
-import type { Fix, LoopHijack, Step } from "@/lib/events/finding";
+import type { Fix, Link, LoopHijack, Step } from "@/lib/events/finding";
 import type { History } from "@/lib/events/history";
 import { isOver } from "@/lib/events/session";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
@@ -77,6 +77,7 @@ function diagnose(
       evidence: unique([...story.map(({ eventId }) => eventId), ...blocks.map(({ id }) => id)]),
       story,
       fixes: open ? fixesFor(capture, held) : [],
+      link: linkOf(capture),
       count: blocks.length,
       firstAt: first.at,
       lastAt: last.at,
@@ -115,6 +116,16 @@ function endedByVictim(
   if (!last || !maxIterations || blocks.length < maxIterations - 1) return false;
   const stops = history.events(["Stop"], { from: new Date(+last.at + 1), to: freedBy.at });
   return (stops[0]?.sessionId ?? last.sessionId) === victim;
+}
+
+function linkOf({ run, owner, victim, blocks }: Capture): Link | undefined {
+  const cause = run.start?.event ?? run.blocks.find(({ sessionId }) => sessionId === owner);
+  if (!cause) return undefined;
+  return {
+    cause: { sessionId: cause.sessionId ?? owner, eventId: cause.id },
+    effect: { sessionId: victim, eventId: blocks[0].id },
+    through: { kind: "state file", name: run.loop?.path ?? "Unknown state file" },
+  };
 }
 
 function ownerEvidence({ loop, start }: LoopRun): string {

@@ -15,6 +15,14 @@ export type Fix = { label: string; detail: string } & (
   | { action: "manual"; command?: string }
 );
 
+/** One session's event that reached another through something they share. `/interference` draws it. */
+export interface Link {
+  cause: { sessionId: string; eventId: number };
+  effect: { sessionId: string; eventId: number };
+  /** Findings that give the same `kind` and `name` share a node. A file is named by its path. */
+  through: { kind: "state file" | "task" | "source file" | "work tree" | "session id"; name: string };
+}
+
 interface Incident {
   severity: (typeof severities)[number];
   sessionIds: string[];
@@ -23,6 +31,8 @@ interface Incident {
   evidence: number[];
   story: Step[];
   fixes: Fix[];
+  /** Absent where nothing passed from one session to another, as when a hook fails. */
+  link?: Link;
   /** How often it happened: repeats fold into one finding. */
   count: number;
   firstAt: Date;
