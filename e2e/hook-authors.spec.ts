@@ -10,7 +10,8 @@ const checkout = fileURLToPath(new URL("..", import.meta.url));
 
 /** Puts the export in the project, with no SQLite or types of Node to fall back on. */
 function addPackage(world) {
-  for (const path of ["package.json", "dist/library.cjs", "dist/library.d.cts"]) {
+  const built = ["mjs", "cjs", "d.mts", "d.cts"].map((ending) => `dist/library.${ending}`);
+  for (const path of ["package.json", ...built]) {
     cpSync(join(checkout, path), join(world.project, "node_modules/hookscope", path));
   }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { CLIENTS } from "./support/client";
 import { bash, hold } from "./support/script";
 import { expect, test } from "./support/world";
 
@@ -16,39 +17,50 @@ function age(world, transcript) {
   for (const name of readdirSync(spool)) utimesSync(join(spool, name), new Date(), earlier(Date.now()));
 }
 
-test("a start reaps what an old session left, and a resume brings it back", async ({ world }) => {
-  await world.install();
-  // Nothing drains the spool while a console seems to run and a reaper seems to be on its way.
-  const { HOOKSCOPE_HOME: home, HOOKSCOPE_SESSIONS_DIR: folders } = world.env;
-  world.write(join(home, "console.pid"), `${process.pid} 0\n`);
-  const call = world.write(join(home, "reaper.called"), "");
+for (const version of CLIENTS) {
+  test(`${version}: a start reaps what an old session left, and a resume brings it back`, async ({
+    world,
+  }) => {
+    await world.install({ version });
+    // Nothing drains the spool while a console seems to run and a reaper seems to be on its way.
+    const { HOOKSCOPE_HOME: home, HOOKSCOPE_SESSIONS_DIR: folders } = world.env;
+    world.write(join(home, "console.pid"), `${process.pid} 0\n`);
+    const call = world.write(join(home, "reaper.called"), "");
 
-  const sessionId = randomUUID();
-  const old = await world.claude({ sessionId, script: [bash('echo kept >"$CLAUDE_SESSION_DIR/notes"')] });
-  await old.done;
-  const loop = world.write(
-    join(world.project, `.claude/hookscope-loop.${sessionId}.local.md`),
-    `---\nactive: true\niteration: 1\nmax_iterations: 2\nsession_id: ${sessionId}\n---\n\nPolish the till\n`,
-  );
-  const projects = join(world.claudeDir, "projects");
-  age(world, join(projects, readdirSync(projects)[0], `${sessionId}.jsonl`));
-  utimesSync(call, 1, 1);
+    const sessionId = randomUUID();
+    const old = await world.claude({
+      version,
+      sessionId,
+      script: [bash('echo kept >"$CLAUDE_SESSION_DIR/notes"')],
+    });
+    await old.done;
+    const loop = world.write(
+      join(world.project, `.claude/hookscope-loop.${sessionId}.local.md`),
+      `---\nactive: true\niteration: 1\nmax_iterations: 2\nsession_id: ${sessionId}\n---\n\nPolish the till\n`,
+    );
+    const projects = join(world.claudeDir, "projects");
+    age(world, join(projects, readdirSync(projects)[0], `${sessionId}.jsonl`));
+    utimesSync(call, 1, 1);
 
-  const waiting = hold();
-  const next = await world.claude({ script: [waiting] });
-  await expect.poll(() => [join(folders, sessionId), loop].some(existsSync), { timeout: 20_000 }).toBe(false);
-  expect(existsSync(join(folders, next.id))).toBe(true);
+    const waiting = hold();
+    const next = await world.claude({ script: [waiting] });
+    await expect
+      .poll(() => [join(folders, sessionId), loop].some(existsSync), { timeout: 20_000 })
+      .toBe(false);
+    expect(existsSync(join(folders, next.id))).toBe(true);
 
-  const resumed = await world.claude({
-    resume: sessionId,
-    script: [bash('cat "$CLAUDE_SESSION_DIR/notes"')],
+    const resumed = await world.claude({
+      version,
+      resume: sessionId,
+      script: [bash('cat "$CLAUDE_SESSION_DIR/notes"')],
+    });
+    await resumed.done;
+    expect(resumed.requests[1].toolResults.at(-1).text).toBe("kept");
+    expect(resumed.requests.at(-1).text).toContain("Polish the till");
+    expect(await world.list("trash")).toEqual([]);
+    const actions = await world.list("events", "--session", sessionId, "--kind", "action");
+    expect(actions.map(({ data }) => data.action)).toEqual(["reap", "reap", "restore", "restore"]);
+    waiting.release();
+    await next.done;
   });
-  await resumed.done;
-  expect(resumed.requests[1].toolResults.at(-1).text).toBe("kept");
-  expect(resumed.requests.at(-1).text).toContain("Polish the till");
-  expect(await world.list("trash")).toEqual([]);
-  const actions = await world.list("events", "--session", sessionId, "--kind", "action");
-  expect(actions.map(({ data }) => data.action)).toEqual(["reap", "reap", "restore", "restore"]);
-  waiting.release();
-  await next.done;
-});
+}

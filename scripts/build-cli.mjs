@@ -18,6 +18,10 @@ const rawImports = {
   },
 };
 
+/** For the CommonJS packages in a module. */
+const defineRequire =
+  'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);';
+
 const bundle = (entry, outfile, options) =>
   build({
     entryPoints: [entry],
@@ -45,9 +49,10 @@ await Promise.all([
   bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
   bundle("cli/console/worker.ts", "dist/worker.cjs"),
   bundle("hooks/main.ts", "dist/hook.cjs"),
-  // Node 20 can import CommonJS but not require a module, so this one file serves both.
+  // Twins: Node 20 cannot require a module, and importing CommonJS has it scan the whole file for exports.
+  bundle("hooks/library/index.ts", "dist/library.mjs", { format: "esm", banner: { js: defineRequire } }),
   bundle("hooks/library/index.ts", "dist/library.cjs"),
-  buildTypes("dist/library.d.cts"),
+  buildTypes(["dist/library.d.mts", "dist/library.d.cts"]),
 ]);
 await chmod("dist/hookscope.cjs", 0o755);
 

@@ -8,7 +8,7 @@ type Checks<Fields> = {
   [Name in keyof Fields as undefined extends Fields[Name] ? never : Name]: TypeName<Fields[Name]>;
 };
 
-// Plain tables, because loading zod would double the time that a hook takes to start.
+// Plain tables, because loading zod would slow the start of every hook.
 const common = { session_id: "string", hook_event_name: "string", cwd: "string" };
 const tool = { tool_name: "string", tool_input: "object" } as const;
 const task = { task_id: "string", task_subject: "string" } as const;
