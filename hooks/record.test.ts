@@ -118,6 +118,29 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
     expect(report()).toEqual([["SessionStart", String(process.pid)], large]);
   });
 
+  test("of all tool calls only TaskCreate starts Node, and each is spooled once", () => {
+    const started = spyOn("hook.cjs");
+    const env = { CLAUDE_CODE_TASK_LIST_ID: "team list/a" };
+    const create = JSON.stringify({ tool_name: "TaskCreate" });
+    const mention = JSON.stringify({
+      tool_name: "Write",
+      tool_input: { pattern: "TaskCreate", content: create },
+    });
+
+    expect(run("PreToolUse", mention, { env })).toEqual(unnoticed);
+    expect(started()).toBe(false);
+    expect(run("PreToolUse", create, { env })).toEqual(unnoticed);
+    expect(started()[1]).toBe(create);
+    expect(
+      spooled()
+        .map(({ body, list }) => [body, list])
+        .sort(),
+    ).toEqual([
+      [create, "team list/a"],
+      [mention, "team list/a"],
+    ]);
+  });
+
   test("the end of a turn starts a drain only when no console is running", () => {
     const report = spyOn("hookscope.cjs");
     // `wait` holds the shell for a drain, had one been started.

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { TaskVersion } from "@/lib/events/task";
+import { isObject, parseJson } from "@/lib/text/json";
 
 /* The reasoning about one file's versions, which are always given oldest first. */
 
@@ -50,7 +51,13 @@ export function stateOf(version: TaskVersion, later: readonly TaskVersion[]): Ta
 
 /** An edit that breaks a file loses its task only until the file is mended. */
 function isSameTask({ task }: TaskVersion, later: readonly TaskVersion[]): boolean {
-  const heir = later.find((version) => version.task || version.removedAt);
+  const heir = later.find((version) => subjectOf(version) !== undefined || version.removedAt);
   if (heir?.intent) return heir.intent === "update";
-  return heir?.task?.subject === task?.subject;
+  return heir !== undefined && subjectOf(heir) === task?.subject;
+}
+
+/** A file that the client skips may still say which task it is. */
+function subjectOf({ task, text }: TaskVersion): unknown {
+  const content = task ?? parseJson(text ?? "").value;
+  return isObject(content) ? content.subject : undefined;
 }

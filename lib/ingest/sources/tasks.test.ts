@@ -170,14 +170,13 @@ test("an edit that breaks a task loses it only until it is mended", async () => 
   expect((await told())[0]).toBe("A: updated, client");
 });
 
-test.each([
-  ["2.1.100", "listed"],
-  ["2.1.358", "invisible"],
-])("on %s a named id is %s", async (version, state) => {
+test("a named id turns invisible when a newer client resumes its session", async () => {
   const { session, put, told } = setUp();
-  session.row("user", { version, message: { content: "Hello" } });
+  session.row("user", { version: "2.1.100", message: { content: "Hello" } });
   put("hook-17", task("hook-17", "Named"));
-  expect(await told()).toEqual([expect.stringContaining(`: ${state}, `)]);
+  expect(await told()).toEqual(["Named: listed, unknown"]);
+  session.row("user", { version: "2.1.358", message: { content: "Hello again" } });
+  expect(await told()).toEqual(["Named: updated, unknown", expect.stringMatching(/plain number.*invisible/)]);
 });
 
 test("a list that has not changed is not written about again, though it holds a secret", async () => {

@@ -73,9 +73,9 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
     }
   }
 
-  /** Changes when the files do, or what we believe of them. */
-  const stampOf = (files: string, present: readonly { id: string }[]) =>
-    hashId(files, ...present.map(({ id }) => id));
+  /** Changes when the files do, or what we believe of them, or the client that judges them. */
+  const stampOf = (list: string, files: string, present: readonly { id: string }[]) =>
+    hashId(files, sessionsOfList(db, list)[0]?.clientVersion, ...present.map(({ id }) => id));
 
   const filesOf = (list: string) =>
     taskEntries(claude, list)
@@ -91,7 +91,7 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
     // A file that is written again within one tick of the file system's clock can keep its stamp.
     if (look.files.some(({ text, modifiedAt }) => text === null || Math.abs(look.at - modifiedAt) < 50))
       return;
-    const stamp = stampOf(files, presentVersions(db, [list]));
+    const stamp = stampOf(list, files, presentVersions(db, [list]));
     cursors.save({ path: listFolder(claude, list), stamp, offset: 0, tail: "", memory: {} });
   }
 
@@ -103,7 +103,7 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
       const changed = unique(watched ?? [...allLists(claude), ...present.keys()]).filter((list) => {
         const [files, believed] = [filesOf(list), present.get(list) ?? []];
         if (files === "" && believed.length === 0) return false;
-        return cursors.peek(listFolder(claude, list))?.stamp !== stampOf(files, believed);
+        return cursors.peek(listFolder(claude, list))?.stamp !== stampOf(list, files, believed);
       });
       while (changed.length > 0) {
         await journal.write((batch) => {
