@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CLIENTS, CURRENT_CLIENT } from "./support/client";
+import { startInteractive } from "./support/interactive";
 import { ownState, storyOf } from "./support/own-loop";
 import { bash, hold } from "./support/script";
 import { expect, test } from "./support/world";
@@ -66,6 +67,31 @@ for (const version of ["2.1.17", CURRENT_CLIENT]) {
     expect(cancelling.requests).toHaveLength(1);
     expect(await storyOf(world, owner)).toEqual(["start", "our block", "our block", "end: cancelled"]);
     expect(await world.list("trash")).toMatchObject([{ path: ownState(world, owner.id) }]);
+  });
+}
+
+for (const version of ["2.1.17", CURRENT_CLIENT]) {
+  test(`on ${version}, a person starts loops with no permission prompt, before and after a cd`, async ({
+    world,
+  }) => {
+    test.slow();
+    await world.install({ version });
+    mkdirSync(join(world.project, "sub"));
+    const start = bash(`${world.bin} loop start more --max-iterations 2`);
+    const script = [bash("cd sub"), "One.", "<promise>OK</promise>", start, "One.", "Two."];
+    const session = await startInteractive(world, {
+      version,
+      script,
+      args: ["--permission-mode", "default"],
+    });
+    await session.prompt(`/hookscope:loop it's "$HOME" --completion-promise OK`);
+    await session.shows("its promise was kept");
+    expect(session.requests[2].text).toContain(`it's "$HOME"`);
+    await session.prompt("Start another");
+    await session.shows("that was its limit");
+    expect((await storyOf(world, session)).join()).toBe(
+      "start,our block,end: promise,start,our block,end: limit",
+    );
   });
 }
 

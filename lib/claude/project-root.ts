@@ -1,8 +1,8 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { isObject, parseJson } from "@/lib/text/json";
 import { entriesOf, statOf, textOf } from "./files";
 import type { ClaudePaths, Env } from "./paths";
-import { locate } from "./worktree";
+import { foldersUpFrom, locate } from "./worktree";
 
 /**
  * The folder that a session's hooks get as `CLAUDE_PROJECT_DIR`. The Bash tool has no such variable, and may
@@ -28,9 +28,7 @@ const setUpIn = ({ sessionFolders }: ClaudePaths, sessionId: string) =>
 
 /** The client keeps transcripts for each folder that it was started in, which may lie below git's top. */
 function nearestProject({ transcripts }: ClaudePaths, cwd: string, worktree: string): string {
-  const top = statOf(join(worktree, ".git")) ? worktree : "/";
-  for (let folder = cwd; folder !== top; folder = dirname(folder)) {
-    if (statOf(join(transcripts, folder.replace(/[^a-zA-Z0-9]/g, "-")))) return folder;
-  }
-  return worktree;
+  const top = statOf(join(worktree, ".git")) ? worktree : undefined;
+  const hasTranscripts = (folder: string) => statOf(join(transcripts, folder.replace(/[^a-zA-Z0-9]/g, "-")));
+  return foldersUpFrom(cwd, top).find(hasTranscripts) ?? worktree;
 }
