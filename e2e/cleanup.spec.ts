@@ -57,7 +57,7 @@ test("a finished session's folder is reaped and restored, and a live one's stays
   const [item] = await world.list("trash");
   expect(item).toMatchObject({ path: folder, bytes: row.bytes, sessionId: ended.id });
   expect(await world.hookscope("restore", item.id.slice(0, 6))).toMatchObject({ code: 0 });
-  expect(fs.readdirSync(folder)).toEqual(["big", "setup.log"]);
+  expect(fs.readdirSync(folder)).toEqual([".hookscope", "big", "setup.log"]);
   expect(await world.list("trash")).toEqual([]);
 
   const actions = await world.list("events", "--session", ended.id, "--kind", "action");
@@ -67,17 +67,17 @@ test("a finished session's folder is reaped and restored, and a live one's stays
   ]);
 });
 
-test("a restore never overwrites what a resumed session has made", async ({ world }) => {
+test("a restore never overwrites what has been made since", async ({ world }) => {
   await world.install();
   const first = await world.claude();
   await first.done;
   const [item] = await world.list("reap", "--apply");
-  await openSession(world, { resume: first.id });
+  const newer = world.write(join(item.path, "setup.log"), "newer");
 
   const refused = await world.hookscope("restore", item.id);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("never overwrites") });
   expect(await world.list("trash")).toEqual([item]);
-  expect(await world.list("reap", "--apply")).toEqual([]);
+  expect(fs.readFileSync(newer, "utf8")).toBe("newer");
 });
 
 test("--older-than counts from the session's last event, or else the newest file", async ({ world }) => {
