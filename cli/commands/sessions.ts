@@ -1,6 +1,7 @@
 import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { listSessions } from "@/db/queries/sessions";
+import { isImported } from "@/lib/events/session";
 import { baseName, formatAgo, oneLine, shortId } from "@/lib/text/format";
 
 export const sessionsCommand = listCommand(
@@ -13,7 +14,8 @@ export const sessionsCommand = listCommand(
     empty: "No sessions yet. Run `hookscope install`, then start Claude Code.",
     columns: {
       id: ({ id }) => shortId(id),
-      status: ({ status, activity }) => (status === "live" ? `live, ${activity}` : status),
+      status: ({ status, activity, worktree }) =>
+        isImported(worktree) ? "imported" : status === "live" ? `live, ${activity}` : status,
       project: ({ project }) => project && baseName(project),
       "last event": ({ lastEventAt }) => formatAgo(lastEventAt, now),
       title: ({ title }) => title && oneLine(title, 60),

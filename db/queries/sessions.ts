@@ -2,7 +2,7 @@ import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
-import type { Session, SessionStatus } from "@/lib/events/session";
+import { IMPORTED, type Session, type SessionStatus } from "@/lib/events/session";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 
@@ -32,8 +32,12 @@ export interface SessionFilter extends PageRequest {
   project?: string;
   worktree?: string;
   ids?: readonly string[];
+  /** An imported session has no status here, so this leaves those out. */
   statuses?: readonly SessionStatus[];
 }
+
+/** Not imported from another machine. */
+export const isLocal = sql`coalesce(${sessions.worktree}, '') not glob ${`${IMPORTED}*`}`;
 
 export const inProject = (project: string) =>
   or(within(sessions.project, project), eq(sessions.worktree, project));
@@ -47,7 +51,7 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
         project === undefined ? undefined : inProject(project),
         worktree === undefined ? undefined : eq(sessions.worktree, worktree),
         ids && inArray(sessions.id, ids),
-        statuses && inArray(sessions.status, statuses),
+        statuses && and(isLocal, inArray(sessions.status, statuses)),
         beyond(cursor, sessions.lastEventAt, sessions.id, "desc"),
       ),
     )

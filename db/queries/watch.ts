@@ -5,14 +5,18 @@ import { folders } from "@/db/schema/folders";
 import { loops } from "@/db/schema/loops";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
+import { isLocal } from "./sessions";
 
 /* What the scans must look at. `ids` narrows each to those sessions and the live ones; without it, all. */
 
 const watched = (ids?: readonly string[]) =>
-  ids &&
-  or(
-    eq(sessions.status, "live"),
-    sql`${sessions.id} in (select value from json_each(${JSON.stringify(ids)}))`,
+  and(
+    isLocal,
+    ids &&
+      or(
+        eq(sessions.status, "live"),
+        sql`${sessions.id} in (select value from json_each(${JSON.stringify(ids)}))`,
+      ),
   );
 
 export function sessionsToWatch(db: Db, ids?: readonly string[]) {

@@ -3,6 +3,21 @@ import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import type { Finding, FindingKind } from "@/lib/events/finding";
 
+const toRow = ({ id, status, project: worktree, firstAt, lastAt, ...body }: Finding) => ({
+  id,
+  worktree,
+  kind: body.kind,
+  status,
+  firstAt,
+  lastAt,
+  body,
+});
+
+export function saveFinding(db: Db, finding: Finding): void {
+  const row = toRow(finding);
+  db.insert(findings).values(row).onConflictDoUpdate({ target: findings.id, set: row }).run();
+}
+
 /** Makes `current` the work tree's findings of one kind, and writes only what differs. */
 export function replaceFindings(
   db: Db,
@@ -17,12 +32,9 @@ export function replaceFindings(
     .all();
   const stale = new Map(stored.map((row) => [row.id, JSON.stringify(row)]));
 
-  for (const { id, status, project: _, firstAt, lastAt, ...body } of current) {
-    const row = { id, worktree, kind, status, firstAt, lastAt, body };
-    if (stale.get(id) !== JSON.stringify(row)) {
-      db.insert(findings).values(row).onConflictDoUpdate({ target: findings.id, set: row }).run();
-    }
-    stale.delete(id);
+  for (const finding of current) {
+    if (stale.get(finding.id) !== JSON.stringify(toRow(finding))) saveFinding(db, finding);
+    stale.delete(finding.id);
   }
   for (const id of stale.keys()) db.delete(findings).where(eq(findings.id, id)).run();
 }

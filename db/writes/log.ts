@@ -1,4 +1,4 @@
-import { asc, gt } from "drizzle-orm";
+import { and, asc, eq, gt, inArray } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { findings } from "@/db/schema/findings";
@@ -8,7 +8,7 @@ import { observations } from "@/db/schema/observations";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
 import { taskVersions } from "@/db/schema/tasks";
-import type { Observation } from "@/lib/events/observation";
+import type { Observation, Source } from "@/lib/events/observation";
 import { placeholdersOf } from "./placeholders";
 
 export type Logged = Observation & { seq: number };
@@ -29,6 +29,20 @@ export function logWriter(db: Db) {
     },
   };
 }
+
+/** The `seq` of whichever of these sessions' observations stands at this position. */
+export const seqAt = (db: Db, sessionIds: string[], source: Source, position: string): number | undefined =>
+  db
+    .select({ seq: observations.seq })
+    .from(observations)
+    .where(
+      and(
+        inArray(observations.sessionId, sessionIds),
+        eq(observations.source, source),
+        eq(observations.position, position),
+      ),
+    )
+    .get()?.seq;
 
 /** The whole log in order, a page in memory at a time. */
 export function* readLog(db: Db): Generator<Logged> {

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { findSession } from "@/db/queries/sessions";
 import { isSafeId } from "@/lib/claude/paths";
-import { isOver } from "@/lib/events/session";
+import { isImported, isOver } from "@/lib/events/session";
 import { releaseFile } from "@/lib/home/releases";
 import { spoolFact } from "@/lib/home/spool";
 import { shortId } from "@/lib/text/format";
@@ -14,6 +14,11 @@ import { requireHooks } from "./install";
 export async function release(context: Context, id: string): Promise<string> {
   await context.refresh();
   const session = findSession(context.db, id);
+  if (isImported(session.worktree)) {
+    throw new Refusal(
+      `Session ${shortId(session.id)} was imported. Release it on the machine where it runs.`,
+    );
+  }
   if (!isSafeId(session.id)) throw new Refusal(`"${session.id}" is not an id that Claude Code gives out.`);
   requireHooks(context, session.project, "release a session");
 

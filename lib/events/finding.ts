@@ -1,74 +1,85 @@
+import * as z from "zod";
+
 export const severities = ["error", "warning", "info"] as const;
 export const findingStatuses = ["open", "resolved", "dismissed"] as const;
 
+const eventId = z.number();
+
 /** One sentence of a finding's story, with the event that bears it out. */
-export interface Step {
-  text: string;
-  sessionId: string | null;
-  eventId: number;
-}
+const stepSchema = z.object({ text: z.string(), sessionId: z.string().nullable(), eventId });
+
+const wording = { label: z.string(), detail: z.string() };
 
 /** A button where hookscope can do it safely, else the exact step. */
-export type Fix = { label: string; detail: string } & (
-  | { action: "cancel-loop" | "isolate-loop"; loopId: string }
-  | { action: "release"; sessionId: string }
-  | { action: "manual"; command?: string }
-);
+const fixSchema = z.discriminatedUnion("action", [
+  z.object({ ...wording, action: z.enum(["cancel-loop", "isolate-loop"]), loopId: z.string() }),
+  z.object({ ...wording, action: z.literal("release"), sessionId: z.string() }),
+  z.object({ ...wording, action: z.literal("manual"), command: z.string().optional() }),
+]);
 
 /** One session's event that reached another through something they share. `/interference` draws it. */
-export interface Link {
-  cause: { sessionId: string; eventId: number };
-  effect: { sessionId: string; eventId: number };
+const linkSchema = z.object({
+  cause: z.object({ sessionId: z.string(), eventId }),
+  effect: z.object({ sessionId: z.string(), eventId }),
   /** Findings that give the same `kind` and `name` share a node. A file is named by its path. */
-  through: { kind: "state file" | "task" | "source file" | "work tree" | "session id"; name: string };
-}
+  through: z.object({
+    kind: z.enum(["state file", "task", "source file", "work tree", "session id"]),
+    name: z.string(),
+  }),
+});
 
-interface Incident {
-  severity: (typeof severities)[number];
-  sessionIds: string[];
-  summary: string;
-  /** Event ids. */
-  evidence: number[];
-  story: Step[];
-  fixes: Fix[];
+const incidentSchema = z.object({
+  severity: z.enum(severities),
+  sessionIds: z.array(z.string()),
+  summary: z.string(),
+  evidence: z.array(eventId),
+  story: z.array(stepSchema),
+  fixes: z.array(fixSchema),
   /** Absent where nothing passed from one session to another, as when a hook fails. */
-  link?: Link;
+  link: linkSchema.optional(),
   /** How often it happened: repeats fold into one finding. */
-  count: number;
-  firstAt: Date;
-  lastAt: Date;
-}
+  count: z.number(),
+  firstAt: z.coerce.date(),
+  lastAt: z.coerce.date(),
+});
 
-export interface LoopHijack extends Incident {
-  kind: "loop-hijack";
-  owner: string;
-  victim: string;
+const hijackSchema = incidentSchema.extend({
+  kind: z.literal("loop-hijack"),
+  owner: z.string(),
+  victim: z.string(),
   /** Why we take the owner to be the owner. */
-  ownerEvidence: string;
+  ownerEvidence: z.string(),
   /** The Stop hook's command, where the client recorded it. */
-  hook: string | null;
-  plugin: string | null;
-  prompt: string;
-  loopId: string | null;
-  stateFile: string | null;
-  blocksInVictim: number;
-  blocksInOwner: number;
-  firstBlockId: number;
+  hook: z.string().nullable(),
+  plugin: z.string().nullable(),
+  prompt: z.string(),
+  loopId: z.string().nullable(),
+  stateFile: z.string().nullable(),
+  blocksInVictim: z.number(),
+  blocksInOwner: z.number(),
+  firstBlockId: eventId,
   /** The event at which the victim got free, or null while it is held. */
-  freedAtId: number | null;
-  filesChanged: string[];
-  tokens: number;
-  victimEndedLoop: boolean;
-}
+  freedAtId: eventId.nullable(),
+  filesChanged: z.array(z.string()),
+  tokens: z.number(),
+  victimEndedLoop: z.boolean(),
+});
+
+const filing = {
+  id: z.string(),
+  status: z.enum(findingStatuses),
+  /** The work tree in which it happened. */
+  project: z.string(),
+};
+
+export const findingSchema = hijackSchema.extend(filing);
+
+export type Step = z.infer<typeof stepSchema>;
+export type Fix = z.infer<typeof fixSchema>;
+export type Link = z.infer<typeof linkSchema>;
+export type LoopHijack = z.infer<typeof hijackSchema>;
 
 /** What a detector says of one incident. */
 export type Diagnosis = LoopHijack;
-
 export type FindingKind = Diagnosis["kind"];
-
-export type Finding = Diagnosis & {
-  id: string;
-  status: (typeof findingStatuses)[number];
-  /** The work tree in which it happened. */
-  project: string;
-};
+export type Finding = z.infer<typeof findingSchema>;

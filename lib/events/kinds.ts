@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { envExportSchema, envStateSchema } from "./env";
+import { findingSchema } from "./finding";
+import { exportedSessionSchema } from "./incident";
 import { loopStateSchema } from "./loop";
 import { type Payload, payloadSchema } from "./payload";
 import { taskWriteSchema } from "./task";
@@ -86,6 +88,8 @@ export const noteSchemas = {
   }),
   /** A process sent SessionEnd. */
   "note.release": z.object({ pid: z.number() }),
+  "note.imported-session": exportedSessionSchema,
+  "note.imported-finding": findingSchema,
   "note.loop": loopStateSchema,
   "note.env": envStateSchema,
   /** A task file has gone. */

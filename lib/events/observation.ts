@@ -1,5 +1,5 @@
 /** Where an observation came from. When two saw the same fact, the later in this list is believed. */
-export const sources = ["scan", "transcript", "tap", "hookscope", "payload"] as const;
+export const sources = ["scan", "transcript", "tap", "hookscope", "payload", "import"] as const;
 export type Source = (typeof sources)[number];
 
 /** One source's sight of one fact: a row of the log. */

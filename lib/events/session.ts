@@ -33,3 +33,8 @@ export interface Session {
 
 /** Unknown counts as live: only a session that is certainly over may lose its files. */
 export const isOver = (status: SessionStatus) => status === "ended" || status === "dead";
+
+/** Before the work tree of what came from another machine, so that it is never taken for a folder here. */
+export const IMPORTED = "imported:";
+
+export const isImported = (worktree: string | null) => worktree?.startsWith(IMPORTED) ?? false;

@@ -5,6 +5,7 @@ import { updateLoop } from "@/db/writes/loops";
 import { markFresh, staleWorktrees } from "@/db/writes/stale";
 import { detectors } from "@/lib/detect/detectors";
 import { ownerOf } from "@/lib/detect/loop-starts";
+import { isImported } from "@/lib/events/session";
 import { hashId } from "@/lib/text/hash";
 import type { Journal } from "./journal";
 
@@ -22,6 +23,9 @@ export async function updateFindings(journal: Journal, db: Db): Promise<void> {
 }
 
 function examine(db: Db, worktree: string): void {
+  markFresh(db, worktree);
+  if (isImported(worktree)) return;
+
   const history = historyOf(db, worktree, new Date());
   for (const loop of history.loops) {
     const owner = ownerOf(history, loop);
@@ -37,5 +41,4 @@ function examine(db: Db, worktree: string): void {
     }));
     replaceFindings(db, worktree, kind, findings);
   }
-  markFresh(db, worktree);
 }

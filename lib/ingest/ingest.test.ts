@@ -123,12 +123,11 @@ describe("two sources", () => {
   async function outcome(story) {
     const events = await story.events();
     const place = (id) => events.findIndex((event) => event.id === id);
-    const findings = (await story.findings()).map(
-      ({ id: _, evidence, story, firstBlockId, freedAtId, ...rest }) => ({
-        ...rest,
-        places: [...evidence, ...story.map(({ eventId }) => eventId), firstBlockId, freedAtId].map(place),
-      }),
-    );
+    const findings = JSON.parse(JSON.stringify(await story.findings()), (key, value) => {
+      if (key === "evidence") return value.map(place);
+      if (["eventId", "firstBlockId", "freedAtId"].includes(key)) return place(value);
+      return key === "id" ? undefined : value;
+    });
     const all = {
       events: events.map(({ id: _, ...event }) => event),
       findings,

@@ -13,6 +13,7 @@ import { sum } from "@/lib/text/group";
 import { updateFindings } from "./findings";
 import { openJournal } from "./journal";
 import { scanEnv } from "./sources/env";
+import { importIncident } from "./sources/incident";
 import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
 import { drainSpool } from "./sources/spool";
@@ -106,6 +107,8 @@ export function createIngest({ db, env, home, claude }: Sources) {
       await scan(undefined, options.folders);
       journal.takeTouched();
     },
+
+    importIncident: (path: string) => importIncident(journal, db, path),
 
     /** Makes every projection again from the log. */
     async rebuild(): Promise<void> {

@@ -42,7 +42,7 @@ export function openJournal(db: Db, lockFile: string, userHome?: string, infer?:
     if (!logged) return;
     projector.project(logged);
     const session = logged.sessionId === null ? undefined : projector.session(logged.sessionId);
-    if (session) infer?.(logged, session).forEach(record);
+    if (session && logged.source !== "import") infer?.(logged, session).forEach(record);
   }
 
   const found: Batch["found"] = (sessionId, fact, when = { at: new Date() }) =>

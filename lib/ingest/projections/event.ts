@@ -19,8 +19,9 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
   const when = { at, since: seen.since ?? null };
 
   const keyed = key === null ? undefined : withKey(store, seen, key);
-  // The recorder never sees a fact twice, so two payloads are two events, however alike.
-  const same = seen.source === "payload" && keyed && keyed.seenBy & source ? undefined : keyed;
+  // The recorder never sees a fact twice, nor does an export list one twice, however alike two may be.
+  const seesOnce = seen.source === "payload" || seen.source === "import";
+  const same = seesOnce && keyed && keyed.seenBy & source ? undefined : keyed;
   const before =
     same ??
     (likeness === null

@@ -5,6 +5,7 @@ import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
 import { dataOf, isCustom, isNote, isOwnKind } from "@/lib/events/kinds";
 import { projectEvent } from "./event";
+import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
 import { applyEvent, applyNote, isSignOfLife, newSession } from "./session";
 import { isAboutTaskFile, projectTask } from "./task";
@@ -41,6 +42,10 @@ export function createProjector(db: Db) {
 
   return {
     project(seen: Logged): void {
+      if (seen.source === "import") {
+        projectImported(db, events, store.save, seen);
+        return;
+      }
       const { kind, data, at, sessionId } = seen;
       const session = sessionOf(seen);
       if (isAboutTaskFile(seen)) {

@@ -1,0 +1,37 @@
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { Command } from "commander";
+import { caughtUp } from "@/cli/context";
+import { say, warn } from "@/cli/output";
+import { exportIncident } from "@/lib/actions/export";
+import { formatList, plural, shortId } from "@/lib/text/format";
+import { codeOf, Refusal } from "@/lib/text/refusal";
+
+export const exportCommand = new Command("export")
+  .description("write sessions and their findings as one redacted file, for `import` on another machine")
+  .argument("<session...>", "ids from `hookscope sessions`")
+  .option(
+    "-o, --output <file>",
+    "where to write it (default: standard output, or at a terminal a new file here)",
+  )
+  .action(async (ids: string[], { output }: { output?: string }) => {
+    const { fileName, sessionIds, leftOut, lines } = exportIncident((await caughtUp()).db, ids);
+    const file = output ?? (process.stdout.isTTY ? fileName : undefined);
+
+    if (file === undefined) await pipeline(lines, process.stdout, { end: false });
+    else {
+      await pipeline(lines, createWriteStream(file, { flags: "wx", mode: 0o600 })).catch((error) => {
+        throw codeOf(error) === "EEXIST"
+          ? new Refusal(`${file} exists. Name a new file with --output.`)
+          : error;
+      });
+      say(
+        `Wrote ${plural(sessionIds.length, "session")} to ${file}. It holds their prompts and tool output.`,
+      );
+    }
+    if (leftOut.length > 0) {
+      warn(
+        `Their findings also involve ${formatList(leftOut.map(shortId))}. Export those too for the whole story.`,
+      );
+    }
+  });

@@ -1,0 +1,35 @@
+import { Command } from "commander";
+import { say } from "@/cli/output";
+import { listFindings } from "@/db/queries/findings";
+import { listLoops } from "@/db/queries/loops";
+import { listSessions } from "@/db/queries/sessions";
+import { isInstalled } from "@/lib/actions/install";
+import { openContext } from "@/lib/actions/open";
+import { isImported } from "@/lib/events/session";
+import { oneLine, plural, shortId } from "@/lib/text/format";
+
+export const statusCommand = new Command("status")
+  .description("print one line for a status bar")
+  .action(async () => {
+    const context = openContext(process.env);
+    const { db } = context;
+    // A status bar asks every few seconds, so this looks only at what is running and imports no history.
+    await context.ingest.poll();
+
+    const open = listFindings(db, { status: "open" }).items.filter(({ project }) => !isImported(project));
+    const hijack = open.find((finding) => finding.kind === "loop-hijack");
+    const live = listSessions(db, { statuses: ["live"] }).items;
+    const waiting = live.filter(({ activity }) => activity === "waiting").length;
+    const loops = listLoops(db, { status: "active" }).length;
+    const projects = [process.cwd(), ...live.flatMap(({ project }) => project ?? [])];
+
+    const parts = [
+      hijack && `hijack: ${shortId(hijack.victim)} by ${shortId(hijack.owner)}`,
+      open.length > 0 ? plural(open.length, "open finding") : "no findings",
+      `${live.length} live`,
+      waiting > 0 && `${waiting} waiting`,
+      loops > 0 && plural(loops, "loop"),
+      !isInstalled(context, projects) && "not recording",
+    ];
+    say(oneLine(parts.filter(Boolean).join(" · ")));
+  });

@@ -1,0 +1,26 @@
+import type { Db } from "@/db/open";
+import type { EventWriter } from "@/db/writes/events";
+import { saveFinding } from "@/db/writes/findings";
+import type { Logged } from "@/db/writes/log";
+import type { StoredSession } from "@/db/writes/sessions";
+import { dataOf } from "@/lib/events/kinds";
+import { projectEvent } from "./event";
+import { newSession } from "./session";
+
+/**
+ * What came from another machine is shown as it was there. It makes no loop, task or folder here, which is
+ * why no scan looks for its files and no action can reach them.
+ */
+export function projectImported(
+  db: Db,
+  events: EventWriter,
+  saveSession: (session: StoredSession) => void,
+  seen: Logged,
+): void {
+  const { kind, data, at } = seen;
+  if (kind === "note.imported-session") {
+    const session = dataOf(kind, data);
+    saveSession({ ...newSession(session.id, at), ...session });
+  } else if (kind === "note.imported-finding") saveFinding(db, dataOf(kind, data));
+  else projectEvent(events, seen);
+}
