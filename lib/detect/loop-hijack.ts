@@ -164,7 +164,8 @@ function tell(facts: Facts, project?: string | null): Step[] {
   ];
 }
 
-function fixesFor({ run: { loop }, owner, victim }: Capture, held: boolean): Fix[] {
+function fixesFor({ run, owner, victim }: Capture, held: boolean): Fix[] {
+  const { loop } = run;
   const [a, b] = [shortId(owner), shortId(victim)];
   const release: Fix = {
     action: "release",
@@ -186,5 +187,5 @@ function fixesFor({ run: { loop }, owner, victim }: Capture, held: boolean): Fix
     detail: `The plugin's state file goes to the trash, and hookscope carries the loop on in ${a} alone.`,
   };
   // The first session that a loop blocked is too weak a guess at its owner to hand it the loop.
-  return [...(loop.owner ? [isolate] : []), cancel, ...ifHeld];
+  return [...(run.owner ? [isolate] : []), cancel, ...ifHeld];
 }
