@@ -21,6 +21,7 @@ export default function RootLayout({ children }: { children: ReactNode }) {
       {/* A page marked `data-fill` takes exactly the window, and scrolls in its own panes. */}
       <body className="flex flex-col bg-canvas text-ink text-sm antialiased has-data-fill:h-dvh">
         <TopBar
+          demo={Boolean(host.env.HOOKSCOPE_DEMO)}
           openFindings={listFindings(host.db, { status: "open" }).items.length}
           progress={host.progress()}
           trouble={host.trouble()}

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { codeOf, messageOf } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
+import { demoCommand } from "./commands/demo";
 import { drainCommand } from "./commands/drain";
 import { emitCommand } from "./commands/emit";
 import { eventsCommand } from "./commands/events";
@@ -25,6 +26,7 @@ import { warn } from "./output";
 
 const program = new Command("hookscope").description(description).version(version);
 program.addCommand(serveCommand);
+program.addCommand(demoCommand);
 program.addCommand(installCommand);
 program.addCommand(uninstallCommand);
 program.addCommand(sessionsCommand);

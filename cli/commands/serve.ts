@@ -8,15 +8,22 @@ import { say } from "@/cli/output";
 import { type Places, placesOf } from "@/lib/actions/context";
 import { Refusal } from "@/lib/text/refusal";
 
-interface ServeOptions {
+export interface ServeOptions {
   port?: number;
   open: boolean;
 }
 
-export const serveCommand = new Command("serve")
+export const withConsoleOptions = (command: Command) =>
+  command
+    .option(
+      "--port <number>",
+      `listen here; 0 is any (default: ${DEFAULT_PORT}, or the next free)`,
+      parsePort,
+    )
+    .option("--no-open", "do not open the browser");
+
+export const serveCommand = withConsoleOptions(new Command("serve"))
   .description("start the console (the default command)")
-  .option("--port <number>", `listen here; 0 is any (default: ${DEFAULT_PORT}, or the next free)`, parsePort)
-  .option("--no-open", "do not open the browser")
   .action(async ({ port, open }: ServeOptions) => {
     // A copy, since Next adds its own variables to the real one.
     const places = placesOf({ ...process.env });
@@ -52,7 +59,7 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError("A port is a whole number from 0 to 65535.");
 }
 
-const interruption = () =>
+export const interruption = () =>
   new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
   });

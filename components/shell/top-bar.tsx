@@ -6,17 +6,23 @@ import { LiveUpdates } from "./live-updates";
 import { NavLink } from "./nav-link";
 
 interface TopBarProps {
+  demo: boolean;
   openFindings: number;
   progress: ImportProgress | null;
   trouble: string | null;
 }
 
-export const TopBar = ({ openFindings, progress, trouble }: TopBarProps) => (
+export const TopBar = ({ demo, openFindings, progress, trouble }: TopBarProps) => (
   <header className="sticky top-0 z-10 shrink-0 bg-surface">
     <div className="flex h-10 items-center gap-4 border-b px-4">
       <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
         <Image src="/icon.svg" alt="" width={18} height={18} />
         hookscope
+        {demo && (
+          <Badge tone="accent" title="Played sessions in a throwaway folder. Nothing here is yours.">
+            Demo
+          </Badge>
+        )}
       </Link>
       <nav aria-label="Main" className="flex flex-1 gap-0.5">
         <NavLink href="/">Overview</NavLink>

@@ -1,0 +1,42 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { textOf } from "@/lib/claude/files";
+import { readLoopFile } from "@/lib/claude/loop-state";
+import type { Actor } from "./actor";
+import { loopStateText } from "./client-files";
+import type { OtherHook } from "./hooks";
+import { put } from "./world";
+
+const STATE = ".claude/ralph-loop.local.md";
+
+/** A loop plugin's Stop hook. Like those that hijack, it never asks whose loop the state file is. */
+export const loopPlugin: OtherHook = {
+  event: "Stop",
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the client records the command unexpanded.
+  command: "${CLAUDE_PLUGIN_ROOT}/hooks/stop-hook.sh",
+  plugin: true,
+  answer({ cwd }, at) {
+    const path = join(cwd, STATE);
+    const [loop, text] = [readLoopFile(path), textOf(path)];
+    if (!loop || !text) return {};
+    const iteration = Number(loop.iteration) + 1;
+    if (loop.maxIterations && iteration > loop.maxIterations) {
+      rmSync(path, { force: true });
+      return {};
+    }
+    put(path, text.replace(/^iteration: .*/m, `iteration: ${iteration}`), { at });
+    return { stdout: JSON.stringify({ decision: "block", reason: loop.prompt }), ms: 85 };
+  },
+};
+
+/** Types the plugin's command. `fields` go in the state file's front matter. */
+export function startLoop(
+  owner: Actor,
+  prompt: string,
+  limit: number,
+  fields: Record<string, unknown> = {},
+): void {
+  const { clock, cwd } = owner.seat;
+  owner.prompt(`/ralph-wiggum:ralph-loop ${prompt}${limit ? ` --max-iterations ${limit}` : ""}`);
+  owner.leave(join(cwd, STATE), loopStateText(prompt, clock.pass(), { max_iterations: limit, ...fields }));
+}

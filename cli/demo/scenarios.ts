@@ -1,0 +1,8 @@
+import { checkout } from "./scenarios/checkout";
+import { everyday } from "./scenarios/everyday";
+import { liveHijack } from "./scenarios/live-hijack";
+import { pastHijack } from "./scenarios/past-hijack";
+import type { Scenario } from "./stage";
+
+/** Each has projects of its own, so that none disturbs another's findings. */
+export const scenarios: Scenario[] = [pastHijack, everyday, checkout, liveHijack];
