@@ -36,11 +36,15 @@ function describeFix(fix: Fix): string {
   return `  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail}`;
 }
 
-function commandOf(fix: Fix): string | undefined {
+function commandOf(fix: Fix): string | null {
   switch (fix.action) {
     case "cancel-loop":
       return `hookscope loop cancel ${shortId(fix.loopId)}`;
+    case "isolate-loop":
+      return `hookscope loop isolate ${shortId(fix.loopId)}`;
+    case "release":
+      return `hookscope release ${shortId(fix.sessionId)}`;
     case "manual":
-      return fix.command;
+      return fix.command ?? null;
   }
 }

@@ -15,6 +15,7 @@ CREATE TABLE `events` (
 	`label` text NOT NULL,
 	`tool` text,
 	`tool_use_id` text,
+	`file` text,
 	`failed` integer NOT NULL,
 	`duration_ms` integer,
 	`tokens` integer NOT NULL,

@@ -30,7 +30,10 @@ export interface EventFilter extends Narrowing {
   kinds?: readonly string[];
 }
 
-function matching(db: Db, { sessionId, project, worktree, kinds, tools, mentioning, from, to }: EventFilter) {
+function matching(
+  db: Db,
+  { sessionId, project, worktree, kinds, tools, mentioning, failed, from, to }: EventFilter,
+) {
   const sessionIds = () => db.select({ id: sessions.id }).from(sessions);
   return and(
     sessionId === undefined ? undefined : eq(events.sessionId, sessionId),
@@ -41,6 +44,7 @@ function matching(db: Db, { sessionId, project, worktree, kinds, tools, mentioni
     kinds && inArray(events.kind, kinds),
     tools && inArray(events.tool, tools),
     mentioning && or(...mentioning.map((word) => sql`instr(lower(${events.label}), ${word.toLowerCase()})`)),
+    failed === undefined ? undefined : eq(events.failed, failed),
     from && gte(events.at, from),
     to && lte(events.at, to),
   );
@@ -58,9 +62,9 @@ export function listEvents(db: Db, filter: EventFilter & PageRequest = {}): Page
 
 /** Like `listEvents`, with each event's digest in place of its data. */
 export function listEventRows(db: Db, filter: EventFilter & PageRequest): Page<EventRow> {
-  const { label, tool, toolUseId, failed, durationMs, tokens } = events;
+  const { label, tool, toolUseId, file, failed, durationMs, tokens } = events;
   const rows = db
-    .select({ ...head, label, tool, toolUseId, failed, durationMs, tokens })
+    .select({ ...head, label, tool, toolUseId, file, failed, durationMs, tokens })
     .from(events)
     .where(and(matching(db, filter), beyond(filter.cursor, events.at, events.id, "asc")))
     .orderBy(asc(events.at), asc(events.id))

@@ -1,23 +1,36 @@
 import type { Db } from "@/db/open";
-import type { EventOf } from "@/lib/events/event";
+import type { Event, EventOf } from "@/lib/events/event";
 import type { History, Narrowing } from "@/lib/events/history";
 import { dataOf } from "@/lib/events/kinds";
-import { listEvents } from "./events";
+import { getEvent, listEventRows, listEvents } from "./events";
 import { listLoops } from "./loops";
-import { getSession } from "./sessions";
+import { getSession, listSessions } from "./sessions";
 import { listTaskVersions } from "./tasks";
 
 /** Call it inside a transaction, which is what keeps the past still. */
 export function historyOf(db: Db, worktree: string, now: Date): History {
+  const filter = (kinds: readonly string[], narrowing: Narrowing = {}) => ({
+    ...narrowing,
+    kinds,
+    worktree: narrowing.sessionId ? undefined : worktree,
+  });
+
   return {
     worktree,
     now,
     loops: listLoops(db, { worktree }),
     tasks: () => listTaskVersions(db, { worktree }),
+    sessions: () => listSessions(db, { worktree }).items,
     session: (id) => getSession(db, id),
-    events: <Kind extends string>(kinds: readonly Kind[], narrowing: Narrowing = {}) =>
-      listEvents(db, { ...narrowing, kinds, worktree: narrowing.sessionId ? undefined : worktree }).items.map(
-        (event) => ({ ...event, data: dataOf(event.kind, event.data) }) as EventOf<Kind>,
-      ),
+    events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>
+      listEvents(db, filter(kinds, narrowing)).items.map(typed<Kind>),
+    rows: (kinds, narrowing) => listEventRows(db, filter(kinds, narrowing)).items,
+    event<Kind extends string>(kind: Kind, id: number) {
+      const event = getEvent(db, id);
+      return event?.kind === kind ? typed<Kind>(event) : undefined;
+    },
   };
 }
+
+const typed = <Kind extends string>(event: Event) =>
+  ({ ...event, data: dataOf(event.kind, event.data) }) as EventOf<Kind>;

@@ -14,6 +14,7 @@ export const events = sqliteTable(
     label: text().notNull(),
     tool: text(),
     toolUseId: text(),
+    file: text(),
     failed: integer({ mode: "boolean" }).notNull(),
     durationMs: integer(),
     tokens: integer().notNull(),

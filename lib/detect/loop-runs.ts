@@ -4,6 +4,7 @@ import type { Loop } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
 import { REPORT_LAG_MS, type Start, soundsLikeLoop, startOfLoop, startsIn } from "./loop-starts";
 import { carries, flagValue, gist } from "./prompt-text";
+import { shared } from "./shared";
 import { type Block, isFreeStop } from "./turns";
 
 /** One loop from start to end, known from its state file, from the command that started it, or from both. */
@@ -19,7 +20,9 @@ export interface LoopRun {
 }
 
 /** Works out which loop, if any, each of a work tree's blocks belongs to. */
-export function loopRuns(history: History): LoopRun[] {
+export const loopRuns = shared(findRuns);
+
+function findRuns(history: History): LoopRun[] {
   const blocks = history.events(["stop.block"]).filter(({ agentId }) => agentId === null);
   const filed = history.loops.map((loop) => fromFile(loop, startOfLoop(history, loop)));
   if (blocks.length === 0) return filed;

@@ -24,6 +24,8 @@ export interface Digest {
   label: string;
   tool: string | null;
   toolUseId: string | null;
+  /** The file that a tool call names. */
+  file: string | null;
   failed: boolean;
   durationMs: number | null;
   tokens: number;

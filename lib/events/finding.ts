@@ -3,6 +3,32 @@ import * as z from "zod";
 export const severities = ["error", "warning", "info"] as const;
 export const findingStatuses = ["open", "resolved", "dismissed"] as const;
 
+/** Every kind but `loop-hijack`, which has fields of its own. */
+export const troubleKinds = [
+  "loop-unscoped",
+  "loop-overwritten",
+  "task-overwritten",
+  "file-race",
+  "git-clash",
+  "session-duplicate",
+  "loop-runaway",
+  "loop-stalled",
+  "loop-stranded",
+  "task-invisible",
+  "env-stale",
+  "env-conflict",
+  "env-bloat",
+  "hook-output-ignored",
+  "hook-failed",
+  "hook-timeout",
+  "hook-slow",
+  "hook-duplicate",
+  "settings-invalid",
+  "recording-stopped",
+] as const;
+
+export const findingKinds = ["loop-hijack", ...troubleKinds] as const;
+
 const eventId = z.number();
 
 /** One sentence of a finding's story, with the event that bears it out. */
@@ -65,6 +91,14 @@ const hijackSchema = incidentSchema.extend({
   victimEndedLoop: z.boolean(),
 });
 
+const troubleSchema = incidentSchema.extend({
+  kind: z.enum(troubleKinds),
+  /** The command of the hook at fault, by which it can be muted. */
+  hook: z.string().nullish(),
+  /** What a sentence cannot hold, such as both versions of a task, or a hook's timings. */
+  facts: z.array(z.object({ label: z.string(), value: z.string() })).optional(),
+});
+
 const filing = {
   id: z.string(),
   status: z.enum(findingStatuses),
@@ -72,14 +106,18 @@ const filing = {
   project: z.string(),
 };
 
-export const findingSchema = hijackSchema.extend(filing);
+export const findingSchema = z.discriminatedUnion("kind", [
+  hijackSchema.extend(filing),
+  troubleSchema.extend(filing),
+]);
 
 export type Step = z.infer<typeof stepSchema>;
 export type Fix = z.infer<typeof fixSchema>;
 export type Link = z.infer<typeof linkSchema>;
 export type LoopHijack = z.infer<typeof hijackSchema>;
+export type Trouble = z.infer<typeof troubleSchema>;
 
 /** What a detector says of one incident. */
-export type Diagnosis = LoopHijack;
+export type Diagnosis = LoopHijack | Trouble;
 export type FindingKind = Diagnosis["kind"];
 export type Finding = z.infer<typeof findingSchema>;

@@ -1,4 +1,4 @@
-import type { EventOf } from "./event";
+import type { EventOf, EventRow } from "./event";
 import type { Loop } from "./loop";
 import type { Session } from "./session";
 import type { TaskVersion } from "./task";
@@ -8,6 +8,7 @@ export interface Narrowing {
   tools?: readonly string[];
   /** Only events whose label has one of these words in it, in any case. */
   mentioning?: readonly string[];
+  failed?: boolean;
   from?: Date;
   to?: Date;
 }
@@ -19,7 +20,12 @@ export interface History {
   loops: readonly Loop[];
   /** Every version of every file in the task lists that its sessions use, oldest first. */
   tasks(): TaskVersion[];
+  sessions(): Session[];
   session(id: string): Session | undefined;
   /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */
   events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];
+  /** The same without their data, which is many times cheaper. */
+  rows(kinds: readonly string[], narrowing?: Narrowing): EventRow[];
+  /** One event that `rows` has shown to be of this kind. */
+  event<Kind extends string>(kind: Kind, id: number): EventOf<Kind> | undefined;
 }

@@ -29,7 +29,7 @@ function examine(db: Db, worktree: string): void {
   const history = historyOf(db, worktree, new Date());
   for (const loop of history.loops) {
     const owner = ownerOf(history, loop);
-    if (owner !== loop.owner) updateLoop(db, loop.id, { owner });
+    if (owner !== loop.owner) updateLoop(db, loop.id, Object.assign(loop, { owner }));
   }
 
   for (const { kind, detect } of detectors) {

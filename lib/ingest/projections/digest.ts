@@ -13,11 +13,12 @@ export function digest(kind: string, data: Record<string, unknown>): Digest {
   const {
     tool = null,
     toolUseId = null,
+    file = null,
     failed = false,
     durationMs = null,
     tokens = 0,
   }: Partial<Digest> = rest;
-  return { label: oneLine(label), tool, toolUseId, failed, durationMs, tokens };
+  return { label: oneLine(label), tool, toolUseId, file, failed, durationMs, tokens };
 }
 
 function ofPayload(kind: string, payload: Payload): Partial<Digest> {
@@ -49,6 +50,7 @@ function ofPayload(kind: string, payload: Payload): Partial<Digest> {
       agent_type,
     tool: payload.tool_name,
     toolUseId: payload.tool_use_id,
+    file,
     failed: kind.endsWith("Failure") || kind === "PermissionDenied",
     durationMs: payload.duration_ms,
   };
