@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useState, useTransition } from "react";
 import { Badge, Dot } from "@/components/ui/badge";
+import { announceChange } from "./changes";
 
 const refreshDelayMs = 250;
 const reconnectMs = 2000;
@@ -37,6 +38,7 @@ export function LiveUpdates() {
       stream.addEventListener("change", () => {
         setConnection("live");
         setStale(true);
+        announceChange();
       });
       // EventSource's own retry gives up for good after one answer that is not a stream.
       stream.addEventListener("error", () => {

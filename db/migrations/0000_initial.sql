@@ -8,6 +8,7 @@ CREATE TABLE `cursors` (
 --> statement-breakpoint
 CREATE TABLE `events` (
 	`id` integer PRIMARY KEY NOT NULL,
+	`revision` integer NOT NULL,
 	`session_id` text,
 	`agent_id` text,
 	`at` integer NOT NULL,
@@ -29,6 +30,7 @@ CREATE TABLE `events` (
 --> statement-breakpoint
 CREATE INDEX `events_session` ON `events` (`session_id`,`at`);--> statement-breakpoint
 CREATE INDEX `events_session_kind` ON `events` (`session_id`,`kind`,`at`);--> statement-breakpoint
+CREATE INDEX `events_session_revision` ON `events` (`session_id`,`revision`);--> statement-breakpoint
 CREATE INDEX `events_kind` ON `events` (`kind`,`at`);--> statement-breakpoint
 CREATE INDEX `events_time` ON `events` (`at`);--> statement-breakpoint
 CREATE INDEX `events_key` ON `events` (`session_id`,`key`) WHERE key is not null;--> statement-breakpoint

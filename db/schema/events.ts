@@ -6,6 +6,8 @@ export const events = sqliteTable(
   {
     /** The `seq` of the first observation of it. */
     id: integer().primaryKey(),
+    /** The `seq` of the last observation of it, by which a reader asks for all that is new or enriched. */
+    revision: integer().notNull(),
     sessionId: text(),
     agentId: text(),
     at: integer({ mode: "timestamp_ms" }).notNull(),
@@ -33,6 +35,7 @@ export const events = sqliteTable(
   (table) => [
     index("events_session").on(table.sessionId, table.at),
     index("events_session_kind").on(table.sessionId, table.kind, table.at),
+    index("events_session_revision").on(table.sessionId, table.revision),
     index("events_kind").on(table.kind, table.at),
     index("events_time").on(table.at),
     index("events_key").on(table.sessionId, table.key).where(sql`key is not null`),

@@ -31,7 +31,7 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
           .find((e) => coincide(e, seen)));
 
   if (!before) {
-    const head = { id: seq, sessionId, agentId: seen.agentId ?? null, kind, ...when };
+    const head = { id: seq, revision: seq, sessionId, agentId: seen.agentId ?? null, kind, ...when };
     const identity = { seenBy: source, key, likeness };
     const event = { ...head, ...identity, ...digest(kind, seen.data), observation: seq, merged: null };
     store.insert(event);
@@ -44,6 +44,7 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
     ...before,
     ...(source > before.seenBy && when),
     ...enrich(store, before, seen, trusted),
+    revision: seq,
     sessionId: before.sessionId ?? sessionId,
     agentId: before.agentId ?? seen.agentId ?? null,
     seenBy: before.seenBy | source,

@@ -84,7 +84,13 @@ function merge(
   if (event) {
     const data = { ...(namesWriter ? seen.data : events.dataOf(event.id)), task: version.task ?? undefined };
     const head = { sessionId: version.sessionId, at: version.writtenAt };
-    events.update({ ...event, ...head, ...digest(event.kind, data), merged: JSON.stringify(data) });
+    events.update({
+      ...event,
+      ...head,
+      revision: seen.seq,
+      ...digest(event.kind, data),
+      merged: JSON.stringify(data),
+    });
   }
   return version;
 }
