@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TopBar } from "@/components/shell/top-bar";
 import { Toasts } from "@/components/ui/toasts";
-import { listFindings } from "@/db/queries/findings";
+import { countFindings, openAlarms } from "@/db/queries/attention";
 import { consoleHost } from "@/lib/actions/console";
 import "./globals.css";
 
@@ -22,7 +22,8 @@ export default function RootLayout({ children }: { children: ReactNode }) {
       <body className="flex flex-col bg-canvas text-ink text-sm antialiased has-data-fill:h-dvh">
         <TopBar
           demo={Boolean(host.env.HOOKSCOPE_DEMO)}
-          openFindings={listFindings(host.db, { status: "open" }).items.length}
+          openFindings={countFindings(host.db, { status: "open" })}
+          alarms={openAlarms(host.db)}
           progress={host.progress()}
           trouble={host.trouble()}
         />

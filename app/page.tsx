@@ -1,14 +1,14 @@
 import { Inbox, ShieldCheck } from "lucide-react";
 import { installAction } from "@/app/_lib/actions";
 import { FindingCards } from "@/app/_lib/finding-cards";
-import { fixActions } from "@/app/_lib/fix-actions";
 import { currentInstallPlan } from "@/app/_lib/install-plan";
-import { FindingStrip } from "@/components/findings/finding-strip";
+import { SessionList } from "@/app/_lib/session-list";
+import { FindingLines } from "@/components/findings/finding-lines";
 import { InstallOffer, InstallRefused } from "@/components/install/install-offer";
-import { SessionTable } from "@/components/sessions/session-table";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Page, panelClass, Section } from "@/components/ui/page";
+import { Page, Section } from "@/components/ui/page";
+import { countFindings, worstFindings } from "@/db/queries/attention";
 import { listFindings } from "@/db/queries/findings";
 import { listSessions } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/actions/console";
@@ -16,9 +16,12 @@ import { isInstalled } from "@/lib/actions/install";
 import { plural } from "@/lib/text/format";
 import { messageOf } from "@/lib/text/refusal";
 
+const MOST_LISTED = 25;
+
 export default function OverviewPage() {
   const host = consoleHost();
-  const open = listFindings(host.db, { status: "open" }).items;
+  const open = worstFindings(host.db, { status: "open" }, MOST_LISTED);
+  const openCount = countFindings(host.db, { status: "open" });
   const resolved = listFindings(host.db, { status: "resolved", limit: 3 }).items;
   const live = listSessions(host.db, { statuses: ["live", "unknown"] }).items;
   const recent = listSessions(host.db, { statuses: ["ended", "dead"], limit: 8 }).items;
@@ -28,12 +31,16 @@ export default function OverviewPage() {
   return (
     <Page
       title="Overview"
-      note={`${plural(open.length, "open finding")}, ${plural(live.length, "live session")}.`}
+      note={`${plural(openCount, "open finding")}, ${plural(live.length, "live session")}.`}
     >
       {!installed && <Install />}
       {open.length > 0 && (
-        <Section title="Needs attention">
-          <FindingCards findings={open} />
+        <Section
+          title="Needs attention"
+          actions={openCount > open.length && <SeeAll href="/interference" noun="findings" />}
+        >
+          <FindingCards findings={open.slice(0, 1)} />
+          {open.length > 1 && <FindingLines label="Other open findings" findings={open.slice(1)} />}
         </Section>
       )}
       {open.length === 0 && installed && (
@@ -42,9 +49,12 @@ export default function OverviewPage() {
           Nothing needs attention.
         </p>
       )}
-      <Section title="Live now">
+      <Section
+        title="Live now"
+        actions={live.length > MOST_LISTED && <SeeAll href="/sessions?state=live" noun="live sessions" />}
+      >
         {live.length > 0 ? (
-          <SessionTable label="Live sessions" sessions={live} findings={open} />
+          <SessionList label="Live sessions" sessions={live.slice(0, MOST_LISTED)} />
         ) : (
           <EmptyState icon={Inbox} title="No session is running">
             Start Claude Code in any project, and it appears here.
@@ -53,14 +63,12 @@ export default function OverviewPage() {
       </Section>
       {resolved.length > 0 && (
         <Section title="Recently resolved" actions={<SeeAll href="/interference" noun="findings" />}>
-          <div className={panelClass}>
-            <FindingStrip findings={resolved} actions={fixActions} />
-          </div>
+          <FindingLines label="Resolved findings" findings={resolved} />
         </Section>
       )}
       {recent.length > 0 && (
         <Section title="Recently ended" actions={<SeeAll href="/sessions" noun="sessions" />}>
-          <SessionTable label="Recently ended sessions" sessions={recent} findings={open} />
+          <SessionList label="Recently ended sessions" sessions={recent} />
         </Section>
       )}
     </Page>

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { findingStatuses } from "@/lib/events/finding";
 import { loose } from "@/lib/events/payload";
 
 export interface SearchProps {
@@ -11,6 +12,10 @@ const ordinal = loose(z.coerce.number().int().positive());
 const searchSchema = z.object({
   cursor: loose(z.string().regex(/^\d+_./)),
   finding: loose(z.string()),
+  project: loose(z.string()),
+  status: loose(z.enum(findingStatuses)),
+  state: loose(z.enum(["live", "over"])),
+  q: loose(z.string().max(200)),
   event: ordinal,
   page: ordinal,
 });

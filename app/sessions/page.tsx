@@ -1,34 +1,56 @@
-import { Inbox } from "lucide-react";
+import { Inbox, SearchX } from "lucide-react";
 import { type SearchProps, searchOf } from "@/app/_lib/search";
-import { SessionTable } from "@/components/sessions/session-table";
+import { SessionList } from "@/app/_lib/session-list";
+import { SessionFilter } from "@/components/sessions/session-filter";
+import { Choices } from "@/components/ui/choices";
 import { EmptyState } from "@/components/ui/empty-state";
+import { hrefOf } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
-import { listFindings } from "@/db/queries/findings";
 import { listSessions } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/actions/console";
 
 export const metadata = { title: "Sessions" };
 
+const states = [
+  { text: "All", state: undefined, statuses: undefined },
+  { text: "Live", state: "live", statuses: ["live", "unknown"] },
+  { text: "Over", state: "over", statuses: ["ended", "dead"] },
+] as const;
+
 export default async function SessionsPage(props: SearchProps) {
-  const { cursor } = await searchOf(props);
-  const { db } = consoleHost();
-  const { items, next } = listSessions(db, { cursor, limit: 100 });
+  const { cursor, q, state } = await searchOf(props);
+  const statuses = states.find((choice) => choice.state === state)?.statuses;
+  const { items, next } = listSessions(consoleHost().db, { text: q, statuses, cursor, limit: 50 });
+  const choices = states.map((choice) => ({
+    text: choice.text,
+    href: hrefOf("/sessions", { q, state: choice.state }),
+    current: choice.state === state,
+  }));
 
   return (
-    <Page title="Sessions" note="The most recently active first.">
+    <Page
+      title="Sessions"
+      note="The most recently active first."
+      actions={
+        <>
+          <SessionFilter q={q} state={state} />
+          <Choices label="State" choices={choices} />
+        </>
+      }
+    >
       {items.length > 0 ? (
-        <SessionTable
-          label="Sessions"
-          sessions={items}
-          findings={listFindings(db, { status: "open" }).items}
-        />
+        <SessionList label="Sessions" sessions={items} inGroups />
+      ) : q || state ? (
+        <EmptyState icon={SearchX} title="No session matches">
+          The filter looks for each word in a session's title, first prompt, project, branch and id.
+        </EmptyState>
       ) : (
         <EmptyState icon={Inbox} title="No sessions yet">
           Start Claude Code in any project, and the session appears here.
         </EmptyState>
       )}
-      <Pager path="/sessions" cursor={cursor} next={next} />
+      <Pager path="/sessions" query={{ q, state }} cursor={cursor} next={next} />
     </Page>
   );
 }

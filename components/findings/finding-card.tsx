@@ -36,12 +36,12 @@ export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
         {finding.kind === "loop-hijack" && <HijackDetails hijack={finding} sessions={sessions} />}
       </div>
       <div className="flex border-t max-lg:flex-col max-lg:divide-y lg:divide-x">
-        <div className="min-w-0 flex-2 p-4">
+        <div className="min-w-0 flex-1 p-4">
           <h4 className="mb-1.5 font-medium text-muted text-xs">What happened</h4>
           <Story finding={finding} />
         </div>
         {openFixes(finding).length > 0 && (
-          <div className="min-w-0 flex-1 p-4">
+          <div className="min-w-0 p-4 lg:w-2/5">
             <h4 className="mb-2 font-medium text-muted text-xs">What to do</h4>
             <Fixes finding={finding} actions={actions} />
           </div>
@@ -58,14 +58,16 @@ const Story = ({ finding }: { finding: Finding }) => (
     {finding.story.map(({ text, sessionId, eventId }, index) => {
       const line = (
         <>
-          <span className="w-3 shrink-0 text-muted text-xs tabular-nums">{index + 1}</span>
+          <span className="w-4.5 shrink-0 rounded-full bg-line text-center font-medium text-xs/4.5 tabular-nums">
+            {index + 1}
+          </span>
           <span className="wrap-anywhere flex-1">
             <FindingText finding={finding} text={text} />
           </span>
         </>
       );
       return (
-        <li key={`${eventId} ${text}`}>
+        <li key={`${eventId} ${text}`} data-step={index + 1}>
           {sessionId === null ? (
             <div className={stepClass}>{line}</div>
           ) : (

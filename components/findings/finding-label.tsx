@@ -1,6 +1,7 @@
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { toneText } from "@/components/ui/classes";
+import { hrefOf } from "@/components/ui/href";
 import type { Finding } from "@/lib/events/finding";
 
 const severities = {
@@ -11,11 +12,14 @@ const severities = {
 
 const closed = { tone: "neutral", icon: CircleCheck } as const;
 
-const lookOf = ({ status, severity }: Finding) => (status === "open" ? severities[severity] : closed);
+export const lookOf = ({ status, severity }: Finding) => (status === "open" ? severities[severity] : closed);
 
-const sentenceCase = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
+export const sentenceCase = (name: string) =>
+  name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
 
-export const findingTitle = ({ kind }: Finding) => sentenceCase(kind);
+export const findingTitle = ({ kind }: Pick<Finding, "kind">) => sentenceCase(kind);
+
+export const findingHref = (id: string) => hrefOf("/interference", { finding: id });
 
 /** Its kind and status. Only an open finding has a colour. */
 export function FindingLabel({ finding }: { finding: Finding }) {

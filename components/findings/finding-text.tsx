@@ -2,7 +2,7 @@ import { cx, toneText } from "@/components/ui/classes";
 import type { Finding } from "@/lib/events/finding";
 import { shortId } from "@/lib/text/format";
 
-function toneOf(finding: Finding, sessionId: string) {
+export function toneOf(finding: Finding, sessionId: string) {
   if (finding.kind !== "loop-hijack") return "accent";
   return sessionId === finding.victim ? "danger" : "loop";
 }

@@ -3,10 +3,11 @@ import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Session } from "@/lib/events/session";
 import { formatCount, plural } from "@/lib/text/format";
+import { Relatives } from "./relatives";
 import { ShortId, sessionTitle } from "./session-link";
 import { SessionState } from "./session-state";
 
-export const SessionHeader = ({ session }: { session: Session }) => (
+export const SessionHeader = ({ session, relatives = [] }: { session: Session; relatives?: Session[] }) => (
   <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1 border-b px-4 py-2.5">
     <div className="flex min-w-0 items-center gap-2.5">
       <h1 className="truncate font-semibold text-base tracking-tight">{sessionTitle(session)}</h1>
@@ -14,6 +15,9 @@ export const SessionHeader = ({ session }: { session: Session }) => (
       <SessionState session={session} />
     </div>
     <ul className="flex flex-wrap gap-x-4 text-muted *:flex *:items-center *:gap-1">
+      <li className="gap-x-3! empty:hidden!">
+        <Relatives session={session} among={relatives} />
+      </li>
       {session.project && (
         <li>
           <Folder />

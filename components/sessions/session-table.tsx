@@ -1,57 +1,108 @@
-import { FindingBadge } from "@/components/findings/finding-label";
+import { FindingBadge, findingHref } from "@/components/findings/finding-label";
+import { Link } from "@/components/ui/link";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import type { Finding } from "@/lib/events/finding";
 import type { Session } from "@/lib/events/session";
 import { formatCount } from "@/lib/text/format";
+import { grouped, groupHeadings } from "./grouping";
+import { Relatives } from "./relatives";
 import { SessionLink } from "./session-link";
 import { SessionState } from "./session-state";
+import { Sparkline } from "./sparkline";
 
-interface SessionTableProps {
+export interface SessionTableProps {
   label: string;
   sessions: Session[];
-  /** Open findings: each marks the sessions that it involves. */
+  /** Under headings for their repositories and work trees. */
+  inGroups?: boolean;
+  /** The worst first: each marks the sessions that it involves. */
   findings: Finding[];
+  relatives: Session[];
+  pulses: ReadonlyMap<string, number[]>;
 }
 
-export const SessionTable = ({ label, sessions, findings }: SessionTableProps) => (
+export const SessionTable = ({
+  label,
+  sessions,
+  inGroups,
+  findings,
+  relatives,
+  pulses,
+}: SessionTableProps) => (
   <Table
     label={label}
-    rows={sessions}
+    rows={inGroups ? grouped(sessions) : sessions}
     keyOf={({ id }) => id}
+    headings={inGroups ? groupHeadings : undefined}
     columns={[
       { name: "State", width: "w-25", cell: (session) => <SessionState session={session} /> },
       {
         name: "Session",
         cell: (session) => (
-          <div className="flex items-center gap-2">
+          <div className="flex items-center gap-3">
             <SessionLink id={session.id} session={session} />
-            {findings
-              .filter(({ sessionIds }) => sessionIds.includes(session.id))
-              .slice(0, 2)
-              .map((finding) => (
-                <FindingBadge key={finding.id} finding={finding} sessionId={session.id} />
-              ))}
+            <span className="flex gap-3 empty:hidden max-lg:hidden">
+              <Relatives session={session} among={relatives} />
+            </span>
           </div>
         ),
       },
-      { name: "Project", width: "w-28 lg:w-44", cell: ({ project }) => <ProjectName path={project} /> },
+      {
+        name: "Findings",
+        width: "w-32 xl:w-44",
+        cell: ({ id }) => (
+          <Marked id={id} findings={findings.filter(({ sessionIds }) => sessionIds.includes(id))} />
+        ),
+      },
+      {
+        name: "Project",
+        width: "w-24 xl:w-36",
+        optional: inGroups,
+        cell: ({ project }) => <ProjectName path={project} />,
+      },
       {
         name: "Branch",
-        width: "w-36",
+        width: "w-24 xl:w-40",
         optional: true,
-        cell: ({ branch }) => <code className="text-muted text-xs">{branch}</code>,
+        cell: ({ branch }) => (
+          <code title={branch ?? undefined} className="text-muted text-xs">
+            {branch}
+          </code>
+        ),
       },
       {
-        name: "Events",
-        width: "w-20",
+        name: "Activity",
+        width: "w-30",
+        optional: !inGroups,
+        cell: (session) => <Sparkline session={session} pulse={pulses.get(session.id) ?? []} />,
+      },
+      { name: "Tokens", width: "w-17", right: true, cell: ({ tokens }) => formatCount(tokens) },
+      {
+        name: "Cost",
+        width: "w-19",
         right: true,
         optional: true,
-        cell: ({ eventCount }) => formatCount(eventCount),
+        cell: ({ costUsd }) => costUsd !== null && `$${costUsd.toFixed(2)}`,
       },
-      { name: "Tokens", width: "w-20", right: true, cell: ({ tokens }) => formatCount(tokens) },
-      { name: "Last event", width: "w-28", right: true, cell: ({ lastEventAt }) => <Ago at={lastEventAt} /> },
+      { name: "Last event", width: "w-26", right: true, cell: ({ lastEventAt }) => <Ago at={lastEventAt} /> },
     ]}
   />
 );
+
+function Marked({ id, findings }: { id: string; findings: Finding[] }) {
+  const [worst] = findings;
+  if (!worst) return null;
+  const open = findings.filter(({ status }) => status === "open").length;
+  return (
+    <Link
+      href={findingHref(worst.id)}
+      title={worst.summary}
+      className="flex items-center gap-1.5 text-muted text-xs hover:text-ink"
+    >
+      {open > 0 ? <FindingBadge finding={worst} sessionId={id} /> : `${findings.length} closed`}
+      {open > 1 && `+${open - 1}`}
+    </Link>
+  );
+}

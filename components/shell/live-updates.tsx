@@ -68,7 +68,7 @@ export function LiveUpdates() {
 
   const { tone, text, title } = connections[connection];
   return (
-    <div role="status" aria-label="Connection" className="flex">
+    <div role="status" aria-label="Connection" data-connection={connection} className="flex">
       <Badge tone={tone} title={title}>
         <Dot />
         {text}

@@ -1,19 +1,22 @@
 import Image from "next/image";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
+import type { Alarm } from "@/lib/events/finding";
 import type { ImportProgress } from "@/lib/events/progress";
+import { Bell } from "./bell";
 import { LiveUpdates } from "./live-updates";
 import { NavLink } from "./nav-link";
 
 interface TopBarProps {
   demo: boolean;
   openFindings: number;
+  alarms: Alarm[];
   progress: ImportProgress | null;
   trouble: string | null;
 }
 
-export const TopBar = ({ demo, openFindings, progress, trouble }: TopBarProps) => (
-  <header className="sticky top-0 z-10 shrink-0 bg-surface">
+export const TopBar = ({ demo, openFindings, alarms, progress, trouble }: TopBarProps) => (
+  <header className="group/bar sticky top-0 z-10 shrink-0 bg-surface">
     <div className="flex h-10 items-center gap-4 border-b px-4">
       <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
         <Image src="/icon.svg" alt="" width={18} height={18} />
@@ -41,8 +44,16 @@ export const TopBar = ({ demo, openFindings, progress, trouble }: TopBarProps) =
         <NavLink href="/cleanup">Cleanup</NavLink>
       </nav>
       {progress && <Importing {...progress} />}
+      <Bell alarms={alarms} />
       <LiveUpdates />
     </div>
+    <p
+      role="alert"
+      className="hidden border-b bg-warning-soft px-4 py-1.5 text-warning group-has-data-[connection=lost]/bar:block"
+    >
+      <b className="font-semibold">The console is disconnected,</b> so this page may be out of date. Run{" "}
+      <code className="text-xs">hookscope</code> again and it catches up: the hooks go on recording.
+    </p>
     {trouble && (
       <p role="alert" className="wrap-anywhere border-b bg-danger-soft px-4 py-1.5 text-danger">
         <b className="font-semibold">Recording is failing.</b> {trouble}

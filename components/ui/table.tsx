@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { cx } from "./classes";
 import { panelClass } from "./page";
 
@@ -20,9 +20,11 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   rows: readonly Row[];
   keyOf(row: Row): string;
+  /** Rows to put above one that opens a group. */
+  headings?(row: Row, previous: Row | undefined): ReactNode;
 }
 
-export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, keyOf, headings }: TableProps<Row>) {
   const cellClass = ({ right, optional }: Column<Row>) =>
     cx("truncate px-3", right ? "text-right tabular-nums" : "text-left", optional && "max-lg:hidden");
 
@@ -39,14 +41,17 @@ export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
           </tr>
         </thead>
         <tbody>
-          {rows.map((row) => (
-            <tr key={keyOf(row)} className="h-8 border-t hover:bg-hover">
-              {columns.map((column) => (
-                <td key={column.name} className={cellClass(column)}>
-                  {column.cell(row)}
-                </td>
-              ))}
-            </tr>
+          {rows.map((row, index) => (
+            <Fragment key={keyOf(row)}>
+              {headings?.(row, rows[index - 1])}
+              <tr className="h-8 border-t hover:bg-hover">
+                {columns.map((column) => (
+                  <td key={column.name} className={cellClass(column)}>
+                    {column.cell(row)}
+                  </td>
+                ))}
+              </tr>
+            </Fragment>
           ))}
         </tbody>
       </table>

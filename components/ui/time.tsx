@@ -49,3 +49,7 @@ const clock = new Intl.DateTimeFormat("en-GB", {
 });
 
 export const Clock = ({ at }: { at: Date }) => <Time at={at}>{clock.format(at)}</Time>;
+
+const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
+
+export const TimeOfDay = ({ at }: { at: Date }) => <Time at={at}>{timeOfDay.format(at)}</Time>;

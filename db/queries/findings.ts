@@ -40,5 +40,5 @@ export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> 
   return toPage(rows.map(toFinding), filter, (finding) => finding.lastAt);
 }
 
-const toFinding = ({ id, status, worktree, firstAt, lastAt, body }: typeof findings.$inferSelect) =>
+export const toFinding = ({ id, status, worktree, firstAt, lastAt, body }: typeof findings.$inferSelect) =>
   ({ id, status, project: worktree, ...body, firstAt, lastAt }) as Finding;

@@ -33,8 +33,16 @@ export interface SessionFilter extends PageRequest {
   worktree?: string;
   ids?: readonly string[];
   /** An imported session has no status here, so this leaves those out. */
+  parentIds?: readonly string[];
   statuses?: readonly SessionStatus[];
+  /** Those whose life overlaps these times. */
+  during?: { from: number; to: number };
+  /** Words that must each be in its title, id, project or branch. */
+  text?: string;
 }
+
+const described = sql`lower(concat_ws(' ', ${sessions.id}, ${sessions.title}, ${sessions.firstPrompt}, ${sessions.project}, ${sessions.branch}))`;
+const mentions = (word: string) => sql`instr(${described}, lower(${word}))`;
 
 /** Not imported from another machine. */
 export const isLocal = sql`coalesce(${sessions.worktree}, '') not glob ${`${IMPORTED}*`}`;
@@ -44,13 +52,16 @@ export const inProject = (project: string) =>
 
 /** The most recently active first. */
 export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> {
-  const { project, worktree, ids, statuses, cursor } = filter;
+  const { project, worktree, ids, parentIds, statuses, during, text, cursor } = filter;
   const rows = select(db)
     .where(
       and(
         project === undefined ? undefined : inProject(project),
         worktree === undefined ? undefined : eq(sessions.worktree, worktree),
         ids && inArray(sessions.id, ids),
+        during && sql`${sessions.lastEventAt} >= ${during.from} and ${sessions.startedAt} <= ${during.to}`,
+        parentIds && inArray(sessions.parentId, parentIds),
+        ...(text?.match(/\S+/g) ?? []).map(mentions),
         statuses && and(isLocal, inArray(sessions.status, statuses)),
         beyond(cursor, sessions.lastEventAt, sessions.id, "desc"),
       ),

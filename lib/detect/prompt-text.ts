@@ -24,3 +24,15 @@ export function flagValue(text: string, name: string): string | undefined {
   const [, ...forms] = new RegExp(`--${name}[= ]+(?:"([^"]*)"|'([^']*)'|(\\S+))`).exec(text) ?? [];
   return forms.find((form) => form !== undefined);
 }
+
+/** A slash command as the task that it was given. One word, as in `/review 12`, says too little without it. */
+export function taskOf(prompt: string): string {
+  const [, command, args] = /^(\/[\w:.-]+) (.+)$/.exec(prompt) ?? [];
+  if (!args) return prompt;
+  const task = args
+    .replace(FLAG, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/^(["'])(.*)\1$/, "$2");
+  return task.includes(" ") ? task : `${command} ${task}`.trim();
+}

@@ -47,7 +47,7 @@ const fixSchema = z.discriminatedUnion("action", [
 const linkSchema = z.object({
   cause: z.object({ sessionId: z.string(), eventId }),
   effect: z.object({ sessionId: z.string(), eventId }),
-  /** Findings that give the same `kind` and `name` share a node. A file is named by its path. */
+  /** Findings that give the same `kind` and `name` share a row. A file is named by its path. */
   through: z.object({
     kind: z.enum(["state file", "task", "source file", "work tree", "session id"]),
     name: z.string(),
@@ -121,3 +121,9 @@ export type Trouble = z.infer<typeof troubleSchema>;
 export type Diagnosis = LoopHijack | Trouble;
 export type FindingKind = Diagnosis["kind"];
 export type Finding = z.infer<typeof findingSchema>;
+
+/** The kinds that are worth interrupting somebody for. */
+export const alarmingKinds = ["loop-hijack", "loop-stalled"];
+
+/** As much of an open finding of such a kind as a notification needs. */
+export type Alarm = Pick<Finding, "id" | "kind" | "summary">;

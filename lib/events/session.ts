@@ -38,3 +38,12 @@ export const isOver = (status: SessionStatus) => status === "ended" || status ==
 export const IMPORTED = "imported:";
 
 export const isImported = (worktree: string | null) => worktree?.startsWith(IMPORTED) ?? false;
+
+/** A sparkline cuts a session's life into `slices`, and a slice with `full` events is as high as any. */
+export const sparkline = { slices: 24, full: 64 };
+
+/** Times at which a session was active, at least `stepMs` apart. */
+export interface Marks {
+  times: number[];
+  stepMs: number;
+}

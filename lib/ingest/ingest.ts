@@ -12,6 +12,7 @@ import type { HomePaths } from "@/lib/home/paths";
 import { sum } from "@/lib/text/group";
 import { updateFindings } from "./findings";
 import { openJournal } from "./journal";
+import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
 import { importIncident } from "./sources/incident";
 import { scanLoops } from "./sources/loops";
@@ -32,7 +33,10 @@ export type Ingest = ReturnType<typeof createIngest>;
 
 /** Brings every source into the log, at three depths. Any number of processes may do so at once. */
 export function createIngest({ db, env, home, claude }: Sources) {
-  const journal = openJournal(db, home.lock, env.HOME, taskCalls(db, claude));
+  const inferences = [taskCalls(db, claude), clears(db)];
+  const journal = openJournal(db, home.lock, env.HOME, (seen, session) =>
+    inferences.flatMap((infer) => infer(seen, session)),
+  );
   const tasks = taskSource(db, claude, env);
   const cursors = cursorStore(db);
 

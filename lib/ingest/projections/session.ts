@@ -1,5 +1,6 @@
 import type { Logged } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
+import { taskOf } from "@/lib/detect/prompt-text";
 import type { DataOf } from "@/lib/events/kinds";
 import type { Activity } from "@/lib/events/session";
 import type { Projected } from "./event";
@@ -56,11 +57,9 @@ export function applyEvent(session: StoredSession, seen: Logged, { event, before
   // A bare command, such as /clear or /model, names a session only until it has a real prompt.
   const rank = (prompt: string | null, time: Date | null) =>
     prompt && time ? time.getTime() * (/^\/\S+$/.test(prompt) ? 2 : 1) : Number.POSITIVE_INFINITY;
-  if (
-    kind === "UserPromptSubmit" &&
-    rank(event.label, at) < rank(session.firstPrompt, session.firstPromptAt)
-  ) {
-    Object.assign(session, { firstPrompt: event.label, firstPromptAt: at });
+  const firstPrompt = kind === "UserPromptSubmit" ? taskOf(event.label) : null;
+  if (rank(firstPrompt, at) < rank(session.firstPrompt, session.firstPromptAt)) {
+    Object.assign(session, { firstPrompt, firstPromptAt: at });
   }
 
   const activity = before && seen.source !== "payload" ? undefined : activityAfter(seen, session.activity);

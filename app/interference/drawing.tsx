@@ -1,0 +1,29 @@
+import { sessionsById } from "@/app/_lib/sessions";
+import { Lanes } from "@/components/interference/lanes";
+import { composeScene } from "@/components/interference/scene";
+import { marksOf, timeOfEvent } from "@/db/queries/activity";
+import { listSessions } from "@/db/queries/sessions";
+import { consoleHost } from "@/lib/actions/console";
+import type { Finding } from "@/lib/events/finding";
+
+interface DrawingProps {
+  worktree: string;
+  findings: Finding[];
+  chosen: Finding | undefined;
+  hrefOf(finding: Finding): string;
+}
+
+export function Drawing({ worktree, findings, chosen, hrefOf }: DrawingProps) {
+  const { db } = consoleHost();
+  const scene = composeScene({
+    chosen,
+    others: findings.filter(({ id }) => id !== chosen?.id),
+    sessions: (during) => listSessions(db, { worktree, during, limit: during ? 200 : 6 }).items,
+    timeOf: (eventId) => timeOfEvent(db, eventId),
+    marksOf: (sessionId, from, to) => marksOf(db, sessionId, from, to),
+  });
+  const ids = scene.rows.flatMap((row) => ("sessionId" in row ? row.sessionId : []));
+  return (
+    ids.length > 0 && <Lanes scene={scene} chosen={chosen} sessions={sessionsById(db, ids)} hrefOf={hrefOf} />
+  );
+}

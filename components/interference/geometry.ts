@@ -1,0 +1,12 @@
+export const ROW_HEIGHT = 40;
+
+export interface Point {
+  x: number;
+  row: number;
+}
+
+export const percent = (place: number) => `${(place * 100).toFixed(2)}%`;
+
+export const middleOf = (row: number) => (row + 0.5) * ROW_HEIGHT;
+
+export const styleAt = ({ x, row }: Point) => ({ left: percent(x), top: middleOf(row) });

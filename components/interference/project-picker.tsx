@@ -1,0 +1,57 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { Badge } from "@/components/ui/badge";
+import { Choices } from "@/components/ui/choices";
+import { hrefOf } from "@/components/ui/href";
+import { baseName } from "@/lib/text/format";
+
+const MOST_TABS = 5;
+
+const projectHref = (project: string) => hrefOf("/interference", { project });
+
+interface ProjectPickerProps {
+  projects: { path: string; open: number }[];
+  current: string;
+}
+
+export function ProjectPicker({ projects, current }: ProjectPickerProps) {
+  const router = useRouter();
+  const tabs = projects.filter(({ path }, index) => index < MOST_TABS || path === current);
+  const more = projects.filter((project) => !tabs.includes(project));
+  // In the order of their names, so that a tab does not move away as its findings are mended.
+  const choices = tabs
+    .sort((a, b) => (baseName(a.path) + a.path < baseName(b.path) + b.path ? -1 : 1))
+    .map(({ path, open }) => ({
+      href: projectHref(path),
+      current: path === current,
+      title: path,
+      text: (
+        <>
+          <span className="truncate">{baseName(path)}</span>
+          {open > 0 && <Badge tone="danger">{open}</Badge>}
+        </>
+      ),
+    }));
+
+  return (
+    <>
+      <Choices label="Project" choices={choices} />
+      {more.length > 0 && (
+        <select
+          aria-label="More projects"
+          value=""
+          onChange={({ target }) => router.push(projectHref(target.value))}
+          className="h-7 w-24 shrink-0 rounded-md border border-edge bg-surface px-1.5"
+        >
+          <option value="">{more.length} more</option>
+          {more.map(({ path, open }) => (
+            <option key={path} value={path}>
+              {open > 0 ? `${path} (${open} open)` : path}
+            </option>
+          ))}
+        </select>
+      )}
+    </>
+  );
+}

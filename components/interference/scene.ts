@@ -1,0 +1,129 @@
+import type { Finding, Link } from "@/lib/events/finding";
+import type { Marks, Session } from "@/lib/events/session";
+import { unique } from "@/lib/text/group";
+import { foldedClock, spread } from "./clock";
+
+const MOST_LANES = 7;
+const MOST_THINGS = 4;
+/** How much is drawn before and after the chosen finding. */
+const MARGIN_MS = 30 * 60_000;
+const IDLE_MS = 30_000;
+const PIN_ROOM = 0.035;
+
+export type Row = { key: string } & ({ sessionId: string } | { thing: Link["through"] });
+
+/** What a scene is made from. It asks only for what it will draw. */
+export interface Sources {
+  chosen: Finding | undefined;
+  others: Finding[];
+  /** The project's sessions that were active between two times, or its latest ones. */
+  sessions(during?: { from: number; to: number }): Session[];
+  timeOf(eventId: number): number | undefined;
+  marksOf(sessionId: string, from: number, to: number): Marks;
+}
+
+const lane = (sessionId: string): Row => ({ key: `session ${sessionId}`, sessionId });
+
+/** The thing lies between the lanes that it joins. */
+const rowsOf = ({ cause, through, effect }: Link): [Row, Row, Row] => [
+  lane(cause.sessionId),
+  { key: `${through.kind}: ${through.name}`, thing: through },
+  lane(effect.sessionId),
+];
+
+const distinct = (rows: Row[]) => [...new Map(rows.map((row) => [row.key, row])).values()];
+
+function haveRoom(rows: Row[]): boolean {
+  const things = rows.filter((row) => "thing" in row).length;
+  return things <= MOST_THINGS && rows.length - things <= MOST_LANES;
+}
+
+/** The chosen finding and those around it in time, as rows, arrows and pins. Places are fractions of the width. */
+export function composeScene({ chosen, others, sessions, timeOf, marksOf }: Sources) {
+  const timed = <Point extends { eventId: number }>(point: Point) => {
+    const at = timeOf(point.eventId);
+    return at === undefined ? [] : [{ ...point, at }];
+  };
+  const steps = (chosen?.story ?? []).flatMap((step, index) => timed({ ...step, number: index + 1 }));
+  const linkOf = (finding: Finding) => {
+    const { link } = finding;
+    const [cause, effect] = link ? [...timed(link.cause), ...timed(link.effect)] : [];
+    return link && cause && effect ? [{ finding, ...link, cause, effect }] : [];
+  };
+  const links = chosen ? linkOf(chosen) : [];
+  const ends = () => links.flatMap(({ cause, effect }) => [cause, effect]);
+  const anchors = [...steps, ...ends()].sort((a, b) => a.at - b.at || a.eventId - b.eventId);
+
+  const focus = chosen
+    ? [+chosen.firstAt, +chosen.lastAt, ...anchors.map(({ at }) => at)]
+    : sessions()
+        .map(({ lastEventAt }) => +lastEventAt)
+        .slice(0, MOST_LANES);
+  const around = { from: Math.min(...focus) - MARGIN_MS, to: Math.max(...focus) + MARGIN_MS };
+
+  const involved = [...steps.flatMap(({ sessionId }) => sessionId ?? []), ...(chosen?.sessionIds ?? [])];
+  let rows = distinct([...links.flatMap(rowsOf), ...unique(involved).slice(0, MOST_LANES).map(lane)]);
+  const admit = (more: Row[]) => {
+    const all = distinct([...rows, ...more]);
+    if (haveRoom(all)) rows = all;
+    return rows === all;
+  };
+  for (const link of others.flatMap(linkOf)) {
+    const near = link.effect.at >= around.from && link.effect.at <= around.to;
+    if (near && admit(rowsOf(link))) links.push(link);
+  }
+  const active = sessions(chosen && around);
+  const left = active.filter(({ id }) => !admit([lane(id)]));
+
+  // Whichever finding is chosen, the same rows stand in the same order.
+  links.sort((a, b) => a.cause.at - b.cause.at || a.effect.at - b.effect.at);
+  rows = distinct([...links.flatMap(rowsOf), ...rows]);
+
+  const from = Math.min(around.from, ...ends().map(({ at }) => at));
+  const marks = rows.map((row) => ("sessionId" in row ? marksOf(row.sessionId, from, around.to) : undefined));
+  const clock = foldedClock(
+    [...marks.flatMap((lane) => lane?.times ?? []), ...[...anchors, ...ends()].map(({ at }) => at)],
+    Math.max(IDLE_MS, ...marks.map((lane) => 2 * (lane?.stepMs ?? 0))),
+  );
+
+  // Steps that are moments apart would hide each other, so their pins make room, and the arrow follows.
+  const pinned = steps.toSorted((a, b) => a.at - b.at);
+  const places = spread(
+    pinned.map(({ at }) => clock.place(at)),
+    PIN_ROOM,
+  );
+  const rowOf = ({ key }: Row) => rows.findIndex((row) => row.key === key);
+  const pins = pinned.map((step, index) => ({
+    ...step,
+    x: places[index] ?? 0,
+    row: step.sessionId === null ? -1 : rowOf(lane(step.sessionId)),
+  }));
+
+  const arrows = links.map((link) => {
+    const { finding, through } = link;
+    const point = ({ sessionId, eventId, at }: typeof link.cause) => ({
+      x: pins.find((pin) => pin.eventId === eventId)?.x ?? clock.place(at),
+      row: rowOf(lane(sessionId)),
+    });
+    const [cause, effect] = [point(link.cause), point(link.effect)];
+    return {
+      finding,
+      through,
+      cause,
+      effect,
+      node: { x: (cause.x + effect.x) / 2, row: rowOf(rowsOf(link)[1]) },
+    };
+  });
+
+  return {
+    rows: rows.map((row, index) => ({ ...row, marks: marks[index]?.times.map(clock.place) ?? [] })),
+    arrows,
+    pins,
+    folds: clock.folds,
+    ticks: clock.ticks.map((at) => ({ at, x: clock.place(at) })),
+    /** Sessions of the same time that there was no room for. */
+    leftOut: left.length,
+  };
+}
+
+export type Scene = ReturnType<typeof composeScene>;

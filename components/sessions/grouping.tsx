@@ -1,0 +1,46 @@
+import { FolderGit2, GitFork } from "lucide-react";
+import type { Session } from "@/lib/events/session";
+import { baseName } from "@/lib/text/format";
+import { groupBy } from "@/lib/text/group";
+
+const repositoryOf = ({ repository, worktree }: Session) => repository ?? worktree;
+
+/** By repository, then work tree, with the main one first. Groups stand in the order of their first session. */
+export const grouped = (sessions: Session[]): Session[] =>
+  [...groupBy(sessions, repositoryOf)].flatMap(([main, inRepository]) =>
+    [...groupBy(inRepository, ({ worktree }) => worktree)]
+      .sort(([a], [b]) => Number(b === main) - Number(a === main))
+      .flatMap(([, inWorktree]) => inWorktree),
+  );
+
+/** The rows that open a repository and a linked work tree, where `session` is the first of one. */
+export function groupHeadings(session: Session, previous: Session | undefined) {
+  const repository = repositoryOf(session);
+  const opensRepository = !previous || repositoryOf(previous) !== repository;
+  const opensWorktree = session.worktree !== repository && session.worktree !== previous?.worktree;
+  return (
+    <>
+      {opensRepository && <Heading path={repository} />}
+      {opensWorktree && <Heading path={session.worktree} linked />}
+    </>
+  );
+}
+
+const Heading = ({ path, linked }: { path: string | null; linked?: boolean }) => (
+  <tr className={linked ? "h-7 border-t" : "h-8 border-t bg-canvas"}>
+    {/* The first three columns are those that no width hides. */}
+    <td colSpan={3} className="px-3">
+      <div className="flex items-center gap-2 text-muted">
+        {linked ? <GitFork /> : <FolderGit2 />}
+        {linked ? (
+          <h3 className="shrink-0 font-medium text-ink">{baseName(path ?? "")}</h3>
+        ) : (
+          <h2 className="shrink-0 font-semibold text-ink">{path ? baseName(path) : "No project"}</h2>
+        )}
+        <code className="truncate text-xs">{linked ? `work tree at ${path}` : path}</code>
+      </div>
+    </td>
+    <td colSpan={3} />
+    <td colSpan={3} className="max-lg:hidden" />
+  </tr>
+);

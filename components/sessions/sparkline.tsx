@@ -1,0 +1,25 @@
+import { isOver, type Session, sparkline } from "@/lib/events/session";
+import { formatDuration, plural } from "@/lib/text/format";
+
+const [PITCH, HEIGHT] = [4, 16];
+
+/** Logarithmic, so that one event still shows beside a burst. */
+const heightOf = (count: number) =>
+  Math.max(1, Math.round((HEIGHT * Math.log1p(count)) / Math.log1p(sparkline.full)));
+
+export function Sparkline({ session, pulse }: { session: Session; pulse: number[] }) {
+  const { eventCount, startedAt, lastEventAt, status } = session;
+  const bars = (busy: boolean) =>
+    pulse
+      .map((count, slice) =>
+        count > 0 === busy ? `M${slice * PITCH + 1.5} ${HEIGHT}v-${heightOf(count)}` : "",
+      )
+      .join("");
+  return (
+    <svg role="img" width={pulse.length * PITCH} height={HEIGHT} strokeWidth={3}>
+      <title>{`${plural(eventCount, "event")} in ${formatDuration(+lastEventAt - +startedAt)}`}</title>
+      <path d={bars(false)} className="stroke-line" />
+      <path d={bars(true)} className={isOver(status) ? "stroke-muted/50" : "stroke-good/70"} />
+    </svg>
+  );
+}

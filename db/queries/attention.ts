@@ -1,0 +1,95 @@
+import { and, count, desc, eq, inArray, isNotNull, max, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { findings } from "@/db/schema/findings";
+import { sessions } from "@/db/schema/sessions";
+import { type Alarm, alarmingKinds, type Finding } from "@/lib/events/finding";
+import type { Session } from "@/lib/events/session";
+import { unique } from "@/lib/text/group";
+import { toFinding } from "./findings";
+
+const isOpen = eq(findings.status, "open");
+
+/** A hijack comes before any other error: it spends tokens and changes files while it waits. */
+const urgency = sql`case
+  when not ${isOpen} then 0
+  when ${findings.kind} = 'loop-hijack' then 4
+  else case ${findings.body} ->> 'severity' when 'error' then 3 when 'warning' then 2 else 1 end
+end`;
+
+type Scope = { worktree?: string; status?: Finding["status"] };
+
+const inScope = ({ worktree, status }: Scope) =>
+  and(
+    worktree === undefined ? undefined : eq(findings.worktree, worktree),
+    status && eq(findings.status, status),
+  );
+
+/** Open findings, the worst first, and then the others; among equals, the most recent first. */
+export const worstFindings = (db: Db, scope: Scope, limit: number, offset = 0): Finding[] =>
+  db
+    .select()
+    .from(findings)
+    .where(inScope(scope))
+    .orderBy(desc(urgency), desc(findings.lastAt), desc(findings.id))
+    .limit(limit)
+    .offset(offset)
+    .all()
+    .map(toFinding);
+
+export const countFindings = (db: Db, scope: Scope): number =>
+  db.select({ all: count() }).from(findings).where(inScope(scope)).get()?.all ?? 0;
+
+export const findingById = (db: Db, id: string): Finding | undefined =>
+  db.select().from(findings).where(eq(findings.id, id)).all().map(toFinding)[0];
+
+/** The findings that any of these sessions has a part in, the worst first. */
+export function findingsAbout(db: Db, involved: readonly Session[]): Finding[] {
+  const worktrees = unique(involved.flatMap(({ worktree }) => worktree ?? []));
+  const ids = involved.map(({ id }) => id);
+  return db
+    .select()
+    .from(findings)
+    .where(
+      and(
+        inArray(findings.worktree, worktrees),
+        sql`exists (select 1 from json_each(${findings.body}, '$.sessionIds') where value in ${ids})`,
+      ),
+    )
+    .orderBy(desc(urgency), desc(findings.lastAt))
+    .limit(500)
+    .all()
+    .map(toFinding);
+}
+
+export const openAlarms = (db: Db): Alarm[] =>
+  db
+    .select({
+      id: findings.id,
+      kind: sql<Alarm["kind"]>`${findings.kind}`,
+      summary: sql<string>`${findings.body} ->> 'summary'`,
+    })
+    .from(findings)
+    .where(and(isOpen, inArray(findings.kind, alarmingKinds)))
+    .orderBy(desc(findings.lastAt))
+    .limit(50)
+    .all();
+
+/** Every work tree with its number of open findings: those that have any first, then the most recently active. */
+export function listProjects(db: Db): { path: string; open: number }[] {
+  const troubled = db
+    .select({ path: findings.worktree, open: count() })
+    .from(findings)
+    .where(isOpen)
+    .groupBy(findings.worktree)
+    .orderBy(desc(max(urgency)), desc(max(findings.lastAt)))
+    .all();
+  const active = db
+    .select({ path: sql<string>`${sessions.worktree}`, open: sql<number>`0` })
+    .from(sessions)
+    .where(isNotNull(sessions.worktree))
+    .groupBy(sessions.worktree)
+    .orderBy(desc(max(sessions.lastEventAt)))
+    .all();
+  const listed = new Set(troubled.map(({ path }) => path));
+  return [...troubled, ...active.filter(({ path }) => !listed.has(path))];
+}
