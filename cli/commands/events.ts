@@ -17,7 +17,7 @@ interface Options extends ListOptions {
 
 const PAGE = 500;
 
-export const eventsCommand = listCommand("events", "List events in the order in which they happened")
+export const eventsCommand = listCommand("events", "list events in the order in which they happened")
   .option("--session <id>", "only this session's")
   .option("--kind <kind>", "only this kind, such as PreToolUse or stop.block")
   .option("--follow", "go on printing events as they are recorded")

@@ -5,7 +5,7 @@ import { listFindings } from "@/db/queries/findings";
 import type { Fix } from "@/lib/events/finding";
 import { formatAgo, shortId } from "@/lib/text/format";
 
-export const findingsCommand = listCommand("findings", "List what has gone wrong, open findings first")
+export const findingsCommand = listCommand("findings", "list what has gone wrong, open findings first")
   .option("--check", "exit 1 if a finding is open")
   .action(async (options: ListOptions & { check?: boolean }) => {
     const { db } = await caughtUp(options);

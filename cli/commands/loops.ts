@@ -3,7 +3,7 @@ import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { listLoops } from "@/db/queries/loops";
 import { oneLine, shortId } from "@/lib/text/format";
 
-export const loopsCommand = listCommand("loops", "List loops, the newest first").action(
+export const loopsCommand = listCommand("loops", "list loops, the newest first").action(
   async (options: ListOptions) => {
     const { db } = await caughtUp(options);
     sayList(listLoops(db, { project: options.project }), options, {

@@ -6,7 +6,7 @@ import { baseName, formatAgo, oneLine, shortId } from "@/lib/text/format";
 
 export const sessionsCommand = listCommand(
   "sessions",
-  "List sessions, the most recently active first",
+  "list sessions, the most recently active first",
 ).action(async (options: ListOptions) => {
   const { db } = await caughtUp(options);
   const now = new Date();

@@ -13,7 +13,7 @@ import { oneLine, shortId } from "@/lib/text/format";
 
 export const tasksCommand = listCommand(
   "tasks",
-  "List tasks, with those that were overwritten and those that the client will not list",
+  "list tasks, with those that were overwritten and those that the client will not list",
 ).action(async (options: ListOptions) => {
   const { db } = await caughtUp(options);
   const versions = listTaskVersions(db, {
