@@ -1,9 +1,10 @@
 import type { Database } from "better-sqlite3";
 import { Refusal } from "@/lib/text/refusal";
 import initial from "./migrations/0000_initial.sql?raw";
+import search from "./migrations/search.sql?raw";
 
 /** In order. A database's format, kept in `user_version`, is the number of these that it has had. */
-const migrations = [initial];
+const migrations = [`${initial}\n${search}`];
 
 export function migrate(sqlite: Database): void {
   const format = () => Number(sqlite.pragma("user_version", { simple: true }));

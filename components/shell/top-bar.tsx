@@ -1,4 +1,5 @@
 import Image from "next/image";
+import { Palette } from "@/components/search/palette";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import type { Alarm } from "@/lib/events/finding";
@@ -6,6 +7,15 @@ import type { ImportProgress } from "@/lib/events/progress";
 import { Bell } from "./bell";
 import { LiveUpdates } from "./live-updates";
 import { NavLink } from "./nav-link";
+
+const pages = [
+  { name: "Overview", href: "/" },
+  { name: "Sessions", href: "/sessions" },
+  { name: "Interference", href: "/interference" },
+  { name: "Loops", href: "/loops" },
+  { name: "Tasks", href: "/tasks" },
+  { name: "Cleanup", href: "/cleanup" },
+];
 
 interface TopBarProps {
   demo: boolean;
@@ -28,22 +38,20 @@ export const TopBar = ({ demo, openFindings, alarms, progress, trouble }: TopBar
         )}
       </Link>
       <nav aria-label="Main" className="flex flex-1 gap-0.5">
-        <NavLink href="/">Overview</NavLink>
-        <NavLink href="/sessions">Sessions</NavLink>
-        <NavLink href="/interference">
-          Interference
-          {openFindings > 0 && (
-            <Badge tone="danger">
-              {openFindings}
-              <span className="sr-only"> open</span>
-            </Badge>
-          )}
-        </NavLink>
-        <NavLink href="/loops">Loops</NavLink>
-        <NavLink href="/tasks">Tasks</NavLink>
-        <NavLink href="/cleanup">Cleanup</NavLink>
+        {pages.map(({ name, href }) => (
+          <NavLink key={href} href={href}>
+            {name}
+            {href === "/interference" && openFindings > 0 && (
+              <Badge tone="danger">
+                {openFindings}
+                <span className="sr-only"> open</span>
+              </Badge>
+            )}
+          </NavLink>
+        ))}
       </nav>
       {progress && <Importing {...progress} />}
+      <Palette pages={pages} />
       <Bell alarms={alarms} />
       <LiveUpdates />
     </div>

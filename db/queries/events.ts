@@ -16,6 +16,9 @@ const head = {
   kind: events.kind,
 };
 
+const { label, tool, toolUseId, file, failed, durationMs, tokens } = events;
+export const rowColumns = { ...head, label, tool, toolUseId, file, failed, durationMs, tokens };
+
 export const eventData = sql`coalesce(${events.merged}, ${observations.data})`.mapWith(observations.data);
 
 const select = (db: Db) =>
@@ -62,9 +65,8 @@ export function listEvents(db: Db, filter: EventFilter & PageRequest = {}): Page
 
 /** Like `listEvents`, with each event's digest in place of its data. */
 export function listEventRows(db: Db, filter: EventFilter & PageRequest): Page<EventRow> {
-  const { label, tool, toolUseId, file, failed, durationMs, tokens } = events;
   const rows = db
-    .select({ ...head, label, tool, toolUseId, file, failed, durationMs, tokens })
+    .select(rowColumns)
     .from(events)
     .where(and(matching(db, filter), beyond(filter.cursor, events.at, events.id, "asc")))
     .orderBy(asc(events.at), asc(events.id))

@@ -6,6 +6,8 @@ import { IMPORTED, type Session, type SessionStatus } from "@/lib/events/session
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 
+export const sessionTitle = sql<string | null>`coalesce(${sessions.title}, ${sessions.firstPrompt})`;
+
 const select = (db: Db) =>
   db
     .select({
@@ -14,7 +16,7 @@ const select = (db: Db) =>
       status: sessions.status,
       startedAt: sessions.startedAt,
       lastEventAt: sessions.lastEventAt,
-      title: sql<string | null>`coalesce(${sessions.title}, ${sessions.firstPrompt})`,
+      title: sessionTitle,
       activity: sessions.activity,
       worktree: sessions.worktree,
       repository: sessions.repository,

@@ -10,6 +10,7 @@ import { sessions } from "@/db/schema/sessions";
 import { taskVersions } from "@/db/schema/tasks";
 import type { Observation, Source } from "@/lib/events/observation";
 import { placeholdersOf } from "./placeholders";
+import { clearSearch } from "./search";
 
 export type Logged = Observation & { seq: number };
 
@@ -65,4 +66,5 @@ export function* readLog(db: Db): Generator<Logged> {
 export function clearProjections(db: Db): void {
   for (const table of [events, sessions, processes, folders, loops, taskVersions, findings])
     db.delete(table).run();
+  clearSearch(db);
 }

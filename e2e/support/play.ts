@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { commandsIn, envFileOf } from "@/cli/demo/client-files";
 
 /**
  * Gives a payload to the hooks in the world's settings as the client would, and returns each one's result.
@@ -24,10 +24,15 @@ export function playPayload(
     CLAUDE_CODE_SESSION_ID: sessionId,
     CLAUDE_PID: String(pid),
   };
+  const settings = [
+    join(world.claudeDir, "settings.json"),
+    join(world.project, ".claude", "settings.json"),
+    join(world.project, ".claude", "settings.local.json"),
+  ];
 
   return Promise.all(
-    commandsFor(world, event, payload.tool_name).map(async (command, index) => {
-      const envFile = envFileOf(world, sessionId, event, index);
+    commandsIn(settings, event, payload.tool_name).map(async (command, index) => {
+      const envFile = envFileOf(world.claudeDir, sessionId, event, index);
       const hook = world.start("/bin/sh", ["-c", command], {
         cwd,
         input,
@@ -36,32 +41,4 @@ export function playPayload(
       return { command, envFile, ...(await hook.done) };
     }),
   );
-}
-
-/** A command that is in several settings files runs once. */
-function commandsFor({ claudeDir, project }, event, toolName) {
-  const files = [
-    join(claudeDir, "settings.json"),
-    join(project, ".claude", "settings.json"),
-    join(project, ".claude", "settings.local.json"),
-  ];
-  const commands = files
-    .filter(existsSync)
-    .flatMap((file) => JSON.parse(new TextDecoder().decode(readFileSync(file))).hooks?.[event] ?? [])
-    .filter(({ matcher }) => !matcher || matcher === "*" || !toolName || new RegExp(matcher).test(toolName))
-    .flatMap(({ hooks }) => hooks.flatMap(({ command }) => command ?? []));
-  return [...new Set(commands)];
-}
-
-function envFileOf({ claudeDir }, sessionId, event, index) {
-  if (event !== "Setup" && event !== "SessionStart") return undefined;
-  const folder = join(
-    claudeDir,
-    "session-env",
-    String(sessionId)
-      .replace(/[^\w-]/g, "-")
-      .slice(0, 128),
-  );
-  mkdirSync(folder, { recursive: true });
-  return join(folder, `${event.toLowerCase()}-hook-${index}.sh`);
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, readdirSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { loopStateText, promptRow, stopBlockRows, transcriptPath } from "@/cli/demo/client-files";
 import { listEvents } from "@/db/queries/events";
 import { listFindings } from "@/db/queries/findings";
 import { listLoops } from "@/db/queries/loops";
@@ -48,7 +49,7 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
 
   /** `hooks: false` is a session from before the install. A `live` one is held by this very process. */
   function session({ id = randomUUID(), project = sandbox.project, hooks = true, live = false } = {}) {
-    const transcript = join(sandbox.claudeDir, "projects", project.replace(/\W/g, "-"), `${id}.jsonl`);
+    const transcript = transcriptPath(sandbox.claudeDir, project, id);
     const state = { cwd: project, serial: 0 };
     const nextId = (prefix) => `${prefix}_${id}_${++state.serial}`;
 
@@ -97,11 +98,7 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
       },
       prompt(prompt) {
         payload("UserPromptSubmit", { prompt });
-        const [, name, args] = /^(\/\S+) ?(.*)$/s.exec(prompt) ?? [];
-        const content = name
-          ? `<command-name>${name}</command-name>\n<command-args>${args}</command-args>`
-          : prompt;
-        row("user", { message: { content } });
+        row("user", promptRow(prompt));
         return self;
       },
       tool(name, input, response = {}) {
@@ -120,11 +117,7 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
         say({ type: "text", text: reply });
         payload("Stop");
         if (reason !== undefined) {
-          row("user", { isMeta: true, message: { content: `Stop hook feedback:\n${reason}` } });
-          const blockingError = { blockingError: reason, command };
-          row("attachment", {
-            attachment: { type: "hook_blocking_error", hookEvent: "Stop", toolUseID, blockingError },
-          });
+          for (const fields of stopBlockRows(toolUseID, command, reason)) row(fields.type, fields);
         }
         row("system", { subtype: "stop_hook_summary", toolUseID, hookInfos: [{ command, durationMs: 5 }] });
         return self;
@@ -142,15 +135,7 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
   }
 
   function loopFile(prompt, { path = STATE, project = sandbox.project, ...fields } = {}) {
-    const all = {
-      active: true,
-      iteration: 1,
-      max_iterations: 0,
-      started_at: `"${tick().toISOString()}"`,
-      ...fields,
-    };
-    const matter = Object.entries(all).map(([name, value]) => `${name}: ${value}\n`);
-    return writeAt(join(project, path), `---\n${matter.join("")}---\n\n${prompt}\n`);
+    return writeAt(join(project, path), loopStateText(prompt, tick(), fields));
   }
 
   const caughtUp = (read) => async (filter?) => {

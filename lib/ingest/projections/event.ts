@@ -1,9 +1,10 @@
-import type { EventWriter, StoredEvent } from "@/db/writes/events";
+import type { StoredEvent } from "@/db/writes/events";
 import type { Logged } from "@/db/writes/log";
 import { isOwnKind } from "@/lib/events/kinds";
 import { sources } from "@/lib/events/observation";
 import { digest } from "./digest";
 import { coincide, keyOf, likenessOf, searchWindow } from "./identity";
+import type { IndexedEvents } from "./search";
 
 export interface Projected {
   event: StoredEvent;
@@ -12,7 +13,7 @@ export interface Projected {
 }
 
 /** Makes an event of an observation, or enriches the event that another observation made of the same fact. */
-export function projectEvent(store: EventWriter, seen: Logged): Projected {
+export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
   const { seq, sessionId, kind, at } = seen;
   const source = 1 << sources.indexOf(seen.source);
   const [key, likeness] = [keyOf(seen), likenessOf(seen)];
@@ -34,7 +35,7 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
     const head = { id: seq, revision: seq, sessionId, agentId: seen.agentId ?? null, kind, ...when };
     const identity = { seenBy: source, key, likeness };
     const event = { ...head, ...identity, ...digest(kind, seen.data), observation: seq, merged: null };
-    store.insert(event);
+    store.insert(event, seen.data);
     return { event };
   }
 
@@ -50,17 +51,17 @@ export function projectEvent(store: EventWriter, seen: Logged): Projected {
     seenBy: before.seenBy | source,
     key: before.key ?? key,
   };
-  store.update(event);
+  store.update(event, before);
   return { event, before };
 }
 
 /** A loop that started with no session brings its start along to the session that claims it. */
-const withKey = (store: EventWriter, { sessionId, kind }: Logged, key: string) =>
+const withKey = (store: IndexedEvents, { sessionId, kind }: Logged, key: string) =>
   store.withKey(sessionId, key) ?? (kind === "loop.start" ? store.withKey(null, key) : undefined);
 
 /** A client's event keeps one source's data whole. One of ours gathers the fields of all. */
 function enrich(
-  store: EventWriter,
+  store: IndexedEvents,
   before: StoredEvent,
   seen: Logged,
   trusted: boolean,

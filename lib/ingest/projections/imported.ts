@@ -1,10 +1,10 @@
 import type { Db } from "@/db/open";
-import type { EventWriter } from "@/db/writes/events";
 import { saveFinding } from "@/db/writes/findings";
 import type { Logged } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
 import { dataOf } from "@/lib/events/kinds";
 import { projectEvent } from "./event";
+import type { IndexedEvents } from "./search";
 import { newSession } from "./session";
 
 /**
@@ -13,7 +13,7 @@ import { newSession } from "./session";
  */
 export function projectImported(
   db: Db,
-  events: EventWriter,
+  events: IndexedEvents,
   saveSession: (session: StoredSession) => void,
   seen: Logged,
 ): void {

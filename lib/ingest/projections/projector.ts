@@ -7,6 +7,7 @@ import { dataOf, isCustom, isNote, isOwnKind } from "@/lib/events/kinds";
 import { projectEvent } from "./event";
 import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
+import { indexedEvents } from "./search";
 import { applyEvent, applyNote, isSignOfLife, newSession } from "./session";
 import { isAboutTaskFile, projectTask } from "./task";
 
@@ -15,7 +16,7 @@ import { isAboutTaskFile, projectTask } from "./task";
  * why replaying the log gives the same tables. Sessions are held in memory until `flush`.
  */
 export function createProjector(db: Db) {
-  const events = eventWriter(db);
+  const events = indexedEvents(db, eventWriter(db));
   const store = sessionWriter(db);
   const open = new Map<string, StoredSession>();
   const visited = new Set<string>();
@@ -71,6 +72,7 @@ export function createProjector(db: Db) {
     touched: (): Readonly<StoredSession>[] => [...open.values()],
 
     flush(): void {
+      events.flush();
       for (const session of open.values()) {
         store.save(session);
         visit(session.id, session.project);
@@ -81,6 +83,7 @@ export function createProjector(db: Db) {
 
     /** Forgets all that is held in memory, as a transaction ends: another process may write next. */
     reset(): void {
+      events.reset();
       for (const held of [open, visited, worktrees]) held.clear();
     },
   };

@@ -1,6 +1,5 @@
 import type { Db } from "@/db/open";
 import { listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
-import type { EventWriter } from "@/db/writes/events";
 import type { Logged } from "@/db/writes/log";
 import { saveVersion, updateVersion } from "@/db/writes/tasks";
 import { taskIdOf } from "@/lib/claude/tasks/rules";
@@ -9,6 +8,7 @@ import type { TaskVersion } from "@/lib/events/task";
 import { hashId } from "@/lib/text/hash";
 import { digest } from "./digest";
 import { projectEvent } from "./event";
+import type { IndexedEvents } from "./search";
 import { around, stateOf, twinOf } from "./task-versions";
 
 export const isAboutTaskFile = ({ kind, data }: Logged) =>
@@ -18,7 +18,7 @@ export const isAboutTaskFile = ({ kind, data }: Logged) =>
  * Keeps the table of task versions, and their events: sightings of one write are paired by the file's history,
  * since on a shared list they need not agree on the session. Returns the work trees that use the list.
  */
-export function projectTask(db: Db, events: EventWriter, seen: Logged): string[] {
+export function projectTask(db: Db, events: IndexedEvents, seen: Logged): string[] {
   const { list, path } = seen.kind === "note.task" ? noteRemoval(db, seen) : noteWrite(db, events, seen);
   const versions = listTaskVersions(db, { path });
   versions.forEach((version, index) => {
@@ -39,7 +39,7 @@ function noteRemoval(db: Db, { data, at }: Logged) {
   return file;
 }
 
-function noteWrite(db: Db, events: EventWriter, seen: Logged): TaskVersion {
+function noteWrite(db: Db, events: IndexedEvents, seen: Logged): TaskVersion {
   const sight = versionOf(seen);
   const versions = listTaskVersions(db, { path: sight.path });
   const twin = twinOf(versions, sight);
@@ -60,7 +60,7 @@ function noteWrite(db: Db, events: EventWriter, seen: Logged): TaskVersion {
 /** The file knows best what was written, and the writer who wrote it. */
 function merge(
   db: Db,
-  events: EventWriter,
+  events: IndexedEvents,
   twin: TaskVersion,
   sight: TaskVersion,
   seen: Logged,
@@ -84,13 +84,16 @@ function merge(
   if (event) {
     const data = { ...(namesWriter ? seen.data : events.dataOf(event.id)), task: version.task ?? undefined };
     const head = { sessionId: version.sessionId, at: version.writtenAt };
-    events.update({
-      ...event,
-      ...head,
-      revision: seen.seq,
-      ...digest(event.kind, data),
-      merged: JSON.stringify(data),
-    });
+    events.update(
+      {
+        ...event,
+        ...head,
+        revision: seen.seq,
+        ...digest(event.kind, data),
+        merged: JSON.stringify(data),
+      },
+      event,
+    );
   }
   return version;
 }

@@ -1,0 +1,97 @@
+import { ArrowRight, SquareTerminal } from "lucide-react";
+import type { ReactNode } from "react";
+import { ShortId, sessionHref, sessionTitle } from "@/components/sessions/session-link";
+import { lookOf } from "@/components/timeline/event-look";
+import { cx } from "@/components/ui/classes";
+import { Ago } from "@/components/ui/time";
+import type { EventHit } from "@/lib/events/search";
+import type { Session } from "@/lib/events/session";
+import { baseName, shortId } from "@/lib/text/format";
+import { groupBy } from "@/lib/text/group";
+import type { Answer } from "./use-search";
+
+export interface Choice {
+  key: string;
+  /** Absent for an event of no session, which has no page. */
+  href?: string;
+  content: ReactNode;
+}
+
+export interface PageLink {
+  name: string;
+  href: string;
+}
+
+/** What the palette offers, under each heading that has anything. */
+export function choicesOf(pages: readonly PageLink[], { query, results }: Answer): [string, Choice[]][] {
+  const typed = query.trim().toLowerCase();
+  const groups = {
+    Pages: pages.filter(({ name }) => name.toLowerCase().startsWith(typed)).map(pageChoice),
+    Sessions: results?.sessions.map(sessionChoice) ?? [],
+    Events: distinct(results?.events ?? []).map(eventChoice),
+  };
+  return Object.entries(groups).filter(([, choices]) => choices.length > 0);
+}
+
+/** A tool call is two events, a last reply is in its Stop too, and a loop repeats itself. The newest stands for all. */
+function distinct(hits: readonly EventHit[]): EventHit[] {
+  const firsts = (all: readonly EventHit[], keyOf: (hit: EventHit) => unknown) =>
+    [...groupBy(all, (hit) => `${hit.sessionId}:${keyOf(hit)}`).values()].flatMap((same) => same.slice(0, 1));
+  const calls = firsts(hits, ({ id, tool, toolUseId }) => (tool && toolUseId) || id);
+  return firsts(calls, ({ snippet }) => snippet.join(""));
+}
+
+const pageChoice = ({ name, href }: PageLink): Choice => ({
+  key: href,
+  href,
+  content: (
+    <>
+      <ArrowRight className="text-muted" />
+      {name}
+    </>
+  ),
+});
+
+const sessionChoice = (session: Session): Choice => ({
+  key: sessionHref(session.id),
+  href: sessionHref(session.id),
+  content: (
+    <>
+      <SquareTerminal className="text-muted" />
+      <span className="truncate">{sessionTitle(session)}</span>
+      <ShortId id={session.id} />
+      <Aside at={session.lastEventAt}>{baseName(session.project ?? "")}</Aside>
+    </>
+  ),
+});
+
+function eventChoice(hit: EventHit): Choice {
+  const { icon: Icon, name, prose } = lookOf(hit);
+  // biome-ignore lint/suspicious/noArrayIndexKey: a piece is nothing but its place.
+  const pieces = hit.snippet.map((text, nth) => (nth % 2 ? <Match key={nth}>{text}</Match> : text));
+  return {
+    key: String(hit.id),
+    href: hit.sessionId === null ? undefined : sessionHref(hit.sessionId, hit.id),
+    content: (
+      <>
+        <Icon className={hit.failed ? "text-danger" : "text-muted"} />
+        <span className="w-22 shrink-0 truncate text-muted">{name}</span>
+        <span className={cx("truncate", !prose && "font-mono text-xs")}>{pieces}</span>
+        <Aside at={hit.at}>{hit.sessionTitle ?? shortId(hit.sessionId ?? "")}</Aside>
+      </>
+    ),
+  };
+}
+
+const Match = ({ children }: { children: string }) => (
+  <mark className="rounded-xs bg-warning-soft font-semibold text-warning">{children}</mark>
+);
+
+const Aside = ({ at, children }: { at: Date; children: string }) => (
+  <span className="ml-auto flex shrink-0 gap-2 pl-2 text-muted text-xs">
+    <span className="max-w-36 truncate">{children}</span>
+    <span className="w-18 text-right">
+      <Ago at={at} />
+    </span>
+  </span>
+);

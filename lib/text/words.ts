@@ -1,0 +1,83 @@
+/* What a word is, for the index, the query and the highlight alike. */
+
+/** Scripts that are written without spaces, and emoji: each character counts as a word. */
+const SINGLE = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{Extended_Pictographic}`;
+const WORD = new RegExp(String.raw`[${SINGLE}]|(?:(?![${SINGLE}])[\p{L}\p{N}]\p{M}*)+`, "gu");
+const HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+
+/** Without case or accents. A ligature or a fraction comes apart, and only its letters and digits are kept. */
+const fold = (word: string) =>
+  word
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "")
+    .replaceAll("ς", "σ");
+
+export interface Word {
+  start: number;
+  end: number;
+  folded: string;
+  /** Of `cartTotal`, `cart` and `total`. None for a plain word. */
+  parts: string[];
+}
+
+export function* wordsOf(text: string): Generator<Word> {
+  for (const { 0: word, index: start } of text.matchAll(WORD)) {
+    const [folded, parts] = [fold(word), word.split(HUMP)];
+    if (folded)
+      yield {
+        start,
+        end: start + word.length,
+        folded,
+        parts: parts.length > 1 ? parts.map(fold).filter(Boolean) : [],
+      };
+  }
+}
+
+/**
+ * The same words and parts, for a tokenizer that splits and folds ASCII itself. It runs on every event, so
+ * only runs with a hump or a character beyond ASCII are taken apart here.
+ */
+export const indexable = (text: string): string =>
+  text.replace(
+    /(?<![A-Za-z\d\x80-\uffff])(?=[A-Za-z\d][a-z\d]*[A-Z\x80-\uffff]|[\x80-\uffff])[A-Za-z\d\x80-\uffff]+/g,
+    (run) =>
+      /^[A-Za-z\d]+$/.test(run)
+        ? `${run} ${run.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, " ")}`
+        : Array.from(wordsOf(run), ({ folded, parts }) => [folded, ...parts].join(" ")).join(" "),
+  );
+
+const MAX_QUERY_WORDS = 16;
+
+/** Every word must be there, and the last need only begin one. Nothing else in a query has a meaning. */
+export const parseQuery = (text: string): Word[] =>
+  [...wordsOf(text.slice(0, 1000))].slice(0, MAX_QUERY_WORDS);
+
+/** Text in pieces, of which every second one is a match. */
+export type Snippet = string[];
+
+const SNIPPET = { lead: 24, length: 200 };
+
+/** One line of `text`, from a little before its first match. */
+export function snippetOf(text: string, query: readonly Word[]): Snippet {
+  const wanted = query.flatMap(({ folded, parts }) => [folded, ...parts]);
+  const last = query.at(-1);
+  const begun = last ? [last.folded, ...last.parts.slice(-1)] : [];
+  const isWanted = (word: string) => wanted.includes(word) || begun.some((start) => word.startsWith(start));
+
+  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  const cuts: number[] = [];
+  let from = 0;
+  for (const { start, end, folded, parts } of wordsOf(line)) {
+    if (cuts.length > 0 && start > from + SNIPPET.length) break;
+    if (![folded, ...parts].some(isWanted)) continue;
+    if (cuts.length === 0 && start > 2 * SNIPPET.lead) {
+      const gap = line.slice(start - SNIPPET.lead, start).search(/[ /]/);
+      from = gap < 0 ? start : start - SNIPPET.lead + gap + 1;
+    }
+    cuts.push(start, end);
+  }
+  const edges = [from, ...cuts];
+  const pieces = edges.map((edge, nth) => line.slice(edge, edges[nth + 1] ?? from + SNIPPET.length));
+  return from > 0 ? pieces.with(0, `…${pieces[0]}`) : pieces;
+}
