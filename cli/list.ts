@@ -16,7 +16,8 @@ export const listCommand = (name: string, description: string) =>
     .option("--project <folder>", "only this project", projectFolder);
 
 /** The client records real paths. A project that has been deleted can still be named. */
-const projectFolder = (folder: string) => (existsSync(folder) ? realpathSync(folder) : resolve(folder));
+export const projectFolder = (folder: string) =>
+  existsSync(folder) ? realpathSync(folder) : resolve(folder);
 
 export function sayList<Row>(
   rows: readonly Row[],

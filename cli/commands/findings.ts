@@ -1,8 +1,13 @@
+import { Argument } from "commander";
 import { caughtUp } from "@/cli/context";
-import { type ListOptions, listCommand, sayList } from "@/cli/list";
+import { type ListOptions, listCommand, projectFolder, sayList } from "@/cli/list";
 import { say } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
+import { dismiss, reopen } from "@/lib/actions/dismiss";
+import { mute, unmute } from "@/lib/actions/mute";
 import type { Fix } from "@/lib/events/finding";
+import { type Mute, muteTargets } from "@/lib/events/mutes";
+import { isImported } from "@/lib/events/session";
 import { formatAgo, shortId } from "@/lib/text/format";
 
 export const findingsCommand = listCommand("findings", "list what has gone wrong, open findings first")
@@ -28,8 +33,32 @@ export const findingsCommand = listCommand("findings", "list what has gone wrong
         if (fixes.length > 0) say(`\nTo fix ${shortId(id)}:\n${fixes.map(describeFix).join("\n")}`);
       }
     }
-    if (options.check && open.length > 0) process.exitCode = 1;
+    if (options.check && open.some(({ project }) => !isImported(project))) process.exitCode = 1;
   });
+
+for (const [name, description, act] of [
+  ["dismiss", "close a finding, until it happens again more than a day later", dismiss],
+  ["reopen", "undo a dismissal", reopen],
+] as const) {
+  findingsCommand
+    .command(`${name} <id>`)
+    .description(description)
+    .action(async (id: string) => say(await act(await caughtUp(), id)));
+}
+
+for (const [name, description, act] of [
+  ["mute", "dismiss every finding of a kind, a hook or a project, for good", mute],
+  ["unmute", "undo a mute", unmute],
+] as const) {
+  findingsCommand
+    .command(name)
+    .description(description)
+    .addArgument(new Argument("<by>").choices(muteTargets))
+    .argument("<value>", "the kind, the hook's command, or the project's folder")
+    .action(async (by: Mute["by"], value: string) =>
+      say(await act(await caughtUp(), { by, value: by === "project" ? projectFolder(value) : value })),
+    );
+}
 
 function describeFix(fix: Fix): string {
   const command = commandOf(fix);

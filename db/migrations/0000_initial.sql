@@ -6,6 +6,11 @@ CREATE TABLE `cursors` (
 	`memory` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `dismissals` (
+	`finding_id` text PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `events` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`revision` integer NOT NULL,
@@ -39,6 +44,7 @@ CREATE TABLE `findings` (
 	`worktree` text NOT NULL,
 	`kind` text NOT NULL,
 	`status` text NOT NULL,
+	`detected` text NOT NULL,
 	`first_at` integer NOT NULL,
 	`last_at` integer NOT NULL,
 	`body` text NOT NULL

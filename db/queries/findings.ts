@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
 import type { Finding } from "@/lib/events/finding";
-import { within } from "./match";
+import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 
 export interface FindingFilter extends PageRequest {
@@ -42,3 +42,12 @@ export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> 
 
 export const toFinding = ({ id, status, worktree, firstAt, lastAt, body }: typeof findings.$inferSelect) =>
   ({ id, status, project: worktree, ...body, firstAt, lastAt }) as Finding;
+
+/** The finding with this whole or shortened id. */
+export function findFinding(db: Db, id: string): Finding {
+  const candidates = db.select().from(findings).where(startsWith(findings.id, id)).limit(2).all();
+  return toFinding(onlyMatch(candidates, id, { noun: "finding", list: "findings" }));
+}
+
+export const worktreeOfFinding = (db: Db, id: string): string | undefined =>
+  db.select({ worktree: findings.worktree }).from(findings).where(eq(findings.id, id)).get()?.worktree;

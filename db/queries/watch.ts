@@ -59,7 +59,7 @@ export const unsettledWorktrees = (db: Db): string[] =>
     .select({ worktree: sql<string>`${sessions.worktree}` })
     .from(sessions)
     .where(and(eq(sessions.status, "live"), isNotNull(sessions.worktree)))
-    .union(db.select({ worktree: findings.worktree }).from(findings).where(eq(findings.status, "open")))
+    .union(db.select({ worktree: findings.worktree }).from(findings).where(eq(findings.detected, "open")))
     .union(db.select({ worktree: loops.worktree }).from(loops).where(eq(loops.status, "active")))
     .all()
     .map(({ worktree }) => worktree);

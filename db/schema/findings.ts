@@ -8,6 +8,8 @@ export const findings = sqliteTable(
     worktree: text().notNull(),
     kind: text().notNull(),
     status: text({ enum: findingStatuses }).notNull(),
+    /** The status before dismissals and mutes. */
+    detected: text({ enum: findingStatuses }).notNull(),
     firstAt: integer({ mode: "timestamp_ms" }).notNull(),
     lastAt: integer({ mode: "timestamp_ms" }).notNull(),
     /** The rest of it, whose shape depends on the kind. */

@@ -8,6 +8,7 @@ const toRow = ({ id, status, project: worktree, firstAt, lastAt, ...body }: Find
   worktree,
   kind: body.kind,
   status,
+  detected: status,
   firstAt,
   lastAt,
   body,
@@ -30,7 +31,7 @@ export function replaceFindings(
     .from(findings)
     .where(and(eq(findings.worktree, worktree), eq(findings.kind, kind)))
     .all();
-  const stale = new Map(stored.map((row) => [row.id, JSON.stringify(row)]));
+  const stale = new Map(stored.map((row) => [row.id, JSON.stringify({ ...row, status: row.detected })]));
 
   for (const finding of current) {
     if (stale.get(finding.id) !== JSON.stringify(toRow(finding))) saveFinding(db, finding);

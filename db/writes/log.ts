@@ -1,5 +1,6 @@
 import { and, asc, eq, gt, inArray } from "drizzle-orm";
 import type { Db } from "@/db/open";
+import { dismissals } from "@/db/schema/dismissals";
 import { events } from "@/db/schema/events";
 import { findings } from "@/db/schema/findings";
 import { folders } from "@/db/schema/folders";
@@ -64,7 +65,7 @@ export function* readLog(db: Db): Generator<Logged> {
 }
 
 export function clearProjections(db: Db): void {
-  for (const table of [events, sessions, processes, folders, loops, taskVersions, findings])
+  for (const table of [events, sessions, processes, folders, loops, taskVersions, findings, dismissals])
     db.delete(table).run();
   clearSearch(db);
 }

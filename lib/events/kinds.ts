@@ -62,6 +62,7 @@ export const eventSchemas = {
     path: z.string().optional(),
     loopId: z.string().optional(),
     trashId: z.string().optional(),
+    findingId: z.string().optional(),
   }),
 };
 

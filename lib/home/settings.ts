@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import { mutesSchema } from "@/lib/events/mutes";
 import { describeFault, parseJson, placeOf } from "@/lib/text/json";
 import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
 import type { HomePaths } from "./paths";
@@ -10,6 +11,7 @@ import type { HomePaths } from "./paths";
 const settingsSchema = z.strictObject({
   /** Whether SessionStart moves our own leftovers to the trash. */
   autoReap: z.boolean().default(true),
+  mute: mutesSchema.prefault({}),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,31 +1,42 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
+import { applySilences } from "@/db/writes/dismissals";
 import { replaceFindings } from "@/db/writes/findings";
 import { updateLoop } from "@/db/writes/loops";
 import { markFresh, staleWorktrees } from "@/db/writes/stale";
 import { detectors } from "@/lib/detect/detectors";
 import { ownerOf } from "@/lib/detect/loop-starts";
 import { isImported } from "@/lib/events/session";
+import type { HomePaths } from "@/lib/home/paths";
+import { readSettings } from "@/lib/home/settings";
 import { hashId } from "@/lib/text/hash";
 import type { Journal } from "./journal";
 
-/** Runs the detectors over every work tree that has had news. */
-export async function updateFindings(journal: Journal, db: Db): Promise<void> {
-  const queue = staleWorktrees(db);
-  while (queue.length > 0) {
-    await journal.write((batch) => {
-      do {
-        const worktree = queue.pop();
-        if (worktree !== undefined) examine(db, worktree);
-      } while (queue.length > 0 && !batch.isFull());
-    });
-  }
+/** Returns a function that runs the detectors over every work tree that has had news. */
+export function findingsUpdater(journal: Journal, db: Db, home: HomePaths) {
+  let appliedMutes = "";
+
+  return async function updateFindings(): Promise<void> {
+    const { mute } = readSettings(home).settings;
+    if (JSON.stringify(mute) !== appliedMutes) await journal.write(() => applySilences(db, mute));
+    appliedMutes = JSON.stringify(mute);
+
+    const queue = staleWorktrees(db);
+    while (queue.length > 0) {
+      await journal.write((batch) => {
+        for (const worktree of queue.slice()) {
+          markFresh(db, worktree);
+          if (!isImported(worktree)) examine(db, worktree);
+          applySilences(db, mute, worktree);
+          queue.shift();
+          if (batch.isFull()) return;
+        }
+      });
+    }
+  };
 }
 
 function examine(db: Db, worktree: string): void {
-  markFresh(db, worktree);
-  if (isImported(worktree)) return;
-
   const history = historyOf(db, worktree, new Date());
   for (const loop of history.loops) {
     const owner = ownerOf(history, loop);

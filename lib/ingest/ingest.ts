@@ -10,7 +10,7 @@ import { locate } from "@/lib/claude/worktree";
 import type { ImportProgress } from "@/lib/events/progress";
 import type { HomePaths } from "@/lib/home/paths";
 import { sum } from "@/lib/text/group";
-import { updateFindings } from "./findings";
+import { findingsUpdater } from "./findings";
 import { openJournal } from "./journal";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
@@ -38,6 +38,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
     inferences.flatMap((infer) => infer(seen, session)),
   );
   const tasks = taskSource(db, claude, env);
+  const updateFindings = findingsUpdater(journal, db, home);
   const cursors = cursorStore(db);
 
   async function readTranscripts(
@@ -84,7 +85,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
     });
     await tasks.scan(journal, only);
     await scanEnv(journal, { db, claude, cursors }, only);
-    await updateFindings(journal, db);
+    await updateFindings();
   }
 
   return {

@@ -4,6 +4,7 @@ import type { Logged } from "@/db/writes/log";
 import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
 import { dataOf, isCustom, isNote, isOwnKind } from "@/lib/events/kinds";
+import { projectDismissal } from "./dismissal";
 import { projectEvent } from "./event";
 import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
@@ -61,7 +62,7 @@ export function createProjector(db: Db) {
       if (kind === "note.session" && session) applyNote(session, dataOf(kind, data));
       if (kind === "note.process" && sessionId) store.hold(sessionId, dataOf(kind, data), at);
       if (kind === "note.release" && sessionId) store.release(sessionId, dataOf(kind, data).pid, at);
-      const worktree = projectLoop(db, seen);
+      const worktree = projectLoop(db, seen) ?? projectDismissal(db, seen);
       if (worktree) worktrees.add(worktree);
     },
 

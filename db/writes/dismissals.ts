@@ -1,0 +1,37 @@
+import { and, eq, inArray, ne, or, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { within } from "@/db/queries/match";
+import { dismissals } from "@/db/schema/dismissals";
+import { findings } from "@/db/schema/findings";
+import type { Mutes } from "@/lib/events/mutes";
+
+/** A dismissal covers the rest of the incident. What happens again after this long is news. */
+const DISMISSAL_MS = 24 * 3_600_000;
+
+export function saveDismissal(db: Db, findingId: string, at: Date): void {
+  db.insert(dismissals)
+    .values({ findingId, at })
+    .onConflictDoUpdate({ target: dismissals.findingId, set: { at } })
+    .run();
+}
+
+export function removeDismissal(db: Db, findingId: string): void {
+  db.delete(dismissals).where(eq(dismissals.findingId, findingId)).run();
+}
+
+/** Gives findings, of one work tree or of all, the status that their detector found unless they are silenced. */
+export function applySilences(db: Db, { kinds, hooks, projects }: Mutes, worktree?: string): void {
+  const silenced = or(
+    sql`${findings.lastAt} <= (select ${dismissals.at} + ${DISMISSAL_MS} from ${dismissals} where ${dismissals.findingId} = ${findings.id})`,
+    inArray(findings.kind, kinds),
+    inArray(sql`${findings.body} ->> 'hook'`, hooks),
+    ...projects.map((project) => within(findings.worktree, project)),
+  );
+  const status = sql`iif(${silenced}, 'dismissed', ${findings.detected})`;
+  db.update(findings)
+    .set({ status })
+    .where(
+      and(worktree === undefined ? undefined : eq(findings.worktree, worktree), ne(findings.status, status)),
+    )
+    .run();
+}
