@@ -1,6 +1,5 @@
 -- Part of format 1, and written by hand: drizzle-kit knows no virtual tables.
 -- The index keeps neither text nor positions. Words come to it folded (lib/text/words.ts), so it need only split them.
 CREATE VIRTUAL TABLE search USING fts5(
-  words, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = '1 2 3'
+  words, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = 1
 );
-CREATE VIRTUAL TABLE search_words USING fts5vocab(search, instance);

@@ -62,12 +62,14 @@ test("any text is a query, and finds the event that holds it", async () => {
   });
 });
 
-test("a prefix finds every word that it begins, however many there are", async () => {
+test("a prefix finds every word that it begins, among the newest events or far behind them", async () => {
   const story = searchable();
   const session = story.session();
   for (let n = 0; n < 120; n++) session.fact("custom.note", { text: `order${n}` });
   expect(await story.find("order", 200)).toHaveLength(120);
   expect(await story.find("order1", 200)).toHaveLength(31);
+  expect(await story.find("order2", 2)).toHaveLength(2);
+  expect((await story.find("order0", 2)).map(({ snippet }) => snippet[1])).toEqual(["order0"]);
 });
 
 test("the newest come first, even when older history is imported later", async () => {

@@ -5,15 +5,14 @@ import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { type EventHit, type SearchResults, searchableText } from "@/lib/events/search";
 import type { Session } from "@/lib/events/session";
-import { parseQuery, snippetOf, type Word } from "@/lib/text/words";
+import { hasLastWord, parseQuery, snippetOf, spellingsOf, type Word } from "@/lib/text/words";
 import { eventData, rowColumns } from "./events";
 import { listSessions, sessionTitle } from "./sessions";
 
 /** The low bits of a rowid in the index are the event's id. */
 export const ID_BITS = 31;
-/** The longest of the index's `prefix` lengths. */
-const INDEXED_PREFIX = 3;
-const MAX_COMPLETIONS = 100;
+/** A prefix that fewer than one event in this many has is cheap to ask the index for. */
+const SAMPLE_FACTOR = 10;
 const MAX_SESSIONS = 5;
 
 /** Sessions by title or id, and the newest events, for any text at all. */
@@ -43,46 +42,53 @@ function searchSessions(db: Db, text: string): Session[] {
   return listSessions(db, { ids }).items;
 }
 
+/**
+ * FTS5 stops early on whole words and on initials, which it has an index of. For a longer prefix it merges every
+ * match first, which is slow just when matches are many. Then they are among the newest events with that initial.
+ */
 function searchEvents(db: Db, query: readonly Word[], limit: number): EventHit[] {
-  const match = query.map((word) => matchOf(db, word, word === query.at(-1))).join(" AND ");
-  const newest = sql`(select rowid & ${2 ** ID_BITS - 1} from search where search match ${match} order by rowid desc limit ${limit})`;
+  const sample = newestMatches(db, matchOf(query, initialOf), SAMPLE_FACTOR * limit);
+  const sampled = [];
+  for (const hit of sample) {
+    if (sampled.length < limit && hasLastWord(searchableText(hit.kind, hit.data), query)) sampled.push(hit);
+  }
+  const isComplete = sampled.length === limit || sample.length < SAMPLE_FACTOR * limit;
+  const hits = isComplete
+    ? sampled
+    : newestMatches(
+        db,
+        matchOf(query, (prefix) => prefix),
+        limit,
+      );
+  return hits.map(({ data, ...row }) => ({
+    ...row,
+    snippet: snippetOf(searchableText(row.kind, data), query),
+  }));
+}
+
+const initialOf = ([initial = ""]: string) => initial;
+
+function newestMatches(db: Db, match: string, limit: number) {
+  const ids = sql`(select rowid & ${2 ** ID_BITS - 1} from search where search match ${match} order by rowid desc limit ${limit})`;
   return db
     .select({ ...rowColumns, sessionTitle, data: eventData })
     .from(events)
     .innerJoin(observations, eq(observations.seq, events.observation))
     .leftJoin(sessions, eq(sessions.id, events.sessionId))
-    .where(inArray(events.id, newest))
+    .where(inArray(events.id, ids))
     .all()
-    .sort((a, b) => Number(b.at) - Number(a.at) || b.id - a.id)
-    .map(({ data, ...row }) => ({ ...row, snippet: snippetOf(searchableText(row.kind, data), query) }));
+    .sort((a, b) => Number(b.at) - Number(a.at) || b.id - a.id);
 }
 
-/** A folded word holds no quote, and nothing that the tokenizer would split at. */
-const quoted = (word: string) => `"${word}"`;
-
-/** The word whole or, so that `CartTotal` finds `getCartTotal`, all its parts. */
-function matchOf(db: Db, { folded, parts }: Word, isLast: boolean): string {
-  const allOf = (words: readonly string[]) =>
-    words
-      .map((word, nth) => (isLast && nth === words.length - 1 ? begunWith(db, word) : quoted(word)))
-      .join(" AND ");
-  return parts.length > 0 ? `(${allOf([folded])} OR (${allOf(parts)}))` : allOf([folded]);
-}
-
-/**
- * For a prefix that it has no index of, FTS5 merges every match before it gives the first. Given the words
- * themselves it stops early, so they are looked up, one seek each.
- */
-function begunWith(db: Db, prefix: string): string {
-  if ([...prefix].length <= INDEXED_PREFIX) return `${quoted(prefix)}*`;
-  const firstFrom = db.$client
-    .prepare<[string], string>("select term from search_words where term >= ? limit 1")
-    .pluck();
-  const words = [prefix];
-  while (words.length <= MAX_COMPLETIONS) {
-    const next = firstFrom.get(`${words.at(-1)} `);
-    if (!next?.startsWith(prefix)) return `(${words.map(quoted).join(" OR ")})`;
-    words.push(next);
-  }
-  return `${quoted(prefix)}*`;
+/** The query in FTS5's syntax. A folded word holds no quote, and nothing that the tokenizer would split at. */
+function matchOf(query: readonly Word[], cut: (prefix: string) => string): string {
+  const ofWord = (word: Word) =>
+    spellingsOf(word).map((words) =>
+      words
+        .map((text, nth) =>
+          word === query.at(-1) && nth === words.length - 1 ? `"${cut(text)}"*` : `"${text}"`,
+        )
+        .join(" AND "),
+    );
+  return query.map((word) => `(${ofWord(word).join(" OR ")})`).join(" AND ");
 }

@@ -53,6 +53,19 @@ const MAX_QUERY_WORDS = 16;
 export const parseQuery = (text: string): Word[] =>
   [...wordsOf(text.slice(0, 1000))].slice(0, MAX_QUERY_WORDS);
 
+/** The word whole or, so that `CartTotal` finds `getCartTotal`, all its parts. */
+export const spellingsOf = ({ folded, parts }: Word) => (parts.length > 0 ? [[folded], parts] : [[folded]]);
+
+/** Whether the index would find `text` by the query's last word. */
+export function hasLastWord(text: string, query: readonly Word[]): boolean {
+  const tokens = ` ${indexable(text)
+    .toLowerCase()
+    .replace(/[^a-z\d\x80-\uffff]+/g, " ")} `;
+  const has = (words: readonly string[]) =>
+    words.every((word, nth) => tokens.includes(nth === words.length - 1 ? ` ${word}` : ` ${word} `));
+  return query.slice(-1).flatMap(spellingsOf).some(has);
+}
+
 /** Text in pieces, of which every second one is a match. */
 export type Snippet = string[];
 
