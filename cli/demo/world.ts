@@ -30,6 +30,7 @@ export function createWorld() {
     TMPDIR: join(root, "tmp"),
     HOOKSCOPE_HOME: join(root, ".hookscope"),
     HOOKSCOPE_SESSIONS_DIR: join(root, "tmp", "claude-sessions"),
+    HOOKSCOPE_MANAGED_DIR: join(root, "managed"),
     HOOKSCOPE_CLAUDE: join(root, "bin", "claude-version"),
     HOOKSCOPE_DEMO: "1",
   };

@@ -20,6 +20,7 @@ export function createSandbox() {
     TMPDIR: tmp,
     HOOKSCOPE_HOME: join(home, "hookscope data"),
     HOOKSCOPE_SESSIONS_DIR: join(tmp, "claude-sessions"),
+    HOOKSCOPE_MANAGED_DIR: join(root, "managed"),
     HOOKSCOPE_CLAUDE: join(root, "no-client"),
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",

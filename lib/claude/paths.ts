@@ -3,11 +3,16 @@ import { join, resolve } from "node:path";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
+const MANAGED =
+  process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+
 /** Where Claude Code keeps things for the user whose environment this is. */
 export function claudePaths(env: Env) {
   const config = resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude"));
   return {
     config,
+    /** The settings that an administrator lays down for every user. */
+    managed: resolve(env.HOOKSCOPE_MANAGED_DIR || MANAGED),
     transcripts: join(config, "projects"),
     /** One `<pid>.json` for each running client. */
     registry: join(config, "sessions"),

@@ -55,6 +55,22 @@ export const recordedEvents = (version: string | null): string[] =>
     isAtLeast(version ?? OLDEST_CLIENT, since) ? events : [],
   );
 
+/** The newest client whose events are all known here. */
+export const NEWEST_CLIENT = "2.1.358";
+
+/** The events that are not recorded, and those whose first version is not known and so may be any. */
+const alsoAcceptedSince = {
+  "2.1.50": ["WorktreeCreate", "WorktreeRemove"],
+  "2.1.90": ["PostToolBatch", ...eventsSince[NEWEST_CLIENT]],
+  "2.1.152": ["MessageDisplay"],
+};
+
+/** Every event that a client may know. A guess errs on the early side, so that no sound hook is blamed. */
+export const acceptedEvents = (version: string): string[] =>
+  [...Object.entries(eventsSince), ...Object.entries(alsoAcceptedSince)].flatMap(([since, events]) =>
+    isAtLeast(version, since) ? events : [],
+  );
+
 /** Asks the user's client. Null when there is none, or it does not say. */
 export function askClientVersion(env: Env): string | null {
   const { status, stdout } = spawnSync(env.HOOKSCOPE_CLAUDE || "claude", ["--version"], {

@@ -1,0 +1,114 @@
+import { getNodePath, getNodeValue, type Node, type NodeType, parseTree } from "jsonc-parser";
+import type { HookEntry, HookFault, HookFile, HookOrigin } from "@/lib/events/hook";
+import { isObject, parseJson, placeOf } from "@/lib/text/json";
+import { statOf, textOf } from "./files";
+import { isOwnHook } from "./settings";
+import { childrenOf, membersOf } from "./settings-splice";
+
+/** The field that a hook of each type cannot do without. */
+const subjects: Record<string, string> = {
+  command: "command",
+  http: "url",
+  prompt: "prompt",
+  agent: "prompt",
+};
+
+/** Finds the objects that map events to hooks. */
+type Tables = (root: Node) => (Node | undefined)[];
+
+/** Reads the hooks of a file. One that is malformed still gives those that can be made out. */
+export function readHookFile(
+  origin: HookOrigin,
+  tables: Tables = (root) => [membersOf(root).get("hooks")],
+): HookFile {
+  const text = textOf(origin.file);
+  const blank = { ...origin, exists: statOf(origin.file) !== undefined, hooks: [], faults: [] };
+  if (!text?.trim()) return blank;
+
+  const { value, fault } = parseJson(text);
+  const root = treeOf(text);
+  const shapes = shapeReader(text);
+  const hooks = root && shapes.expect(root, "object") ? tables(root).flatMap(shapes.hooksOf) : [];
+  const switches = origin.source !== "plugin" && isObject(value) ? switchesOf(value) : {};
+  return { ...blank, hooks, faults: fault ? [fault] : shapes.faults, ...switches };
+}
+
+function treeOf(text: string): Node | undefined {
+  try {
+    return parseTree(text, [], { allowTrailingComma: true });
+  } catch {
+    return undefined; // Nested deeply enough to overflow the stack.
+  }
+}
+
+function switchesOf({ disableAllHooks, allowManagedHooksOnly, enabledPlugins }: Record<string, unknown>) {
+  return {
+    ...(typeof disableAllHooks === "boolean" && { disableAllHooks }),
+    ...(typeof allowManagedHooksOnly === "boolean" && { allowManagedHooksOnly }),
+    ...(isObject(enabledPlugins) && {
+      enabledPlugins: Object.fromEntries(Object.entries(enabledPlugins).map(([name, on]) => [name, !!on])),
+    }),
+  };
+}
+
+function shapeReader(text: string) {
+  const faults: HookFault[] = [];
+
+  function reject(node: Node, reason: string): undefined {
+    faults.push({ reason, ...placeOf(text, node.offset) });
+  }
+
+  function expect(node: Node | undefined, type: NodeType): Node | undefined {
+    if (!node || node.type === type) return node;
+    return reject(node, `${nameOf(node)} that is ${withArticle(node.type)}, not ${withArticle(type)}`);
+  }
+
+  function need(owner: Node, name: string, type: NodeType): Node | undefined {
+    const node = membersOf(owner).get(name);
+    return node ? expect(node, type) : reject(owner, `${nameOf(owner)} with no "${name}"`);
+  }
+
+  function entryOf(node: Node, event: string, matcher: string | null): HookEntry | [] {
+    const type: string | undefined = expect(node, "object") && need(node, "type", "string")?.value;
+    if (type === undefined) return [];
+    const members = membersOf(node);
+    const field = Object.hasOwn(subjects, type) ? subjects[type] : undefined;
+    const subject = field ? need(node, field, "string") : undefined;
+    const args = expect(members.get("args"), "array");
+    const condition = expect(members.get("if"), "string");
+    const timeout = expect(members.get("timeout"), "number");
+    return {
+      event,
+      matcher,
+      type,
+      ...(field && subject && { [field]: subject.value }),
+      ...(args && { args: getNodeValue(args).map(String) }),
+      ...(condition && { condition: condition.value }),
+      ...(timeout && Number.isFinite(timeout.value) && { timeout: timeout.value }),
+      async: expect(members.get("async"), "boolean")?.value ?? false,
+      line: placeOf(text, (subject ?? node).offset).line,
+      ours: isOwnHook(subject?.value ?? ""),
+    };
+  }
+
+  const hooksOf = (table: Node | undefined): HookEntry[] =>
+    [...membersOf(expect(table, "object"))].flatMap(([event, groups]) =>
+      childrenOf(expect(groups, "array")).flatMap((group) => {
+        if (!expect(group, "object")) return [];
+        const matcher = expect(membersOf(group).get("matcher"), "string")?.value ?? null;
+        return childrenOf(need(group, "hooks", "array")).flatMap((hook) => entryOf(hook, event, matcher));
+      }),
+    );
+
+  return { faults, expect, hooksOf };
+}
+
+function nameOf(node: Node): string {
+  const [last, holder] = getNodePath(node).toReversed();
+  if (last === undefined) return "a top level";
+  if (typeof last === "string") return `a "${last}"`;
+  return holder === "hooks" ? "a hook" : `an entry of "${holder}"`;
+}
+
+const withArticle = (type: NodeType) =>
+  type === "null" ? type : `${/^[ao]/.test(type) ? "an" : "a"} ${type}`;

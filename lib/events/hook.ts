@@ -1,0 +1,127 @@
+import * as z from "zod";
+
+export const hookSources = ["user", "project", "local", "managed", "plugin"] as const;
+
+const origin = {
+  source: z.enum(hookSources),
+  plugin: z.object({ name: z.string(), root: z.string() }).nullable(),
+  file: z.string(),
+};
+
+/** A hook as its file has it. Headers and the settings' `env` can hold secrets, and are never read. */
+export const hookEntrySchema = z.object({
+  event: z.string(),
+  matcher: z.string().nullable(),
+  /** `command`, `http`, `prompt`, `agent`, or one that a later client adds. */
+  type: z.string(),
+  command: z.string().optional(),
+  url: z.string().optional(),
+  prompt: z.string().optional(),
+  /** Present when the command is run with no shell. */
+  args: z.array(z.string()).optional(),
+  /** Its `if`: a permission rule that a tool call must match as well. */
+  condition: z.string().optional(),
+  /** In seconds. */
+  timeout: z.number().optional(),
+  async: z.boolean(),
+  line: z.number(),
+  /** It is hookscope's recorder. */
+  ours: z.boolean(),
+});
+
+/** Something for which the client passes over a file's hooks. */
+const faultSchema = z.object({
+  /** Follows "has": "a trailing comma". */
+  reason: z.string(),
+  line: z.number(),
+  column: z.number(),
+});
+
+/** What a settings file, or a plugin's file of hooks, says about hooks. */
+export const hookFileSchema = z.object({
+  ...origin,
+  exists: z.boolean(),
+  hooks: z.array(hookEntrySchema),
+  faults: z.array(faultSchema),
+  disableAllHooks: z.boolean().optional(),
+  allowManagedHooksOnly: z.boolean().optional(),
+  enabledPlugins: z.record(z.string(), z.boolean()).optional(),
+});
+
+export type HookSource = (typeof hookSources)[number];
+export type HookEntry = z.infer<typeof hookEntrySchema>;
+export type HookFault = z.infer<typeof faultSchema>;
+export type HookFile = z.infer<typeof hookFileSchema>;
+export type HookOrigin = Pick<HookFile, keyof typeof origin>;
+
+export interface HookDefinition extends HookEntry, HookOrigin {
+  /** False when its file is void, or hooks are switched off. */
+  inEffect: boolean;
+}
+
+export interface HookProblem {
+  code:
+    | "script-missing"
+    | "not-executable"
+    | "crlf-shebang"
+    | "unquoted-path"
+    | "unknown-event"
+    | "timeout-unit";
+  summary: string;
+  fix: { label: string; detail: string; command?: string };
+}
+
+/** What a hook is known by: its command line, its URL or its prompt. */
+export const nameOfHook = ({ command, args = [], url, prompt, type }: HookEntry): string =>
+  command === undefined ? (url ?? prompt ?? type) : [command, ...args].join(" ");
+
+export const placeOfHook = ({ file, line }: { file: string; line: number }) => `${file}:${line}`;
+
+/** The client drops a file with a fault whole. */
+export const isLoaded = ({ faults }: HookFile) => faults.length === 0;
+
+const precedence: readonly HookSource[] = ["user", "project", "local", "managed"];
+
+/** The settings that the client loads, the one with the last word last. */
+export const loadedSettings = <File extends HookFile>(files: readonly File[]): File[] =>
+  precedence.flatMap((source) => files.filter((file) => file.source === source && isLoaded(file)));
+
+/** The file that switches off the hooks from `source`, and the setting with which it does. */
+export function switchedOffBy<File extends HookFile>(files: readonly File[], source: HookSource) {
+  const settings = loadedSettings(files).filter((file) => source !== "managed" || file.source === "managed");
+  const decider = settings.findLast(({ disableAllHooks }) => disableAllHooks !== undefined);
+  if (decider?.disableAllHooks) return { by: decider, setting: "disableAllHooks" };
+  const policy = settings.find((file) => file.source === "managed" && file.allowManagedHooksOnly);
+  return policy && source !== "managed" ? { by: policy, setting: "allowManagedHooksOnly" } : undefined;
+}
+
+/** The plugins that these settings switch on, as `name@marketplace`. */
+export function enabledPlugins(files: readonly HookFile[]): Set<string> {
+  const switches = new Map(
+    loadedSettings(files).flatMap((file) => Object.entries(file.enabledPlugins ?? {})),
+  );
+  return new Set([...switches].flatMap(([name, on]) => (on ? name : [])));
+}
+
+/** The hooks of all the files that apply to one project. A plugin that is switched off has none. */
+export function definitionsOf(files: readonly HookFile[]): HookDefinition[] {
+  const enabled = enabledPlugins(files);
+  return files.flatMap((hookFile) => {
+    const { source, plugin, file, hooks } = hookFile;
+    if (plugin && !enabled.has(plugin.name)) return [];
+    const inEffect = isLoaded(hookFile) && !switchedOffBy(files, source);
+    return hooks.map((hook) => ({ ...hook, source, plugin, file, inEffect }));
+  });
+}
+
+/** A quarter of an hour is a limit that somebody may mean. A round thousand seconds was meant as milliseconds. */
+export function timeoutProblem({ timeout = 0 }: HookEntry): HookProblem | undefined {
+  const isRoundTime = timeout % 300 === 0 && timeout % 1000 !== 0 && timeout <= 86_400;
+  if (timeout < 1000 || timeout % 500 !== 0 || isRoundTime) return undefined;
+  const meant = timeout / 1000;
+  return {
+    code: "timeout-unit",
+    summary: `"timeout": ${timeout} is in seconds, so a hook that hangs holds the session for ${Math.round(timeout / 60)} minutes, not ${meant} s.`,
+    fix: { label: "Give the timeout in seconds", detail: `Change it to "timeout": ${meant}.` },
+  };
+}
