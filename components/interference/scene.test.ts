@@ -1,0 +1,67 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { foldedClock, spread } from "./clock";
+import { composeScene } from "./scene";
+
+test("the clock keeps any moments in order and inside the drawing", () => {
+  fc.assert(
+    fc.property(fc.array(fc.nat(1e9), { minLength: 1, maxLength: 40 }), (moments) => {
+      const places = moments.toSorted((a, b) => a - b).map(foldedClock(moments, 30_000).place);
+      expect([0, ...places, 1]).toEqual([0, ...places, 1].sort((a, b) => a - b));
+    }),
+    { seed: 1 },
+  );
+});
+
+test("an hour's pause leaves a two-second burst its room", () => {
+  const { place, folds } = foldedClock([0, 2000, 3_602_000, 3_604_000], 30_000);
+  expect(place(2000) - place(0)).toBeGreaterThan(0.4);
+  expect(folds).toMatchObject([{ ms: 3_600_000 }]);
+});
+
+test("pins make room for each other, at the right edge too", () => {
+  expect(spread([0.25, 0.25, 1, 1], 0.125)).toEqual([0.25, 0.375, 0.875, 1]);
+});
+
+/** An event's id is its time. */
+const draw = (chosen, ...others) =>
+  composeScene({
+    chosen,
+    others,
+    sessions: () => [],
+    timeOf: (id) => id,
+    marksOf: () => ({ times: [], stepMs: 1 }),
+  });
+
+const finding = (sessionIds, at, name?) => ({
+  sessionIds,
+  firstAt: new Date(at),
+  lastAt: new Date(at),
+  story: [{ text: "It happened.", sessionId: sessionIds.at(-1), eventId: at }],
+  link: name && {
+    cause: { sessionId: sessionIds[0], eventId: at - 1 },
+    effect: { sessionId: sessionIds[1], eventId: at },
+    through: { kind: "source file", name },
+  },
+});
+
+test("a finding with no link has its lane and its steps, and no arrow", () => {
+  expect(draw(finding(["a"], 10))).toMatchObject({
+    rows: [{ sessionId: "a" }],
+    pins: [{ row: 0 }],
+    arrows: [],
+  });
+});
+
+test("findings of the same time keep their rows whichever is chosen, and another day's is left out", () => {
+  const [first, second] = [finding(["a", "b"], 10, "x.ts"), finding(["b", "c"], 20, "y.ts")];
+  const keys = ({ rows }) => rows.map((row) => row.sessionId ?? row.thing.name);
+  expect(keys(draw(first, second, finding(["d", "e"], 1e8, "z.ts")))).toEqual([
+    "a",
+    "x.ts",
+    "b",
+    "y.ts",
+    "c",
+  ]);
+  expect(keys(draw(second, first))).toEqual(["a", "x.ts", "b", "y.ts", "c"]);
+});
