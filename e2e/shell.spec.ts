@@ -1,16 +1,9 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { connection, expectAccessible, goTo, open } from "./support/console";
+import { tamper } from "./support/database";
 import { pastSession } from "./support/history";
 import { expect, test } from "./support/world";
-
-/** Breaks or mends the database behind the console's back. */
-function tamper(world, statement) {
-  const db = new Database(join(world.env.HOOKSCOPE_HOME, "hookscope.db"));
-  db.exec(statement);
-  db.close();
-}
 
 const banner = (page) => page.getByRole("banner").getByRole("alert");
 

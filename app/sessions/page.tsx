@@ -31,7 +31,7 @@ export default async function SessionsPage(props: SearchProps) {
   return (
     <Page
       title="Sessions"
-      note="The most recently active first."
+      note="Live ones first, then the most recent."
       actions={
         <>
           <SessionFilter q={q} state={state} />

@@ -4,7 +4,7 @@ import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Finding } from "@/lib/events/finding";
-import { FindingLabel, findingTitle } from "./finding-label";
+import { FindingLabel, findingHref, findingTitle } from "./finding-label";
 import { FindingText } from "./finding-text";
 import { type FixActions, Fixes, openFixes } from "./fixes";
 import { HijackDetails } from "./hijack-details";
@@ -23,7 +23,9 @@ export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
         <div>
           <div className="flex items-center gap-5 text-muted">
             <h3 className="flex-1 text-ink">
-              <FindingLabel finding={finding} />
+              <Link href={findingHref(finding.id)} className="flex w-fit hover:text-accent">
+                <FindingLabel finding={finding} />
+              </Link>
             </h3>
             {finding.count > 1 && <span>{finding.count} times</span>}
             <ProjectName path={finding.project} />

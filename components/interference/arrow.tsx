@@ -4,7 +4,7 @@ import { cx, toneText } from "@/components/ui/classes";
 import { Link } from "@/components/ui/link";
 import type { Link as FindingLink } from "@/lib/events/finding";
 import { baseName } from "@/lib/text/format";
-import { middleOf, type Point, percent, styleAt } from "./geometry";
+import { hangAt, middleOf, type Point, percent, styleAt } from "./geometry";
 import type { Scene } from "./scene";
 
 export const thingIcons = {
@@ -51,8 +51,7 @@ export function Arrow({ finding, through, cause, node, effect, chosen, href }: A
         aria-label={`${findingTitle(finding)} through ${thingName(through)}`}
         aria-current={chosen || undefined}
         title={finding.summary}
-        // Near an edge the node slides inwards, and still lies on its arrow.
-        style={{ ...styleAt(node), translate: `-${percent(chosen ? node.x : 0.5)} -50%` }}
+        style={{ ...styleAt(node), translate: `-${percent(chosen ? hangAt(node.x) : 0.5)} -50%` }}
         className={cx(
           "absolute flex h-6 max-w-64 items-center gap-1.5 rounded-full bg-surface",
           chosen

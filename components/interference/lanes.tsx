@@ -4,12 +4,12 @@ import { SessionState } from "@/components/sessions/session-state";
 import { cx, toneText } from "@/components/ui/classes";
 import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
-import { TimeOfDay } from "@/components/ui/time";
+import { Ago, TimeOfDay } from "@/components/ui/time";
 import type { Finding } from "@/lib/events/finding";
 import { formatDuration, plural, shortId } from "@/lib/text/format";
 import { unique } from "@/lib/text/group";
 import { Arrow, thingIcons, thingName } from "./arrow";
-import { percent, ROW_HEIGHT, styleAt } from "./geometry";
+import { hangAt, percent, ROW_HEIGHT, styleAt } from "./geometry";
 import type { Row, Scene } from "./scene";
 import { StepPin } from "./step-light";
 
@@ -28,6 +28,11 @@ export function Lanes({ scene, chosen, sessions, hrefOf }: LanesProps) {
   return (
     <figure aria-label="Sessions on one clock" className={cx(panelClass, "isolate")}>
       <div className="relative pt-7">
+        {ticks[0] && (
+          <p className="absolute top-1.5 left-3 text-muted text-xs">
+            From <Ago at={new Date(ticks[0].at)} />
+          </p>
+        )}
         <ul aria-label="Lanes">
           {rows.map((row) => (
             <li
@@ -50,7 +55,7 @@ export function Lanes({ scene, chosen, sessions, hrefOf }: LanesProps) {
               className="absolute -top-2 bottom-0 border-line/70 border-l"
             >
               <span
-                style={{ translate: `-${percent(x < 0.05 ? 0.2 : x > 0.95 ? 0.8 : 0.5)}` }}
+                style={{ translate: `-${percent(x < 0.04 || x > 0.96 ? hangAt(x) : 0.5)}` }}
                 className="absolute -top-4 text-xs"
               >
                 <TimeOfDay at={new Date(at)} />

@@ -21,7 +21,9 @@ export function ProjectPicker({ projects, current }: ProjectPickerProps) {
   const more = projects.filter((project) => !tabs.includes(project));
   // In the order of their names, so that a tab does not move away as its findings are mended.
   const choices = tabs
-    .sort((a, b) => (baseName(a.path) + a.path < baseName(b.path) + b.path ? -1 : 1))
+    .sort(
+      (a, b) => baseName(a.path).localeCompare(baseName(b.path), "en") || a.path.localeCompare(b.path, "en"),
+    )
     .map(({ path, open }) => ({
       href: projectHref(path),
       current: path === current,

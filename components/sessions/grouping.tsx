@@ -5,6 +5,12 @@ import { groupBy } from "@/lib/text/group";
 
 const repositoryOf = ({ repository, worktree }: Session) => repository ?? worktree;
 
+/** Live sessions first, by their start: ordered by last event, they would trade places under the pointer. */
+export const steadied = (sessions: Session[]): Session[] => [
+  ...sessions.filter(({ status }) => status === "live").sort((a, b) => +b.startedAt - +a.startedAt),
+  ...sessions.filter(({ status }) => status !== "live"),
+];
+
 /** By repository, then work tree, with the main one first. Groups stand in the order of their first session. */
 export const grouped = (sessions: Session[]): Session[] =>
   [...groupBy(sessions, repositoryOf)].flatMap(([main, inRepository]) =>
@@ -27,7 +33,7 @@ export function groupHeadings(session: Session, previous: Session | undefined) {
 }
 
 const Heading = ({ path, linked }: { path: string | null; linked?: boolean }) => (
-  <tr className={linked ? "h-7 border-t" : "h-8 border-t bg-canvas"}>
+  <tr className={linked ? "h-7 border-t bg-canvas/60" : "h-8 border-t bg-canvas"}>
     {/* The first three columns are those that no width hides. */}
     <td colSpan={3} className="px-3">
       <div className="flex items-center gap-2 text-muted">
@@ -37,7 +43,10 @@ const Heading = ({ path, linked }: { path: string | null; linked?: boolean }) =>
         ) : (
           <h2 className="shrink-0 font-semibold text-ink">{path ? baseName(path) : "No project"}</h2>
         )}
-        <code className="truncate text-xs">{linked ? `work tree at ${path}` : path}</code>
+        {linked && <span className="shrink-0 text-xs">work tree</span>}
+        <code title={path ?? undefined} className="truncate text-xs">
+          {path}
+        </code>
       </div>
     </td>
     <td colSpan={3} />

@@ -6,7 +6,7 @@ import { Ago } from "@/components/ui/time";
 import type { Finding } from "@/lib/events/finding";
 import type { Session } from "@/lib/events/session";
 import { formatCount } from "@/lib/text/format";
-import { grouped, groupHeadings } from "./grouping";
+import { grouped, groupHeadings, steadied } from "./grouping";
 import { Relatives } from "./relatives";
 import { SessionLink } from "./session-link";
 import { SessionState } from "./session-state";
@@ -33,7 +33,7 @@ export const SessionTable = ({
 }: SessionTableProps) => (
   <Table
     label={label}
-    rows={inGroups ? grouped(sessions) : sessions}
+    rows={inGroups ? grouped(steadied(sessions)) : steadied(sessions)}
     keyOf={({ id }) => id}
     headings={inGroups ? groupHeadings : undefined}
     columns={[
@@ -51,7 +51,7 @@ export const SessionTable = ({
       },
       {
         name: "Findings",
-        width: "w-32 xl:w-44",
+        width: "w-28 xl:w-44",
         cell: ({ id }) => (
           <Marked id={id} findings={findings.filter(({ sessionIds }) => sessionIds.includes(id))} />
         ),

@@ -1,14 +1,14 @@
-import { isOver, type Session, sparkline } from "@/lib/events/session";
+import { isOver, type Session } from "@/lib/events/session";
 import { formatDuration, plural } from "@/lib/text/format";
 
 const [PITCH, HEIGHT] = [4, 16];
-
-/** Logarithmic, so that one event still shows beside a burst. */
-const heightOf = (count: number) =>
-  Math.max(1, Math.round((HEIGHT * Math.log1p(count)) / Math.log1p(sparkline.full)));
+const LEAST_PEAK = 8;
 
 export function Sparkline({ session, pulse }: { session: Session; pulse: number[] }) {
   const { eventCount, startedAt, lastEventAt, status } = session;
+  // By the square root, so that one event still shows beside a burst.
+  const peak = Math.max(LEAST_PEAK, ...pulse);
+  const heightOf = (count: number) => Math.max(1, Math.round(HEIGHT * Math.sqrt(count / peak)));
   const bars = (busy: boolean) =>
     pulse
       .map((count, slice) =>
