@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, expectAccessible, goTo, open, test } from "./support/console";
+import { tamper } from "./support/database";
 import { errand, startOwner, startVictim, task } from "./support/hijack";
 import { blockedWith, pastSession } from "./support/history";
 
@@ -79,6 +80,40 @@ test("twenty findings leave the overview calm, and are chosen, filtered and page
   await choose(page, "Project", "manual");
   await expect(page.getByRole("figure").getByRole("listitem")).toHaveText([/Write the guide/]);
   await expect(page.getByText("No session is interfering")).toBeVisible();
+  await expectAccessible(page);
+});
+
+test("a kind that no page knows is drawn from the common fields, with or without a link", async ({
+  world,
+  page,
+}) => {
+  const at = Date.now() - 3_600_000;
+  pastSession(world, ["Rename the cart"], { at });
+  pastSession(world, ["Restyle the cart"], { at: at + 600_000 });
+  const [cause, effect] = (await world.list("events")).map(({ id, sessionId }) => ({
+    sessionId,
+    eventId: id,
+  }));
+  const plant = (kind, severity, link?) => {
+    const story = [{ ...effect, text: `The step of ${kind}.` }];
+    const body = { kind, severity, link, story, summary: kind, sessionIds: [effect.sessionId], fixes: [] };
+    const columns = "id, kind, worktree, status, detected, first_at, last_at, body";
+    const values = [kind, kind, world.project, "open", "open", at, at, JSON.stringify(body)];
+    tamper(world, `insert into findings (${columns}) values (?, ?, ?, ?, ?, ?, ?, ?)`, ...values);
+  };
+  plant("hook-grumbled", "warning");
+  plant("cart-tipped", "error", { cause, effect, through: { kind: "source file", name: "src/cart.ts" } });
+  await open(page, (await world.serve()).url);
+  await expect(page.getByRole("article")).toHaveAccessibleName("Cart tipped");
+
+  await page.getByRole("link", { name: "Hook grumbled" }).first().click();
+  await expect(page.getByRole("article")).toHaveAccessibleName("Hook grumbled");
+  const node = page.getByRole("link", { name: "Cart tipped through cart.ts" });
+  await expect(node).not.toHaveAttribute("aria-current");
+  await expect(page.getByTitle("Nothing happened for 10 min")).toBeVisible();
+  await node.click();
+  await expect(page.getByRole("article")).toContainText("The step of cart-tipped.");
+  await expect(node).toHaveAttribute("aria-current", "true");
   await expectAccessible(page);
 });
 

@@ -50,7 +50,8 @@ export function foldedClock(moments: readonly number[], idleMs: number) {
   for (const time of times) {
     const last = ticks.at(-1);
     // A tick is labelled to the second.
-    if (last === undefined || (time - last >= 1000 && place(time) - place(last) >= TICK_SPACING)) ticks.push(time);
+    if (last === undefined || (time - last >= 1000 && place(time) - place(last) >= TICK_SPACING))
+      ticks.push(time);
   }
   return { place, folds, ticks };
 }

@@ -27,10 +27,10 @@ interface TopBarProps {
 
 export const TopBar = ({ demo, openFindings, alarms, progress, trouble }: TopBarProps) => (
   <header className="group/bar sticky top-0 z-10 shrink-0 bg-surface">
-    <div className="flex h-10 items-center gap-4 border-b px-4">
+    <div className="flex h-10 items-center gap-2 border-b lg:gap-4 px-4">
       <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
         <Image src="/icon.svg" alt="" width={18} height={18} />
-        hookscope
+        <span className="max-lg:sr-only">hookscope</span>
         {demo && (
           <Badge tone="accent" title="Played sessions in a throwaway folder. Nothing here is yours.">
             Demo
