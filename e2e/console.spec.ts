@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connection, eventRows, expect, expectAccessible, goTo, open, rowsOf, test } from "./support/console";
@@ -148,33 +147,15 @@ test("markup in recorded text stays text, and a tool call is one row", async ({ 
     .filter({ hasText: `echo '${markup}'` })
     .click();
   const panel = page.getByRole("complementary");
-  await expect(panel.getByRole("heading", { level: 3 })).toHaveText(["PreToolUse", "PostToolUse"]);
+  await expect(panel.locator("pre")).toHaveText([`echo '${markup}'`, markup]);
 
+  await expect(page).toHaveURL(/event=/);
   await open(page, page.url());
+  await panel.getByRole("tab", { name: "JSON" }).click();
+  await expect(panel.getByRole("heading", { level: 3 })).toHaveText(["PreToolUse", "PostToolUse"]);
   await expect(panel).toContainText(`"stdout": "${markup}`);
   await expect(page).toHaveTitle(`${markup} · hookscope`);
   await expect(page.locator("#injected, img[src=x]")).toHaveCount(0);
-});
-
-test("a long session is paged with no gap, and a link finds its event on any page", async ({
-  world,
-  page,
-}) => {
-  const session_id = randomUUID();
-  const prompts = Array.from({ length: 400 }, (_, index) => `Step ${index}.`);
-  await world.install();
-  for (const prompt of prompts) await world.play({ hook_event_name: "UserPromptSubmit", session_id, prompt });
-  const events = await world.list("events", "--session", session_id);
-  const { url, origin } = await world.serve();
-  await open(page, url);
-
-  await open(page, `${origin}/sessions/${session_id.slice(0, 8)}?event=${events[390].id}`);
-  await expect(eventRows(page).filter({ hasText: "Step 390." })).toBeInViewport();
-  const later = await eventRows(page).allTextContents();
-  await page.getByRole("link", { name: "Earlier" }).click();
-  await expect(page.getByText("Page 1 of 2")).toBeVisible();
-  const earlier = await eventRows(page).allTextContents();
-  expect([...earlier, ...later].map((text) => text.match(/Step.*/)[0])).toEqual(prompts);
 });
 
 unwatched(

@@ -37,7 +37,7 @@ test("a real hijack is shown live, traced, cancelled and cleaned up", async ({ w
     await expect(blocks).toHaveCount(2);
     await expect(blocks.first()).toHaveAttribute("aria-current", "true");
     await expect(blocks.first()).toBeInViewport();
-    await expect(page.getByRole("complementary")).toContainText(`"reason": "${task}`);
+    await expect(page.getByRole("complementary")).toContainText(task);
   });
 
   await test.step("cancelling the loop lets B stop", async () => {

@@ -19,8 +19,8 @@ import {
   Wrench,
 } from "lucide-react";
 import type { Tone } from "@/components/ui/classes";
-import type { EventRow } from "@/lib/events/event";
-import { isToolCall } from "./rows";
+import type { Outline } from "@/lib/events/timeline";
+import { isToolCall, type Row } from "./model/rows";
 
 interface Look {
   name: string;
@@ -38,7 +38,7 @@ const looks = new Map<string, Look>([
   ["Notification", { name: "Notification", icon: Bell, prose: true }],
   ["PermissionRequest", { name: "Permission", icon: Hand, tone: "warning" }],
   ["SubagentStart", { name: "Subagent start", icon: Bot }],
-  ["SubagentStop", { name: "Subagent stop", icon: Bot }],
+  ["SubagentStop", { name: "Subagent stop", icon: Bot, prose: true }],
   ["model.reply", { name: "Reply", icon: Sparkle, prose: true }],
   ["stop.block", { name: "Stop blocked", icon: Ban, tone: "loop", prose: true }],
   ["hook.run", { name: "Hook", icon: Webhook }],
@@ -52,7 +52,9 @@ const looks = new Map<string, Look>([
   ["action", { name: "Action", icon: Hand, tone: "accent", prose: true }],
 ]);
 
-export const lookOf = (event: EventRow): Look =>
-  isToolCall(event)
-    ? { name: event.tool ?? "Tool", icon: Wrench }
-    : (looks.get(event.kind) ?? { name: event.kind, icon: Dot });
+export const lookOfKind = (kind: string): Look => looks.get(kind) ?? { name: kind, icon: Dot };
+
+export const lookOf = (event: Pick<Outline, "kind" | "tool">): Look =>
+  isToolCall(event) ? { name: event.tool ?? "Tool", icon: Wrench } : lookOfKind(event.kind);
+
+export const toneOf = (row: Row): Tone => (row.wrong ? "danger" : (lookOf(row.head).tone ?? "neutral"));

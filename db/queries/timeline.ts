@@ -1,39 +1,54 @@
-import { and, asc, count, eq, sql } from "drizzle-orm";
+import { and, count, desc, eq, gt, inArray, lte, max, type SQLWrapper, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
-import type { Event, EventRow } from "@/lib/events/event";
-import { listEventRows } from "./events";
-import { toPage } from "./page";
+import type { Outline } from "@/lib/events/timeline";
 
-const eventsPerPage = 300;
+const PAGE = 20_000;
+/** So many of the newest events bring their labels, which spares short sessions and live updates a request. */
+const LABELLED = 1000;
+/** Their labels name the lanes and bands. */
+const namingKinds = ["UserPromptSubmit", "SubagentStart"];
 
-export const pageCount = (eventCount: number) => Math.max(1, Math.ceil(eventCount / eventsPerPage));
+/** An `OutlinePage` as JSON. SQLite writes it, which saves making an object of every row. */
+export const outlinePageJson = (db: Db, sessionId: string, after: number, limit = PAGE): string =>
+  db.transaction(() => {
+    const ofSession = eq(events.sessionId, sessionId);
+    const news = and(ofSession, gt(events.revision, after));
+    const revisions = () => db.select({ revision: events.revision }).from(events).where(news);
+    const pageEnd = revisions()
+      .orderBy(events.revision)
+      .limit(1)
+      .offset(limit - 1)
+      .get()?.revision;
+    const unlabelled =
+      revisions().orderBy(desc(events.revision)).limit(1).offset(LABELLED).get()?.revision ?? 0;
 
-/** Pages count from a session's start, so that rows stay where they are while it grows. The first is 1. */
-export function timelinePage(db: Db, sessionId: string, page: number): EventRow[] {
-  const cursor = page === 1 ? undefined : cursorAfter(db, sessionId, (page - 1) * eventsPerPage);
-  return cursor === null ? [] : listEventRows(db, { sessionId, cursor, limit: eventsPerPage }).items;
-}
+    const { id, revision, at, kind, agentId, tool, toolUseId, failed, durationMs } = events;
+    // An empty label always comes along, since it decides whether a reply has a row.
+    const label = sql`iif(${revision} > ${unlabelled} or ${inArray(kind, namingKinds)} or ${events.label} = '', ${events.label}, null)`;
+    const fields: Record<keyof Outline, SQLWrapper> = {
+      id,
+      revision,
+      at,
+      kind,
+      agentId,
+      tool,
+      toolUseId,
+      failed,
+      durationMs,
+      label,
+    };
+    const columns = Object.entries(fields).map(([name, field]) => sql`${name}, json_group_array(${field})`);
 
-function cursorAfter(db: Db, sessionId: string, skipped: number) {
-  const boundary = db
-    .select({ id: events.id, at: events.at })
-    .from(events)
-    .where(eq(events.sessionId, sessionId))
-    .orderBy(asc(events.at), asc(events.id))
-    .limit(2)
-    .offset(skipped - 1)
-    .all();
-  return toPage(boundary, { limit: 1 }, (event) => event.at).next;
-}
+    const page = db
+      .select({ columns: sql<string>`json_object(${sql.join(columns, sql`, `)})`, last: max(revision) })
+      .from(events)
+      .where(and(news, pageEnd === undefined ? undefined : lte(revision, pageEnd)))
+      .get();
+    const total =
+      pageEnd === undefined ? db.select({ total: count() }).from(events).where(ofSession).get()?.total : null;
+    return `{"revision":${page?.last ?? after},"total":${total},"columns":${page?.columns}}`;
+  });
 
-export function pageOfEvent(db: Db, sessionId: string, { at, id }: Event): number {
-  const upToIt = db
-    .select({ events: count() })
-    .from(events)
-    .where(
-      and(eq(events.sessionId, sessionId), sql`(${events.at}, ${events.id}) <= (${at.getTime()}, ${id})`),
-    )
-    .get();
-  return pageCount(upToIt?.events ?? 0);
-}
+export const labelsOf = (db: Db, ids: number[]) =>
+  db.select({ id: events.id, label: events.label }).from(events).where(inArray(events.id, ids)).all();

@@ -1,0 +1,154 @@
+import { CornerDownRight } from "lucide-react";
+import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import type { Model } from "@/components/timeline/build-model";
+import { spanAt } from "@/components/timeline/model/lanes";
+import { rangeBetween } from "@/components/timeline/model/place";
+import type { Interval, Span } from "@/components/timeline/model/rows";
+import { moveView, project } from "@/components/timeline/model/scale";
+import { clamp } from "@/components/timeline/model/search";
+import { clockText } from "@/components/timeline/model/ticks";
+import { useSize } from "@/components/timeline/use-size";
+import { cx } from "@/components/ui/classes";
+import { formatDuration } from "@/lib/text/format";
+import { Minimap } from "./minimap";
+import { AXIS_HEIGHT, paintLanes } from "./paint-lanes";
+import { Tooltip } from "./tooltip";
+import { useCanvas } from "./use-canvas";
+
+/** A press that moves less than this is a click. */
+const DRAG_PIXELS = 4;
+
+interface ChartProps {
+  model: Model;
+  view: Interval;
+  range: Interval | undefined;
+  selected: Span | undefined;
+  hovered: Span | undefined;
+  onView(view: Interval): void;
+  onRange(range: Interval | undefined): void;
+  onSelect(id: number): void;
+  onHover(span: Span | undefined): void;
+}
+
+const gutter = "w-28 xl:w-36 shrink-0 border-r text-muted text-xs";
+
+export function Chart(props: ChartProps) {
+  const { model, view, selected, hovered, onView, onRange, onSelect, onHover } = props;
+  const { scale, lanes } = model;
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const size = useSize(canvas);
+  const [scrollTop, setScrollTop] = useState(0);
+  const [drag, setDrag] = useState<{ x: number; time: number; range?: Interval }>();
+  const [pointer, setPointer] = useState<{ x: number; y: number }>();
+
+  const projection = project(scale, view, size.width);
+  const range = drag?.range ?? props.range;
+  useCanvas(canvas, size, (surface) =>
+    paintLanes(surface, { model, projection, scrollTop, range, selected, hovered }),
+  );
+
+  const spanUnder = ({ nativeEvent: { offsetX, offsetY } }: MouseEvent) =>
+    offsetY < AXIS_HEIGHT ? undefined : spanAt(lanes, projection, offsetX, offsetY - AXIS_HEIGHT + scrollTop);
+
+  function hover(span?: Span, at?: MouseEvent): void {
+    onHover(span);
+    setPointer(span && at && { x: at.clientX, y: at.clientY });
+  }
+
+  const onWheel = useEffectEvent((wheel: WheelEvent) => {
+    wheel.preventDefault();
+    const { deltaX, deltaY, shiftKey, ctrlKey, offsetX } = wheel;
+    const pans = shiftKey || Math.abs(deltaX) > Math.abs(deltaY);
+    // A pinch arrives as a wheel with Ctrl, in much smaller steps.
+    const factor = 2 ** clamp(deltaY / (ctrlKey ? 60 : 240), -1, 1);
+    onView(
+      moveView(
+        scale,
+        view,
+        pans ? { shift: (deltaX || deltaY) / size.width } : { factor, anchor: offsetX / size.width },
+      ),
+    );
+    hover();
+  });
+  // React listens to wheels passively, and so could not keep a pinch from zooming the page.
+  useEffect(() => {
+    const element = canvas.current;
+    const listener = (wheel: WheelEvent) => onWheel(wheel);
+    element?.addEventListener("wheel", listener, { passive: false });
+    return () => element?.removeEventListener("wheel", listener);
+  }, []);
+
+  const names = useMemo(
+    () =>
+      model.lanes.map(({ key, name, height }) => (
+        <li
+          key={key}
+          title={name}
+          className="flex gap-1 border-line/60 border-b pt-px pr-1 pl-4"
+          style={{ height }}
+        >
+          {model.agents.has(key) && <CornerDownRight />}
+          <span className="truncate">{name}</span>
+        </li>
+      )),
+    [model],
+  );
+  const last = lanes.at(-1);
+
+  return (
+    <>
+      <div className="flex h-6 shrink-0 border-b">
+        <p className={cx(gutter, "truncate pl-4 leading-6")}>
+          {formatDuration((model.events.at(-1)?.at ?? 0) - (model.events[0]?.at ?? 0))} in all
+        </p>
+        <Minimap {...props} range={range} />
+      </div>
+      <div
+        className="-mb-px flex max-h-[35dvh] min-h-14"
+        style={{ height: AXIS_HEIGHT + (last ? last.top + last.height : 0) }}
+      >
+        <div className={cx(gutter, "flex flex-col")}>
+          <p className="shrink-0 truncate border-b pl-4" style={{ height: AXIS_HEIGHT }}>
+            {new Date(view.start).toLocaleDateString("en-GB", { dateStyle: "medium" })}
+          </p>
+          <ul
+            aria-label="Lanes"
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: A pane that scrolls must be within reach of the keyboard.
+            tabIndex={0}
+            className="overflow-y-auto [scrollbar-width:thin]"
+            onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
+          >
+            {names}
+          </ul>
+        </div>
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label={`Timeline from ${clockText(view.start)} to ${clockText(view.end)}`}
+          className={cx("h-full min-w-0 flex-1 touch-none", pointer ? "cursor-pointer" : "cursor-crosshair")}
+          onPointerDown={({ button, currentTarget, pointerId, nativeEvent: { offsetX: x } }) => {
+            if (button !== 0) return;
+            currentTarget.setPointerCapture(pointerId);
+            setDrag({ x, time: projection.timeAt(x) });
+          }}
+          onPointerMove={(move) => {
+            const x = clamp(move.nativeEvent.offsetX, 0, size.width);
+            if (!drag) return hover(spanUnder(move), move);
+            if (!drag.range && Math.abs(x - drag.x) < DRAG_PIXELS) return;
+            setDrag({ ...drag, range: rangeBetween(drag.time, projection.timeAt(x)) });
+            hover();
+          }}
+          onPointerUp={(release) => {
+            if (!drag) return;
+            const span = drag.range ? undefined : spanUnder(release);
+            if (span) onSelect(span.head.id);
+            else onRange(drag.range);
+          }}
+          onLostPointerCapture={() => setDrag(undefined)}
+          onPointerLeave={() => hover()}
+        />
+      </div>
+      {pointer && hovered && <Tooltip span={hovered} {...pointer} />}
+    </>
+  );
+}

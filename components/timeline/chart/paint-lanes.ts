@@ -1,0 +1,168 @@
+import type { Model } from "@/components/timeline/build-model";
+import { LANE_PADDING, LEVEL_HEIGHT, type Track, visitVisible } from "@/components/timeline/model/lanes";
+import type { Interval, Span } from "@/components/timeline/model/rows";
+import type { Projection } from "@/components/timeline/model/scale";
+import { firstWhere } from "@/components/timeline/model/search";
+import { ticksOf } from "@/components/timeline/model/ticks";
+import { labelOf } from "@/components/timeline/use-labels";
+import type { Tone } from "@/components/ui/classes";
+import { formatDuration } from "@/lib/text/format";
+import { edgesOf, fill, paintCaptures, paintPlace, paintWindow } from "./paint";
+import type { Palette, Surface } from "./use-canvas";
+
+export const AXIS_HEIGHT = 18;
+/** A narrower span is a plain block, with no outline or text. */
+const ROOMY = 24;
+
+export interface Scene {
+  model: Model;
+  projection: Projection;
+  scrollTop: number;
+  range: Interval | undefined;
+  selected: Span | undefined;
+  hovered: Span | undefined;
+}
+
+const inkOf = (palette: Palette, tone: Tone) => palette[tone === "neutral" ? "muted" : tone];
+const washOf = (palette: Palette, tone: Tone) =>
+  palette[tone === "neutral" ? "hover" : (`${tone}-soft` as const)];
+
+export function paintLanes(surface: Surface, scene: Scene): void {
+  const { pen, palette, width, height } = surface;
+  const { model, projection, range } = scene;
+  paintCaptures(surface, projection, model, AXIS_HEIGHT);
+  paintAxis(surface, scene);
+
+  pen.save();
+  pen.beginPath();
+  pen.rect(0, AXIS_HEIGHT, width, height);
+  pen.clip();
+  for (const lane of model.lanes) {
+    const top = AXIS_HEIGHT + lane.top - scene.scrollTop;
+    if (top > height || top + lane.height < 0) continue;
+    fill(surface, palette.line, [0, top + lane.height - 1, width, 1], 0.6);
+    for (const track of lane.tracks)
+      paintTrack(surface, scene, track, top + LANE_PADDING + track.level * LEVEL_HEIGHT);
+  }
+  pen.restore();
+
+  if (range) paintWindow(surface, edgesOf(projection, range), palette.accent);
+  paintPlace(surface, projection, scene.hovered, palette.muted, AXIS_HEIGHT);
+  paintPlace(surface, projection, scene.selected, palette.accent, AXIS_HEIGHT);
+}
+
+function paintAxis(surface: Surface, { model: { scale }, projection }: Scene): void {
+  const { pen, palette, width, height } = surface;
+  const middle = AXIS_HEIGHT / 2 + 0.5;
+  const named: [number, number][] = [];
+
+  const from = projection.timeAt(0);
+  for (const fold of scale.folds.slice(firstWhere(scale.folds, ({ end }) => end > from))) {
+    const [left, right] = edgesOf(projection, fold);
+    if (left > width) break;
+    if (right - left < 3) continue;
+    fill(surface, palette.edge, [left, 0, right - left, height], 0.28);
+    const text = `⋯ ${formatDuration(fold.end - fold.start)}`;
+    const room = right - left - pen.measureText(text).width;
+    if (room < 0) continue;
+    pen.fillStyle = palette.muted;
+    pen.fillText(text, left + room / 2, middle);
+    named.push([left, right]);
+  }
+
+  for (const { x, text } of ticksOf(projection)) {
+    fill(surface, palette.line, [Math.round(x), 0, 1, height], 0.7);
+    const end = x + 4 + pen.measureText(text).width;
+    if (end > width || named.some(([left, right]) => x < right && end > left)) continue;
+    pen.fillStyle = palette.muted;
+    pen.fillText(text, x + 4, middle);
+  }
+  fill(surface, palette.line, [0, AXIS_HEIGHT - 1, width, 1]);
+}
+
+function paintTrack(surface: Surface, { projection, selected }: Scene, track: Track, top: number): void {
+  const { pen, palette } = surface;
+  const ink = inkOf(palette, track.tone);
+  const height = LEVEL_HEIGHT - 2;
+  const middle = top + height / 2;
+  const isSpan = track.shape === "bar" || track.shape === "band";
+  let markedTo = Number.NEGATIVE_INFINITY;
+
+  pen.fillStyle = ink;
+  visitVisible(track, projection, (span, left, right) => {
+    const x = Math.round(left);
+    if (isSpan && right - left >= ROOMY) {
+      paintBox(
+        surface,
+        track,
+        span,
+        [Math.max(x, -4), Math.min(Math.round(right), surface.width + 4), top],
+        span === selected,
+      );
+      pen.fillStyle = ink;
+    } else if (isSpan) {
+      pen.globalAlpha = track.shape === "band" ? 0.35 : track.tone === "danger" ? 1 : 0.7;
+      pen.fillRect(x, top, Math.max(Math.round(right) - x - 1, 2), height);
+      pen.globalAlpha = 1;
+    } else if (track.shape === "tick") {
+      pen.fillRect(x - 1, middle - 3, 2, 6);
+    } else if (x >= markedTo) {
+      markedTo = x + 4;
+      pen.beginPath();
+      for (const [dx, dy] of outlines[track.shape === "flag" ? "flag" : "diamond"])
+        pen.lineTo(x + dx, middle + dy);
+      pen.fill();
+    }
+  });
+}
+
+const outlines = {
+  diamond: [
+    [0, -5.5],
+    [5, 0],
+    [0, 5.5],
+    [-5, 0],
+  ],
+  flag: [
+    [0, -6],
+    [9, -2.5],
+    [1.5, 1],
+    [1.5, 7],
+    [0, 7],
+  ],
+} as const;
+
+function paintBox(
+  { pen, palette }: Surface,
+  { tone, shape }: Track,
+  { head, title }: Span,
+  [left, right, top]: [number, number, number],
+  selected: boolean,
+): void {
+  pen.save();
+  pen.beginPath();
+  pen.roundRect(left + 0.5, top + 0.5, right - left - 2, LEVEL_HEIGHT - 2, 3);
+  pen.fillStyle = washOf(palette, tone);
+  pen.fill();
+  pen.strokeStyle = inkOf(palette, tone);
+  pen.globalAlpha = selected ? 1 : shape === "band" ? 0.25 : 0.5;
+  pen.stroke();
+  pen.globalAlpha = 1;
+  pen.fillStyle = inkOf(palette, tone);
+  const text = [title ?? head.tool, labelOf(head)].filter(Boolean).join(" · ");
+  const x = Math.max(left, 0) + 5;
+  pen.fillText(fitted(pen, text, right - x - 4), x, top + LEVEL_HEIGHT / 2);
+  pen.restore();
+}
+
+/** Cut by its average letter, in two rounds: measuring each cut would take most of a frame. */
+function fitted(pen: CanvasRenderingContext2D, text: string, room: number): string {
+  let [kept, shown] = [text.length, text];
+  for (let round = 0; round < 2 && room > 0; round++) {
+    const { width } = pen.measureText(shown);
+    if (width <= room) break;
+    kept = Math.floor(((kept + round) * room) / width) - 1;
+    shown = kept < 3 ? "" : `${text.slice(0, kept).replace(/[ ·]+$/, "")}…`;
+  }
+  return room > 0 ? shown : "";
+}

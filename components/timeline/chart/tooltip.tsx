@@ -1,0 +1,26 @@
+import { lookOf } from "@/components/timeline/event-look";
+import type { Span } from "@/components/timeline/model/rows";
+import { clockText } from "@/components/timeline/model/ticks";
+import { labelOf, useLabels } from "@/components/timeline/use-labels";
+import { formatDuration } from "@/lib/text/format";
+
+const WIDEST = 384;
+
+export function Tooltip({ span: { head, title, start, end }, x, y }: { span: Span; x: number; y: number }) {
+  useLabels([head]);
+  const side = x + WIDEST + 16 > innerWidth ? { right: innerWidth - x + 8 } : { left: x + 12 };
+  return (
+    <div
+      role="tooltip"
+      className="pointer-events-none fixed z-10 rounded-md border border-edge bg-surface px-2.5 py-1.5 text-xs shadow-lg"
+      style={{ ...side, top: y + 14, maxWidth: WIDEST }}
+    >
+      <p className="flex gap-2 whitespace-nowrap text-muted tabular-nums">
+        <b className="truncate font-semibold text-ink">{title ?? lookOf(head).name}</b>
+        {clockText(start)}
+        {end > start && ` · ${formatDuration(end - start)}`}
+      </p>
+      <p className="wrap-anywhere line-clamp-3">{labelOf(head)}</p>
+    </div>
+  );
+}

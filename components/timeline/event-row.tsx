@@ -1,0 +1,102 @@
+import { Check, CornerDownRight, Flag as FlagIcon } from "lucide-react";
+import { memo } from "react";
+import { sessionHref } from "@/components/sessions/session-link";
+import { Badge } from "@/components/ui/badge";
+import { cx, toneText } from "@/components/ui/classes";
+import { formatDuration, relativeTo } from "@/lib/text/format";
+import { lookOf, toneOf } from "./event-look";
+import type { Flag } from "./model/lanes";
+import { isToolCall, type Row } from "./model/rows";
+import { clockText } from "./model/ticks";
+
+export const ROW_HEIGHT = 21;
+
+interface EventRowProps {
+  sessionId: string;
+  project: string | null;
+  row: Row;
+  position: number;
+  label: string | undefined;
+  agent: string | undefined;
+  flag: Flag | undefined;
+  hiddenBefore: number;
+  /** Its turn is not over, so a call may yet have its result. */
+  underway: boolean;
+  selected: boolean;
+  hovered: boolean;
+  onSelect(id: number): void;
+  onHover(row: Row): void;
+}
+
+export const EventRow = memo(function EventRow(props: EventRowProps) {
+  const { row, label, agent, flag, hiddenBefore, selected } = props;
+  const { name, icon: Icon, prose } = lookOf(row.head);
+  const fill = selected ? "bg-accent-soft" : props.hovered ? "bg-hover" : row.captured && "bg-danger-soft";
+
+  return (
+    <li
+      className="absolute inset-x-0 contain-strict"
+      style={{ top: props.position * ROW_HEIGHT, height: ROW_HEIGHT }}
+    >
+      <a
+        href={sessionHref(props.sessionId, row.head.id)}
+        tabIndex={-1}
+        aria-current={selected}
+        className={cx(
+          "flex h-full items-center gap-3 whitespace-nowrap border-l-2 pr-4 pl-3.5 outline-none",
+          selected ? "border-l-accent" : row.captured ? "border-l-danger" : "border-l-transparent",
+          hiddenBefore > 0 && "shadow-[inset_0_1px_var(--color-line)]",
+          fill,
+        )}
+        onPointerEnter={() => props.onHover(row)}
+        onClick={(click) => {
+          if (click.metaKey || click.ctrlKey || click.shiftKey) return;
+          click.preventDefault();
+          props.onSelect(row.head.id);
+        }}
+      >
+        <span className="font-mono text-muted text-xs">{clockText(row.head.at)}</span>
+        <span
+          title={name}
+          className={cx("flex w-28 shrink-0 items-center gap-1.5 xl:w-36", toneText[toneOf(row)])}
+        >
+          {agent && <CornerDownRight aria-label="In a subagent" role="img" />}
+          <Icon />
+          <span className="truncate">{name}</span>
+        </span>
+        <span className={cx("min-w-0 flex-1 truncate", !prose && "font-mono text-xs")}>
+          {label === undefined ? (
+            <span className="block h-2 w-48 max-w-full rounded bg-line" />
+          ) : (
+            relativeTo(props.project, label)
+          )}
+        </span>
+        {hiddenBefore > 0 && (
+          <span className="@max-lg:hidden text-muted text-xs tabular-nums">
+            {hiddenBefore.toLocaleString("en-US")} hidden above
+          </span>
+        )}
+        {agent && <span className="@max-2xl:hidden max-w-40 truncate text-muted text-xs">{agent}</span>}
+        {flag && (
+          <FlagIcon
+            role="img"
+            aria-label={`Evidence: ${flag.title}`}
+            className={cx(toneText[flag.tone], row.wrong && "@max-lg:hidden")}
+          />
+        )}
+        <Outcome row={row} underway={props.underway} />
+        <span className="@max-lg:hidden w-12 shrink-0 text-right text-muted text-xs tabular-nums">
+          {row.durationMs !== null && formatDuration(row.durationMs)}
+        </span>
+      </a>
+    </li>
+  );
+});
+
+function Outcome({ row: { head, result, wrong }, underway }: { row: Row; underway: boolean }) {
+  if (wrong) return <Badge tone="danger">{head.kind === "stop.block" ? "Foreign block" : "Failed"}</Badge>;
+  if (!isToolCall(head)) return null;
+  if (result || head.kind !== "PreToolUse")
+    return <Check role="img" aria-label="Succeeded" className="text-muted" />;
+  return underway ? <Badge tone="good">Running</Badge> : <Badge tone="warning">No result</Badge>;
+}

@@ -1,0 +1,181 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { toBands } from "./bands";
+import { LANE_PADDING, LEVEL_HEIGHT, spanAt, toLanes, visitVisible } from "./lanes";
+import { mergeOutlines } from "./outlines";
+import { formatPlace, matches, parsePlace } from "./place";
+import { relatedRows, triggerOf } from "./related";
+import { toRows } from "./rows";
+import { foldedScale, moveView, project } from "./scale";
+import { ticksOf } from "./ticks";
+
+const HOUR = 3_600_000;
+const blank = { agentId: null, tool: null, toolUseId: null, failed: 0, durationMs: null };
+/** Each is `[at, kind, fields]`, and ids count from 1. */
+const eventsOf = (...list) =>
+  list.map(([at, kind, fields], index) => ({ id: index + 1, at, kind, label: kind, ...blank, ...fields }));
+const lanesOf = (events) => toLanes(toRows(events), [], () => "neutral");
+const ids = (spans) => spans.map(({ head }) => head.id);
+
+describe("rows", () => {
+  test("parallel calls are a row each, and a hook starts its duration before it was recorded", () => {
+    const events = eventsOf(
+      [0, "PreToolUse", { toolUseId: "a" }],
+      [10, "PreToolUse", { toolUseId: "b" }],
+      [20, "hook.run", { toolUseId: "a", durationMs: 15 }],
+      [50, "PostToolUseFailure", { toolUseId: "b", failed: 1 }],
+      [90, "PostToolUse", { toolUseId: "a", durationMs: 70 }],
+      [95, "model.reply", { label: "" }],
+      [99, "SomethingNew"],
+    );
+    expect(toRows(events)).toMatchObject([
+      { start: 0, end: 90, result: { id: 5 }, wrong: false, durationMs: 70 },
+      { start: 10, end: 50, result: { id: 4 }, wrong: true, durationMs: 40 },
+      { start: 5, end: 20 },
+      { head: { kind: "SomethingNew" } },
+    ]);
+  });
+
+  test("a capture follows the order of time, although a transcript's events get later ids", () => {
+    const events = eventsOf([0, "Stop"], [5, "stop.block", { id: 9 }], [8, "Stop"], [9, "Stop"]);
+    const captured = (to) => toRows(events, [{ from: events[1], to }]).map((row) => row.captured);
+    expect(captured(events[2])).toEqual([false, true, true, false]);
+    expect(captured(undefined)).toEqual([false, true, true, true]);
+  });
+
+  test("an enriched event replaces what was known, and moves to its new time", () => {
+    const [first, second] = eventsOf([1, "Stop"], [2, "Stop"]);
+    const enriched = { ...first, at: 3 };
+    expect(mergeOutlines([first, second], [enriched])).toEqual([second, enriched]);
+  });
+
+  test("a block is related to its own Stop and hook, and a hook's input is its event", () => {
+    const rows = toRows(
+      eventsOf(
+        [0, "Stop"],
+        [50, "model.reply"],
+        [100, "Stop"],
+        [140, "stop.block"],
+        [141, "hook.run", { durationMs: 45 }],
+        [300, "model.reply"],
+        [400, "Stop"],
+      ),
+    );
+    expect(ids(relatedRows(rows, rows[3]))).toEqual([3, 5]);
+    expect(triggerOf(rows, rows[4], "Stop").id).toBe(3);
+  });
+});
+
+describe("lanes", () => {
+  test("a turn lasts to its last Stop, and each block begins an iteration", () => {
+    const events = eventsOf(
+      [0, "UserPromptSubmit"],
+      [10, "Stop"],
+      [11, "stop.block"],
+      [20, "Stop"],
+      [21, "stop.block"],
+      [30, "Stop"],
+      [90, "Notification"],
+      [100, "UserPromptSubmit"],
+    );
+    expect(toBands(toRows(events, [{ from: events[4], to: events[5] }]))).toMatchObject({
+      turns: [
+        { start: 0, end: 30 },
+        { start: 100, title: "Turn 2" },
+      ],
+      iterations: [
+        { start: 11, end: 21, title: "Iteration 2" },
+        { start: 21, end: 30, title: "Foreign iteration 1" },
+      ],
+    });
+  });
+
+  test("the hooks of one event stack, with or without a duration, and each can be hit", () => {
+    const events = eventsOf(
+      [500, "hook.run", { durationMs: 400 }],
+      [500, "hook.run"],
+      [501, "hook.run"],
+      [900, "hook.run"],
+      [1000, "Stop", { agentId: "a1" }],
+    );
+    const lanes = lanesOf(events);
+    expect(lanes.map(({ name }) => name)).toEqual(["Hooks", "a1"]);
+    const projection = project(foldedScale([0, 1000]), { start: 0, end: 1000 }, 1000);
+    const hit = (x, level) => spanAt(lanes, projection, x, LANE_PADDING + level * LEVEL_HEIGHT + 5)?.head.id;
+    expect([hit(499, 0), hit(499, 1), hit(499, 2), hit(902, 0), hit(700, 0)]).toEqual([
+      1,
+      2,
+      3,
+      4,
+      undefined,
+    ]);
+  });
+
+  test("a crowd is drawn by the pixel, and never hides its one failure", () => {
+    const events = Array.from({ length: 20_000 }, (_, id) => ({
+      ...blank,
+      id,
+      at: id * 100,
+      kind: "hook.run",
+      failed: Number(id === 777),
+    }));
+    const scale = foldedScale(events.map(({ at }) => at));
+    const drawn = [];
+    for (const track of lanesOf(events)[0].tracks)
+      visitVisible(track, project(scale, scale.whole, 500), (span) => drawn.push(span));
+    expect(drawn.length).toBeGreaterThan(200);
+    expect(drawn.length).toBeLessThan(300);
+    expect(ids(drawn).at(-1)).toBe(777);
+  });
+});
+
+describe("time", () => {
+  const scales = fc.array(fc.oneof(fc.nat(2000), fc.nat(48 * HOUR)), { minLength: 1 }).map((gaps) => {
+    let time = 1_800_000_000_000;
+    return foldedScale(gaps.map((gap) => (time += gap)));
+  });
+  const share = fc.double({ min: 0, max: 1, noNaN: true });
+
+  test("an hour's pause does not squash a two-second burst, and has no tick", () => {
+    const scale = foldedScale([0, 2000, HOUR, HOUR + 2000]);
+    const projection = project(scale, scale.whole, 1000);
+    const [start, left, right] = [0, 2000, HOUR].map(projection.xOf);
+    expect(left - start).toBeGreaterThan(450);
+    expect(ticksOf(projection).length).toBeGreaterThan(4);
+    expect(ticksOf(projection).filter(({ x }) => x > left + 1 && x < right - 1)).toEqual([]);
+  });
+
+  test("the scale can be inverted everywhere", () => {
+    const inverts = fc.property(scales, share, ({ whole, timeAt, positionOf }, part) => {
+      const time = whole.start + part * (whole.end - whole.start);
+      expect(timeAt(positionOf(time))).toBeCloseTo(time, 1);
+    });
+    fc.assert(inverts, { seed: 1 });
+  });
+
+  test("zooming holds the time under the pointer still, and panning stays inside the session", () => {
+    const holds = fc.property(scales, share, (scale, anchor) => {
+      const view = moveView(scale, scale.whole, { factor: 0.6, anchor });
+      const time = project(scale, scale.whole, 1).timeAt(anchor);
+      expect(project(scale, view, 1).xOf(time)).toBeCloseTo(anchor, 2);
+      expect(moveView(scale, view, { shift: 9 }).end).toBeCloseTo(scale.whole.end, 1);
+      expect(moveView(scale, view, { factor: 9 })).toBe(scale.whole);
+    });
+    fc.assert(holds, { seed: 1 });
+  });
+});
+
+test("a place survives the URL, nonsense in it is dropped, and a range keeps what overlaps it", () => {
+  const place = {
+    event: 7,
+    range: { start: 5, end: 9 },
+    kind: "tool",
+    tool: "a&b",
+    agent: "main",
+    errors: true,
+  };
+  expect(parsePlace(formatPlace(place))).toEqual(place);
+  expect(parsePlace("event=x&range=9-5&errors=no")).toEqual({});
+  const rows = toRows(eventsOf([4, "Stop"], [20, "hook.run", { durationMs: 19 }]));
+  expect(rows.map((row) => matches(row, { range: place.range }))).toEqual([false, true]);
+});

@@ -1,0 +1,31 @@
+import type { Outline, OutlinePage } from "@/lib/events/timeline";
+
+/** A timeline's order. Ids alone will not do: what a transcript tells is recorded late. */
+export const inOrder = (a: Outline, b: Outline) => a.at - b.at || a.id - b.id;
+
+export const outlinesOf = ({ columns }: OutlinePage) =>
+  columns.id.map(
+    (id, index) =>
+      ({
+        id,
+        revision: columns.revision[index],
+        at: columns.at[index],
+        kind: columns.kind[index],
+        agentId: columns.agentId[index],
+        tool: columns.tool[index],
+        toolUseId: columns.toolUseId[index],
+        failed: columns.failed[index],
+        durationMs: columns.durationMs[index],
+        label: columns.label[index],
+      }) as Outline,
+  );
+
+/** An event that comes again was enriched, and replaces what was known of it. */
+export function mergeOutlines(known: Outline[], news: Outline[]): Outline[] {
+  const latest = new Map<number, Outline>();
+  for (const event of news) latest.set(event.id, event);
+  return known
+    .filter(({ id }) => !latest.has(id))
+    .concat([...latest.values()])
+    .sort(inOrder);
+}

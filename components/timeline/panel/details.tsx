@@ -1,0 +1,79 @@
+import { type ReactNode, useMemo } from "react";
+import { sessionHref } from "@/components/sessions/session-link";
+import type { Model } from "@/components/timeline/build-model";
+import { triggerOf } from "@/components/timeline/model/related";
+import { holds, type Row } from "@/components/timeline/model/rows";
+import { Link } from "@/components/ui/link";
+import type { Finding } from "@/lib/events/finding";
+import type { Outline } from "@/lib/events/timeline";
+import { shortId } from "@/lib/text/format";
+import { asText, readableOf } from "./readable";
+import { TextBlock } from "./text-block";
+import { type FullEvent, useEvents } from "./use-events";
+
+interface DetailsProps {
+  model: Model;
+  findings: Finding[];
+  row: Row;
+  events: FullEvent[];
+  hookEvent: string | undefined;
+}
+
+export function Details({ model, findings, row, events, hookEvent }: DetailsProps) {
+  const { facts, blocks } = useMemo(() => readableOf(events), [events]);
+  const trigger = useMemo(() => hookEvent && triggerOf(model.rows, row, hookEvent), [model, row, hookEvent]);
+  const loop = row.head.kind === "stop.block" && loopOf(model, findings, row);
+  const listed: [string, ReactNode][] = loop ? [["Loop", loop], ...facts] : facts;
+
+  return (
+    <>
+      {listed.length > 0 && (
+        <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-0.5">
+          {listed.map(([name, value]) => (
+            <div key={name} className="contents">
+              <dt className="max-w-40 truncate text-muted">{name}</dt>
+              <dd className="wrap-anywhere">{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {blocks.map((block) => (
+        <TextBlock key={block.title} {...block} />
+      ))}
+      {trigger && <HookInput trigger={trigger} />}
+      {listed.length + blocks.length === 0 && (
+        <p className="text-muted">This event has only the fields that all have. They are under JSON.</p>
+      )}
+    </>
+  );
+}
+
+/** Whose loop a block may be. Only a finding can say that it is another's. */
+function loopOf({ captures, rows }: Model, findings: Finding[], { head, index }: Row): ReactNode {
+  const owner = captures.find((capture) => holds(capture, head))?.owner;
+  if (owner) {
+    return (
+      <>
+        Not this session's. Its owner is{" "}
+        <Link href={sessionHref(owner)} className="text-accent underline">
+          session {shortId(owner)}
+        </Link>
+        .
+      </>
+    );
+  }
+  const last = rows.findLast(
+    (row) => row.index < index && ["loop.start", "loop.end"].includes(row.head.kind),
+  );
+  const owns = findings.some(
+    (finding) => finding.kind === "loop-hijack" && finding.evidence.includes(head.id),
+  );
+  return (owns || last?.head.kind === "loop.start") && "This session's own loop was running.";
+}
+
+function HookInput({ trigger }: { trigger: Outline }) {
+  const events = useEvents([trigger]);
+  return typeof events === "string" ? null : (
+    <TextBlock title={`Input: the ${trigger.kind} payload`} text={asText(events[0]?.data)} />
+  );
+}

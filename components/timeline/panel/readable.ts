@@ -1,0 +1,121 @@
+import { structuredPatch } from "diff";
+import { relativeTo } from "@/lib/text/format";
+
+export interface Block {
+  title: string;
+  text: string;
+  form?: "prose" | "diff" | "error";
+}
+
+/** Short values as a list, and long ones as blocks under it. */
+export interface Readable {
+  facts: [name: string, value: string][];
+  blocks: Block[];
+}
+
+type Data = Record<string, unknown>;
+
+const isData = (value: unknown): value is Data =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+const asData = (value: unknown): Data => (isData(value) ? value : {});
+export const asText = (value: unknown) =>
+  typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
+
+/** Every payload repeats these. They are in the JSON. */
+const routine = new Set([
+  "session_id",
+  "transcript_path",
+  "cwd",
+  "hook_event_name",
+  "permission_mode",
+  "prompt_id",
+  "tool_name",
+  "tool_use_id",
+  "toolUseId",
+  "durationMs",
+  "duration_ms",
+]);
+
+/** Fields that are a block however short they are. */
+const blockFields = new Map<string, Omit<Block, "text">>([
+  ["prompt", { title: "Prompt", form: "prose" }],
+  ["message", { title: "Message", form: "prose" }],
+  ["last_assistant_message", { title: "Last reply", form: "prose" }],
+  ["text", { title: "Text", form: "prose" }],
+  ["summary", { title: "Summary", form: "prose" }],
+  ["command", { title: "Command" }],
+  ["stdout", { title: "Output" }],
+  ["stderr", { title: "Standard error", form: "error" }],
+  ["error", { title: "Error", form: "error" }],
+]);
+
+/** `exitCode` and `exit_code` are both "Exit code". */
+const nameOf = (field: string) =>
+  field
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase()
+    .replace(/^./, (first) => first.toUpperCase());
+
+function fieldsOf(data: Data): Readable {
+  const readable: Readable = { facts: [], blocks: [] };
+  for (const [field, value] of Object.entries(data)) {
+    const text = value === null ? "" : asText(value);
+    if (routine.has(field) || ["", "[]", "{}"].includes(text)) continue;
+    const block = blockFields.get(field);
+    if (block || text.length > 160 || text.includes("\n"))
+      readable.blocks.push({ title: nameOf(field), ...block, text });
+    else readable.facts.push([nameOf(field), text]);
+  }
+  return readable;
+}
+
+/** Past so many changed lines, finding the least change would hold up the page. */
+const MOST_EDITS = 1000;
+
+export function diffText(before: string, after: string): string {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MOST_EDITS });
+  const marked = (mark: string, text: string) => (text ? text.replace(/\n$/, "").replace(/^/gm, mark) : []);
+  if (!patch) return [marked("-", before), marked("+", after)].flat().join("\n");
+  // A line that starts with a backslash is the format's remark on a missing final newline.
+  return patch.hunks
+    .map(({ lines }) => lines.filter((line) => !line.startsWith("\\")).join("\n"))
+    .join("\n@@\n");
+}
+
+function changeOf(tool: unknown, input: Data, response: Data): string | undefined {
+  const edit = ({ old_string, new_string }: Data) => diffText(asText(old_string), asText(new_string));
+  if (tool === "Edit") return edit(input);
+  if (tool === "MultiEdit" && Array.isArray(input.edits))
+    return input.edits.map(asData).map(edit).join("\n@@\n");
+  return tool === "Write" ? diffText(asText(response.originalFile ?? ""), asText(input.content)) : undefined;
+}
+
+/** Subagents and MCP tools answer in blocks, which are mostly all text. */
+function spoken(content: unknown): string | undefined {
+  const texts = Array.isArray(content) ? content.map((block) => asData(block).text) : [content];
+  return texts.every((text) => typeof text === "string") ? texts.join("\n") : undefined;
+}
+
+function ofCall({ tool_name, tool_input, tool_response, error, cwd }: Data): Readable {
+  const [input, response] = [asData(tool_input), asData(tool_response)];
+  const change = changeOf(tool_name, input, response);
+  if (change !== undefined) {
+    const { facts, blocks } = fieldsOf({ file: relativeTo(asText(cwd), asText(input.file_path)), error });
+    return { facts, blocks: [{ title: "Change", text: change, form: "diff" }, ...blocks] };
+  }
+  const {
+    stdout = asData(response.file).content ?? spoken(response.content ?? tool_response) ?? tool_response,
+    stderr,
+  } = response;
+  return fieldsOf({ ...input, stdout, stderr, error });
+}
+
+/** The data of a row's events, for a person. A kind that we do not know shows its fields as they are. */
+export function readableOf(events: { kind: string; data: Data }[]): Readable {
+  const data: Data = Object.assign({}, ...events.map((event) => event.data));
+  if (data.tool_input !== undefined) return ofCall(data);
+  if (events[0]?.kind !== "stop.block") return fieldsOf(data);
+  const { facts, blocks } = fieldsOf({ hook: data.command });
+  return { facts, blocks: [{ title: "Reason", text: asText(data.reason), form: "prose" }, ...blocks] };
+}

@@ -1,0 +1,158 @@
+import {
+  ArrowDownToLine,
+  Keyboard,
+  type LucideIcon,
+  Maximize2,
+  Pause,
+  TriangleAlert,
+  X,
+  ZoomIn,
+  ZoomOut,
+} from "lucide-react";
+import { useMemo } from "react";
+import { Button } from "@/components/ui/button";
+import { cx } from "@/components/ui/classes";
+import { formatDuration, oneLine, plural } from "@/lib/text/format";
+import type { Model } from "./build-model";
+import { lookOfKind } from "./event-look";
+import { type Command, type Commands, shortcuts } from "./keys";
+import { kindOf, MAIN_THREAD, type Place, TOOL_CALLS } from "./model/place";
+import { clockText } from "./model/ticks";
+
+interface ToolbarProps {
+  model: Model;
+  place: Place;
+  shown: number;
+  /** Undefined once the session is over. */
+  following: boolean | undefined;
+  commands: Commands;
+  onChange(changes: Place): void;
+}
+
+type Choices = [value: string, name: string][];
+
+function choicesOf({ rows, agents }: Model): Record<"kinds" | "tools" | "agents", Choices> {
+  const [kinds, tools] = [new Set<string>(), new Set<string>()];
+  for (const row of rows) {
+    kinds.add(kindOf(row));
+    if (row.head.tool) tools.add(row.head.tool);
+  }
+  const byName = (choices: Choices) => choices.sort(([, a], [, b]) => a.localeCompare(b));
+  return {
+    kinds: byName(
+      Array.from(kinds, (kind) => [kind, kind === TOOL_CALLS ? "Tool call" : lookOfKind(kind).name]),
+    ),
+    tools: byName(Array.from(tools, (tool) => [tool, tool])),
+    agents: [[MAIN_THREAD, "Main thread"], ...agents],
+  };
+}
+
+const chip = (active: unknown) =>
+  cx(
+    "h-6 shrink-0 cursor-pointer items-center gap-1.5 rounded-md border px-1.5 font-medium text-xs",
+    active ? "border-accent bg-accent-soft text-accent" : "bg-surface text-muted hover:text-ink",
+  );
+
+const hint = (command: Command) => `${shortcuts[command].does} (${shortcuts[command].keys[0]})`;
+
+export function Toolbar({ model, place, shown, following, commands, onChange }: ToolbarProps) {
+  const { kinds, tools, agents } = useMemo(() => choicesOf(model), [model]);
+  const { range, errors } = place;
+  const hidden = model.rows.length - shown;
+  const tool = (command: Command, Icon: LucideIcon) => (
+    <Button
+      variant="quiet"
+      small
+      aria-label={shortcuts[command].does}
+      title={hint(command)}
+      onClick={commands[command]}
+    >
+      <Icon />
+    </Button>
+  );
+
+  return (
+    <div className="flex h-8.5 shrink-0 items-center gap-1.5 whitespace-nowrap border-y bg-canvas pr-2 pl-4">
+      <Filter name="Kind" choices={kinds} value={place.kind} onChange={(kind) => onChange({ kind })} />
+      <Filter name="Tool" choices={tools} value={place.tool} onChange={(tool) => onChange({ tool })} />
+      <Filter name="Agent" choices={agents} value={place.agent} onChange={(agent) => onChange({ agent })} />
+      <button
+        type="button"
+        aria-pressed={errors === true}
+        title={hint("errors")}
+        className={cx("flex", chip(errors))}
+        onClick={commands.errors}
+      >
+        <TriangleAlert />
+        Errors <span className="tabular-nums">{model.wrongRows.length.toLocaleString("en-US")}</span>
+      </button>
+      {range && (
+        <button
+          type="button"
+          title="Clear the range"
+          className={cx("flex tabular-nums", chip(true))}
+          onClick={() => onChange({ range: undefined })}
+        >
+          <span className="sr-only">Clear the range of</span>
+          {formatDuration(range.end - range.start)}
+          <span className="max-lg:hidden">from {clockText(range.start)}</span>
+          <X />
+        </button>
+      )}
+      <p className="ml-1.5 truncate text-muted text-xs tabular-nums">
+        {plural(shown, "row")}
+        {hidden > 0 && `, ${hidden.toLocaleString("en-US")} hidden`}
+      </p>
+      {hidden > 0 && (
+        <Button variant="quiet" small title={hint("clear")} onClick={commands.clear}>
+          Show all
+        </Button>
+      )}
+      <div className="ml-auto flex">
+        {following !== undefined && (
+          <Button
+            small
+            variant={following ? "quiet" : "primary"}
+            title={hint("follow")}
+            onClick={commands.follow}
+          >
+            {following ? <Pause /> : <ArrowDownToLine />}
+            {following ? "Pause" : "Follow live"}
+          </Button>
+        )}
+        {tool("zoomOut", ZoomOut)}
+        {tool("zoomIn", ZoomIn)}
+        {tool("fit", Maximize2)}
+        {tool("help", Keyboard)}
+      </div>
+    </div>
+  );
+}
+
+interface FilterProps {
+  name: string;
+  choices: Choices;
+  value: string | undefined;
+  onChange(value: string | undefined): void;
+}
+
+function Filter({ name, choices, value, onChange }: FilterProps) {
+  // A link may ask for something that this session lacks, and that must show.
+  const listed: Choices =
+    !value || choices.some(([one]) => one === value) ? choices : [...choices, [value, value]];
+  return (
+    <select
+      aria-label={name}
+      value={value ?? ""}
+      className={cx("w-24 truncate xl:w-28", chip(value))}
+      onChange={({ target }) => onChange(target.value || undefined)}
+    >
+      <option value="">All {name.toLowerCase()}s</option>
+      {listed.map(([one, text]) => (
+        <option key={one} value={one}>
+          {oneLine(text, 50)}
+        </option>
+      ))}
+    </select>
+  );
+}
