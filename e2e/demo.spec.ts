@@ -30,11 +30,7 @@ for (const { button, confirm, after } of fixes) {
     expect(await activities(demo, hijack)).toEqual(["working", "working"]);
 
     await page.getByRole("button", { name: button }).first().click();
-    if (confirm)
-      await page
-        .getByRole("alertdialog")
-        .getByRole("button", { name: /^Cancel/ })
-        .click();
+    if (confirm) await page.getByRole("alertdialog").getByRole("button", { name: "End the loop" }).click();
 
     // Between a Stop and its block a session is idle for an instant, so the state has to last.
     await expect(async () => {

@@ -75,7 +75,7 @@ function eventChoice(hit: EventHit): Choice {
     content: (
       <>
         <Icon className={hit.failed ? "text-danger" : "text-muted"} />
-        <span className="w-22 shrink-0 truncate text-muted">{name}</span>
+        <span className="w-25 shrink-0 truncate text-muted">{name}</span>
         <span className={cx("truncate", !prose && "font-mono text-xs")}>{pieces}</span>
         <Aside at={hit.at}>{hit.sessionTitle ?? shortId(hit.sessionId ?? "")}</Aside>
       </>

@@ -43,5 +43,5 @@ export function searchableText(kind: string, data: Record<string, unknown>): str
   }
 
   gather(data);
-  return values.join("\n");
+  return values.filter(Boolean).join("\n | ");
 }
