@@ -122,9 +122,16 @@ export class Thread {
       const reason = blockOf(run);
       return reason === undefined ? [] : stopBlockRows(firing, run.command, reason);
     });
+    const preventedContinuation = runs.some(halts);
     const hookInfos = runs.map(({ command, ms }) => ({ command, durationMs: ms }));
-    this.note(...blocks, { type: "system", subtype: "stop_hook_summary", toolUseID: firing, hookInfos });
-    this.blocked = blocks.length > 0 && !runs.some(halts);
+    this.note(...blocks, {
+      type: "system",
+      subtype: "stop_hook_summary",
+      toolUseID: firing,
+      hookInfos,
+      preventedContinuation,
+    });
+    this.blocked = blocks.length > 0 && !preventedContinuation;
     return !this.blocked;
   }
 

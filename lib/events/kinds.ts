@@ -91,6 +91,8 @@ export const noteSchemas = {
   "note.release": z.object({ pid: z.number() }),
   "note.imported-session": exportedSessionSchema,
   "note.imported-finding": findingSchema,
+  /** A hook ended the turn with `continue: false`, which beats any block of that Stop. */
+  "note.halt": z.object({}),
   "note.loop": loopStateSchema,
   "note.env": envStateSchema,
   /** A task file has gone. */

@@ -19,7 +19,11 @@ export function readConversation(reading: Reading): Sighting[] {
   if (row.type === "user") return readUser(reading);
   if (row.type === "assistant") return readAssistant(reading);
   if (row.attachment) return readAttachment(row.attachment, memory);
-  if (row.subtype === "stop_hook_summary") return [...stop(reading), ...readSummary(row, stopEvent(reading))];
+  if (row.subtype === "stop_hook_summary") {
+    const halt =
+      row.preventedContinuation && !reading.transcript.agentId ? [{ kind: "note.halt", data: {} }] : [];
+    return [...stop(reading), ...readSummary(row, stopEvent(reading)), ...halt];
+  }
   return [];
 }
 

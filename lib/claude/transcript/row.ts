@@ -60,6 +60,7 @@ const rowSchema = z.object({
   toolUseID: text,
   hookInfos: loose(z.array(z.object({ command: text, durationMs: number }))),
   hookErrors: loose(z.array(z.string())),
+  preventedContinuation: flag,
   totalCostUSD: number,
   customTitle: text,
   aiTitle: text,

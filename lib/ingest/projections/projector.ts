@@ -9,7 +9,7 @@ import { projectEvent } from "./event";
 import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
 import { indexedEvents } from "./search";
-import { applyEvent, applyNote, isSignOfLife, newSession } from "./session";
+import { applyActivity, applyEvent, applyNote, isSignOfLife, newSession } from "./session";
 import { isAboutTaskFile, projectTask } from "./task";
 
 /**
@@ -60,6 +60,7 @@ export function createProjector(db: Db) {
       if (!isOwnKind(kind)) return;
 
       if (kind === "note.session" && session) applyNote(session, dataOf(kind, data));
+      if (kind === "note.halt" && session) applyActivity(session, "idle", at);
       if (kind === "note.process" && sessionId) store.hold(sessionId, dataOf(kind, data), at);
       if (kind === "note.release" && sessionId) store.release(sessionId, dataOf(kind, data).pid, at);
       const worktree = projectLoop(db, seen) ?? projectDismissal(db, seen);

@@ -63,7 +63,11 @@ export function applyEvent(session: StoredSession, seen: Logged, { event, before
   }
 
   const activity = before && seen.source !== "payload" ? undefined : activityAfter(seen, session.activity);
-  if (activity && isLatest(at, session.activityAt)) Object.assign(session, { activity, activityAt: at });
+  if (activity) applyActivity(session, activity, at);
+}
+
+export function applyActivity(session: StoredSession, activity: Activity, at: Date): void {
+  if (isLatest(at, session.activityAt)) Object.assign(session, { activity, activityAt: at });
 }
 
 const isLatest = (at: Date, latest: Date | null) => latest === null || at >= latest;
