@@ -1,5 +1,6 @@
 import { notFound } from "next/navigation";
 import { fixActions } from "@/app/_lib/fix-actions";
+import { relativesOf } from "@/app/_lib/sessions";
 import { FindingStrip } from "@/components/findings/finding-strip";
 import { SessionHeader } from "@/components/sessions/session-header";
 import { sessionTitle } from "@/components/sessions/session-link";
@@ -32,7 +33,7 @@ export default async function SessionPage(props: SessionProps) {
 
   return (
     <div data-fill className="flex h-full flex-col bg-surface">
-      <SessionHeader session={session} />
+      <SessionHeader session={session} relatives={relativesOf(consoleHost().db, [session])} />
       {findings.length > 0 && (
         <div className="max-h-24 shrink-0 overflow-y-auto border-b bg-canvas max-lg:[&_li]:flex-wrap max-lg:[&_li]:gap-y-0.5 max-lg:[&_p]:order-last max-lg:[&_p]:line-clamp-1 max-lg:[&_p]:basis-full">
           <FindingStrip findings={findings} actions={fixActions} />
