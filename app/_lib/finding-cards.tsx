@@ -1,13 +1,38 @@
 import { FindingCard } from "@/components/findings/finding-card";
+import { FindingMenu } from "@/components/findings/finding-menu";
 import { consoleHost } from "@/lib/actions/console";
 import type { Finding } from "@/lib/events/finding";
+import { isMutedBy, listMutes } from "@/lib/events/mutes";
+import { readSettings } from "@/lib/home/settings";
 import { fixActions } from "./fix-actions";
 import { sessionsById } from "./sessions";
+import { dismissAction, muteAction, reopenAction, unmuteAction } from "./silence-actions";
+
+const silenceActions = {
+  dismiss: dismissAction,
+  reopen: reopenAction,
+  mute: muteAction,
+  unmute: unmuteAction,
+};
 
 export function FindingCards({ findings }: { findings: Finding[] }) {
+  const { db, home } = consoleHost();
+  const mutes = listMutes(readSettings(home).settings.mute);
   const mentioned = findings.flatMap(({ sessionIds }) => sessionIds);
-  const sessions = sessionsById(consoleHost().db, mentioned);
+  const sessions = sessionsById(db, mentioned);
   return findings.map((finding) => (
-    <FindingCard key={finding.id} finding={finding} sessions={sessions} actions={fixActions} />
+    <FindingCard
+      key={finding.id}
+      finding={finding}
+      sessions={sessions}
+      actions={fixActions}
+      menu={
+        <FindingMenu
+          finding={finding}
+          mutes={mutes.filter((mute) => isMutedBy(finding, mute))}
+          actions={silenceActions}
+        />
+      }
+    />
   ));
 }

@@ -1,9 +1,11 @@
+import { Fragment, type ReactNode } from "react";
+import { ExportButton } from "@/components/sessions/export-button";
 import { type SessionsById, sessionHref } from "@/components/sessions/session-link";
 import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import type { Finding } from "@/lib/events/finding";
+import type { Finding, Trouble } from "@/lib/events/finding";
 import { FindingLabel, findingHref, findingTitle } from "./finding-label";
 import { FindingText } from "./finding-text";
 import { type FixActions, Fixes, openFixes } from "./fixes";
@@ -13,10 +15,11 @@ interface FindingCardProps {
   finding: Finding;
   sessions: SessionsById;
   actions: FixActions;
+  menu: ReactNode;
 }
 
 /** Any kind of finding, from the fields that all have. A kind may add its own details under the summary. */
-export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
+export function FindingCard({ finding, sessions, actions, menu }: FindingCardProps) {
   return (
     <article aria-label={findingTitle(finding)} className={panelClass}>
       <div className="flex flex-col gap-3 p-4">
@@ -30,12 +33,20 @@ export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
             {finding.count > 1 && <span>{finding.count} times</span>}
             <ProjectName path={finding.project} />
             <Ago at={finding.lastAt} />
+            <div className="-mr-2 -ml-2 flex">
+              {finding.sessionIds.length > 0 && <ExportButton sessionIds={finding.sessionIds} />}
+              {menu}
+            </div>
           </div>
           <p className="wrap-anywhere mt-1.5">
             <FindingText finding={finding} text={finding.summary} />
           </p>
         </div>
-        {finding.kind === "loop-hijack" && <HijackDetails hijack={finding} sessions={sessions} />}
+        {finding.kind === "loop-hijack" ? (
+          <HijackDetails hijack={finding} sessions={sessions} />
+        ) : (
+          <Facts facts={finding.facts} />
+        )}
       </div>
       <div className="flex border-t max-lg:flex-col max-lg:divide-y lg:divide-x">
         <div className="min-w-0 flex-1 p-4">
@@ -52,6 +63,18 @@ export function FindingCard({ finding, sessions, actions }: FindingCardProps) {
     </article>
   );
 }
+
+const Facts = ({ facts = [] }: Pick<Trouble, "facts">) =>
+  facts.length > 0 && (
+    <dl className="grid grid-cols-[max-content_1fr] items-baseline gap-x-4 gap-y-1 rounded-lg bg-canvas px-3 py-2">
+      {facts.map(({ label, value }) => (
+        <Fragment key={`${label} ${value}`}>
+          <dt className="text-muted text-xs">{label}</dt>
+          <dd className="wrap-anywhere line-clamp-6 whitespace-pre-wrap">{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
 
 const stepClass = "-mx-2 flex items-baseline gap-2.5 rounded-md px-2 py-1";
 

@@ -3,6 +3,7 @@ import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Session } from "@/lib/events/session";
 import { formatCount, plural } from "@/lib/text/format";
+import { ExportButton } from "./export-button";
 import { Relatives } from "./relatives";
 import { ShortId, sessionTitle } from "./session-link";
 import { SessionState } from "./session-state";
@@ -36,6 +37,9 @@ export const SessionHeader = ({ session, relatives = [] }: { session: Session; r
       {session.clientVersion && <li>Claude Code {session.clientVersion}</li>}
       <li>
         Started <Ago at={session.startedAt} />
+      </li>
+      <li className="-my-1 -mr-2">
+        <ExportButton sessionIds={[session.id]} />
       </li>
     </ul>
   </div>

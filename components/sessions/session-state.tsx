@@ -1,5 +1,5 @@
 import { Badge, Dot } from "@/components/ui/badge";
-import { isOver, type Session } from "@/lib/events/session";
+import { isImported, isOver, type Session } from "@/lib/events/session";
 
 const states = {
   working: { tone: "good", text: "Working", title: "In the middle of a turn" },
@@ -8,13 +8,15 @@ const states = {
   ended: { tone: "neutral", text: "Ended", title: "Its client has exited" },
   dead: { tone: "warning", text: "Dead", title: "Its process went without ending the session" },
   unknown: { tone: "neutral", text: "Unknown", title: "Its process cannot be seen, so it counts as live" },
+  imported: { tone: "neutral", text: "Imported", title: "From another machine, as it stood when exported" },
 } as const;
 
-export function SessionState({ session: { status, activity } }: { session: Session }) {
-  const { tone, text, title } = states[status === "live" ? activity : status];
+export function SessionState({ session: { status, activity, worktree } }: { session: Session }) {
+  const imported = isImported(worktree);
+  const { tone, text, title } = states[imported ? "imported" : status === "live" ? activity : status];
   return (
     <Badge tone={tone} title={title}>
-      {!isOver(status) && <Dot />}
+      {!imported && !isOver(status) && <Dot />}
       {text}
     </Badge>
   );

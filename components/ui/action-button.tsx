@@ -21,7 +21,7 @@ const unanswered: Outcome = {
   message: "The console did not answer. Check that `hookscope` is still running, then reload this page.",
 };
 
-async function perform(action: Action, undo?: Restore) {
+export async function perform(action: Action, undo?: Restore) {
   const outcome = await action().catch(() => unanswered);
   if (!outcome.done) {
     toasts.add({ title: outcome.message, type: "refused", timeout: 0 });
