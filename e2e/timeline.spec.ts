@@ -4,7 +4,7 @@ import { connection, eventRows, expect, expectAccessible, open, test } from "./s
 import { startOwner, startVictim, task } from "./support/hijack";
 import { test as unwatched } from "./support/world";
 
-test.use({ viewport: { width: 1440, height: 900 }, permissions: ["clipboard-read", "clipboard-write"] });
+test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const panel = (page) => page.getByRole("complementary");
 const chart = (page) => page.getByRole("img", { name: /^Timeline from/ });
@@ -256,6 +256,16 @@ unwatched(
     await page.keyboard.press("f");
     await expect(rowWith(page, "While it was away")).toBeInViewport();
     await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
+
+    // The page is rendered again at each change, now from another URL.
+    await rowWith(page, "Step 39.").click();
+    await page.keyboard.press("w");
+    await expect(page).toHaveURL(/event=/);
+    const [view, count] = [await viewOf(page), await page.getByText(/^\d+ events$/).textContent()];
+    await prompt("One more");
+    await expect(page.getByText(/^\d+ events$/)).not.toHaveText(count);
+    await expect(current(page)).toContainText("Step 39.");
+    expect(await viewOf(page)).toBe(view);
   },
 );
 

@@ -1,6 +1,5 @@
 import { CornerDownRight } from "lucide-react";
 import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import type { Model } from "@/components/timeline/build-model";
 import { spanAt } from "@/components/timeline/model/lanes";
 import { rangeBetween } from "@/components/timeline/model/place";
 import type { Interval, Span } from "@/components/timeline/model/rows";
@@ -10,7 +9,7 @@ import { clockText } from "@/components/timeline/model/ticks";
 import { useSize } from "@/components/timeline/use-size";
 import { cx } from "@/components/ui/classes";
 import { formatDuration } from "@/lib/text/format";
-import { Minimap } from "./minimap";
+import { Minimap, type MinimapProps } from "./minimap";
 import { AXIS_HEIGHT, paintLanes } from "./paint-lanes";
 import { Tooltip } from "./tooltip";
 import { useCanvas } from "./use-canvas";
@@ -18,13 +17,7 @@ import { useCanvas } from "./use-canvas";
 /** A press that moves less than this is a click. */
 const DRAG_PIXELS = 4;
 
-interface ChartProps {
-  model: Model;
-  view: Interval;
-  range: Interval | undefined;
-  selected: Span | undefined;
-  hovered: Span | undefined;
-  onView(view: Interval): void;
+interface ChartProps extends MinimapProps {
   onRange(range: Interval | undefined): void;
   onSelect(id: number): void;
   onHover(span: Span | undefined): void;

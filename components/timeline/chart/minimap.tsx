@@ -19,7 +19,7 @@ function density(rows: Row[], { width, timeAt }: Projection): number[] {
   });
 }
 
-interface MinimapProps {
+export interface MinimapProps {
   model: Model;
   view: Interval;
   range: Interval | undefined;

@@ -12,7 +12,7 @@ import type { Palette, Surface } from "./use-canvas";
 
 export const AXIS_HEIGHT = 18;
 /** A narrower span is a plain block, with no outline or text. */
-const ROOMY = 24;
+const ROOMY = 42;
 
 export interface Scene {
   model: Model;
