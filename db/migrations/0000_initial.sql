@@ -59,6 +59,46 @@ CREATE TABLE `folders` (
 	PRIMARY KEY(`session_id`, `path`)
 );
 --> statement-breakpoint
+CREATE TABLE `hook_runs` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`session_id` text NOT NULL,
+	`event` text NOT NULL,
+	`hook` text NOT NULL,
+	`via` text NOT NULL,
+	`tool` text NOT NULL,
+	`verdict` text NOT NULL,
+	`at` integer NOT NULL,
+	`duration_ms` integer
+);
+--> statement-breakpoint
+CREATE INDEX `hook_runs_tally` ON `hook_runs` (`session_id`,`event`,`hook`,`verdict`,`at`);--> statement-breakpoint
+CREATE TABLE `hook_scripts` (
+	`worktree` text NOT NULL,
+	`event` text NOT NULL,
+	`hook` text NOT NULL,
+	`path` text NOT NULL,
+	`times` text,
+	`problem` text,
+	PRIMARY KEY(`worktree`, `event`, `hook`)
+);
+--> statement-breakpoint
+CREATE TABLE `hook_tallies` (
+	`session_id` text NOT NULL,
+	`event` text NOT NULL,
+	`hook` text NOT NULL,
+	`via` text NOT NULL,
+	`tool` text NOT NULL,
+	`verdict` text NOT NULL,
+	`runs` integer NOT NULL,
+	`total_ms` integer NOT NULL,
+	`worst_ms` integer NOT NULL,
+	`durations` text NOT NULL,
+	`first_at` integer NOT NULL,
+	`last_at` integer NOT NULL,
+	PRIMARY KEY(`session_id`, `event`, `hook`, `verdict`, `via`, `tool`)
+);
+--> statement-breakpoint
+CREATE INDEX `hook_tallies_recent` ON `hook_tallies` (`last_at`);--> statement-breakpoint
 CREATE TABLE `loops` (
 	`id` text PRIMARY KEY NOT NULL,
 	`path` text NOT NULL,

@@ -3,6 +3,7 @@ import type { Event, EventOf } from "@/lib/events/event";
 import type { History, Narrowing } from "@/lib/events/history";
 import { dataOf } from "@/lib/events/kinds";
 import { getEvent, listEventRows, listEvents } from "./events";
+import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
 import { getSession, listSessions } from "./sessions";
 import { listTaskVersions } from "./tasks";
@@ -20,6 +21,9 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     now,
     loops: listLoops(db, { worktree }),
     tasks: () => listTaskVersions(db, { worktree }),
+    hookTallies: (narrowing) => listHookTallies(db, { ...narrowing, worktree }),
+    hookRuns: (tallies, limit) => latestRuns(db, tallies, limit),
+    hookScripts: () => listHookScripts(db, worktree),
     sessions: () => listSessions(db, { worktree }).items,
     session: (id) => getSession(db, id),
     events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>

@@ -4,6 +4,7 @@ import { dismissals } from "@/db/schema/dismissals";
 import { events } from "@/db/schema/events";
 import { findings } from "@/db/schema/findings";
 import { folders } from "@/db/schema/folders";
+import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import { loops } from "@/db/schema/loops";
 import { observations } from "@/db/schema/observations";
 import { processes } from "@/db/schema/processes";
@@ -67,5 +68,6 @@ export function* readLog(db: Db): Generator<Logged> {
 export function clearProjections(db: Db): void {
   for (const table of [events, sessions, processes, folders, loops, taskVersions, findings, dismissals])
     db.delete(table).run();
+  for (const table of [hookRuns, hookTallies, hookScripts]) db.delete(table).run();
   clearSearch(db);
 }

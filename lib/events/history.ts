@@ -1,4 +1,5 @@
 import type { EventOf, EventRow } from "./event";
+import type { HookScript, HookTally, RunMark, TallyKey } from "./hook-run";
 import type { Loop } from "./loop";
 import type { Session } from "./session";
 import type { TaskVersion } from "./task";
@@ -13,6 +14,13 @@ export interface Narrowing {
   to?: Date;
 }
 
+export interface TallyNarrowing {
+  /** Only those of runs that went wrong, or that took long in all. */
+  suspect?: boolean;
+  event?: string;
+  from?: Date;
+}
+
 /** All that a detector may know: one work tree's past, which cannot change under it, and the time. */
 export interface History {
   worktree: string;
@@ -20,6 +28,11 @@ export interface History {
   loops: readonly Loop[];
   /** Every version of every file in the task lists that its sessions use, oldest first. */
   tasks(): TaskVersion[];
+  /** The runs of hooks, summed up by session. The tally whose last run is oldest comes first. */
+  hookTallies(narrowing: TallyNarrowing): HookTally[];
+  /** The latest of the runs that these tallies count, oldest first. */
+  hookRuns(tallies: readonly TallyKey[], limit: number): RunMark[];
+  hookScripts(): HookScript[];
   sessions(): Session[];
   session(id: string): Session | undefined;
   /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */

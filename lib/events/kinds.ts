@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { envExportSchema, envStateSchema } from "./env";
 import { findingSchema } from "./finding";
+import { hookRunSchema, hookScriptSchema } from "./hook-run";
 import { exportedSessionSchema } from "./incident";
 import { loopStateSchema } from "./loop";
 import { type Payload, payloadSchema } from "./payload";
@@ -19,17 +20,7 @@ export const eventSchemas = {
     command: z.string().optional(),
     cwd: z.string().optional(),
   }),
-  "hook.run": z.object({
-    /** Absent for an `async` hook, and for one that denied a tool with JSON. */
-    command: z.string().optional(),
-    event: z.string(),
-    outcome: z.enum(["success", "blocked", "error", "timeout", "cancelled"]).optional(),
-    exitCode: z.number().optional(),
-    durationMs: z.number().optional(),
-    stdout: z.string().optional(),
-    stderr: z.string().optional(),
-    toolUseId: z.string().optional(),
-  }),
+  "hook.run": hookRunSchema,
   "json.rejected": z.object({
     what: z.enum(["payload", "hook output", "task", "event data"]),
     text: z.string(),
@@ -95,6 +86,7 @@ export const noteSchemas = {
   "note.halt": z.object({}),
   "note.loop": loopStateSchema,
   "note.env": envStateSchema,
+  "note.hook-script": hookScriptSchema,
   /** A task file has gone. */
   "note.task": z.object({ list: z.string(), path: z.string() }),
 };

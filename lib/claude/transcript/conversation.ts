@@ -1,5 +1,5 @@
 import type { Transcript } from "./files";
-import { readAttachment, readDenial, readFeedback, readSummary } from "./hook-rows";
+import { noteAbort, readAttachment, readDenial, readFeedback, readSummary, readTimeouts } from "./hook-rows";
 import type { Memory, Sighting } from "./memory";
 import { type Block, blocksOf, type Row, resultText, textsOf } from "./row";
 
@@ -18,11 +18,11 @@ export function readConversation(reading: Reading): Sighting[] {
   const { row, memory } = reading;
   if (row.type === "user") return readUser(reading);
   if (row.type === "assistant") return readAssistant(reading);
-  if (row.attachment) return readAttachment(row.attachment, memory);
+  if (row.attachment) return readAttachment(row, row.attachment, memory);
   if (row.subtype === "stop_hook_summary") {
     const halt =
       row.preventedContinuation && !reading.transcript.agentId ? [{ kind: "note.halt", data: {} }] : [];
-    return [...stop(reading), ...readSummary(row, stopEvent(reading)), ...halt];
+    return [...stop(reading), ...readSummary(row, stopEvent(reading), memory), ...halt];
   }
   return [];
 }
@@ -47,6 +47,7 @@ function readUser(reading: Reading): Sighting[] {
   const [text = ""] = textsOf(blocks);
   const block = row.isMeta ? readFeedback(row, text, memory) : undefined;
   if (block) return [...stop(reading), block];
+  if (!row.isMeta) noteAbort(memory);
   if (text.startsWith("[Request interrupted")) return [payload(reading, "Interrupt", {})];
 
   const prompt = promptOf(row);
@@ -74,7 +75,7 @@ function readAssistant(reading: Reading): Sighting[] {
     memory.calls[id] = { name, input };
     return payload(reading, "PreToolUse", { tool_name: name, tool_input: input, tool_use_id: id });
   });
-  return [reply, ...calls];
+  return [...readTimeouts(memory), reply, ...calls];
 }
 
 function readResult(block: Block, reading: Reading): Sighting {
@@ -90,7 +91,8 @@ function readResult(block: Block, reading: Reading): Sighting {
     });
   }
   const error = resultText(block);
-  return readDenial(error, id) ?? payload(reading, "PostToolUseFailure", { ...call, error });
+  if (!error.startsWith("Exit code")) noteAbort(reading.memory, id);
+  return readDenial(error, id, reading.memory) ?? payload(reading, "PostToolUseFailure", { ...call, error });
 }
 
 /** A Stop has no row of its own. Its hooks leave any number, and the first stands for it. */

@@ -1,10 +1,11 @@
+import { decisionIn, readAnswer } from "@/lib/claude/hook-answer";
 import { isOwnHook } from "@/lib/claude/settings";
-import type { DataOf } from "@/lib/events/kinds";
-import { parseJson } from "@/lib/text/json";
+import { isAtLeast } from "@/lib/claude/versions";
+import type { Dropped, HookRun } from "@/lib/events/hook-run";
+import { oneLine } from "@/lib/text/format";
+import { runsOfSummary, sightRun } from "./hook-firing";
 import type { Memory, Sighting } from "./memory";
 import type { Attachment, Row } from "./row";
-
-type Run = DataOf<"hook.run">;
 
 const FEEDBACK = /^(?:Subagent)?Stop hook feedback:\r?\n/;
 
@@ -16,6 +17,12 @@ function splitReason(text: string): { command?: string; reason: string } {
     : { command: text.slice(1, end), reason: text.slice(end + 3).trim() };
 }
 
+function refusalOf(text: string): Partial<HookRun> {
+  const { command, reason } = splitReason(text);
+  const answer = command === undefined ? { stdout: reason } : { command, exitCode: 2, stderr: reason };
+  return { outcome: "blocked", ...answer };
+}
+
 /** A user row that hands a Stop hook's reason to the model. */
 export function readFeedback(row: Row, text: string, memory: Memory): Sighting | undefined {
   if (!FEEDBACK.test(text)) return undefined;
@@ -25,81 +32,114 @@ export function readFeedback(row: Row, text: string, memory: Memory): Sighting |
 }
 
 /** A tool result that is a hook's refusal. */
-export function readDenial(text: string, toolUseId: string): Sighting | undefined {
-  const [prefix] = /^PreToolUse:\S+ hook error: /.exec(text) ?? [];
+export function readDenial(text: string, toolUseId: string, memory: Memory): Sighting | undefined {
+  const [prefix, tool] = /^PreToolUse:(\S+) hook error: /.exec(text) ?? [];
   if (!prefix) return undefined;
-  const { command, reason } = splitReason(text.slice(prefix.length));
-  const answer = command === undefined ? { stdout: reason } : { command, exitCode: 2, stderr: reason };
-  return run(toolUseId, { event: "PreToolUse", outcome: "blocked", ...answer });
+  return sightRun(toolUseId, { event: "PreToolUse", tool, ...refusalOf(text.slice(prefix.length)) }, memory);
 }
 
-export function readAttachment(attachment: Attachment, memory: Memory): Sighting[] {
-  const {
-    type,
-    hookEvent: event,
-    toolUseID,
-    blockingError,
-    stdout,
-    stderr,
-    exitCode,
-    durationMs,
-  } = attachment;
-  const command = attachment.command ?? blockingError?.command;
-  const outcome = outcomeOf(attachment);
-  if (!event || !outcome) return [];
-  const isOwn = isOwnHook(command ?? "");
+export function readAttachment(row: Row, attachment: Attachment, memory: Memory): Sighting[] {
+  const { type, toolUseID, blockingError } = attachment;
+  const run = runOf(attachment);
+  if (!run) return [];
+  const { command, event, dropped } = run;
 
-  const sightings = isOwn
-    ? []
-    : [run(toolUseID, { command, event, outcome, exitCode, durationMs, stdout, stderr })];
+  const sightings: Sighting[] = [];
+  if (!isOwnHook(command ?? "")) {
+    const sighting = sightRun(toolUseID, run, memory);
+    sightings.push(mayBeTimeout(run, row) ? awaitVerdict(sighting, row, toolUseID, event, memory) : sighting);
+    if (dropped) sightings.push(rejection(run, dropped));
+  }
   if (type === "hook_blocking_error" && event.endsWith("Stop") && memory.lastBlock) {
     const reason = blockingError?.blockingError?.trim() ?? "";
     sightings.push({ kind: "stop.block", key: memory.lastBlock, data: { reason, command } });
-  }
-  const fault = !isOwn && stdout?.trimStart().startsWith("{") ? parseJson(stdout).fault : undefined;
-  if (fault) {
-    const data = {
-      what: "hook output",
-      text: stdout,
-      place: `${event}: ${command ?? "an async hook"}`,
-      ...fault,
-    };
-    sightings.push({ kind: "json.rejected", data });
   }
   return sightings;
 }
 
 /** Every hook of a Stop, the silent ones too. */
-export function readSummary({ toolUseID, hookInfos = [], hookErrors = [] }: Row, event: string): Sighting[] {
-  return hookInfos.flatMap(({ command, durationMs }) => {
-    if (command === undefined || isOwnHook(command)) return [];
-    const refusal = hookErrors.map(splitReason).find((error) => error.command === command);
-    const answer = refusal && ({ outcome: "blocked", exitCode: 2, stderr: refusal.reason } as const);
-    return run(toolUseID, { command, event, durationMs, ...answer });
-  });
+export function readSummary(row: Row, event: string, memory: Memory): Sighting[] {
+  const { toolUseID, hookInfos = [], hookErrors = [] } = row;
+  const refusals = hookErrors.map(refusalOf);
+  const runs = hookInfos.flatMap(({ command, durationMs }) =>
+    command === undefined || isOwnHook(command)
+      ? []
+      : { command, event, durationMs, ...refusals.find((refusal) => refusal.command === command) },
+  );
+  return runsOfSummary(toolUseID, runs, memory);
 }
 
-function outcomeOf({ type, timedOut, exitCode }: Attachment): Run["outcome"] {
+function runOf(attachment: Attachment): HookRun | undefined {
+  const { type, hookEvent: event, hookName, blockingError, timedOut, timeoutMs } = attachment;
+  const { command = blockingError?.command, exitCode, durationMs, stdout, stderr } = attachment;
+  if (!event) return undefined;
+  const tool = /ToolUse|Permission/.test(event) ? hookName?.split(":")[1] : undefined;
+  const run = { command, event, tool, exitCode, durationMs, stdout, stderr };
+
   switch (type) {
-    case "hook_success":
-      return "success";
-    case "hook_blocking_error":
-      return "blocked";
+    case "hook_success": {
+      const { treatment, dropped } = readAnswer(run);
+      return { ...run, dropped, outcome: treatment === "blocked" ? "blocked" : "success" };
+    }
+    case "hook_blocking_error": {
+      const refusal = refusalOf(blockingError?.blockingError ?? "");
+      return { ...run, ...(refusal.command === command && refusal), outcome: "blocked" };
+    }
     case "hook_non_blocking_error":
-    case "hook_error_during_execution":
-      return "error";
+    case "hook_error_during_execution": {
+      const via = command === undefined && exitCode === 0 ? "http" : undefined;
+      return { ...run, via, dropped: complaintOf(run), outcome: "error" };
+    }
     case "hook_cancelled":
-      return timedOut ? "timeout" : "cancelled";
+      return { ...run, timeoutMs, outcome: timedOut ? "timeout" : "cancelled" };
     case "async_hook_response":
-      return exitCode ? "error" : "success";
+      // Exit 2 is how such a hook wakes the session on purpose.
+      return { ...run, via: "async", outcome: exitCode === 2 ? "blocked" : exitCode ? "error" : "success" };
   }
 }
 
-/** The hooks of one event share its `firing` id, which for a tool's events is the tool call's. */
-function run(firing: string | undefined, data: Run): Sighting {
-  return {
-    kind: "hook.run",
-    key: firing && data.command ? `run:${firing}:${data.event}:${data.command}` : undefined,
-    data: /ToolUse|Permission/.test(data.event) ? { ...data, toolUseId: firing } : data,
-  };
+const COMPLAINT =
+  /^(?:JSON validation failed: )?(?:Hook JSON output validation failed|Hook output looks like a JSON object|Failed to run: Hook returned incorrect event name)\W*/;
+
+/** The client reports output that it rejects as an error, and some versions make up an exit code for it. */
+function complaintOf({ event, stdout = "", stderr = "" }: HookRun): Dropped | undefined {
+  const { dropped } = readAnswer({ event, stdout });
+  if (!COMPLAINT.test(stderr)) return stderr.startsWith("Failed with non-blocking") ? undefined : dropped;
+  const [words = ""] = stderr.replace(COMPLAINT, "").split(/\n|\. (?:Emit|Full stdout)/);
+  const reason = `JSON that the client rejects (${oneLine(words, 120)})`;
+  return dropped ?? { cause: "misshapen", reason, decision: decisionIn(stdout) };
+}
+
+function rejection({ event, command, stdout, stderr }: HookRun, dropped: Dropped): Sighting {
+  const { reason, line, column, field } = dropped;
+  const place = `${event}: ${command ?? "an unnamed hook"}`;
+  const data = { what: "hook output", text: stdout || stderr, place, reason, line, column, field };
+  return { kind: "json.rejected", data };
+}
+
+/** From this version on a timeout is marked as one, except in the rows that name no hook. */
+const MARKS_TIMEOUTS = "2.1.358";
+
+const mayBeTimeout = ({ outcome, command }: HookRun, { version }: Row) =>
+  outcome === "cancelled" && (command === undefined || !isAtLeast(version ?? MARKS_TIMEOUTS, MARKS_TIMEOUTS));
+
+/** Such a row looks the same after a timeout and after an interrupt. What follows it tells them apart. */
+function awaitVerdict(run: Sighting, row: Row, firing: string | undefined, event: string, memory: Memory) {
+  const key = run.key ?? `run:${row.uuid ?? row.timestamp}`;
+  memory.cancelled = [...(memory.cancelled ?? []), { key, firing, event }];
+  return { ...run, key };
+}
+
+/** The model has replied, so nobody interrupted the hooks that were cancelled since it last did. */
+export function readTimeouts(memory: Memory): Sighting[] {
+  const { cancelled = [] } = memory;
+  memory.cancelled = undefined;
+  return cancelled.map(({ key, event }) => ({ kind: "hook.run", key, data: { event, outcome: "timeout" } }));
+}
+
+/** The user broke off the turn or, given its id, one tool call was aborted. A session's start is in no turn. */
+export function noteAbort(memory: Memory, toolUseId?: string): void {
+  memory.cancelled = memory.cancelled?.filter(({ event, firing }) =>
+    toolUseId === undefined ? event === "SessionStart" : firing !== toolUseId,
+  );
 }

@@ -10,6 +10,14 @@ export const memorySchema = z.object({
   stopped: z.boolean().optional(),
   /** The key of the last block, whose hook the next row may name. */
   lastBlock: z.string().optional(),
+  /** The latest runs of hooks, which a later row may tell more of. */
+  runs: z
+    .array(z.object({ of: z.string(), nth: z.number(), ms: z.number().optional(), blocked: z.boolean() }))
+    .optional(),
+  /** Cancelled runs that will prove to be timeouts if the turn goes on. */
+  cancelled: z
+    .array(z.object({ key: z.string(), event: z.string(), firing: z.string().optional() }))
+    .optional(),
   /** Tool calls that have no result yet, by id. */
   calls: z
     .record(z.string(), z.object({ name: z.string().optional(), input: z.unknown().optional() }))

@@ -19,6 +19,7 @@ const blockSchema = z.object({
 const attachmentSchema = z.object({
   type: z.string(),
   hookEvent: text,
+  hookName: text,
   toolUseID: text,
   command: text,
   stdout: text,
@@ -26,6 +27,7 @@ const attachmentSchema = z.object({
   exitCode: number,
   durationMs: number,
   timedOut: flag,
+  timeoutMs: number,
   blockingError: loose(z.object({ blockingError: text, command: text })),
 });
 

@@ -1,5 +1,6 @@
 import type { Digest } from "@/lib/events/event";
-import { type DataOf, isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
+import { type HookRun, isFaulty, verdictOf } from "@/lib/events/hook-run";
+import { isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
 import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/payload";
 import { oneLine, relativeTo } from "@/lib/text/format";
 
@@ -85,9 +86,9 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
   }
 }
 
-const ofRun = ({ event, command, outcome, durationMs, toolUseId }: DataOf<"hook.run">): Partial<Digest> => ({
-  label: `${event}: ${command ?? "unnamed hook"}`,
-  failed: outcome === "error" || outcome === "timeout",
-  durationMs,
-  toolUseId,
+const ofRun = (run: HookRun): Partial<Digest> => ({
+  label: `${run.event}: ${run.command ?? "unnamed hook"}`,
+  failed: isFaulty(verdictOf(run)),
+  durationMs: run.durationMs,
+  toolUseId: run.toolUseId,
 });

@@ -6,6 +6,7 @@ import { markStale } from "@/db/writes/stale";
 import { dataOf, isCustom, isNote, isOwnKind } from "@/lib/events/kinds";
 import { projectDismissal } from "./dismissal";
 import { projectEvent } from "./event";
+import { hookRunProjection, projectHookScript } from "./hook-run";
 import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
 import { indexedEvents } from "./search";
@@ -18,6 +19,7 @@ import { isAboutTaskFile, projectTask } from "./task";
  */
 export function createProjector(db: Db) {
   const events = indexedEvents(db, eventWriter(db));
+  const hookRuns = hookRunProjection(db);
   const store = sessionWriter(db);
   const open = new Map<string, StoredSession>();
   const visited = new Set<string>();
@@ -54,6 +56,7 @@ export function createProjector(db: Db) {
         for (const worktree of projectTask(db, events, seen)) worktrees.add(worktree);
       } else if (!isNote(kind)) {
         const projected = projectEvent(events, seen);
+        hookRuns.project(seen, projected);
         if (session) applyEvent(session, seen, projected);
       }
       if (session && !isCustom(kind)) visit(session.id, data.cwd);
@@ -63,7 +66,7 @@ export function createProjector(db: Db) {
       if (kind === "note.halt" && session) applyActivity(session, "idle", at);
       if (kind === "note.process" && sessionId) store.hold(sessionId, dataOf(kind, data), at);
       if (kind === "note.release" && sessionId) store.release(sessionId, dataOf(kind, data).pid, at);
-      const worktree = projectLoop(db, seen) ?? projectDismissal(db, seen);
+      const worktree = projectLoop(db, seen) ?? projectHookScript(db, seen) ?? projectDismissal(db, seen);
       if (worktree) worktrees.add(worktree);
     },
 
@@ -75,6 +78,7 @@ export function createProjector(db: Db) {
 
     flush(): void {
       events.flush();
+      hookRuns.flush();
       for (const session of open.values()) {
         store.save(session);
         visit(session.id, session.project);
@@ -86,6 +90,7 @@ export function createProjector(db: Db) {
     /** Forgets all that is held in memory, as a transaction ends: another process may write next. */
     reset(): void {
       events.reset();
+      hookRuns.reset();
       for (const held of [open, visited, worktrees]) held.clear();
     },
   };

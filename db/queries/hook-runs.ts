@@ -1,0 +1,96 @@
+import { and, desc, eq, getTableColumns, gte, inArray, isNotNull, or, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
+import { sessions } from "@/db/schema/sessions";
+import type { TallyNarrowing } from "@/lib/events/history";
+import {
+  faultyVerdicts,
+  type HookScript,
+  type HookTally,
+  type RunMark,
+  SLOW_MS,
+  type TallyKey,
+} from "@/lib/events/hook-run";
+import { inProject } from "./sessions";
+
+interface TallyFilter extends TallyNarrowing {
+  worktree?: string;
+  project?: string;
+  /** Only of so many sessions, the most recently active. */
+  sessionLimit?: number;
+}
+
+const isSuspect = or(
+  inArray(hookTallies.verdict, [...faultyVerdicts, "cancelled"]),
+  gte(hookTallies.totalMs, SLOW_MS),
+);
+
+export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
+  const { worktree, project, sessionLimit = Number.MAX_SAFE_INTEGER, suspect, event, from } = filter;
+  const sessionIds = db
+    .select({ id: sessions.id })
+    .from(sessions)
+    .where(
+      and(
+        worktree === undefined ? undefined : eq(sessions.worktree, worktree),
+        project === undefined ? undefined : inProject(project),
+        from && gte(sessions.lastEventAt, from),
+      ),
+    )
+    .orderBy(desc(sessions.lastEventAt))
+    .limit(sessionLimit);
+  return db
+    .select()
+    .from(hookTallies)
+    .where(
+      and(
+        inArray(hookTallies.sessionId, sessionIds),
+        suspect ? isSuspect : undefined,
+        event === undefined ? undefined : eq(hookTallies.event, event),
+        from && gte(hookTallies.lastAt, from),
+      ),
+    )
+    .orderBy(hookTallies.lastAt, hookTallies.sessionId, hookTallies.hook, hookTallies.verdict)
+    .all();
+}
+
+/** The hooks that may have gone wrong since `from`, each with where it ran. */
+export function listSuspects(db: Db, from: Date) {
+  const { event, hook, via, tool } = getTableColumns(hookTallies);
+  const place = { worktree: sql<string>`${sessions.worktree}`, project: sql<string>`${sessions.project}` };
+  return db
+    .selectDistinct({ ...place, event, hook, via, tool })
+    .from(hookTallies)
+    .crossJoin(sessions)
+    .where(
+      and(
+        eq(sessions.id, hookTallies.sessionId),
+        gte(hookTallies.lastAt, from),
+        isSuspect,
+        isNotNull(sessions.worktree),
+        isNotNull(sessions.project),
+      ),
+    )
+    .all();
+}
+
+/** The latest runs that these tallies count, oldest first. The tallies must be in that order too. */
+export function latestRuns(db: Db, tallies: readonly TallyKey[], limit: number): RunMark[] {
+  const runs: RunMark[] = [];
+  for (const key of tallies.toReversed()) {
+    if (runs.length >= limit) break;
+    const names = ["sessionId", "event", "hook", "via", "tool", "verdict"] as const;
+    const found = db
+      .select({ id: hookRuns.id, at: hookRuns.at, sessionId: hookRuns.sessionId })
+      .from(hookRuns)
+      .where(and(...names.map((name) => eq(hookRuns[name], key[name]))))
+      .orderBy(desc(hookRuns.at))
+      .limit(limit - runs.length)
+      .all();
+    runs.push(...found);
+  }
+  return runs.sort((a, b) => +a.at - +b.at || a.sessionId.localeCompare(b.sessionId));
+}
+
+export const listHookScripts = (db: Db, worktree: string): HookScript[] =>
+  db.select().from(hookScripts).where(eq(hookScripts.worktree, worktree)).all();

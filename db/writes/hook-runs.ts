@@ -1,0 +1,43 @@
+import { and, asc, eq, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
+import type { HookScript, HookTally, TallyKey } from "@/lib/events/hook-run";
+import { placeholdersOf } from "./placeholders";
+
+export type StoredRun = typeof hookRuns.$inferSelect;
+
+const keyColumns = ["sessionId", "event", "hook", "via", "tool", "verdict"] as const;
+const hasKey = (table: typeof hookRuns | typeof hookTallies) =>
+  and(...keyColumns.map((name) => eq(table[name], sql.placeholder(name))));
+
+export function hookRunWriter(db: Db) {
+  const insert = db.insert(hookRuns).values(placeholdersOf(hookRuns)).prepare();
+  const remove = db
+    .delete(hookRuns)
+    .where(eq(hookRuns.id, sql.placeholder("id")))
+    .returning()
+    .prepare();
+  const timed = db
+    .select({ at: hookRuns.at, durationMs: hookRuns.durationMs })
+    .from(hookRuns)
+    .where(hasKey(hookRuns))
+    .orderBy(asc(hookRuns.at))
+    .prepare();
+  const insertTally = db.insert(hookTallies).values(placeholdersOf(hookTallies)).prepare();
+  const removeTally = db.delete(hookTallies).where(hasKey(hookTallies)).prepare();
+
+  return {
+    insert: (run: StoredRun) => void insert.run(run),
+    /** Returns the run as it was. */
+    remove: (id: number) => remove.get({ id }),
+    /** Oldest first. */
+    runsOf: (key: TallyKey) => timed.all({ ...key }),
+    insertTally: (tally: HookTally) => void insertTally.run({ ...tally }),
+    removeTally: (key: TallyKey) => void removeTally.run({ ...key }),
+  };
+}
+
+export function saveHookScript(db: Db, state: HookScript): void {
+  const target = [hookScripts.worktree, hookScripts.event, hookScripts.hook];
+  db.insert(hookScripts).values(state).onConflictDoUpdate({ target, set: state }).run();
+}

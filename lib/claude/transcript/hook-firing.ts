@@ -1,0 +1,55 @@
+import type { HookRun } from "@/lib/events/hook-run";
+import { hashId } from "@/lib/text/hash";
+import type { Memory, Sighting } from "./memory";
+
+/*
+ * The hooks of one event share its `firing` id, which for a tool's events is the tool call's. One run can leave
+ * several rows, and two plugins can have the same command, so each run of a command takes a numbered slot.
+ */
+
+type Slot = NonNullable<Memory["runs"]>[number];
+
+/** More than the hooks of the firings whose rows can be mixed. */
+const SLOTS_KEPT = 32;
+
+function sight(
+  firing: string | undefined,
+  run: HookRun,
+  memory: Memory,
+  choose: (slots: Slot[]) => Slot | undefined,
+): Sighting & { slot?: Slot } {
+  const data = /ToolUse|Permission/.test(run.event) ? { ...run, toolUseId: firing } : run;
+  if (!firing || !run.command) return { kind: "hook.run", data };
+
+  const { runs = [] } = memory;
+  const of = hashId(firing, run.event, run.command);
+  const slots = runs.filter((slot) => slot.of === of);
+  const known = choose(slots);
+  const slot = known ?? { of, nth: slots.length, ms: run.durationMs, blocked: run.outcome === "blocked" };
+  if (!known) memory.runs = [...runs.slice(1 - SLOTS_KEPT), slot];
+  return { kind: "hook.run", key: `run:${of}:${slot.nth}`, data, slot };
+}
+
+/** Only a block is told twice: as the hook's output, and as what the model is given. */
+export function sightRun(firing: string | undefined, run: HookRun, memory: Memory): Sighting {
+  const { slot: _, ...sighting } = sight(firing, run, memory, (slots) =>
+    slots.find(({ blocked }) => blocked && run.outcome === "blocked"),
+  );
+  return sighting;
+}
+
+/** A summary tells again of the runs that had a row of their own, with the same durations. */
+export function runsOfSummary(firing: string | undefined, runs: HookRun[], memory: Memory): Sighting[] {
+  const taken = new Set<Slot | undefined>();
+  return runs.map((run) => {
+    const isAlone = runs.every((other) => other === run || other.command !== run.command);
+    const { slot, ...sighting } = sight(firing, run, memory, (slots) => {
+      const free = slots.filter((slot) => !taken.has(slot));
+      return (
+        free.find(({ ms }) => ms === run.durationMs) ?? free.find(({ ms }) => isAlone || ms === undefined)
+      );
+    });
+    taken.add(slot);
+    return sighting;
+  });
+}

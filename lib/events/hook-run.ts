@@ -1,0 +1,144 @@
+import * as z from "zod";
+
+/** An answer that a hook gave and the client did not act on. */
+const droppedSchema = z.object({
+  cause: z.enum(["noise", "malformed", "several", "misshapen"]),
+  /** Follows "its output has": "text before the JSON". */
+  reason: z.string(),
+  /** What the hook asked for, where that can still be read: `deny`, `block`, `added context`. */
+  decision: z.string().optional(),
+  line: z.number().optional(),
+  column: z.number().optional(),
+  field: z.string().optional(),
+});
+
+export type Dropped = z.infer<typeof droppedSchema>;
+
+export const hookRunSchema = z.object({
+  /** Absent where the client does not name the hook. `via` and `tool` then narrow it down. */
+  command: z.string().optional(),
+  event: z.string(),
+  outcome: z.enum(["success", "blocked", "error", "timeout", "cancelled"]).optional(),
+  exitCode: z.number().optional(),
+  durationMs: z.number().optional(),
+  timeoutMs: z.number().optional(),
+  stdout: z.string().optional(),
+  stderr: z.string().optional(),
+  dropped: droppedSchema.optional(),
+  via: z.enum(["async", "http"]).optional(),
+  tool: z.string().optional(),
+  toolUseId: z.string().optional(),
+});
+
+export type HookRun = z.infer<typeof hookRunSchema>;
+
+export const faultyVerdicts = ["ignored", "failed", "timeout"] as const;
+export const verdicts = ["passed", "answered", "blocked", "cancelled", ...faultyVerdicts] as const;
+
+export type Verdict = (typeof verdicts)[number];
+
+export const isFaulty = (verdict: Verdict) => faultyVerdicts.some((faulty) => faulty === verdict);
+
+export function verdictOf(run: HookRun): Verdict {
+  const { outcome = "success", dropped, stdout = "" } = run;
+  if (dropped) return "ignored";
+  if (outcome === "error" || unopenedScript(run)) return "failed";
+  if (outcome !== "success") return outcome;
+  return /^\s*\{\s*["}]/.test(stdout) ? "answered" : "passed";
+}
+
+const UNOPENED = /^[^\n]*(?:can't open file '(.+)': \[Errno 2\]|sh: 0: [Cc]an(?:not|'t) open ([^:\n]+))/;
+
+/** By its name alone, since a command spells the folder with variables. */
+export const mentions = (command: string, path: string) =>
+  command.includes(path.slice(path.lastIndexOf("/") + 1));
+
+/** Python and dash exit 2 when their script is missing, which the client takes for a refusal. */
+export function unopenedScript({ exitCode, command = "", stderr = "" }: HookRun): string | undefined {
+  const [, python, dash] = (exitCode === 2 && UNOPENED.exec(stderr)) || [];
+  const script = python ?? dash;
+  return script && mentions(command, script) ? script : undefined;
+}
+
+/** Runs that are counted together. The hook of an unnamed run is "", and only such a run has `via` and `tool`. */
+export interface TallyKey {
+  sessionId: string;
+  event: string;
+  hook: string;
+  via: string;
+  tool: string;
+  verdict: Verdict;
+}
+
+export interface HookTally extends TallyKey {
+  runs: number;
+  totalMs: number;
+  worstMs: number;
+  /** How many runs took each time, in milliseconds to two significant digits. */
+  durations: Record<string, number>;
+  firstAt: Date;
+  lastAt: Date;
+}
+
+/** A `hook.run` event, as far as a list or a finding's evidence needs it. */
+export interface RunMark {
+  id: number;
+  at: Date;
+  sessionId: string;
+}
+
+export interface Timings {
+  medianMs: number;
+  p95Ms: number;
+  worstMs: number;
+  totalMs: number;
+}
+
+/** Null when the client timed none of the runs. */
+export function timingsOf(tallies: readonly HookTally[]): Timings | null {
+  const counts = new Map<number, number>();
+  let [timed, totalMs, worstMs] = [0, 0, 0];
+  for (const tally of tallies) {
+    totalMs += tally.totalMs;
+    worstMs = Math.max(worstMs, tally.worstMs);
+    for (const [ms, runs] of Object.entries(tally.durations)) {
+      counts.set(Number(ms), (counts.get(Number(ms)) ?? 0) + runs);
+      timed += runs;
+    }
+  }
+  const ascending = [...counts].sort(([a], [b]) => a - b);
+  function percentile(share: number): number {
+    let rank = Math.ceil(share * timed);
+    for (const [ms, runs] of ascending) {
+      rank -= runs;
+      if (rank <= 0) return Math.min(ms, worstMs);
+    }
+    return worstMs;
+  }
+  return timed === 0 ? null : { medianMs: percentile(0.5), p95Ms: percentile(0.95), worstMs, totalMs };
+}
+
+/** What a scan saw of the script of a hook that has lately gone wrong, by which a finding learns that it is mended. */
+export const hookScriptSchema = z.object({
+  worktree: z.string(),
+  event: z.string(),
+  hook: z.string(),
+  path: z.string(),
+  /** The times of the last change to its text, and to anything about it. Null when it is missing. */
+  times: z.object({ modified: z.number(), changed: z.number() }).nullable(),
+  /** What keeps it from starting. */
+  problem: z
+    .object({
+      summary: z.string(),
+      fix: z.object({ label: z.string(), detail: z.string(), command: z.string().optional() }),
+    })
+    .nullable(),
+});
+
+export type HookScript = z.infer<typeof hookScriptSchema>;
+
+/** A hook that has not gone wrong for this long is taken to be well. */
+export const HOOK_MEMORY_MS = 7 * 86_400_000;
+
+/** A hook that costs a session less than this is not slow, however short the session. */
+export const SLOW_MS = 5000;
