@@ -9,16 +9,16 @@ import { put } from "./world";
 
 const STATE = ".claude/ralph-loop.local.md";
 
-/** A loop plugin's Stop hook. Like those that hijack, it never asks whose loop the state file is. */
+/** A loop plugin's Stop hook. Like the real ones, it holds any session when the state file names none. */
 export const loopPlugin: OtherHook = {
   event: "Stop",
   // biome-ignore lint/suspicious/noTemplateCurlyInString: the client records the command unexpanded.
   command: "${CLAUDE_PLUGIN_ROOT}/hooks/stop-hook.sh",
   plugin: true,
-  answer({ cwd }, at) {
+  answer({ cwd, session_id }, at) {
     const path = join(cwd, STATE);
     const [loop, text] = [readLoopFile(path), textOf(path)];
-    if (!loop || !text) return {};
+    if (!loop || !text || (loop.declaredOwner ?? session_id) !== session_id) return {};
     const iteration = Number(loop.iteration) + 1;
     if (loop.maxIterations && iteration > loop.maxIterations) {
       rmSync(path, { force: true });

@@ -1,8 +1,25 @@
 import { checkout } from "./scenarios/checkout";
 import { everyday } from "./scenarios/everyday";
 import { liveHijack } from "./scenarios/live-hijack";
+import {
+  overwrittenLoop,
+  runawayLoop,
+  stalledLoop,
+  strandedLoop,
+  unscopedLoop,
+} from "./scenarios/loop-troubles";
 import { pastHijack } from "./scenarios/past-hijack";
 import type { Scenario } from "./stage";
 
 /** Each has projects of its own, so that none disturbs another's findings. */
-export const scenarios: Scenario[] = [pastHijack, everyday, checkout, liveHijack];
+export const scenarios: Scenario[] = [
+  pastHijack,
+  unscopedLoop,
+  runawayLoop,
+  stalledLoop,
+  strandedLoop,
+  overwrittenLoop,
+  everyday,
+  checkout,
+  liveHijack,
+];

@@ -61,7 +61,7 @@ export const LoopTable = ({ label, loops, sessions, actions }: LoopTableProps) =
         cell: (loop) =>
           loop.status === "active" && (
             <div className="flex justify-end gap-1.5">
-              {isUnscoped(loop) && loop.owner && (
+              {isUnscoped(loop) && loop.owner && loop.cue === null && (
                 <IsolateLoopButton loopId={loop.id} actions={actions} small>
                   Isolate
                 </IsolateLoopButton>

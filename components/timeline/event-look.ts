@@ -41,6 +41,7 @@ const looks = new Map<string, Look>([
   ["SubagentStop", { name: "Subagent stop", icon: Bot, prose: true }],
   ["model.reply", { name: "Reply", icon: Sparkle, prose: true }],
   ["stop.block", { name: "Stop blocked", icon: Ban, tone: "loop", prose: true }],
+  ["stop.override", { name: "Block overridden", icon: Ban, tone: "danger", prose: true }],
   ["hook.run", { name: "Hook", icon: Webhook }],
   ["json.rejected", { name: "JSON rejected", icon: Braces, tone: "danger", prose: true }],
   ["session.setup", { name: "Session folder", icon: Folder }],

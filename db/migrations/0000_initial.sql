@@ -108,6 +108,7 @@ CREATE TABLE `loops` (
 	`declared_owner` text,
 	`owner` text,
 	`prompt` text NOT NULL,
+	`cue` text,
 	`active` integer NOT NULL,
 	`iteration` integer,
 	`max_iterations` integer,
@@ -115,6 +116,7 @@ CREATE TABLE `loops` (
 	`damage` text,
 	`status` text NOT NULL,
 	`started_at` integer NOT NULL,
+	`inactive_since` integer,
 	`ended_at` integer,
 	`end_reason` text
 );

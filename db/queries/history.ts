@@ -24,6 +24,11 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     hookTallies: (narrowing) => listHookTallies(db, { ...narrowing, worktree }),
     hookRuns: (tallies, limit) => latestRuns(db, tallies, limit),
     hookScripts: () => listHookScripts(db, worktree),
+    loopStart({ id, startedAt }) {
+      const [from, to] = [-1000, 1000].map((ms) => new Date(+startedAt + ms));
+      const starts = listEvents(db, { kinds: ["loop.start"], from, to }).items.map(typed<"loop.start">);
+      return starts.find(({ data }) => data.loopId === id);
+    },
     sessions: () => listSessions(db, { worktree }).items,
     session: (id) => getSession(db, id),
     events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>

@@ -4,6 +4,7 @@ import { readLoopFile } from "@/lib/claude/loop-state";
 import { createOwnLoop, removeOwnLoop, startFact } from "@/lib/claude/own-loop";
 import { isSafeId } from "@/lib/claude/paths";
 import type { TrashItem } from "@/lib/events/leftover";
+import { canIsolate } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
 import { spoolFact } from "@/lib/home/spool";
 import { shortId } from "@/lib/text/format";
@@ -29,6 +30,8 @@ export async function isolateLoop(context: Context, id: string): Promise<Cancell
   const state = await readWhole(loop.path);
   if (state?.loopId !== loop.id) throw refusal(over);
   if (isOwnLoop(loop)) throw refusal("is hookscope's own, so only its owner feels it already.");
+  if (!canIsolate(loop))
+    throw refusal(`cannot be carried on: its plugin does more than repeat a prompt. ${cancelInstead}`);
   if (!owner || !isSafeId(owner)) throw refusal(`has no known owner to bind it to. ${cancelInstead}`);
   if (state.damage || state.prompt === "") {
     throw refusal(`cannot be carried on: ${state.damage ?? "it has no prompt"}. ${cancelInstead}`);

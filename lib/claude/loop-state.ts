@@ -26,14 +26,15 @@ export function readLoopFile(path: string): LoopFile | undefined {
   const text = stat.size > MAX_BYTES ? "" : textOf(path);
   if (text === undefined) return undefined;
 
-  const { fields, prompt, fault } = path.endsWith(".json") ? fromJson(text) : fromMarkdown(text);
+  const { fields, prompt: body, fault } = path.endsWith(".json") ? fromJson(text) : fromMarkdown(text);
   const field = (name: string) => {
     const value = String(fields[name] ?? "").trim();
     return value === "" || value === "null" ? null : value;
   };
   const count = (name?: string) =>
     name && /^\d{1,15}$/.test(field(name) ?? "") ? Number(field(name)) : null;
-  const { plugin, counter } = place.format;
+  const { plugin, counter, task, cue, promise = null } = place.format;
+  const prompt = (task && field(task)) ?? body;
   const badCount = [counter, "max_iterations"].find((name) => name && field(name) && count(name) === null);
   // Ours has an id that outlives a claim and an edit. Until it is claimed, its file is named after that.
   const isOwn = isOwnLoop(place.format);
@@ -49,10 +50,11 @@ export function readLoopFile(path: string): LoopFile | undefined {
     plugin,
     declaredOwner: (isOwn ? named : (field("session_id") ?? named)) ?? null,
     prompt,
+    cue: cue ? (field(cue) ?? "") : null,
     active: field("active") !== "false",
     iteration: count(counter),
     maxIterations: count("max_iterations"),
-    completionPromise: field("completion_promise"),
+    completionPromise: field("completion_promise") ?? promise,
     damage: stat.size > MAX_BYTES ? "it is larger than 1 MB" : (fault ?? flaw),
     startedAt: startOf(field("started_at"), stat.mtime),
     modifiedAt: stat.mtime,
@@ -63,6 +65,9 @@ export function readLoopFile(path: string): LoopFile | undefined {
 export const isStateOf = (loop: { id: string; path: string; status: string }, file?: LoopFile): boolean =>
   file?.loopId === loop.id ||
   (file?.path === loop.path && loop.status === "active" && isOwnLoop(file) && file.damage !== null);
+
+/** Its plugin has ended the loop and left the file. */
+export const isSwitchedOff = ({ active, path }: LoopFile) => !active && !!placeOf(path)?.format.obeysActive;
 
 interface Content {
   fields: Record<string, unknown>;

@@ -1,10 +1,13 @@
 import type { Fix, Link, LoopHijack, Step } from "@/lib/events/finding";
 import type { History } from "@/lib/events/history";
+import { keepsPromise } from "@/lib/events/own-loop";
 import { isOver } from "@/lib/events/session";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
 import { groupBy, unique } from "@/lib/text/group";
 import type { Detection, Detector } from "./detector";
+import { driverOf, isolateFixes, promptOf } from "./loop-life";
 import { type LoopRun, loopRuns } from "./loop-runs";
+import { pluginOf } from "./loop-starts";
 import { gist } from "./prompt-text";
 import { type Aftermath, aftermathOf, type Block } from "./turns";
 
@@ -27,18 +30,11 @@ interface Capture {
 }
 
 function capturesBy(run: LoopRun): Capture[] {
-  // Somebody may write a state file by hand for the next session to run. A second one is a bystander.
-  const owner = run.owner ?? run.blocks[0]?.sessionId;
+  const owner = driverOf(run);
   return [...groupBy(run.blocks, ({ sessionId }) => sessionId)].flatMap(([victim, blocks]) =>
-    owner && victim && victim !== owner
-      ? { run, owner, victim, prompt: promptOf(run, blocks[0]), blocks }
-      : [],
+    owner && victim && victim !== owner ? { run, owner, victim, prompt: promptOf(run), blocks } : [],
   );
 }
-
-const promptOf = ({ loop, start }: LoopRun, { data: { reason } }: Block) =>
-  loop?.prompt ??
-  (start?.form === "command" && gist(start.text) !== gist(reason) ? gist(start.text) : reason);
 
 function diagnose(
   history: History,
@@ -85,7 +81,7 @@ function diagnose(
       victim,
       ownerEvidence: ownerEvidence(run),
       hook,
-      plugin: /^\/(.+?):/.exec(run.start?.name ?? "")?.[1] ?? run.loop?.plugin ?? null,
+      plugin: run.loop?.plugin ?? (run.start && pluginOf(history, run.start)) ?? null,
       prompt,
       loopId: run.loop?.id ?? null,
       stateFile: run.loop?.path ?? null,
@@ -109,12 +105,11 @@ function endedByVictim(
   const { loop, blocks, maxIterations, completionPromise } = run;
   if (!freedBy || !["Stop", "model.reply"].includes(freedBy.kind) || (loop && loop.status !== "ended"))
     return false;
-  if (completionPromise && lastReply?.data.text?.includes(`<promise>${completionPromise}</promise>`))
-    return true;
+  if (completionPromise && keepsPromise(lastReply?.data.text ?? "", completionPromise)) return true;
 
   const last = blocks.at(-1);
   if (!last || !maxIterations || blocks.length < maxIterations - 1) return false;
-  const stops = history.events(["Stop"], { from: new Date(+last.at + 1), to: freedBy.at });
+  const stops = history.rows(["Stop"], { from: new Date(+last.at + 1), to: freedBy.at });
   return (stops[0]?.sessionId ?? last.sessionId) === victim;
 }
 
@@ -128,8 +123,8 @@ function linkOf({ run, owner, victim, blocks }: Capture): Link | undefined {
   };
 }
 
-function ownerEvidence({ loop, start }: LoopRun): string {
-  if (loop?.declaredOwner) return "The state file names it.";
+function ownerEvidence({ loop, start, owner }: LoopRun): string {
+  if (owner && loop?.declaredOwner === owner) return "The state file names it.";
   if (!start) return "Nothing shows who started the loop; it was the first session that the loop blocked.";
   const did = start.form === "prompt" ? "It was given this prompt" : `It ran ${start.name}`;
   return loop ? `${did} as the state file appeared.` : `${did} with this prompt before the first block.`;
@@ -180,12 +175,5 @@ function fixesFor({ run, owner, victim }: Capture, held: boolean): Fix[] {
   }
   const detail = `This ends ${a}'s loop too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
   const cancel: Fix = { action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail };
-  const isolate: Fix = {
-    action: "isolate-loop",
-    loopId: loop.id,
-    label: `Free ${b}, keep ${a} running`,
-    detail: `The plugin's state file goes to the trash, and hookscope carries the loop on in ${a} alone.`,
-  };
-  // The first session that a loop blocked is too weak a guess at its owner to hand it the loop.
-  return [...(run.owner ? [isolate] : []), cancel, ...ifHeld];
+  return [...isolateFixes(run, `Free ${b}, keep ${a} running`), cancel, ...ifHeld];
 }

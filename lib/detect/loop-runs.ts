@@ -2,10 +2,20 @@ import type { EventOf } from "@/lib/events/event";
 import type { History } from "@/lib/events/history";
 import type { Loop } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
-import { REPORT_LAG_MS, type Start, soundsLikeLoop, startOfLoop, startsIn } from "./loop-starts";
+import { groupBy } from "@/lib/text/group";
+import {
+  loopWords,
+  REPORT_LAG_MS,
+  SETUP_MS,
+  type Start,
+  soundsLikeLoop,
+  startOfLoop,
+  startsIn,
+} from "./loop-starts";
 import { carries, flagValue, gist } from "./prompt-text";
 import { shared } from "./shared";
 import { type Block, isFreeStop } from "./turns";
+import { wordIndex } from "./word-index";
 
 /** One loop from start to end, known from its state file, from the command that started it, or from both. */
 export interface LoopRun {
@@ -19,35 +29,76 @@ export interface LoopRun {
   blocks: Block[];
 }
 
-/** Works out which loop, if any, each of a work tree's blocks belongs to. */
-export const loopRuns = shared(findRuns);
+export const stopBlocks = shared((history) =>
+  history.events(["stop.block"]).filter(({ agentId }) => agentId === null),
+);
 
-function findRuns(history: History): LoopRun[] {
-  const blocks = history.events(["stop.block"]).filter(({ agentId }) => agentId === null);
-  const filed = history.loops.map((loop) => fromFile(loop, startOfLoop(history, loop)));
-  if (blocks.length === 0) return filed;
+/** Every loop that has a state file or has blocked somebody, oldest first. */
+export const loopRuns = shared((history) =>
+  everyRun(history).filter(({ loop, start, blocks }) => loop || (start && isLoopCommand(start, blocks))),
+);
 
-  const unfiled = startsIn(history).filter((start) => start.form !== "prompt" && !filed.some(isFrom(start)));
-  const runs = [...filed, ...unfiled.map(fromCommand)].sort((a, b) => +b.startedAt - +a.startedAt);
-
-  /** When each text first blocked a session with no loop to account for it: it is an ordinary hook's. */
-  const ordinarySince = new Map<string, Date>();
-  for (const block of blocks) {
-    const since = ordinarySince.get(block.data.reason);
-    const candidates = runs.filter(
-      (run) => wasRunning(run, block) && couldReach(run, block) && feeds(run, block) && (run.loop || !since),
-    );
-    const run = ownRun(history, candidates, block) ?? candidates.find(({ loop }) => loop) ?? candidates[0];
-    if (run) run.blocks.push(block);
-    else if (!since) ordinarySince.set(block.data.reason, block.at);
-  }
-  return runs.filter((run) => run.loop || (run.start && isLoopCommand(run.start, run.blocks))).reverse();
+/** The same, with the commands that may have started a loop which was gone before its first Stop. */
+export function loopAttempts(history: History): LoopRun[] {
+  const filed = groupBy(history.loops, ({ owner }) => owner);
+  // On old clients a command has the model run a script, and the state file is put down to that.
+  const isFiled = ({ sessionId, text, event }: Start) =>
+    filed
+      .get(sessionId)
+      ?.some(
+        ({ prompt, startedAt }) => Math.abs(+startedAt - +event.at) < SETUP_MS && gist(prompt) === gist(text),
+      );
+  return everyRun(history).filter(
+    ({ loop, start }) =>
+      loop || (start?.form === "command" && start.loopLike && gist(start.text) && !isFiled(start)),
+  );
 }
 
-function fromFile(loop: Loop, found: Start | undefined): LoopRun {
-  const start = loop.declaredOwner === null || loop.declaredOwner === found?.sessionId ? found : undefined;
-  const { startedAt, maxIterations, completionPromise } = loop;
-  const owner = loop.declaredOwner ?? start?.sessionId ?? null;
+export const isRalph = ({ loop, start }: LoopRun) =>
+  /[/:]ralph-loop(?:\.local\.md)?$/.test(loop?.path ?? start?.name ?? "");
+
+/** Works out which loop, if any, each of a work tree's blocks belongs to. */
+const everyRun = shared((history): LoopRun[] => {
+  const blocks = stopBlocks(history);
+  const filed = history.loops.map((loop) => fromFile(history, loop));
+  const taken = new Set(filed.map(({ start }) => start?.event.id));
+  const unfiled = startsIn(history, blocks.length > 0 ? {} : { mentioning: loopWords }).filter(
+    ({ form, event }) => form !== "prompt" && !taken.has(event.id),
+  );
+  const runs = [...filed, ...unfiled.map(fromCommand)].sort(newestFirst);
+  const feeding = feeders(runs);
+  const hadEnded = endings(history);
+
+  /** Texts that have blocked a session with no loop to account for them: they are an ordinary hook's. */
+  const ordinary = new Set<string>();
+  for (const block of blocks) {
+    const { reason, cwd } = block.data;
+    const candidates = feeding(block).filter(
+      (run) => wasRunning(run, block) && couldReach(run, block) && (run.loop || !ordinary.has(reason)),
+    );
+    // Two loops can share a prompt. A session's block is its own loop's, unless that one had ended.
+    const own = candidates.filter(({ owner }) => owner === block.sessionId);
+    const run =
+      own.find(({ loop }) => loop) ??
+      (own[0] && (own[0] === candidates[0] || !hadEnded(own[0], block)) ? own[0] : undefined) ??
+      candidates.find(({ loop }) => loop && loop.folder === cwd) ??
+      candidates.find(({ loop }) => loop) ??
+      candidates[0];
+    if (run) run.blocks.push(block);
+    else ordinary.add(reason);
+  }
+  return runs.reverse();
+});
+
+const newestFirst = (a: LoopRun, b: LoopRun) => +b.startedAt - +a.startedAt;
+
+function fromFile(history: History, loop: Loop): LoopRun {
+  const { declaredOwner, startedAt, maxIterations, completionPromise } = loop;
+  const found = startOfLoop(history, loop);
+  // Some plugins name their file after a process or a terminal, which makes nobody its owner.
+  const namesNobody = declaredOwner === null || !(isOwnLoop(loop) || history.session(declaredOwner));
+  const start = namesNobody || declaredOwner === found?.sessionId ? found : undefined;
+  const owner = start?.sessionId ?? declaredOwner;
   return { loop, start, owner, startedAt, maxIterations, completionPromise, blocks: [] };
 }
 
@@ -59,8 +110,6 @@ const fromCommand = (start: Start): LoopRun => ({
   completionPromise: flagValue(start.text, "completion-promise") ?? null,
   blocks: [],
 });
-
-const isFrom = (start: Start) => (run: LoopRun) => run.start?.event.id === start.event.id;
 
 const wasRunning = ({ startedAt, loop }: LoopRun, { at }: EventOf<string>) =>
   startedAt <= at && (!loop?.endedAt || at.getTime() <= loop.endedAt.getTime() + REPORT_LAG_MS);
@@ -74,25 +123,50 @@ function couldReach({ loop, start }: LoopRun, { sessionId, data: { command } }: 
 
 const isOurs = (command: string) => command.includes("/hookscope/record.sh");
 
-/** Whether a block's text is this loop's prompt. */
-function feeds({ loop, start }: LoopRun, { data: { reason, command } }: Block): boolean {
-  if (!loop && start?.form === "script")
-    return gist(reason).length >= 8 && gist(start.text).includes(gist(reason));
-  const match = carries(reason, loop?.prompt ?? start?.text ?? "");
-  const mayBeLoopHook = command === undefined || /plugin/i.test(command) || soundsLikeLoop(command);
-  return match === "whole" || (match === "somewhere" && mayBeLoopHook);
+/** Returns a function from a block to the loops whose words it has, newest first. */
+function feeders(runs: readonly LoopRun[]): (block: Block) => LoopRun[] {
+  const isScript = ({ loop, start }: LoopRun) => !loop && start?.form === "script";
+  const phraseOf = ({ loop, start }: LoopRun) => gist(loop?.cue || (loop?.prompt ?? start?.text ?? ""));
+  const scripts = [...groupBy(runs.filter(isScript), phraseOf)];
+  const phrases = [
+    ...groupBy(
+      runs.filter((run) => !isScript(run)),
+      phraseOf,
+    ),
+  ];
+  const phrasesIn = wordIndex(phrases, ([phrase]) => phrase);
+  const known = new Map<string, LoopRun[]>();
+
+  function find({ reason, command }: Block["data"]): LoopRun[] {
+    const text = gist(reason);
+    const mayBeLoopHook = command === undefined || /plugin/i.test(command) || soundsLikeLoop(command);
+    const quoted = phrasesIn(text).filter(([phrase]) => {
+      const match = carries(reason, phrase);
+      return match === "whole" || (match === "somewhere" && mayBeLoopHook);
+    });
+    const quoting = scripts.filter(([script]) => text.length >= 8 && script.includes(text));
+    return [...quoted, ...quoting].flatMap(([, runs]) => runs).sort(newestFirst);
+  }
+  return ({ data }) => {
+    const key = `${data.command}\0${data.reason}`;
+    const found = known.get(key) ?? find(data);
+    known.set(key, found);
+    return found;
+  };
 }
 
-/** Two loops can share a prompt. A session's block is its own loop's, unless that one had ended. */
-function ownRun(history: History, candidates: readonly LoopRun[], block: Block): LoopRun | undefined {
-  const own = candidates.filter(({ owner }) => owner === block.sessionId);
-  const run = own.find(({ loop }) => loop) ?? own[0];
-  if (!run || run.loop || run === candidates[0] || block.sessionId === null) return run;
-
-  const since = { sessionId: block.sessionId, from: run.startedAt, to: block.at };
-  const steps = history.events(["Stop", "stop.block", "UserPromptSubmit"], since);
-  const stoppedFreely = steps.slice(0, -2).some((_, index) => isFreeStop(steps, index));
-  return stoppedFreely ? undefined : run;
+/** Returns a function that says whether a loop's owner had been let go before this block. */
+function endings(history: History): (run: LoopRun, block: Block) => boolean {
+  const freeStops = new Map<string, Date[]>();
+  function freeStopsOf(sessionId: string): Date[] {
+    const steps = history.rows(["Stop", "stop.block", "UserPromptSubmit"], { sessionId });
+    return steps.filter((_, index) => isFreeStop(steps, index)).map(({ at }) => at);
+  }
+  return ({ startedAt }, { sessionId, at }) => {
+    const stops = freeStops.get(sessionId ?? "") ?? freeStopsOf(sessionId ?? "");
+    freeStops.set(sessionId ?? "", stops);
+    return stops.some((stop) => startedAt <= stop && stop < at);
+  };
 }
 
 /** With no state file to go by, a command is a loop's if it says so, is a plugin's, or keeps blocking. */

@@ -1,7 +1,7 @@
 import type { EventOf } from "@/lib/events/event";
 import type { History, Narrowing } from "@/lib/events/history";
 import type { Loop } from "@/lib/events/loop";
-import { isOwnLoop } from "@/lib/events/own-loop";
+import { isOwnLoop, OWN_PLUGIN } from "@/lib/events/own-loop";
 import { fileOf, toolArgument } from "@/lib/events/payload";
 import { gist } from "./prompt-text";
 
@@ -18,7 +18,7 @@ export interface Start {
   loopLike: boolean;
 }
 
-const loopWords = ["loop", "ralph", "iterat", "repeat", "until"];
+export const loopWords = ["loop", "ralph", "iterat", "repeat", "until"];
 export const soundsLikeLoop = (text: string) => loopWords.some((word) => text.toLowerCase().includes(word));
 
 const STATE_FILE = /(?:\.local|\.state)\.md|-state\.json/;
@@ -26,7 +26,10 @@ const WRITES_STATE = new RegExp(`(?:>|\\btee )\\s*\\S{0,300}(?:${STATE_FILE.sour
 const LOOP_FLAG = /--(?:max-iterations|completion-promise)\b/;
 
 /** Oldest first. */
-export function startsIn(history: History, narrowing: Pick<Narrowing, "from" | "to"> = {}): Start[] {
+export function startsIn(
+  history: History,
+  narrowing: Pick<Narrowing, "from" | "to" | "mentioning"> = {},
+): Start[] {
   const prompts = history.events(["UserPromptSubmit"], narrowing).map(fromPrompt);
   const calls = [
     ...history.events(["PreToolUse"], { ...narrowing, tools: ["Skill"] }),
@@ -75,7 +78,7 @@ function start(event: EventOf<string>, form: Start["form"], name: string, text: 
 /** A state file can be written this long before the client reports the command that wrote it. */
 export const REPORT_LAG_MS = 5000;
 /** And this long after it, when the model or a permission prompt stands in between. */
-const SETUP_MS = 600_000;
+export const SETUP_MS = 600_000;
 
 /** What wrote a state file: the last start that had its prompt, else the only loop command of that moment. */
 export function startOfLoop(history: History, loop: Pick<Loop, "prompt" | "startedAt">): Start | undefined {
@@ -95,9 +98,26 @@ export function startOfLoop(history: History, loop: Pick<Loop, "prompt" | "start
   return new Set(timely.map(({ sessionId }) => sessionId)).size === 1 ? timely[0] : undefined;
 }
 
-/** One of ours has no owner but the session that has claimed it. */
-export const ownerOf = (
+/** The plugin whose command this was. A payload has the command as it was typed, which may leave that out. */
+export function pluginOf(history: History, { name, event, sessionId, form }: Start): string | undefined {
+  const prefix = (command = "") => /^\/?([^:]+):/.exec(command)?.[1];
+  if (form !== "command" || prefix(name)) return prefix(name);
+  const [from, to] = [-REPORT_LAG_MS, REPORT_LAG_MS].map((ms) => new Date(+event.at + ms));
+  const expansions = history.events(["UserPromptExpansion"], { sessionId, from, to });
+  return prefix(
+    expansions.find(({ data }) => data.command_name?.endsWith(`:${name.slice(1)}`))?.data.command_name,
+  );
+}
+
+/** Whose a loop is, and which plugin's. One of ours has no owner but the session that has claimed it. */
+export function originOf(
   history: History,
   loop: Pick<Loop, "plugin" | "declaredOwner" | "prompt" | "startedAt">,
-): string | null =>
-  loop.declaredOwner ?? (isOwnLoop(loop) ? null : (startOfLoop(history, loop)?.sessionId ?? null));
+): Pick<Loop, "owner" | "plugin"> {
+  const start = isOwnLoop(loop) ? undefined : startOfLoop(history, loop);
+  const named = start?.loopLike ? pluginOf(history, start) : undefined;
+  return {
+    owner: loop.declaredOwner ?? start?.sessionId ?? null,
+    plugin: named && named !== OWN_PLUGIN ? named : loop.plugin,
+  };
+}

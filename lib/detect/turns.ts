@@ -1,6 +1,6 @@
-import type { EventOf } from "@/lib/events/event";
+import type { EventOf, EventRow } from "@/lib/events/event";
 import type { History } from "@/lib/events/history";
-import { fileEditingTools, fileOf } from "@/lib/events/payload";
+import { fileEditingTools } from "@/lib/events/payload";
 import { isOver } from "@/lib/events/session";
 import { sum, unique } from "@/lib/text/group";
 
@@ -13,7 +13,7 @@ const ANSWER_LAG_MS = 5000;
 const SIDE_BY_SIDE_MS = 30;
 
 /** Whether, among one session's Stops, blocks and prompts, this one is a Stop that no hook blocked. */
-export function isFreeStop(steps: readonly EventOf<string>[], index: number): boolean {
+export function isFreeStop(steps: readonly Pick<EventRow, "kind" | "at">[], index: number): boolean {
   const [before, step, after] = [steps[index - 1], steps[index], steps[index + 1]];
   if (step?.kind !== "Stop" || after?.kind === "stop.block") return false;
   const blockHasNoStop = before?.kind === "stop.block" && steps[index - 2]?.kind !== "Stop";
@@ -23,6 +23,7 @@ export function isFreeStop(steps: readonly EventOf<string>[], index: number): bo
 const turnEnds = [
   "Stop",
   "stop.block",
+  "stop.override",
   "UserPromptSubmit",
   "Interrupt",
   "StopFailure",
@@ -34,7 +35,7 @@ export interface Aftermath {
   tokens: number;
   lastReply?: EventOf<"model.reply">;
   /** What ended the turn that the last block began, once that is certain. */
-  freedBy?: EventOf<string>;
+  freedBy?: EventRow;
 }
 
 /** What a session did because of these blocks: from each, until it stopped or was told something else. */
@@ -44,32 +45,37 @@ export function aftermathOf(
   blocks: readonly [Block, ...Block[]],
 ): Aftermath {
   const since = { sessionId, from: new Date(+blocks[0].at - ANSWER_LAG_MS) };
-  const steps = history.events(turnEnds, since).filter(({ agentId }) => agentId === null);
+  const steps = history.rows(turnEnds, since).filter(({ agentId }) => agentId === null);
   const places = new Map(steps.map(({ id }, index) => [id, index]));
 
   const stretches = blocks.map((block) => {
     const after = (places.get(block.id) ?? 0) + 1;
-    const ends = (step: EventOf<string>, index: number) =>
-      step.kind === "Stop" ? isFreeStop(steps, index) : step.at > block.at;
+    const ends = (step: EventRow, index: number) =>
+      step.kind === "Stop" ? isFreeStop(steps, index) : step.at > block.at || step.kind === "stop.override";
     const offset = steps.slice(after, after + 8).findIndex((step, nth) => ends(step, after + nth));
     return { from: block.at, end: offset < 0 ? undefined : steps[after + offset] };
   });
   const end = stretches.at(-1)?.end;
-  const during = ({ at }: EventOf<string>) =>
-    stretches.some(({ from, end }) => from <= at && (!end || at <= end.at));
+  function during(rows: readonly EventRow[]): EventRow[] {
+    let nth = 0;
+    return rows.filter(({ at }) => {
+      while (Number(stretches[nth]?.end?.at) < +at) nth++;
+      return Number(stretches[nth]?.from) <= +at;
+    });
+  }
 
   const all = { sessionId, from: blocks[0].at, to: end?.at };
-  const edits = history.events(["PostToolUse"], { ...all, tools: fileEditingTools }).filter(during);
-  const replies = history.events(["model.reply"], all).filter(during);
+  const edits = during(history.rows(["PostToolUse"], { ...all, tools: fileEditingTools }));
+  const replies = during(history.rows(["model.reply"], all));
 
   const over = isOver(history.session(sessionId)?.status ?? "unknown");
   const mayYetBeBlocked =
     end === steps.at(-1) && end?.kind === "Stop" && +history.now - +end.at < ANSWER_LAG_MS;
   const lastReply = replies.at(-1);
   return {
-    filesChanged: unique(edits.flatMap(({ data }) => fileOf(data) ?? [])),
-    tokens: sum(replies.map(({ data }) => data.tokens)),
-    lastReply,
+    filesChanged: unique(edits.flatMap(({ file }) => file ?? [])),
+    tokens: sum(replies.map(({ tokens }) => tokens)),
+    lastReply: lastReply && history.event("model.reply", lastReply.id),
     // Old clients leave no trace of a last Stop in a `-p` session's transcript.
     freedBy: over ? (end ?? lastReply) : mayYetBeBlocked ? undefined : end,
   };

@@ -33,6 +33,8 @@ export interface History {
   /** The latest of the runs that these tallies count, oldest first. */
   hookRuns(tallies: readonly TallyKey[], limit: number): RunMark[];
   hookScripts(): HookScript[];
+  /** The event of a loop's start, which may be no session's. */
+  loopStart(loop: Loop): EventOf<"loop.start"> | undefined;
   sessions(): Session[];
   session(id: string): Session | undefined;
   /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */

@@ -20,6 +20,8 @@ export const eventSchemas = {
     command: z.string().optional(),
     cwd: z.string().optional(),
   }),
+  /** The client ended a turn although a hook had blocked it. */
+  "stop.override": z.object({ message: z.string() }),
   "hook.run": hookRunSchema,
   "json.rejected": z.object({
     what: z.enum(["payload", "hook output", "task", "event data"]),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isOwnLoop } from "./own-loop";
 
 /** What a loop's state file says. */
 export const loopStateSchema = z.object({
@@ -11,6 +12,8 @@ export const loopStateSchema = z.object({
   /** The session that the file names, in a field or in its own name. */
   declaredOwner: z.string().nullable(),
   prompt: z.string(),
+  /** What each block quotes, where the hook has words of its own and does not repeat the prompt. */
+  cue: z.string().nullable().default(null),
   active: z.boolean(),
   iteration: z.number().nullable(),
   /** 0 is no limit. */
@@ -31,6 +34,11 @@ export interface Loop extends Omit<LoopState, "loopId"> {
   /** The declared owner, else the session that is known to have started it. */
   owner: string | null;
   startedAt: Date;
+  /** When its file came to say `active: false`. */
+  inactiveSince: Date | null;
   endedAt: Date | null;
   endReason: string | null;
 }
+
+/** hookscope can carry on another plugin's loop if all that its hook does is repeat the prompt. */
+export const canIsolate = (loop: Pick<Loop, "plugin" | "cue">) => !isOwnLoop(loop) && loop.cue === null;

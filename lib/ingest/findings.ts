@@ -5,7 +5,7 @@ import { replaceFindings } from "@/db/writes/findings";
 import { updateLoop } from "@/db/writes/loops";
 import { markFresh, staleWorktrees } from "@/db/writes/stale";
 import { detectors } from "@/lib/detect/detectors";
-import { ownerOf } from "@/lib/detect/loop-starts";
+import { originOf } from "@/lib/detect/loop-starts";
 import { isImported } from "@/lib/events/session";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
@@ -39,8 +39,9 @@ export function findingsUpdater(journal: Journal, db: Db, home: HomePaths) {
 function examine(db: Db, worktree: string): void {
   const history = historyOf(db, worktree, new Date());
   for (const loop of history.loops) {
-    const owner = ownerOf(history, loop);
-    if (owner !== loop.owner) updateLoop(db, loop.id, Object.assign(loop, { owner }));
+    const origin = originOf(history, loop);
+    if (origin.owner !== loop.owner || origin.plugin !== loop.plugin)
+      updateLoop(db, loop.id, Object.assign(loop, origin));
   }
 
   for (const { kind, detect } of detectors) {

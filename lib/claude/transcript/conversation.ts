@@ -24,6 +24,8 @@ export function readConversation(reading: Reading): Sighting[] {
       row.preventedContinuation && !reading.transcript.agentId ? [{ kind: "note.halt", data: {} }] : [];
     return [...stop(reading), ...readSummary(row, stopEvent(reading), memory), ...halt];
   }
+  if (row.type === "system" && row.content?.startsWith("A hook blocked the turn from ending"))
+    return [{ kind: "stop.override", data: { message: row.content } }];
   return [];
 }
 

@@ -35,6 +35,7 @@ const attachmentSchema = z.object({
 const rowSchema = z.object({
   type: z.string(),
   subtype: text,
+  content: text,
   uuid: text,
   timestamp: text,
   sessionId: text,

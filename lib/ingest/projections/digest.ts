@@ -67,6 +67,8 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: `${data.name}: CLAUDE_ENV_FILE is not set`, failed: true };
     case "stop.block":
       return { label: data.reason };
+    case "stop.override":
+      return { label: data.message };
     case "hook.run":
       return ofRun(data);
     case "json.rejected":

@@ -13,7 +13,9 @@ export function projectLoop(db: Db, { kind, data, at, source }: Logged): string 
     const { loopId: id, ...state } = dataOf(kind, data);
     const owner = state.declaredOwner ?? known?.owner ?? null;
     const startedAt = known?.startedAt ?? at;
-    saveLoop(db, { id, ...state, owner, status: "active", startedAt, endedAt: null, endReason: null });
+    const inactiveSince = state.active ? null : (known?.inactiveSince ?? at);
+    const times = { startedAt, inactiveSince, endedAt: null };
+    saveLoop(db, { id, ...state, ...times, owner, status: "active", endReason: null });
     return state.worktree;
   }
   if (!known) return undefined;

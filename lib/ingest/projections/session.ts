@@ -95,6 +95,7 @@ function activityAfter({ kind, data, agentId }: Logged, current: Activity): Acti
     case "stop.block":
       return working;
     case "Stop":
+    case "stop.override":
     case "StopFailure":
     case "Interrupt":
     case "SessionEnd":

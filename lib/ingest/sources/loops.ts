@@ -1,8 +1,8 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
 import { getLoop, listLoops } from "@/db/queries/loops";
-import { findLoopFiles, isStateOf, type LoopFile } from "@/lib/claude/loop-state";
-import { ownerOf } from "@/lib/detect/loop-starts";
+import { findLoopFiles, isStateOf, isSwitchedOff, type LoopFile } from "@/lib/claude/loop-state";
+import { originOf } from "@/lib/detect/loop-starts";
 import type { DataOf } from "@/lib/events/kinds";
 import { type Loop, type LoopState, loopStateSchema } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
@@ -24,7 +24,9 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
   const active = listLoops(db, { status: "active" });
   const worktrees = new Map([...folders, ...active].map(({ folder, worktree }) => [folder, worktree]));
   const files = [...worktrees].flatMap(([folder, worktree]) =>
-    findLoopFiles(folder).map((file) => ({ ...withIdentity(file, active), worktree })),
+    findLoopFiles(folder)
+      .filter((file) => !isSwitchedOff(file))
+      .map((file) => ({ ...withIdentity(file, active), worktree })),
   );
 
   for (const loop of active) {
@@ -50,7 +52,7 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
         batch.found(known.owner, { kind: "note.loop", data }, { at: file.modifiedAt });
     } else if (!known || !isComeback(known, file)) {
       const history = historyOf(db, file.worktree, new Date());
-      const owner = ownerOf(history, { ...data, startedAt: file.startedAt });
+      const { owner } = originOf(history, { ...data, startedAt: file.startedAt });
       batch.found(owner, { kind: "loop.start", data }, { at: known ? file.modifiedAt : file.startedAt });
     }
   }
@@ -72,7 +74,8 @@ const isComeback = ({ status, endReason, endedAt }: Loop, { modifiedAt }: LoopFi
   Date.now() - Number(endedAt) < COMEBACK.withinMs &&
   Date.now() - Number(modifiedAt) < COMEBACK.forMs;
 
-const hasMoved = (loop: Loop, { loopId: _, ...state }: LoopState) =>
+/** A loop may know its plugin by a better name than its file does. */
+const hasMoved = (loop: Loop, { loopId: _, plugin: __, ...state }: LoopState) =>
   Object.entries(state).some(([field, value]) => loop[field as keyof typeof state] !== value);
 
 function endReason({ iteration, maxIterations }: Loop, successor?: LoopFile): DataOf<"loop.end">["reason"] {
