@@ -1,7 +1,14 @@
 import type { FixActions } from "@/components/findings/fixes";
-import { cancelLoopAction, isolateLoopAction, releaseAction, restoreAction } from "./actions";
+import {
+  cancelLoopAction,
+  isolateLoopAction,
+  releaseAction,
+  restoreAction,
+  restoreTaskAction,
+} from "./actions";
 
 export const fixActions: FixActions = {
+  restoreTask: restoreTaskAction,
   cancelLoop: cancelLoopAction,
   isolateLoop: isolateLoopAction,
   release: releaseAction,

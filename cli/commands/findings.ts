@@ -73,6 +73,8 @@ function commandOf(fix: Fix): string | null {
       return `hookscope loop isolate ${shortId(fix.loopId)}`;
     case "release":
       return `hookscope release ${shortId(fix.sessionId)}`;
+    case "restore-task":
+      return `hookscope task restore ${shortId(fix.versionId)}`;
     case "manual":
       return fix.command ?? null;
   }

@@ -6,7 +6,7 @@ import type { Finding, Fix } from "@/lib/events/finding";
 import { FindingText } from "./finding-text";
 
 /** The server actions behind the fixes that are buttons. */
-export type FixActions = LoopActions & { release: Action<string> };
+export type FixActions = LoopActions & { release: Action<string>; restoreTask: Action<string> };
 
 /** An incident that is over has nothing left to press, but may have left something to check by hand. */
 export const openFixes = ({ status, fixes }: Finding) =>
@@ -29,6 +29,12 @@ export function FixButton({ fix, actions, small }: { fix: Fix; actions: FixActio
     case "release":
       return (
         <ActionButton action={actions.release.bind(null, fix.sessionId)} small={small}>
+          {fix.label}
+        </ActionButton>
+      );
+    case "restore-task":
+      return (
+        <ActionButton action={actions.restoreTask.bind(null, fix.versionId)} small={small}>
           {fix.label}
         </ActionButton>
       );

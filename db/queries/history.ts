@@ -6,7 +6,9 @@ import { getEvent, listEventRows, listEvents } from "./events";
 import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
 import { getSession, listSessions } from "./sessions";
-import { listTaskVersions } from "./tasks";
+import { listSnapshots } from "./snapshots";
+import { listTaskVersions, sessionsOfList } from "./tasks";
+import { worktreesInside } from "./worktrees";
 
 /** Call it inside a transaction, which is what keeps the past still. */
 export function historyOf(db: Db, worktree: string, now: Date): History {
@@ -29,6 +31,9 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
       const starts = listEvents(db, { kinds: ["loop.start"], from, to }).items.map(typed<"loop.start">);
       return starts.find(({ data }) => data.loopId === id);
     },
+    usersOfList: (list) => sessionsOfList(db, list).flatMap(({ id }) => getSession(db, id) ?? []),
+    snapshots: (name) => listSnapshots(db, name, { worktree }),
+    innerWorktrees: () => worktreesInside(db, worktree),
     sessions: () => listSessions(db, { worktree }).items,
     session: (id) => getSession(db, id),
     events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>

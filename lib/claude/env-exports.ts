@@ -1,5 +1,5 @@
 import type { Assignment } from "@/lib/events/env";
-import { commandsOf, type Word } from "./shell-words";
+import { commandsOf, type Word } from "@/lib/text/shell-words";
 
 export interface EnvScript {
   /** Each distinct name and value once, in the order of their first lines. */

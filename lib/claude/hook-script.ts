@@ -1,6 +1,6 @@
 import { basename, isAbsolute, resolve } from "node:path";
 import type { HookDefinition } from "@/lib/events/hook";
-import { commandsOf, type Word } from "./shell-words";
+import { commandsOf, type Word } from "@/lib/text/shell-words";
 
 export interface Surroundings {
   /** Without it, a command that depends on the project is left alone. */

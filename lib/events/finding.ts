@@ -40,6 +40,7 @@ const wording = { label: z.string(), detail: z.string() };
 const fixSchema = z.discriminatedUnion("action", [
   z.object({ ...wording, action: z.enum(["cancel-loop", "isolate-loop"]), loopId: z.string() }),
   z.object({ ...wording, action: z.literal("release"), sessionId: z.string() }),
+  z.object({ ...wording, action: z.literal("restore-task"), versionId: z.string() }),
   z.object({ ...wording, action: z.literal("manual"), command: z.string().optional() }),
 ]);
 

@@ -2,6 +2,7 @@ import type { EventOf, EventRow } from "./event";
 import type { HookScript, HookTally, RunMark, TallyKey } from "./hook-run";
 import type { Loop } from "./loop";
 import type { Session } from "./session";
+import type { Snapshot, SnapshotName } from "./snapshot";
 import type { TaskVersion } from "./task";
 
 export interface Narrowing {
@@ -35,6 +36,12 @@ export interface History {
   hookScripts(): HookScript[];
   /** The event of a loop's start, which may be no session's. */
   loopStart(loop: Loop): EventOf<"loop.start"> | undefined;
+  /** The sessions that use a task list, in whatever work tree. */
+  usersOfList(list: string): Session[];
+  /** What scans saw of its sessions each time that it had changed, oldest first. */
+  snapshots<Name extends SnapshotName>(name: Name): Snapshot<Name>[];
+  /** The folders inside it that sessions have shown to be work trees of their own. */
+  innerWorktrees(): string[];
   sessions(): Session[];
   session(id: string): Session | undefined;
   /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */

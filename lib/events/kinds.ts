@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { envExportSchema, envStateSchema } from "./env";
 import { findingSchema } from "./finding";
+import { holdersSchema } from "./holders";
 import { hookRunSchema, hookScriptSchema } from "./hook-run";
 import { exportedSessionSchema } from "./incident";
 import { loopStateSchema } from "./loop";
@@ -82,6 +83,7 @@ export const noteSchemas = {
   }),
   /** A process sent SessionEnd. */
   "note.release": z.object({ pid: z.number() }),
+  "note.holders": holdersSchema,
   "note.imported-session": exportedSessionSchema,
   "note.imported-finding": findingSchema,
   /** A hook ended the turn with `continue: false`, which beats any block of that Stop. */

@@ -9,6 +9,7 @@ import { type ClaudePaths, isSafeId } from "@/lib/claude/paths";
 import type { EnvFileState } from "@/lib/events/env";
 import type { OwnFact } from "@/lib/events/kinds";
 import { isOver } from "@/lib/events/session";
+import { snapshotPosition } from "@/lib/events/snapshot";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { exportKey } from "@/lib/ingest/projections/identity";
 import { redact } from "@/lib/ingest/redact";
@@ -35,7 +36,7 @@ export async function scanEnv(
 ): Promise<void> {
   const present = only ? undefined : new Set(entriesOf(claude.sessionEnv).map(({ name }) => name));
   const queue = sessionsToWatch(db, only).flatMap(({ id, status, lastEventAt }) => {
-    if (!isSafeId(id) || present?.has(id) === false) return [];
+    if (!isSafeId(id) || (isOver(status) && present?.has(id) === false)) return [];
     const path = join(claude.sessionEnv, id);
     const read = cursors.peek(path);
     if (read && isOver(status) && read.offset - lastEventAt.getTime() > SETTLED_MS) return [];
@@ -90,7 +91,7 @@ function record(batch: Batch, { sessionId, files, stamp }: EnvFolder): void {
       tornLine,
     };
   });
-  log(`env:${stamp}`, new Date(), { kind: "note.env", data: { files: states } });
+  log(snapshotPosition("env", stamp), new Date(), { kind: "note.env", data: { files: states } });
 }
 
 /** Numbers the distinct values of each group from 0, in the order in which they are met. */

@@ -6,6 +6,7 @@ import { type Survey, statusOf, surveyClients } from "@/lib/claude/liveness";
 import type { ClaudePaths } from "@/lib/claude/paths";
 import type { Journal } from "@/lib/ingest/journal";
 import { groupBy } from "@/lib/text/group";
+import { noteHolders, rivalsOf } from "./holders";
 
 /** The client writes its last rows just after SessionEnd. Anything later means that it was resumed. */
 const LAST_WORDS_MS = 5000;
@@ -15,16 +16,18 @@ export const surveyWith = (db: Db, claude: ClaudePaths): Survey =>
 
 /** Brings the status of sessions up to date: of these and the live ones, or of all. */
 export async function scanProcesses(journal: Journal, db: Db, claude: ClaudePaths, only?: readonly string[]) {
-  await journal.write(() => {
+  await journal.write((batch) => {
     const survey = surveyWith(db, claude);
     const ids = only && [...only, ...survey.registered.map(({ sessionId }) => sessionId)];
-    const held = groupBy(processesToWatch(db, ids), ({ sessionId }) => sessionId);
+    const recorded = processesToWatch(db, ids);
+    const held = groupBy(recorded, ({ sessionId }) => sessionId);
 
     for (const { id, status, lastEventAt, openedAt, closedAt, worktree } of sessionsToWatch(db, ids)) {
       const processes = (held.get(id) ?? []).map((process) => ({
         ...process,
         released: process.releasedAt !== null,
       }));
+      noteHolders(batch, db, { id, status }, rivalsOf(id, held.get(id) ?? [], recorded, survey));
       const closed =
         closedAt !== null &&
         closedAt >= (openedAt ?? closedAt) &&

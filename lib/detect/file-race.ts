@@ -1,0 +1,56 @@
+import type { Fix } from "@/lib/events/finding";
+import type { History } from "@/lib/events/history";
+import { oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
+import { groupBy } from "@/lib/text/group";
+import { detector } from "./detector";
+import { type Edit, editsByFile, type Intrusion, intrusions, linkOf, separateWorktrees } from "./edits";
+import { lostLines } from "./lost-lines";
+
+/** Comparing contents means loading them, so only this many of the latest races and edits are compared. */
+const MAX_COMPARED = 10;
+const MAX_LINES_SHOWN = 40;
+
+/** A session wrote a file that another had changed in a turn that was still running. */
+export const fileRace = detector("file-race", (history) => {
+  const all = [...editsByFile(history).values()].flatMap((edits) => intrusions(history, edits, edits));
+  const folded = groupBy(all, ({ call, edits }) =>
+    [call.file, ...[call.sessionId, edits[0].sessionId].sort()].join(),
+  );
+
+  return Array.from(folded, ([identity, races]) => {
+    const compared = races.slice(-MAX_COMPARED).map((race) => ({ race, lost: lostIn(history, race) }));
+    const { race, lost } = compared.findLast(({ lost }) => lost.length > 0) ?? { race: races[0], lost: [] };
+    const { call, edits } = race;
+    const [first, second] = [shortId(edits[0].sessionId), shortId(call.sessionId)];
+    const file = relativeTo(history.worktree, call.file);
+    const outcome =
+      lost.length > 0
+        ? `${plural(lost.length, "line")} that ${first} wrote ${lost.length > 1 ? "were" : "was"} lost: "${oneLine(lost.join(" "), 80)}".`
+        : `What ${first} wrote was kept.`;
+    const redo: Fix = {
+      action: "manual",
+      label: "Put back what was lost",
+      detail: `Ask session ${first} to read ${file} again and redo its change.`,
+    };
+
+    return {
+      identity,
+      open: races.some(({ running }) => running),
+      severity: lost.length > 0 ? "error" : "warning",
+      summary: `Session ${second} wrote ${file} after session ${first} had changed it, in a turn that was still running. ${outcome}`,
+      story: [
+        { text: `Session ${first} changed ${file}, and worked on.`, event: edits.at(-1) },
+        { text: `Session ${second} wrote it with ${call.tool}. ${outcome}`, event: call },
+      ],
+      repeats: races.map(({ call }) => call),
+      facts: lost.length > 0 ? [{ label: "Lost", value: lost.slice(0, MAX_LINES_SHOWN).join("\n") }] : [],
+      link: linkOf(race, { kind: "source file", name: call.file }),
+      fixes: [...(lost.length > 0 ? [redo] : []), separateWorktrees(history)],
+    };
+  });
+});
+
+function lostIn(history: History, { call, edits }: Intrusion<Edit>): string[] {
+  const payloadOf = ({ id }: Edit) => history.event("PostToolUse", id)?.data ?? {};
+  return lostLines(edits.slice(-MAX_COMPARED).map(payloadOf), payloadOf(call));
+}
