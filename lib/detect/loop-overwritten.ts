@@ -128,6 +128,8 @@ function isGone(history: History, { lost, next, victim }: Loss): boolean {
     return false;
   if (next.loop) return true;
 
+  // A command that the client did not know, or whose script failed, started nothing.
+  if (blocks.length + next.blocks.length === 0) return false;
   // Its owner was let go, though nothing that ends the loop had happened.
   if (!stop || !(isRalph(lost) || (blocks.length > 0 && maxIterations))) return false;
   const reply = history

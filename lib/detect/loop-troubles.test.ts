@@ -254,6 +254,9 @@ describe("no finding", () => {
       a.stop();
       b.blocked("the other task").stop();
     },
+    "two commands that started nothing": (story) => {
+      for (const session of [command(story, TASK), command(story, "the other task")]) session.stop();
+    },
     "a promise kept just after another loop began": (story) => {
       const a = command(story, TASK, "--completion-promise DONE").blocked(TASK);
       command(story, "the other task");
