@@ -1,3 +1,4 @@
+import { carelessHooks } from "./scenarios/careless-hooks";
 import { checkout } from "./scenarios/checkout";
 import { everyday } from "./scenarios/everyday";
 import { liveHijack } from "./scenarios/live-hijack";
@@ -9,6 +10,7 @@ import {
   unscopedLoop,
 } from "./scenarios/loop-troubles";
 import { pastHijack } from "./scenarios/past-hijack";
+import { sharedTree } from "./scenarios/shared-tree";
 import type { Scenario } from "./stage";
 
 /** Each has projects of its own, so that none disturbs another's findings. */
@@ -21,5 +23,7 @@ export const scenarios: Scenario[] = [
   overwrittenLoop,
   everyday,
   checkout,
+  carelessHooks,
+  sharedTree,
   liveHijack,
 ];

@@ -35,18 +35,21 @@ const contemporaries = shared((history) => {
 });
 
 /** The calls of these tools that succeeded while another session may have been there, oldest first. */
-export const callsInCompany = (history: History, tools: readonly string[], mentioning?: string[]): Call[] =>
-  [...contemporaries(history).keys()]
-    .sort()
-    .flatMap((sessionId) =>
-      history.rows(["PostToolUse"], { sessionId, tools, mentioning }).map((row) => ({ ...row, sessionId })),
-    )
-    .sort((a, b) => +a.at - +b.at);
+export function callsInCompany(history: History, tools: readonly string[], mentioning?: string[]): Call[] {
+  const company = contemporaries(history);
+  const [earliest] = company.keys();
+  if (earliest === undefined) return [];
+  return history
+    .rows(["PostToolUse"], { tools, mentioning, from: history.session(earliest)?.startedAt })
+    .filter((row): row is Call => company.has(row.sessionId ?? ""))
+    .sort((a, b) => +a.at - +b.at || a.sessionId.localeCompare(b.sessionId));
+}
 
 export const editsInCompany = shared((history): Edit[] =>
-  callsInCompany(history, fileEditingTools).flatMap(({ file, ...call }) => {
+  callsInCompany(history, fileEditingTools).flatMap((call) => {
+    const { id, file } = call;
     if (file === null) return [];
-    const cwd = isAbsolute(file) ? undefined : history.event("PostToolUse", call.id)?.data.cwd;
+    const cwd = isAbsolute(file) ? undefined : history.event("PostToolUse", id)?.data.cwd;
     return { ...call, file: resolve(cwd ?? history.worktree, file) };
   }),
 );

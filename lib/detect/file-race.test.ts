@@ -37,6 +37,11 @@ test("tells the order and the lost lines, and is open until the turn ends", asyn
 
 test.each([
   ["a Write that keeps it", "warning", ({ b }) => b.write("app.ts", "  start();\r\n  retry(3);\r\n")],
+  [
+    "a Write that undoes a removal",
+    "error",
+    ({ a, b, edit }) => edit(a, "debug();", "") && b.write("app.ts", "debug();\nstart();\nretry(3);"),
+  ],
   ["an Edit elsewhere", "warning", ({ b, edit }) => edit(b, "one", "two")],
   ["an Edit that takes it out", "error", ({ b, edit }) => edit(b, "retry(3);", "")],
   [

@@ -4,7 +4,7 @@ import { oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group";
 import { detector } from "./detector";
 import { type Edit, editsByFile, type Intrusion, intrusions, linkOf, separateWorktrees } from "./edits";
-import { lostLines } from "./lost-lines";
+import { lostLines, revivedLines } from "./lost-lines";
 
 /** Comparing contents means loading them, so only this many of the latest races and edits are compared. */
 const MAX_COMPARED = 10;
@@ -18,14 +18,15 @@ export const fileRace = detector("file-race", (history) => {
   );
 
   return Array.from(folded, ([identity, races]) => {
-    const compared = races.slice(-MAX_COMPARED).map((race) => ({ race, lost: lostIn(history, race) }));
-    const { race, lost } = compared.findLast(({ lost }) => lost.length > 0) ?? { race: races[0], lost: [] };
+    const compared = races.slice(-MAX_COMPARED).map((race) => ({ race, ...lossIn(history, race) }));
+    const harmless = { race: races[0], lost: [], how: "" };
+    const { race, lost, how } = compared.findLast(({ lost }) => lost.length > 0) ?? harmless;
     const { call, edits } = race;
     const [first, second] = [shortId(edits[0].sessionId), shortId(call.sessionId)];
     const file = relativeTo(history.worktree, call.file);
     const outcome =
       lost.length > 0
-        ? `${plural(lost.length, "line")} that ${first} wrote ${lost.length > 1 ? "were" : "was"} lost: "${oneLine(lost.join(" "), 80)}".`
+        ? `That lost a change, in which ${first} had ${how} ${plural(lost.length, "line")}: "${oneLine(lost.join(" "), 80)}".`
         : `What ${first} wrote was kept.`;
     const redo: Fix = {
       action: "manual",
@@ -50,7 +51,9 @@ export const fileRace = detector("file-race", (history) => {
   });
 });
 
-function lostIn(history: History, { call, edits }: Intrusion<Edit>): string[] {
+function lossIn(history: History, { call, edits }: Intrusion<Edit>) {
   const payloadOf = ({ id }: Edit) => history.event("PostToolUse", id)?.data ?? {};
-  return lostLines(edits.slice(-MAX_COMPARED).map(payloadOf), payloadOf(call));
+  const [earlier, later] = [edits.slice(-MAX_COMPARED).map(payloadOf), payloadOf(call)];
+  const lost = lostLines(earlier, later);
+  return lost.length > 0 ? { lost, how: "written" } : { lost: revivedLines(earlier, later), how: "removed" };
 }

@@ -48,3 +48,14 @@ export function lostLines(earlier: readonly Payload[], later: Payload): string[]
   }
   return droppedBy(later, [...written]);
 }
+
+/** The lines that one session's Edits took out of a file, and that another's Write put back. */
+export function revivedLines(earlier: readonly Payload[], later: Payload): string[] {
+  const content = later.tool_name === "Write" ? (toolArgument(later, "content") ?? "") : "";
+  const replacements = earlier.flatMap(replacementsOf);
+  return replacements
+    .filter(
+      ({ before }) => content.includes(before) && !replacements.some(({ after }) => after.includes(before)),
+    )
+    .flatMap(({ before, after }) => [...linesOf(before)].filter((line) => !linesOf(after).has(line)));
+}
