@@ -13,6 +13,7 @@ import { loopCommand } from "./commands/loop";
 import { loopsCommand } from "./commands/loops";
 import { reapCommand } from "./commands/reap";
 import { reaperCommand } from "./commands/reaper";
+import { rebuildCommand } from "./commands/rebuild";
 import { releaseCommand } from "./commands/release";
 import { restoreCommand } from "./commands/restore";
 import { serveByDefault, serveCommand } from "./commands/serve";
@@ -44,6 +45,7 @@ program.addCommand(restoreCommand);
 program.addCommand(statusCommand);
 program.addCommand(exportCommand);
 program.addCommand(importCommand);
+program.addCommand(rebuildCommand);
 program.addCommand(drainCommand, { hidden: true });
 program.addCommand(reaperCommand, { hidden: true });
 

@@ -82,7 +82,6 @@ for (const version of ["2.1.17", CURRENT_CLIENT]) {
     const session = await startInteractive(world, {
       version,
       script,
-      args: ["--permission-mode", "default"],
     });
     await session.prompt(`/hookscope:loop it's "$HOME" --completion-promise OK`);
     await session.shows("its promise was kept");

@@ -49,7 +49,6 @@ test("a session that /clear began is linked to the one it ended, and keeps its o
   await world.install();
   const client = await startInteractive(world, {
     script: ["First answer.", "Second answer."],
-    args: ["--permission-mode", "default"],
   });
   await client.prompt("Plan the work");
   await client.shows("First answer.");

@@ -9,9 +9,12 @@ import { type FixActions, FixButton, openFixes } from "./fixes";
 export const FindingStrip = ({ findings, actions }: { findings: Finding[]; actions: FixActions }) => (
   <ul aria-label="Findings" className="divide-y">
     {findings.map((finding) => (
-      <li key={finding.id} className="flex items-center gap-3 px-4 py-2">
+      <li key={finding.id} className="flex items-center gap-x-3 gap-y-0.5 px-4 py-2 max-lg:flex-wrap">
         <FindingLabel finding={finding} />
-        <p title={finding.summary} className="wrap-anywhere line-clamp-2 flex-1">
+        <p
+          title={finding.summary}
+          className="wrap-anywhere line-clamp-2 flex-1 max-lg:order-last max-lg:line-clamp-1 max-lg:basis-full"
+        >
           <FindingText finding={finding} text={finding.summary} />
         </p>
         <span className="max-lg:hidden">

@@ -93,7 +93,8 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
   );
 });
 
-function Outcome({ row: { head, result, wrong }, underway }: { row: Row; underway: boolean }) {
+function Outcome({ row: { head, result, wrong, denied }, underway }: { row: Row; underway: boolean }) {
+  if (denied) return <Badge tone="warning">Denied</Badge>;
   if (wrong) return <Badge tone="danger">{head.kind === "stop.block" ? "Foreign block" : "Failed"}</Badge>;
   if (!isToolCall(head)) return null;
   if (result || head.kind !== "PreToolUse")

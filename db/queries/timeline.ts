@@ -1,7 +1,7 @@
 import { and, count, desc, eq, gt, inArray, lte, max, type SQLWrapper, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
-import type { Outline } from "@/lib/events/timeline";
+import { DENIED_BY, type Outline } from "@/lib/events/timeline";
 
 const PAGE = 20_000;
 /** So many of the newest events bring their labels, which spares short sessions and live updates a request. */
@@ -24,8 +24,8 @@ export const outlinePageJson = (db: Db, sessionId: string, after: number, limit 
       revisions().orderBy(desc(events.revision)).limit(1).offset(LABELLED).get()?.revision ?? 0;
 
     const { id, revision, at, kind, agentId, tool, toolUseId, failed, durationMs } = events;
-    // An empty label always comes along, since it decides whether a reply has a row.
-    const label = sql`iif(${revision} > ${unlabelled} or ${inArray(kind, namingKinds)} or ${events.label} = '', ${events.label}, null)`;
+    // Two more always come along: an empty one, which decides whether a reply has a row, and a denial.
+    const label = sql`iif(${revision} > ${unlabelled} or ${inArray(kind, namingKinds)} or ${events.label} = '' or ${events.label} glob ${`${DENIED_BY}*`}, ${events.label}, null)`;
     const fields: Record<keyof Outline, SQLWrapper> = {
       id,
       revision,

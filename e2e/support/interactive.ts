@@ -32,7 +32,16 @@ export async function startInteractive(
   const screen = async () => (await tmux("capture-pane", "-p")).stdout;
   const shows = (text) => expect.poll(screen, { timeout: 30_000, intervals: [100] }).toContain(text);
 
-  const client = [clientProgram(version), "--session-id", sessionId, "--allowedTools", "Bash", ...args];
+  const client = [
+    clientProgram(version),
+    "--session-id",
+    sessionId,
+    "--allowedTools",
+    "Bash",
+    "--permission-mode",
+    "default",
+    ...args,
+  ];
   const started = await tmux("new-session", "-d", "-x", "160", "-y", "50", ...client);
   expect(started.code, started.stderr).toBe(0);
 

@@ -22,3 +22,6 @@ export interface OutlinePage {
   /** How many events the session has, or null while more pages follow. */
   total: number | null;
 }
+
+/** How the label of a hook's run begins when it denied a tool call, which then has no result. */
+export const DENIED_BY = "Denied by ";

@@ -35,7 +35,7 @@ export default async function SessionPage(props: SessionProps) {
     <div data-fill className="flex h-full flex-col bg-surface">
       <SessionHeader session={session} relatives={relativesOf(consoleHost().db, [session])} />
       {findings.length > 0 && (
-        <div className="max-h-24 shrink-0 overflow-y-auto border-b bg-canvas max-lg:[&_li]:flex-wrap max-lg:[&_li]:gap-y-0.5 max-lg:[&_p]:order-last max-lg:[&_p]:line-clamp-1 max-lg:[&_p]:basis-full">
+        <div className="max-h-24 shrink-0 overflow-y-auto border-b bg-canvas">
           <FindingStrip findings={findings} actions={fixActions} />
         </div>
       )}

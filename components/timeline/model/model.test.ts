@@ -18,6 +18,16 @@ const lanesOf = (events) => toLanes(toRows(events), [], () => "neutral");
 const ids = (spans) => spans.map(({ head }) => head.id);
 
 describe("rows", () => {
+  test("a call that a hook denied says so", () => {
+    const events = eventsOf(
+      [0, "PreToolUse", { toolUseId: "a" }],
+      [1, "PreToolUse", { toolUseId: "b" }],
+      [5, "hook.run", { toolUseId: "a", label: "PreToolUse: ./log.sh" }],
+      [6, "hook.run", { toolUseId: "b", label: "Denied by ./guard.sh" }],
+    );
+    expect(toRows(events).map(({ denied }) => denied)).toEqual([undefined, true, undefined, undefined]);
+  });
+
   test("parallel calls are a row each, and a hook starts its duration before it was recorded", () => {
     const events = eventsOf(
       [0, "PreToolUse", { toolUseId: "a" }],

@@ -1,5 +1,5 @@
 import type { Finding } from "@/lib/events/finding";
-import type { Outline } from "@/lib/events/timeline";
+import { DENIED_BY, type Outline } from "@/lib/events/timeline";
 import { inOrder } from "./outlines";
 
 export interface Interval {
@@ -21,6 +21,8 @@ export interface Row extends Span {
   result: Outline | undefined;
   durationMs: number | null;
   captured: boolean;
+  /** A hook denied this tool call. */
+  denied?: boolean;
   /** It failed, or it is a block by another session's loop. */
   wrong: boolean;
 }
@@ -64,6 +66,9 @@ export function toRows(
   for (const event of events) {
     const { id, at, kind, durationMs } = event;
     if (kind === "model.reply" && event.label === "" && !kept.has(id)) continue;
+    const denied =
+      kind === "hook.run" && event.label?.startsWith(DENIED_BY) && unanswered.get(event.toolUseId ?? "");
+    if (denied) denied.denied = true;
     const callId = isToolCall(event) ? event.toolUseId : null;
     const call = callId === null ? undefined : unanswered.get(callId);
     if (call && callId !== null) {

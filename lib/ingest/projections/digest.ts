@@ -2,6 +2,7 @@ import type { Digest } from "@/lib/events/event";
 import { type HookRun, isFaulty, verdictOf } from "@/lib/events/hook-run";
 import { isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
 import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/payload";
+import { DENIED_BY } from "@/lib/events/timeline";
 import { oneLine, relativeTo } from "@/lib/text/format";
 
 /** What a list shows of an event. */
@@ -89,7 +90,9 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
 }
 
 const ofRun = (run: HookRun): Partial<Digest> => ({
-  label: `${run.event}: ${run.command ?? "unnamed hook"}`,
+  label:
+    (run.event === "PreToolUse" && run.outcome === "blocked" ? DENIED_BY : `${run.event}: `) +
+    (run.command ?? "unnamed hook"),
   failed: isFaulty(verdictOf(run)),
   durationMs: run.durationMs,
   toolUseId: run.toolUseId,
