@@ -5,10 +5,10 @@ import { bash, hold, tool } from "./script";
 export const task = "Migrate the orders API to the v2 schema";
 export const errand = "Fix the typo in the README";
 
-/** A session that has started a loop with no limit, and stays in its first turn. */
+/** A session that has started a loop that is far from its limit, and stays in its first turn. */
 export async function startOwner(world) {
   const working = hold();
-  const prompt = startLoop(task);
+  const prompt = startLoop(task, 1000);
   const owner = await world.claude({ plugins: [loopPlugin], prompt, script: [bash("ls"), working] });
   await working.reached;
   return owner;
