@@ -178,7 +178,8 @@ CREATE INDEX `sessions_worktree` ON `sessions` (`worktree`);--> statement-breakp
 CREATE INDEX `sessions_status` ON `sessions` (`status`);--> statement-breakpoint
 CREATE INDEX `sessions_task_list` ON `sessions` (`task_list`);--> statement-breakpoint
 CREATE TABLE `stale` (
-	`worktree` text PRIMARY KEY NOT NULL
+	`worktree` text PRIMARY KEY NOT NULL,
+	`urgent` integer NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `task_versions` (

@@ -1,17 +1,23 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { stale } from "@/db/schema/stale";
 
-export function markStale(db: Db, worktrees: Iterable<string>): void {
-  for (const worktree of worktrees) db.insert(stale).values({ worktree }).onConflictDoNothing().run();
+export type Stale = typeof stale.$inferSelect;
+
+export function markStale(db: Db, worktrees: Iterable<string>, urgent = true): void {
+  for (const worktree of worktrees) {
+    db.insert(stale)
+      .values({ worktree, urgent })
+      .onConflictDoUpdate({
+        target: stale.worktree,
+        set: { urgent },
+        setWhere: sql`urgent < excluded.urgent`,
+      })
+      .run();
+  }
 }
 
-export const staleWorktrees = (db: Db): string[] =>
-  db
-    .select()
-    .from(stale)
-    .all()
-    .map(({ worktree }) => worktree);
+export const staleWorktrees = (db: Db): Stale[] => db.select().from(stale).all();
 
 export function markFresh(db: Db, worktree: string): void {
   db.delete(stale).where(eq(stale.worktree, worktree)).run();

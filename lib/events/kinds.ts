@@ -43,6 +43,13 @@ export const eventSchemas = {
     /** Input, output and cache writes. Cache reads would count the whole conversation again each time. */
     tokens: z.number(),
   }),
+  /** A fault of ours: a detector threw. `setAside` is the event that it now goes without. */
+  "detector.failed": z.object({
+    detector: z.string(),
+    message: z.string(),
+    worktree: z.string(),
+    setAside: z.number().optional(),
+  }),
   "loop.start": loopStateSchema,
   "loop.end": z.object({
     loopId: z.string(),
@@ -110,6 +117,10 @@ export interface CustomFact {
   data: Record<string, unknown>;
 }
 
+const routineKinds = new Set(["PreToolUse", "PostToolUse", "model.reply", "hook.run", "note.session"]);
+
+/** The bulk of what a working session sends. It is shown at once, but scans and detectors need not hurry. */
+export const isRoutine = (kind: string) => routineKinds.has(kind);
 export const isCustom = (kind: string) => kind.startsWith("custom.");
 export const isOwnKind = (kind: string): kind is OwnKind => Object.hasOwn(schemas, kind);
 export const isNote = (kind: string) => Object.hasOwn(noteSchemas, kind);

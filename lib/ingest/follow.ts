@@ -71,7 +71,7 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
   function poll(): Promise<void> {
     const paths = [...changed];
     changed.clear();
-    return ingest.poll(paths);
+    return ingest.keepUp(paths);
   }
 
   async function sweep(): Promise<void> {

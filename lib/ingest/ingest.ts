@@ -3,7 +3,7 @@ import { LOCK_POLL_MS } from "@/db/lock";
 import type { Db } from "@/db/open";
 import { foldersToWatch, sessionsToWatch, unsettledWorktrees } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
-import { markStale } from "@/db/writes/stale";
+import { markStale, staleWorktrees } from "@/db/writes/stale";
 import type { ClaudePaths, Env } from "@/lib/claude/paths";
 import { allTranscripts, type Transcript, transcriptsOf } from "@/lib/claude/transcript/files";
 import { locate } from "@/lib/claude/worktree";
@@ -29,6 +29,8 @@ export interface Sources {
   claude: ClaudePaths;
 }
 
+const SCAN_MS = 900;
+
 export type Ingest = ReturnType<typeof createIngest>;
 
 /** Brings every source into the log, at three depths. Any number of processes may do so at once. */
@@ -40,6 +42,8 @@ export function createIngest({ db, env, home, claude }: Sources) {
   const tasks = taskSource(db, claude, env);
   const updateFindings = findingsUpdater(journal, db, home);
   const cursors = cursorStore(db);
+  const unscanned = new Set<string>();
+  let scannedAt = Number.NEGATIVE_INFINITY;
 
   async function readTranscripts(
     transcripts: readonly Transcript[],
@@ -76,7 +80,11 @@ export function createIngest({ db, env, home, claude }: Sources) {
   }
 
   /** Processes, state files and findings: for these sessions and the live ones, or for all. */
-  async function scan(only?: readonly string[], extraFolders: readonly string[] = []): Promise<void> {
+  async function scan(
+    only?: readonly string[],
+    extraFolders: readonly string[] = [],
+    paced = false,
+  ): Promise<void> {
     await scanProcesses(journal, db, claude, only);
     await journal.write((batch) => {
       const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
@@ -85,13 +93,25 @@ export function createIngest({ db, env, home, claude }: Sources) {
     });
     await tasks.scan(journal, only);
     await scanEnv(journal, { db, claude, cursors }, only);
-    await updateFindings();
+    await updateFindings({ paced });
   }
 
   return {
-    /** What is happening now. `changed` are transcripts that are known to have grown. */
-    async poll(changed?: readonly string[]): Promise<void> {
-      await scan(await readRecent(changed));
+    /** What is happening now. */
+    async poll(): Promise<void> {
+      await scan(await readRecent());
+    },
+
+    /**
+     * Like `poll`, for a caller that will be back within a second: routine news is logged at once, and the
+     * work that follows from it is saved up. `changed` are transcripts that are known to have grown.
+     */
+    async keepUp(changed: readonly string[]): Promise<void> {
+      for (const id of await readRecent(changed)) unscanned.add(id);
+      if (!staleWorktrees(db).some(({ urgent }) => urgent) && performance.now() - scannedAt < SCAN_MS) return;
+      await scan([...unscanned], [], true);
+      unscanned.clear();
+      scannedAt = performance.now();
     },
 
     /** All but the import of history, for which an action never waits. */

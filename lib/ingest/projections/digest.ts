@@ -78,6 +78,8 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: `#${data.task.id} ${data.task.subject} (${data.task.status})` };
     case "model.reply":
       return { label: data.text, tokens: data.tokens };
+    case "detector.failed":
+      return { label: `hookscope's ${data.detector} detector failed: ${data.message}`, failed: true };
     case "loop.start":
       return { label: data.prompt };
     case "loop.end":

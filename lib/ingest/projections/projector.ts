@@ -3,7 +3,7 @@ import { eventWriter } from "@/db/writes/events";
 import type { Logged } from "@/db/writes/log";
 import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
-import { dataOf, isCustom, isNote, isOwnKind } from "@/lib/events/kinds";
+import { dataOf, isCustom, isNote, isOwnKind, isRoutine } from "@/lib/events/kinds";
 import { projectDismissal } from "./dismissal";
 import { projectEvent } from "./event";
 import { hookRunProjection, projectHookScript } from "./hook-run";
@@ -24,6 +24,7 @@ export function createProjector(db: Db) {
   const open = new Map<string, StoredSession>();
   const visited = new Set<string>();
   const worktrees = new Set<string>();
+  let urgent = false;
 
   function sessionOf(seen: Logged): StoredSession | undefined {
     if (seen.sessionId === null) return undefined;
@@ -52,6 +53,7 @@ export function createProjector(db: Db) {
       }
       const { kind, data, at, sessionId } = seen;
       const session = sessionOf(seen);
+      urgent ||= !isRoutine(kind);
       if (isAboutTaskFile(seen)) {
         for (const worktree of projectTask(db, events, seen)) worktrees.add(worktree);
       } else if (!isNote(kind)) {
@@ -84,13 +86,14 @@ export function createProjector(db: Db) {
         visit(session.id, session.project);
         if (session.worktree) worktrees.add(session.worktree);
       }
-      markStale(db, worktrees);
+      markStale(db, worktrees, urgent);
     },
 
     /** Forgets all that is held in memory, as a transaction ends: another process may write next. */
     reset(): void {
       events.reset();
       hookRuns.reset();
+      urgent = false;
       for (const held of [open, visited, worktrees]) held.clear();
     },
   };
