@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from "react";
 import { ExportButton } from "@/components/sessions/export-button";
 import { type SessionsById, sessionHref } from "@/components/sessions/session-link";
+import { cx } from "@/components/ui/classes";
 import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
@@ -21,10 +22,10 @@ interface FindingCardProps {
 /** Any kind of finding, from the fields that all have. A kind may add its own details under the summary. */
 export function FindingCard({ finding, sessions, actions, menu }: FindingCardProps) {
   return (
-    <article aria-label={findingTitle(finding)} className={panelClass}>
+    <article aria-label={findingTitle(finding)} className={cx(panelClass, "relative")}>
       <div className="flex flex-col gap-3 p-4">
         <div>
-          <div className="flex items-center gap-5 text-muted">
+          <div className="flex items-center gap-5 pr-28 text-muted">
             <h3 className="flex-1 text-ink">
               <Link href={findingHref(finding.id)} className="flex w-fit hover:text-accent">
                 <FindingLabel finding={finding} />
@@ -33,10 +34,6 @@ export function FindingCard({ finding, sessions, actions, menu }: FindingCardPro
             {finding.count > 1 && <span>{finding.count} times</span>}
             <ProjectName path={finding.project} />
             <Ago at={finding.lastAt} />
-            <div className="-mr-2 -ml-2 flex">
-              {finding.sessionIds.length > 0 && <ExportButton sessionIds={finding.sessionIds} />}
-              {menu}
-            </div>
           </div>
           <p className="wrap-anywhere mt-1.5">
             <FindingText finding={finding} text={finding.summary} />
@@ -59,6 +56,11 @@ export function FindingCard({ finding, sessions, actions, menu }: FindingCardPro
             <Fixes finding={finding} actions={actions} />
           </div>
         )}
+      </div>
+      {/* Last, so that the keyboard reaches the fixes first. */}
+      <div className="absolute top-3.5 right-2 flex">
+        {finding.sessionIds.length > 0 && <ExportButton sessionIds={finding.sessionIds} />}
+        {menu}
       </div>
     </article>
   );
