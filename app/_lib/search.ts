@@ -12,6 +12,7 @@ const ordinal = loose(z.coerce.number().int().positive());
 const searchSchema = z.object({
   cursor: loose(z.string().regex(/^\d+_./)),
   finding: loose(z.string()),
+  hook: loose(z.string()),
   project: loose(z.string()),
   status: loose(z.enum(findingStatuses)),
   state: loose(z.enum(["live", "over"])),

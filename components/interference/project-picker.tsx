@@ -8,15 +8,15 @@ import { baseName } from "@/lib/text/format";
 
 const MOST_TABS = 5;
 
-const projectHref = (project: string) => hrefOf("/interference", { project });
-
 interface ProjectPickerProps {
   projects: { path: string; open: number }[];
   current: string;
+  page?: string;
 }
 
-export function ProjectPicker({ projects, current }: ProjectPickerProps) {
+export function ProjectPicker({ projects, current, page = "/interference" }: ProjectPickerProps) {
   const router = useRouter();
+  const projectHref = (project: string) => hrefOf(page, { project });
   const tabs = projects.filter(({ path }, index) => index < MOST_TABS || path === current);
   const more = projects.filter((project) => !tabs.includes(project));
   // In the order of their names, so that a tab does not move away as its findings are mended.

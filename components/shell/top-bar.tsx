@@ -14,6 +14,7 @@ const pages = [
   { name: "Interference", href: "/interference" },
   { name: "Loops", href: "/loops" },
   { name: "Tasks", href: "/tasks" },
+  { name: "Hooks", href: "/hooks" },
   { name: "Cleanup", href: "/cleanup" },
 ];
 

@@ -22,7 +22,11 @@ interface TallyFilter extends TallyNarrowing {
 
 const isSuspect = or(
   inArray(hookTallies.verdict, [...faultyVerdicts, "cancelled"]),
-  gte(hookTallies.totalMs, SLOW_MS),
+  // A hook's time is spread over a tally for each way in which it ends.
+  sql`${hookTallies.totalMs} > 0 and ${SLOW_MS} <= (
+    select sum(kin.total_ms) from hook_tallies kin
+    where kin.session_id = hook_tallies.session_id and kin.event = hook_tallies.event and kin.hook = hook_tallies.hook
+  )`,
 );
 
 export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
@@ -81,7 +85,7 @@ export function latestRuns(db: Db, tallies: readonly TallyKey[], limit: number):
     if (runs.length >= limit) break;
     const names = ["sessionId", "event", "hook", "via", "tool", "verdict"] as const;
     const found = db
-      .select({ id: hookRuns.id, at: hookRuns.at, sessionId: hookRuns.sessionId })
+      .select({ id: hookRuns.id, at: hookRuns.at, sessionId: hookRuns.sessionId, verdict: hookRuns.verdict })
       .from(hookRuns)
       .where(and(...names.map((name) => eq(hookRuns[name], key[name]))))
       .orderBy(desc(hookRuns.at))

@@ -76,6 +76,7 @@ function shapeReader(text: string) {
     const subject = field ? need(node, field, "string") : undefined;
     const args = expect(members.get("args"), "array");
     const condition = expect(members.get("if"), "string");
+    const status = members.get("statusMessage");
     const timeout = expect(members.get("timeout"), "number");
     return {
       event,
@@ -84,6 +85,7 @@ function shapeReader(text: string) {
       ...(field && subject && { [field]: subject.value }),
       ...(args && { args: getNodeValue(args).map(String) }),
       ...(condition && { condition: condition.value }),
+      ...(status?.type === "string" && { statusMessage: status.value }),
       ...(timeout && Number.isFinite(timeout.value) && { timeout: timeout.value }),
       async: expect(members.get("async"), "boolean")?.value ?? false,
       line: placeOf(text, (subject ?? node).offset).line,

@@ -60,6 +60,20 @@ export function unopenedScript({ exitCode, command = "", stderr = "" }: HookRun)
   return script && mentions(command, script) ? script : undefined;
 }
 
+/** Standard error, less the words that the client puts before it. */
+export const complaintOf = ({ stderr = "" }: HookRun) =>
+  stderr.replace(/^Failed with non-blocking status code: (?:No stderr output)?/, "").trim();
+
+/** One line on a run that went wrong. */
+export function describeFailure(run: HookRun): string {
+  const { dropped, outcome, timeoutMs, exitCode } = run;
+  if (dropped) return `Its output has ${dropped.reason}`;
+  if (outcome === "timeout" || outcome === "cancelled")
+    return timeoutMs ? `Killed at its limit of ${timeoutMs / 1000} s` : "Killed at its limit";
+  const [said] = complaintOf(run).slice(0, 300).split("\n");
+  return [exitCode && `Exit ${exitCode}`, said].filter(Boolean).join(": ") || "An error";
+}
+
 /** Runs that are counted together. The hook of an unnamed run is "", and only such a run has `via` and `tool`. */
 export interface TallyKey {
   sessionId: string;
@@ -85,6 +99,7 @@ export interface RunMark {
   id: number;
   at: Date;
   sessionId: string;
+  verdict: Verdict;
 }
 
 export interface Timings {

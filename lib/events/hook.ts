@@ -21,6 +21,8 @@ export const hookEntrySchema = z.object({
   args: z.array(z.string()).optional(),
   /** Its `if`: a permission rule that a tool call must match as well. */
   condition: z.string().optional(),
+  /** What the client shows while it runs, and writes to transcripts in place of its command. */
+  statusMessage: z.string().optional(),
   /** In seconds. */
   timeout: z.number().optional(),
   async: z.boolean(),

@@ -14,6 +14,7 @@ import { findingsUpdater } from "./findings";
 import { openJournal } from "./journal";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
+import { scanHookScripts } from "./sources/hook-scripts";
 import { importIncident } from "./sources/incident";
 import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
@@ -93,6 +94,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
     });
     await tasks.scan(journal, only);
     await scanEnv(journal, { db, claude, cursors }, only);
+    if (!only) await journal.write((batch) => scanHookScripts(batch, db, claude, env));
     await updateFindings({ paced });
   }
 

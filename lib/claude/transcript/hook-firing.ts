@@ -12,17 +12,21 @@ type Slot = NonNullable<Memory["runs"]>[number];
 /** More than the hooks of the firings whose rows can be mixed. */
 const SLOTS_KEPT = 32;
 
+/** An http hook's failure does not name it. A summary does, if there is only one. */
+const HTTP = "http:";
+
 function sight(
   firing: string | undefined,
   run: HookRun,
   memory: Memory,
   choose: (slots: Slot[]) => Slot | undefined,
+  hook = run.command ?? (run.via === "http" ? HTTP : undefined),
 ): Sighting & { slot?: Slot } {
   const data = /ToolUse|Permission/.test(run.event) ? { ...run, toolUseId: firing } : run;
-  if (!firing || !run.command) return { kind: "hook.run", data };
+  if (!firing || !hook) return { kind: "hook.run", data };
 
   const { runs = [] } = memory;
-  const of = hashId(firing, run.event, run.command);
+  const of = hashId(firing, run.event, hook);
   const slots = runs.filter((slot) => slot.of === of);
   const known = choose(slots);
   const slot = known ?? { of, nth: slots.length, ms: run.durationMs, blocked: run.outcome === "blocked" };
@@ -41,14 +45,17 @@ export function sightRun(firing: string | undefined, run: HookRun, memory: Memor
 /** A summary tells again of the runs that had a row of their own, with the same durations. */
 export function runsOfSummary(firing: string | undefined, runs: HookRun[], memory: Memory): Sighting[] {
   const taken = new Set<Slot | undefined>();
+  const urls = runs.filter(({ command = "" }) => /^https?:\/\//.test(command));
   return runs.map((run) => {
     const isAlone = runs.every((other) => other === run || other.command !== run.command);
-    const { slot, ...sighting } = sight(firing, run, memory, (slots) => {
+    const choose = (slots: Slot[]) => {
       const free = slots.filter((slot) => !taken.has(slot));
       return (
         free.find(({ ms }) => ms === run.durationMs) ?? free.find(({ ms }) => isAlone || ms === undefined)
       );
-    });
+    };
+    const hook = urls.length === 1 && urls[0] === run ? HTTP : run.command;
+    const { slot, ...sighting } = sight(firing, run, memory, choose, hook);
     taken.add(slot);
     return sighting;
   });

@@ -1,0 +1,96 @@
+import { Webhook } from "lucide-react";
+import { type SearchProps, searchOf } from "@/app/_lib/search";
+import { sessionsById } from "@/app/_lib/sessions";
+import { FailureTable } from "@/components/hooks/failure-table";
+import { HookProblems } from "@/components/hooks/hook-problems";
+import { HookTable } from "@/components/hooks/hook-table";
+import { ProjectPicker } from "@/components/interference/project-picker";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { hrefOf } from "@/components/ui/href";
+import { Page, Section } from "@/components/ui/page";
+import { listProjects } from "@/db/queries/attention";
+import { getEvent } from "@/db/queries/events";
+import { consoleHost } from "@/lib/actions/console";
+import { reportHooks } from "@/lib/actions/hook-reports";
+import { foldOwnHooks, SILENT_RUNS } from "@/lib/events/hook-report";
+import { describeFailure } from "@/lib/events/hook-run";
+import { dataOf } from "@/lib/events/kinds";
+import { isImported } from "@/lib/events/session";
+import { plural } from "@/lib/text/format";
+import { sum } from "@/lib/text/group";
+
+export const metadata = { title: "Hooks" };
+
+const SESSIONS = 100;
+const PAGE = 20;
+
+export default async function HooksPage(props: SearchProps) {
+  const { page = 1, hook: chosen, ...search } = await searchOf(props);
+  const host = consoleHost();
+  const { db, claude } = host;
+  const projects = listProjects(db)
+    .filter(({ path }) => !isImported(path) && path !== claude.config)
+    .map(({ path }) => ({ path, open: 0 }));
+  // Before any session, the config folder stands in for a project: the user's own hooks apply to it.
+  const project = search.project ?? projects[0]?.path ?? claude.config;
+  const { hooks, files } = reportHooks(host, project, { sessions: SESSIONS, failures: page * PAGE });
+  const rows = foldOwnHooks(hooks);
+
+  const shown = new Map(
+    hooks.filter(({ key }) => chosen === undefined || key === chosen).map((hook) => [hook.key, hook]),
+  );
+  const total = sum([...shown.values()].map(({ failures }) => failures));
+  const failures = [...shown.values()]
+    .flatMap((hook) => hook.failedRuns.map((run) => ({ ...run, hook })))
+    .sort((a, b) => +b.at - +a.at)
+    .slice((page - 1) * PAGE, page * PAGE)
+    .map((run) => ({ ...run, what: describeFailure(dataOf("hook.run", getEvent(db, run.id)?.data)) }));
+  const failuresHref = (hook?: string, page?: number) =>
+    `${hrefOf("/hooks", { project, hook, page })}#failures`;
+
+  return (
+    <Page
+      title="Hooks"
+      note="Every hook that applies to a project, and what it has done."
+      actions={projects.length > 0 && <ProjectPicker projects={projects} current={project} page="/hooks" />}
+    >
+      <HookProblems hooks={rows} files={files} project={project} />
+      {rows.length > 0 ? (
+        <div className="flex flex-col gap-2">
+          <HookTable hooks={rows} project={project} failuresHref={failuresHref} />
+          <p className="text-muted text-xs">
+            {SILENT_RUNS} The figures cover the project’s latest {SESSIONS} sessions.
+          </p>
+        </div>
+      ) : (
+        <EmptyState icon={Webhook} title="No hook applies here">
+          Hooks in user, project, local and managed settings appear here, and those of plugins.
+        </EmptyState>
+      )}
+      {total > 0 && (
+        <div id="failures" className="scroll-mt-14">
+          <Section
+            title="Failures"
+            note={`${plural(total, "run")}${chosen ? " of one hook" : ""}, the latest first.`}
+            actions={
+              <>
+                {chosen && <ButtonLink href={failuresHref()}>All hooks</ButtonLink>}
+                {page > 1 && <ButtonLink href={failuresHref(chosen, page - 1)}>Newer</ButtonLink>}
+                {total > page * PAGE && <ButtonLink href={failuresHref(chosen, page + 1)}>Older</ButtonLink>}
+              </>
+            }
+          >
+            <FailureTable
+              failures={failures}
+              sessions={sessionsById(
+                db,
+                failures.map(({ sessionId }) => sessionId),
+              )}
+            />
+          </Section>
+        </div>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,51 @@
+import { SessionLink, type SessionsById, sessionHref } from "@/components/sessions/session-link";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { Table } from "@/components/ui/table";
+import { Ago } from "@/components/ui/time";
+import type { HookReport } from "@/lib/events/hook-report";
+import type { RunMark } from "@/lib/events/hook-run";
+
+type Failure = RunMark & { hook: HookReport; what: string };
+
+const outcomeOf = ({ verdict }: Failure) =>
+  verdict === "failed" ? "Failed" : verdict === "ignored" ? "Dropped" : "Timed out";
+
+export const FailureTable = ({ failures, sessions }: { failures: Failure[]; sessions: SessionsById }) => (
+  <Table
+    label="Failures"
+    rows={failures}
+    keyOf={({ id }) => String(id)}
+    columns={[
+      {
+        name: "Outcome",
+        width: "w-26",
+        cell: (failure) => <Badge tone="danger">{outcomeOf(failure)}</Badge>,
+      },
+      {
+        name: "Hook",
+        width: "w-1/4",
+        cell: ({ hook: { command, event } }) => (
+          <code title={command ?? undefined} className="text-xs">
+            {command ?? `A hook on ${event}`}
+          </code>
+        ),
+      },
+      {
+        name: "What happened",
+        cell: ({ id, sessionId, what }) => (
+          <Link href={sessionHref(sessionId, id)} title={what} className="text-accent hover:underline">
+            {what}
+          </Link>
+        ),
+      },
+      {
+        name: "Session",
+        width: "w-1/5",
+        optional: true,
+        cell: ({ sessionId }) => <SessionLink id={sessionId} session={sessions.get(sessionId)} />,
+      },
+      { name: "When", width: "w-28", right: true, cell: ({ at }) => <Ago at={at} /> },
+    ]}
+  />
+);

@@ -1,0 +1,57 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Db } from "@/db/open";
+import { listHookScripts, listSuspects } from "@/db/queries/hook-runs";
+import { statOf } from "@/lib/claude/files";
+import { inventoryHooks, lintHook } from "@/lib/claude/hook-inventory";
+import { type Surroundings, scriptOf } from "@/lib/claude/hook-script";
+import type { ClaudePaths, Env } from "@/lib/claude/paths";
+import { type HookDefinition, type HookProblem, nameOfHook } from "@/lib/events/hook";
+import { definitionsBehind } from "@/lib/events/hook-match";
+import { HOOK_MEMORY_MS, type HookScript } from "@/lib/events/hook-run";
+import type { Batch } from "@/lib/ingest/journal";
+import { redact } from "@/lib/ingest/redact";
+import { groupBy } from "@/lib/text/group";
+
+const startProblems: HookProblem["code"][] = [
+  "script-missing",
+  "not-executable",
+  "crlf-shebang",
+  "unquoted-path",
+];
+
+/** Logs each change to the scripts of the hooks that have lately gone wrong. */
+export function scanHookScripts(batch: Batch, db: Db, claude: ClaudePaths, env: Env): void {
+  const suspects = listSuspects(db, new Date(Date.now() - HOOK_MEMORY_MS));
+  for (const [worktree, inWorktree] of groupBy(suspects, ({ worktree }) => worktree)) {
+    const seen = new Map<string, HookScript>();
+    for (const [project, ran] of groupBy(inWorktree, ({ project }) => project)) {
+      const { hooks } = inventoryHooks(claude, project);
+      for (const hook of ran.flatMap((one) => definitionsBehind(one, hooks))) {
+        const script = lookAt(hook, worktree, { project, home: env.HOME });
+        const key = hook.event + nameOfHook(hook);
+        // Of two plugins with one command, the broken one is the one that failed.
+        if (script && !seen.get(key)?.problem) seen.set(key, redact(script));
+      }
+    }
+    const known = listHookScripts(db, worktree);
+    for (const data of seen.values()) {
+      if (!known.some((script) => isDeepStrictEqual(script, data)))
+        batch.found(null, { kind: "note.hook-script", data });
+    }
+  }
+}
+
+function lookAt(hook: HookDefinition, worktree: string, surroundings: Surroundings): HookScript | undefined {
+  const path = scriptOf(hook, surroundings)?.path;
+  if (path === undefined) return undefined;
+  const stats = statOf(path);
+  const problem = lintHook(hook, surroundings).find(({ code }) => startProblems.includes(code));
+  return {
+    worktree,
+    event: hook.event,
+    hook: nameOfHook(hook),
+    path,
+    times: stats ? { modified: Math.floor(stats.mtimeMs), changed: Math.floor(stats.ctimeMs) } : null,
+    problem: problem ? { summary: problem.summary, fix: problem.fix } : null,
+  };
+}
