@@ -5,6 +5,7 @@ import { cancelLoop } from "@/lib/actions/cancel-loop";
 import { install } from "@/lib/actions/install";
 import { isolateLoop } from "@/lib/actions/isolate-loop";
 import { reap } from "@/lib/actions/reap";
+import { reinstall } from "@/lib/actions/reinstall";
 import { release } from "@/lib/actions/release";
 import { restore } from "@/lib/actions/restore";
 import { restoreTask } from "@/lib/actions/restore-task";
@@ -24,6 +25,9 @@ export const installAction = async () =>
       message: `Installed the recorder on ${plural(events.length, "event")}. Sessions that start from now on are recorded.`,
     };
   });
+
+export const reinstallAction = async (file: string) =>
+  outcomeOf(name, file, async (context, path) => ({ done: true, message: await reinstall(context, path) }));
 
 export const cancelLoopAction = async (loopId: string) =>
   outcomeOf(name, loopId, async (context, id) => {

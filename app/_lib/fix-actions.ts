@@ -2,6 +2,7 @@ import type { FixActions } from "@/components/findings/fixes";
 import {
   cancelLoopAction,
   isolateLoopAction,
+  reinstallAction,
   releaseAction,
   restoreAction,
   restoreTaskAction,
@@ -11,6 +12,7 @@ export const fixActions: FixActions = {
   restoreTask: restoreTaskAction,
   cancelLoop: cancelLoopAction,
   isolateLoop: isolateLoopAction,
+  reinstall: reinstallAction,
   release: releaseAction,
   restore: restoreAction,
 };

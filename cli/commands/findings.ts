@@ -75,6 +75,7 @@ function commandOf(fix: Fix): string | null {
       return `hookscope release ${shortId(fix.sessionId)}`;
     case "restore-task":
       return `hookscope task restore ${shortId(fix.versionId)}`;
+    case "install":
     case "manual":
       return fix.command ?? null;
   }

@@ -10,11 +10,13 @@ import {
   unscopedLoop,
 } from "./scenarios/loop-troubles";
 import { pastHijack } from "./scenarios/past-hijack";
+import { brokenSettings } from "./scenarios/settings";
 import { sharedTree } from "./scenarios/shared-tree";
 import type { Scenario } from "./stage";
 
 /** Each has projects of its own, so that none disturbs another's findings. */
 export const scenarios: Scenario[] = [
+  brokenSettings,
   pastHijack,
   unscopedLoop,
   runawayLoop,

@@ -6,7 +6,11 @@ import type { Finding, Fix } from "@/lib/events/finding";
 import { FindingText } from "./finding-text";
 
 /** The server actions behind the fixes that are buttons. */
-export type FixActions = LoopActions & { release: Action<string>; restoreTask: Action<string> };
+export type FixActions = LoopActions & {
+  release: Action<string>;
+  restoreTask: Action<string>;
+  reinstall: Action<string>;
+};
 
 /** An incident that is over has nothing left to press, but may have left something to check by hand. */
 export const openFixes = ({ status, fixes }: Finding) =>
@@ -38,6 +42,12 @@ export function FixButton({ fix, actions, small }: { fix: Fix; actions: FixActio
           {fix.label}
         </ActionButton>
       );
+    case "install":
+      return (
+        <ActionButton action={actions.reinstall.bind(null, fix.file)} variant="primary" small={small}>
+          {fix.label}
+        </ActionButton>
+      );
     case "manual":
       return null;
   }
@@ -55,7 +65,7 @@ export const Fixes = ({ finding, actions }: { finding: Finding; actions: FixActi
         <p className="text-muted">
           <FindingText finding={finding} text={fix.detail} />
         </p>
-        {fix.action === "manual" && fix.command && (
+        {"command" in fix && fix.command && (
           <code className="select-all rounded bg-hover px-2 py-1 text-xs">{fix.command}</code>
         )}
       </li>

@@ -44,6 +44,7 @@ const looks = new Map<string, Look>([
   ["stop.override", { name: "Block overridden", icon: Ban, tone: "danger", prose: true }],
   ["hook.run", { name: "Hook", icon: Webhook }],
   ["json.rejected", { name: "JSON rejected", icon: Braces, tone: "danger", prose: true }],
+  ["settings.change", { name: "Settings", icon: Braces }],
   ["session.setup", { name: "Session folder", icon: Folder }],
   ["env.export", { name: "Export", icon: Variable }],
   ["task.write", { name: "Task", icon: ListChecks, prose: true }],

@@ -177,6 +177,14 @@ CREATE INDEX `sessions_recent` ON `sessions` (`last_event_at`,`id`);--> statemen
 CREATE INDEX `sessions_worktree` ON `sessions` (`worktree`);--> statement-breakpoint
 CREATE INDEX `sessions_status` ON `sessions` (`status`);--> statement-breakpoint
 CREATE INDEX `sessions_task_list` ON `sessions` (`task_list`);--> statement-breakpoint
+CREATE TABLE `settings_versions` (
+	`event_id` integer PRIMARY KEY NOT NULL,
+	`worktree` text NOT NULL,
+	`folder` text
+);
+--> statement-breakpoint
+CREATE INDEX `settings_versions_worktree` ON `settings_versions` (`worktree`);--> statement-breakpoint
+CREATE INDEX `settings_versions_folder` ON `settings_versions` (`folder`);--> statement-breakpoint
 CREATE TABLE `stale` (
 	`worktree` text PRIMARY KEY NOT NULL,
 	`urgent` integer NOT NULL

@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
+import { settingsVersions } from "@/db/schema/settings";
 import type { Finding } from "@/lib/events/finding";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
@@ -17,7 +18,16 @@ export interface FindingFilter extends PageRequest {
 export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> {
   const { project, worktree, sessionId, status, cursor } = filter;
   const worktreesOf = (folder: string) =>
-    db.select({ worktree: sessions.worktree }).from(sessions).where(eq(sessions.project, folder));
+    db
+      .select({ worktree: sessions.worktree })
+      .from(sessions)
+      .where(eq(sessions.project, folder))
+      .union(
+        db
+          .select({ worktree: settingsVersions.worktree })
+          .from(settingsVersions)
+          .where(eq(settingsVersions.folder, folder)),
+      );
   const rows = db
     .select()
     .from(findings)

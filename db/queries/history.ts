@@ -1,11 +1,14 @@
 import type { Db } from "@/db/open";
 import type { Event, EventOf } from "@/lib/events/event";
 import type { History, Narrowing } from "@/lib/events/history";
+import { definitionsOf } from "@/lib/events/hook";
 import { dataOf } from "@/lib/events/kinds";
+import { filesFor, latestOf, type SettingsVersion } from "@/lib/events/settings";
 import { getEvent, listEventRows, listEvents } from "./events";
 import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
 import { getSession, listSessions } from "./sessions";
+import { listSettingsVersions } from "./settings";
 import { listSnapshots } from "./snapshots";
 import { listTaskVersions, sessionsOfList } from "./tasks";
 import { worktreesInside } from "./worktrees";
@@ -17,6 +20,12 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     kinds,
     worktree: narrowing.sessionId ? undefined : worktree,
   });
+
+  let versions: SettingsVersion[] | undefined;
+  function settings() {
+    versions ??= listSettingsVersions(db, worktree);
+    return versions;
+  }
 
   return {
     worktree,
@@ -34,6 +43,8 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     usersOfList: (list) => sessionsOfList(db, list).flatMap(({ id }) => getSession(db, id) ?? []),
     snapshots: (name) => listSnapshots(db, name, { worktree }),
     innerWorktrees: () => worktreesInside(db, worktree),
+    settings,
+    hooks: (project) => definitionsOf(filesFor(latestOf(settings()), project)),
     sessions: () => listSessions(db, { worktree }).items,
     session: (id) => getSession(db, id),
     events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>

@@ -9,6 +9,7 @@ import { loops } from "@/db/schema/loops";
 import { observations } from "@/db/schema/observations";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
+import { settingsVersions } from "@/db/schema/settings";
 import { taskVersions } from "@/db/schema/tasks";
 import type { Observation, Source } from "@/lib/events/observation";
 import { placeholdersOf } from "./placeholders";
@@ -66,7 +67,17 @@ export function* readLog(db: Db): Generator<Logged> {
 }
 
 export function clearProjections(db: Db): void {
-  for (const table of [events, sessions, processes, folders, loops, taskVersions, findings, dismissals])
+  for (const table of [
+    events,
+    sessions,
+    processes,
+    folders,
+    loops,
+    taskVersions,
+    settingsVersions,
+    findings,
+    dismissals,
+  ])
     db.delete(table).run();
   for (const table of [hookRuns, hookTallies, hookScripts]) db.delete(table).run();
   clearSearch(db);

@@ -1,32 +1,15 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import * as z from "zod";
+import { type Ledger, ledgerFile, readLedger } from "@/lib/claude/installed";
 import { type Settings, scopes, settingsFile } from "@/lib/claude/settings";
 import { createHome } from "@/lib/home/paths";
-import { parseJson } from "@/lib/text/json";
 import { codeOf } from "@/lib/text/refusal";
 import type { Places } from "./context";
 
-/** For each settings file that has our hooks, what `uninstall` needs to put it back as it was. */
-const ledgerSchema = z.record(
-  z.string(),
-  z.object({ blanks: z.record(z.string(), z.string().nullable()), madeFolder: z.boolean() }),
-);
-
-export type Ledger = z.infer<typeof ledgerSchema>;
-
-const ledgerFile = ({ claude }: Places) => join(claude.scripts, "installs.json");
-
-/** A lost ledger stops nothing: our hooks can still be told by their command. */
-export function readLedger(places: Places): Ledger {
-  const file = ledgerFile(places);
-  return existsSync(file) ? ledgerSchema.catch({}).parse(parseJson(readFileSync(file, "utf8")).value) : {};
-}
-
 export function remember(places: Places, file: string, entry: Ledger[string]): void {
   const ledger = { ...readLedger(places), [file]: entry };
-  writeFileAtomic.sync(ledgerFile(places), `${JSON.stringify(ledger, null, 2)}\n`);
+  writeFileAtomic.sync(ledgerFile(places.claude), `${JSON.stringify(ledger, null, 2)}\n`);
 }
 
 /** Every settings file that may have our hooks: the user's, those we wrote to, and those of `projects`. */

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { readLedger } from "@/lib/claude/installed";
 import {
   blanksOf,
   isOwnHook,
@@ -17,7 +18,7 @@ import { plural } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
 import { installCommands } from "./install-commands";
-import { backUp, knownSettingsFiles, readLedger, remember } from "./install-ledger";
+import { backUp, knownSettingsFiles, remember } from "./install-ledger";
 import { installScripts, recorderOf } from "./install-scripts";
 
 export interface InstallOptions {
@@ -47,10 +48,11 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   installScripts(places);
   installCommands(places, plan.clientVersion);
   remember(places, plan.file, entry);
-  if (!plan.changed) return { ...plan, backup: null };
+  const backup = plan.changed ? backUp(places, settings) : null;
+  if (plan.changed) replaceSettings(settings, plan.after);
+  remember(places, plan.file, { ...entry, events: plan.events });
+  if (!plan.changed) return { ...plan, backup };
 
-  const backup = backUp(places, settings);
-  replaceSettings(settings, plan.after);
   const summary = `Installed the recorder on ${plural(plan.events.length, "event")} in ${plan.file}`;
   spoolFact(places.home, null, { kind: "action", data: { action: "install", summary, path: plan.file } });
   return { ...plan, backup };
@@ -89,7 +91,7 @@ function prepare(places: Places, { scope, project = process.cwd() }: InstallOpti
   }
   const events = recordedEvents(clientVersion);
   const settings = readSettings(settingsFile(places.claude, scope, project));
-  const entry = ledgerEntry(places, settings);
+  const entry = ledgerEntry(places, settings, events);
   const before = settings.text ?? "";
   const after = withOwnHooks(settings, events, entry.blanks);
   const plan = { file: settings.file, before, after, changed: after !== before, events, clientVersion };
@@ -97,9 +99,11 @@ function prepare(places: Places, { scope, project = process.cwd() }: InstallOpti
 }
 
 /** While our hooks are in a file, only the earlier entry knows what it was like without them. */
-function ledgerEntry(places: Places, settings: Settings) {
-  const earlier = isOwnHook(settings.text ?? "") ? readLedger(places)[settings.file] : undefined;
+function ledgerEntry(places: Places, settings: Settings, events: readonly string[]) {
+  const known = readLedger(places)[settings.file];
+  const earlier = isOwnHook(settings.text ?? "") ? known : undefined;
   return {
+    events: known?.events?.filter((event) => events.includes(event)),
     blanks: { ...earlier?.blanks, ...blanksOf(settings) },
     madeFolder: earlier?.madeFolder ?? !existsSync(dirname(settings.file)),
   };

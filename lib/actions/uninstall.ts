@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { readLedger } from "@/lib/claude/installed";
 import { readProcess } from "@/lib/claude/processes";
 import { withoutOwnHooks } from "@/lib/claude/settings";
 import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
@@ -10,7 +11,7 @@ import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
 import { hasOwnHooks } from "./install";
 import { removeCommands } from "./install-commands";
-import { backupName, knownSettingsFiles, readLedger } from "./install-ledger";
+import { backupName, knownSettingsFiles } from "./install-ledger";
 import { scriptNames } from "./install-scripts";
 
 /** Takes our hooks out of every settings file that has them, and returns those files. */

@@ -4,6 +4,7 @@ import { isObject, parseJson, placeOf } from "@/lib/text/json";
 import { statOf, textOf } from "./files";
 import { isOwnHook } from "./settings";
 import { childrenOf, membersOf } from "./settings-splice";
+import { acceptedEvents, NEWEST_CLIENT } from "./versions";
 
 /** The field that a hook of each type cannot do without. */
 const subjects: Record<string, string> = {
@@ -11,6 +12,20 @@ const subjects: Record<string, string> = {
   http: "url",
   prompt: "prompt",
   agent: "prompt",
+};
+
+/** A fault under one of these, where a hook may be a guard, voids the file on every client. */
+const guardEvents = ["PreToolUse", "PermissionRequest"];
+const knownEvents = acceptedEvents(NEWEST_CLIENT);
+
+/** Other settings whose wrong type is known to void the file. */
+const settingTypes: Record<string, NodeType> = {
+  env: "object",
+  permissions: "object",
+  enabledPlugins: "object",
+  statusLine: "object",
+  model: "string",
+  disableAllHooks: "boolean",
 };
 
 /** Finds the objects that map events to hooks. */
@@ -29,6 +44,7 @@ export function readHookFile(
   const root = treeOf(text);
   const shapes = shapeReader(text);
   const hooks = root && shapes.expect(root, "object") ? tables(root).flatMap(shapes.hooksOf) : [];
+  if (origin.source !== "plugin") shapes.checkSettings(root);
   const switches = origin.source !== "plugin" && isObject(value) ? switchesOf(value) : {};
   return { ...blank, hooks, faults: fault ? [fault] : shapes.faults, ...switches };
 }
@@ -55,7 +71,12 @@ function shapeReader(text: string) {
   const faults: HookFault[] = [];
 
   function reject(node: Node, reason: string): undefined {
-    faults.push({ reason, ...placeOf(text, node.offset) });
+    const path = getNodePath(node);
+    const event = path.find((step) => knownEvents.includes(String(step)));
+    // What stands under a name that is no event is not looked at, and people keep notes there.
+    if (!event && path[0] === "hooks" && path.length > 1) return;
+    const contained = event !== undefined && !guardEvents.includes(String(event));
+    faults.push({ reason, ...placeOf(text, node.offset), ...(contained && { contained }) });
   }
 
   function expect(node: Node | undefined, type: NodeType): Node | undefined {
@@ -69,6 +90,7 @@ function shapeReader(text: string) {
   }
 
   function entryOf(node: Node, event: string, matcher: string | null): HookEntry | [] {
+    const faultsBefore = faults.length;
     const type: string | undefined = expect(node, "object") && need(node, "type", "string")?.value;
     if (type === undefined) return [];
     const members = membersOf(node);
@@ -78,6 +100,10 @@ function shapeReader(text: string) {
     const condition = expect(members.get("if"), "string");
     const status = members.get("statusMessage");
     const timeout = expect(members.get("timeout"), "number");
+    const async = expect(members.get("async"), "boolean")?.value ?? false;
+    if (timeout && timeout.value <= 0) reject(timeout, 'a "timeout" that is not above 0');
+    if (!field && members.has("command")) reject(node, `a hook of the unknown type "${type}"`);
+    if (faults.length > faultsBefore) return [];
     return {
       event,
       matcher,
@@ -87,7 +113,7 @@ function shapeReader(text: string) {
       ...(condition && { condition: condition.value }),
       ...(status?.type === "string" && { statusMessage: status.value }),
       ...(timeout && Number.isFinite(timeout.value) && { timeout: timeout.value }),
-      async: expect(members.get("async"), "boolean")?.value ?? false,
+      async,
       line: placeOf(text, (subject ?? node).offset).line,
       ours: isOwnHook(subject?.value ?? ""),
     };
@@ -95,14 +121,23 @@ function shapeReader(text: string) {
 
   const hooksOf = (table: Node | undefined): HookEntry[] =>
     [...membersOf(expect(table, "object"))].flatMap(([event, groups]) =>
-      childrenOf(expect(groups, "array")).flatMap((group) => {
+      childrenOf(groups.type === "null" ? undefined : expect(groups, "array")).flatMap((group) => {
         if (!expect(group, "object")) return [];
-        const matcher = expect(membersOf(group).get("matcher"), "string")?.value ?? null;
+        const given = membersOf(group).get("matcher");
+        if (given && !expect(given, "string")) return [];
+        const matcher = given?.value ?? null;
         return childrenOf(need(group, "hooks", "array")).flatMap((hook) => entryOf(hook, event, matcher));
       }),
     );
 
-  return { faults, expect, hooksOf };
+  function checkSettings(root: Node | undefined): void {
+    const members = membersOf(root);
+    const permissions = membersOf(members.get("permissions"));
+    for (const [name, type] of Object.entries(settingTypes)) expect(members.get(name), type);
+    for (const list of ["allow", "deny", "ask"]) expect(permissions.get(list), "array");
+  }
+
+  return { faults, expect, hooksOf, checkSettings };
 }
 
 function nameOf(node: Node): string {

@@ -4,13 +4,16 @@ import { envConflict } from "./env-conflict";
 import { envStale } from "./env-stale";
 import { fileRace } from "./file-race";
 import { gitClash } from "./git-clash";
+import { hookDuplicate } from "./hook-duplicate";
 import { loopHijack } from "./loop-hijack";
 import { loopOverwritten } from "./loop-overwritten";
 import { loopRunaway } from "./loop-runaway";
 import { loopStalled } from "./loop-stalled";
 import { loopStranded } from "./loop-stranded";
 import { loopUnscoped } from "./loop-unscoped";
+import { recordingStopped } from "./recording-stopped";
 import { sessionDuplicate } from "./session-duplicate";
+import { settingsInvalid } from "./settings-invalid";
 import { taskInvisible } from "./task-invisible";
 import { taskOverwritten } from "./task-overwritten";
 
@@ -29,4 +32,7 @@ export const detectors: readonly Detector[] = [
   envStale,
   envConflict,
   envBloat,
+  hookDuplicate,
+  settingsInvalid,
+  recordingStopped,
 ];

@@ -1,7 +1,9 @@
 import type { EventOf, EventRow } from "./event";
+import type { HookDefinition } from "./hook";
 import type { HookScript, HookTally, RunMark, TallyKey } from "./hook-run";
 import type { Loop } from "./loop";
 import type { Session } from "./session";
+import type { SettingsVersion } from "./settings";
 import type { Snapshot, SnapshotName } from "./snapshot";
 import type { TaskVersion } from "./task";
 
@@ -42,6 +44,10 @@ export interface History {
   snapshots<Name extends SnapshotName>(name: Name): Snapshot<Name>[];
   /** The folders inside it that sessions have shown to be work trees of their own. */
   innerWorktrees(): string[];
+  /** Every version of its files about hooks, and of those that apply to every project, oldest first. */
+  settings(): SettingsVersion[];
+  /** The hooks that now apply in a project of this work tree. */
+  hooks(project: string): HookDefinition[];
   sessions(): Session[];
   session(id: string): Session | undefined;
   /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */

@@ -37,6 +37,8 @@ const faultSchema = z.object({
   reason: z.string(),
   line: z.number(),
   column: z.number(),
+  /** A current client drops only the hook that has it. An old one drops the file even so. */
+  contained: z.boolean().optional(),
 });
 
 /** What a settings file, or a plugin's file of hooks, says about hooks. */
@@ -79,8 +81,8 @@ export const nameOfHook = ({ command, args = [], url, prompt, type }: HookEntry)
 
 export const placeOfHook = ({ file, line }: { file: string; line: number }) => `${file}:${line}`;
 
-/** The client drops a file with a fault whole. */
-export const isLoaded = ({ faults }: HookFile) => faults.length === 0;
+/** Otherwise the client drops the file whole. */
+export const isLoaded = ({ faults }: HookFile) => faults.every(({ contained }) => contained);
 
 const precedence: readonly HookSource[] = ["user", "project", "local", "managed"];
 

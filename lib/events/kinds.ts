@@ -6,6 +6,7 @@ import { hookRunSchema, hookScriptSchema } from "./hook-run";
 import { exportedSessionSchema } from "./incident";
 import { loopStateSchema } from "./loop";
 import { type Payload, payloadSchema } from "./payload";
+import { settingsChangeSchema } from "./settings";
 import { taskWriteSchema } from "./task";
 
 /** The events that hookscope adds to the client's own, with the shape of their `data`. */
@@ -37,6 +38,7 @@ export const eventSchemas = {
     list: z.string().optional(),
   }),
   "task.write": taskWriteSchema,
+  "settings.change": settingsChangeSchema,
   "model.reply": z.object({
     text: z.string().optional(),
     model: z.string().optional(),

@@ -18,6 +18,7 @@ import { scanHookScripts } from "./sources/hook-scripts";
 import { importIncident } from "./sources/incident";
 import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
+import { settingsSource } from "./sources/settings";
 import { drainSpool } from "./sources/spool";
 import { taskCalls } from "./sources/task-calls";
 import { taskSource } from "./sources/tasks";
@@ -41,6 +42,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
     inferences.flatMap((infer) => infer(seen, session)),
   );
   const tasks = taskSource(db, claude, env);
+  const scanSettings = settingsSource(db, claude, env);
   const updateFindings = findingsUpdater(journal, db, home);
   const cursors = cursorStore(db);
   const unscanned = new Set<string>();
@@ -94,6 +96,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
     });
     await tasks.scan(journal, only);
     await scanEnv(journal, { db, claude, cursors }, only);
+    await scanSettings(journal, only, extraFolders);
     if (!only) await journal.write((batch) => scanHookScripts(batch, db, claude, env));
     await updateFindings({ paced });
   }
@@ -122,7 +125,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
       await scan();
     },
 
-    /** Everything. `folders` are searched for loops even though no session is known to have run there. */
+    /** Everything. `folders` are searched for loops and settings even though no session is known to have run there. */
     async catchUp(
       options: {
         folders?: readonly string[];

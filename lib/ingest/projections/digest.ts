@@ -84,6 +84,8 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: data.prompt };
     case "loop.end":
       return { label: data.reason };
+    case "settings.change":
+      return { label: data.file, failed: data.faults.length > 0 };
     case "action":
       return { label: data.summary };
     default:

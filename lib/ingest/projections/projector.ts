@@ -11,6 +11,7 @@ import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
 import { indexedEvents } from "./search";
 import { applyActivity, applyEvent, applyNote, isSignOfLife, newSession } from "./session";
+import { projectSettings } from "./settings";
 import { isAboutTaskFile, projectTask } from "./task";
 
 /**
@@ -68,6 +69,7 @@ export function createProjector(db: Db) {
       if (kind === "note.halt" && session) applyActivity(session, "idle", at);
       if (kind === "note.process" && sessionId) store.hold(sessionId, dataOf(kind, data), at);
       if (kind === "note.release" && sessionId) store.release(sessionId, dataOf(kind, data).pid, at);
+      for (const worktree of projectSettings(db, seen)) worktrees.add(worktree);
       const worktree = projectLoop(db, seen) ?? projectHookScript(db, seen) ?? projectDismissal(db, seen);
       if (worktree) worktrees.add(worktree);
     },

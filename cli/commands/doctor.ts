@@ -1,0 +1,37 @@
+import { Command } from "commander";
+import { type ListOptions, projectFolder } from "@/cli/list";
+import { say, sayJson } from "@/cli/output";
+import { placesOf } from "@/lib/actions/context";
+import { doctor, type Verdict } from "@/lib/actions/doctor/doctor";
+import { statOf } from "@/lib/claude/files";
+import { projectRoot } from "@/lib/claude/project-root";
+import { plural } from "@/lib/text/format";
+import { Refusal } from "@/lib/text/refusal";
+
+export const doctorCommand = new Command("doctor")
+  .description("check hookscope's install, and everyone's hooks without running them")
+  .option("--project <folder>", "the project to check, if not this one", projectFolder)
+  .option("--json", "print each check, as JSON Lines")
+  .action(({ project, json }: ListOptions) => {
+    const places = placesOf(process.env);
+    const here = process.cwd();
+    const folder =
+      project ?? (statOf(`${here}/.claude`) ? here : projectRoot(places.claude, places.env, null, here));
+    if (!statOf(folder)?.isDirectory())
+      throw new Refusal(`${folder} is not a folder. Give --project a project's.`);
+
+    const verdicts = doctor(places, folder);
+    const count = verdicts.flatMap(({ problems }) => problems).length;
+    for (const verdict of verdicts) (json ? sayJson : sayVerdict)(verdict);
+    if (!json) say(`\n${count > 0 ? plural(count, "problem") : "No problems"} for ${folder}.`);
+    if (count > 0) process.exitCode = 1;
+  });
+
+function sayVerdict({ status, claim, problems }: Verdict): void {
+  const indent = " ".repeat(9);
+  say(`${(status === "failed" ? "FAILED" : status).padEnd(indent.length)}${claim}`);
+  for (const { summary, fix } of problems) {
+    say(`${indent}- ${summary}\n${indent}  ${fix.label}. ${fix.detail}`);
+    if (fix.command) say(`${indent}  $ ${fix.command}`);
+  }
+}

@@ -1,0 +1,52 @@
+import { and, asc, desc, eq, isNotNull, isNull, or, type SQL, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { events } from "@/db/schema/events";
+import { observations } from "@/db/schema/observations";
+import { settingsVersions } from "@/db/schema/settings";
+import type { SettingsChange, SettingsVersion } from "@/lib/events/settings";
+
+const { eventId, worktree, folder } = settingsVersions;
+
+/** In the order in which the scans saw them. */
+const versionsWhere = (db: Db, condition: SQL | undefined): SettingsVersion[] =>
+  db
+    .select({ id: eventId, at: observations.at, data: observations.data })
+    .from(settingsVersions)
+    .innerJoin(observations, eq(observations.seq, eventId))
+    .where(condition)
+    .orderBy(asc(eventId))
+    .all()
+    .map(({ id, at, data }) => ({ ...(data as SettingsChange), event: { id, at, sessionId: null } }));
+
+/** Of a work tree's own files, and of those that apply to every project. */
+export const listSettingsVersions = (db: Db, tree: string) =>
+  versionsWhere(db, or(eq(worktree, tree), isNull(folder)));
+
+/** Of one project's own files or, for null, of those that `config` lays down for every project. */
+export const settingsVersionsIn = (db: Db, project: string | null, config: string) =>
+  versionsWhere(db, project === null ? and(isNull(folder), eq(worktree, config)) : eq(folder, project));
+
+/** The projects that have, or once had, a file about hooks. */
+export const foldersWithSettings = (db: Db) =>
+  db
+    .selectDistinct({ folder: sql<string>`${folder}`, worktree })
+    .from(settingsVersions)
+    .where(isNotNull(folder))
+    .all();
+
+/** Whether our hooks were last put into this file, or taken out of it. */
+export function lastInstallAction(db: Db, file: string): string | undefined {
+  const action = sql<string>`${observations.data} ->> 'action'`;
+  return db
+    .select({ action })
+    .from(events)
+    .innerJoin(observations, eq(observations.seq, events.observation))
+    .where(
+      and(
+        eq(events.kind, "action"),
+        sql`${action} in ('install', 'uninstall') and ${observations.data} ->> 'path' = ${file}`,
+      ),
+    )
+    .orderBy(desc(events.at), desc(events.id))
+    .get()?.action;
+}

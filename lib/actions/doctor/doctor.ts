@@ -1,0 +1,32 @@
+import type { Places } from "@/lib/actions/context";
+import { inventoryHooks } from "@/lib/claude/hook-inventory";
+import { readLedger } from "@/lib/claude/installed";
+import { askClientVersion } from "@/lib/claude/versions";
+import type { Problem } from "./check";
+import { hookChecks } from "./hook-checks";
+import { ownChecks } from "./own-checks";
+
+const checks = [...ownChecks, ...hookChecks];
+
+export interface Verdict {
+  check: string;
+  claim: string;
+  status: "ok" | "failed" | "skipped";
+  problems: Problem[];
+}
+
+/** Runs every check on the set-up that sessions in `project` get. It changes nothing. */
+export function doctor(places: Places, project: string): Verdict[] {
+  const inventory = inventoryHooks(places.claude, project);
+  const ledger = readLedger(places);
+  const installs = inventory.files.filter(
+    ({ file, hooks }) => ledger[file] || hooks.some(({ ours }) => ours),
+  );
+  const patient = { ...places, ...inventory, project, installs, clientVersion: askClientVersion(places.env) };
+
+  return checks.map(({ name: check, claim, needsInstall, examine }) => {
+    if (needsInstall && installs.length === 0) return { check, claim, status: "skipped", problems: [] };
+    const problems = [...examine(patient)];
+    return { check, claim, status: problems.length > 0 ? "failed" : "ok", problems };
+  });
+}

@@ -1,0 +1,163 @@
+import { accessSync, constants } from "node:fs";
+import { dirname } from "node:path";
+import { openDb } from "@/db/open";
+import { recorderOf } from "@/lib/actions/install-scripts";
+import { statOf, textOf } from "@/lib/claude/files";
+import { isExecutable } from "@/lib/claude/hook-lint";
+import { missingScripts } from "@/lib/claude/installed";
+import { folderFault } from "@/lib/claude/session-folder";
+import { ownCommand } from "@/lib/claude/settings";
+import { commandsOf } from "@/lib/claude/shell-words";
+import { OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
+import { foldersUpFrom } from "@/lib/claude/worktree";
+import { installCommandFor, switchOnFix } from "@/lib/detect/recording-stopped";
+import { switchedOffBy } from "@/lib/events/hook";
+import { readSettings } from "@/lib/home/settings";
+import { formatList, plural } from "@/lib/text/format";
+import { messageOf } from "@/lib/text/refusal";
+import { shellQuote } from "@/lib/text/shell";
+import type { Check, Patient, Problem } from "./check";
+import { roundTrip } from "./round-trip";
+
+/** A problem that installing mends, in the scope that was used before. */
+function reinstall({ installs: [first], project }: Patient, code: string, summary: string): Problem {
+  const scope = first?.source ?? "user";
+  const command = installCommandFor(scope, scope === "user" ? null : project);
+  return {
+    code,
+    summary,
+    fix: { label: "Install", detail: "Your other settings stay as they are.", command },
+  };
+}
+
+/** One of the values that `install` wrote at the top of the recorder. */
+function pinned(patient: Patient, name: string): string | undefined {
+  const prefix = `installed_${name}=`;
+  const words = [...commandsOf(textOf(recorderOf(patient)) ?? "")].flatMap((command) => command.words);
+  return words.find(({ text }) => text.startsWith(prefix))?.text.slice(prefix.length);
+}
+
+/** A folder that is not there yet is made in the nearest one that is. */
+function* unwritable(folder: string): Generator<Problem> {
+  const nearest = foldersUpFrom(folder).find(statOf) ?? dirname(folder);
+  try {
+    accessSync(`${nearest}/.`, constants.W_OK | constants.X_OK);
+  } catch {
+    yield {
+      code: "folder-unwritable",
+      summary: `${nearest} is not a folder that you can write to.`,
+      fix: {
+        label: "Make it writable",
+        detail: "Move it aside if it is a file.",
+        command: `chmod u+rwx ${shellQuote(nearest)}`,
+      },
+    };
+  }
+}
+
+export const ownChecks: Check[] = [
+  {
+    name: "entries",
+    claim: "The settings call the recorder on every event of this client",
+    *examine(patient) {
+      const { files, hooks, installs, clientVersion } = patient;
+      const off = switchedOffBy(files, "user");
+      if (off) {
+        const summary = `${off.by.file} sets "${off.setting}", so nothing is recorded.`;
+        yield { code: "hooks-disabled", summary, fix: switchOnFix(off.by.file, off.setting) };
+      }
+      if (installs.length === 0) {
+        yield reinstall(patient, "not-installed", "hookscope is not installed for this project.");
+        return;
+      }
+      // Installing refuses a file that is void, and the check of settings files reports it.
+      if (installs.some(({ faults }) => faults.length > 0)) return;
+      const current = hooks.filter(
+        ({ event, command, matcher }) => command === ownCommand(event) && ["", "*"].includes(matcher ?? ""),
+      );
+      const lost = recordedEvents(clientVersion).filter(
+        (name) => !current.some(({ event }) => event === name),
+      );
+      if (lost.length === 0) return;
+      const events = lost.length > 4 ? plural(lost.length, "event") : formatList(lost);
+      const client = `Claude Code ${clientVersion ?? OLDEST_CLIENT}`;
+      yield reinstall(
+        patient,
+        "entries-outdated",
+        `The recorder's entry is missing or outdated on ${events} of ${client}.`,
+      );
+    },
+  },
+  {
+    name: "scripts",
+    claim: "The scripts are there, and so is the Node that they use",
+    needsInstall: true,
+    *examine(patient) {
+      const missing = missingScripts(patient.claude);
+      const node = pinned(patient, "node");
+      if (missing.length > 0) yield reinstall(patient, "scripts-missing", `Missing: ${formatList(missing)}.`);
+      if (node && !isExecutable(node)) {
+        yield reinstall(patient, "node-missing", `The hooks use ${node}, which is gone.`);
+      }
+    },
+  },
+  {
+    name: "folders",
+    claim: "The data and sessions folders can be written",
+    *examine(patient) {
+      const { home, claude, env } = patient;
+      yield* unwritable(home.spool);
+      const recordsTo = pinned(patient, "home");
+      if (recordsTo && recordsTo !== home.root && !env.HOOKSCOPE_HOME) {
+        yield reinstall(
+          patient,
+          "home-differs",
+          `The hooks record to ${recordsTo}, but this command reads ${home.root}.`,
+        );
+      }
+      const fault = folderFault(claude.sessionFolders);
+      if (!fault) return yield* unwritable(claude.sessionFolders);
+      yield {
+        code: "sessions-folder",
+        summary: `${claude.sessionFolders} ${fault}, so sessions get no folder.`,
+        fix: {
+          label: "Use another folder",
+          detail: "Set HOOKSCOPE_SESSIONS_DIR to one of your own, and install again.",
+        },
+      };
+    },
+  },
+  {
+    name: "database",
+    claim: "SQLite loads, and the database opens",
+    *examine({ home }) {
+      try {
+        openDb(statOf(home.database) ? home.database : ":memory:").$client.close();
+      } catch (error) {
+        const fix = { label: "Mend the database", detail: `Nothing is stored until ${home.database} opens.` };
+        yield { code: "database", summary: messageOf(error), fix };
+      }
+    },
+  },
+  {
+    name: "own-settings",
+    claim: "hookscope's own settings can be read",
+    *examine({ home }) {
+      const { fault } = readSettings(home);
+      const fix = {
+        label: `Edit ${home.settings}`,
+        detail: "Until then, mutes and automatic reaping are off.",
+      };
+      if (fault) yield { code: "own-settings", summary: fault, fix };
+    },
+  },
+  {
+    name: "round-trip",
+    claim: "A test payload goes through the recorder into a database",
+    needsInstall: true,
+    *examine(patient) {
+      const stuck = roundTrip(patient);
+      if (stuck) yield reinstall(patient, "round-trip", stuck);
+    },
+  },
+];
