@@ -15,7 +15,9 @@ export const brokenSettings: Scenario = {
     const at = new Date(Date.now() - 4 * HOUR);
     function leave(name: string, prompt: string, file: string, text: string): string {
       const home = project(name);
-      session(home, { title: prompt }).prompt(prompt).stop("Done.").end();
+      const actor = session(home, { title: prompt });
+      actor.prompt(prompt).stop("Done.");
+      actor.end();
       put(join(home.path, ".claude", file), text, { at });
       return home.path;
     }

@@ -7,7 +7,6 @@ import { isExecutable } from "@/lib/claude/hook-lint";
 import { missingScripts } from "@/lib/claude/installed";
 import { folderFault } from "@/lib/claude/session-folder";
 import { ownCommand } from "@/lib/claude/settings";
-import { commandsOf } from "@/lib/claude/shell-words";
 import { OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { foldersUpFrom } from "@/lib/claude/worktree";
 import { installCommandFor, switchOnFix } from "@/lib/detect/recording-stopped";
@@ -16,6 +15,7 @@ import { readSettings } from "@/lib/home/settings";
 import { formatList, plural } from "@/lib/text/format";
 import { messageOf } from "@/lib/text/refusal";
 import { shellQuote } from "@/lib/text/shell";
+import { commandsOf } from "@/lib/text/shell-words";
 import type { Check, Patient, Problem } from "./check";
 import { roundTrip } from "./round-trip";
 
