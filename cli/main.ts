@@ -8,6 +8,7 @@ import { emitCommand } from "./commands/emit";
 import { eventsCommand } from "./commands/events";
 import { exportCommand } from "./commands/export";
 import { findingsCommand } from "./commands/findings";
+import { guardCommand } from "./commands/guard";
 import { hooksCommand } from "./commands/hooks";
 import { importCommand } from "./commands/import";
 import { installCommand } from "./commands/install";
@@ -50,6 +51,7 @@ program.addCommand(statusCommand);
 program.addCommand(exportCommand);
 program.addCommand(importCommand);
 program.addCommand(rebuildCommand);
+program.addCommand(guardCommand, { hidden: true });
 program.addCommand(drainCommand, { hidden: true });
 program.addCommand(reaperCommand, { hidden: true });
 

@@ -13,7 +13,7 @@ export interface LoopFile extends Omit<LoopState, "worktree"> {
 }
 
 /** A prompt is typed by a person. Anything larger than this is not a loop's state. */
-const MAX_BYTES = 1_000_000;
+export const MAX_BYTES = 1_000_000;
 
 /** The loops whose hooks would find their state from this folder. */
 export const findLoopFiles = (folder: string): LoopFile[] =>
@@ -26,7 +26,7 @@ export function readLoopFile(path: string): LoopFile | undefined {
   const text = stat.size > MAX_BYTES ? "" : textOf(path);
   if (text === undefined) return undefined;
 
-  const { fields, prompt: body, fault } = path.endsWith(".json") ? fromJson(text) : fromMarkdown(text);
+  const { fields, prompt: body, fault } = contentOf(path, text);
   const field = (name: string) => {
     const value = String(fields[name] ?? "").trim();
     return value === "" || value === "null" ? null : value;
@@ -75,6 +75,9 @@ interface Content {
   fault?: string;
 }
 
+export const contentOf = (path: string, text: string): Content =>
+  path.endsWith(".json") ? fromJson(text) : fromMarkdown(text);
+
 function fromMarkdown(text: string): Content {
   const matter = parseFrontMatter(text);
   if (!matter) return { fields: {}, prompt: "", fault: "it has no front matter between two --- lines" };
@@ -96,7 +99,7 @@ function fromJson(text: string): Content {
 }
 
 /** `started_at` is cut to the second. A file that was last written within that second says more. */
-function startOf(declared: string | null, modified: Date): Date {
+export function startOf(declared: string | null, modified: Date): Date {
   const started = new Date(declared ?? Number.NaN);
   return modified.getTime() - started.getTime() >= 1000 ? started : modified;
 }

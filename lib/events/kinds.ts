@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { envExportSchema, envStateSchema } from "./env";
 import { findingSchema } from "./finding";
+import { preventionSchema } from "./guard";
 import { holdersSchema } from "./holders";
 import { hookRunSchema, hookScriptSchema } from "./hook-run";
 import { exportedSessionSchema } from "./incident";
@@ -24,6 +25,7 @@ export const eventSchemas = {
   }),
   /** The client ended a turn although a hook had blocked it. */
   "stop.override": z.object({ message: z.string() }),
+  "hijack.prevented": preventionSchema,
   "hook.run": hookRunSchema,
   "json.rejected": z.object({
     what: z.enum(["payload", "hook output", "task", "event data"]),

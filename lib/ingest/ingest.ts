@@ -73,9 +73,11 @@ export function createIngest({ db, env, home, claude }: Sources) {
     }
   }
 
+  const readSpool = () => drainSpool(journal, home.spool, { tasks: tasks.takeLook });
+
   /** The spool, then the transcripts of whoever is live or has just been heard from. */
   async function readRecent(changed: readonly string[] = []): Promise<string[]> {
-    await drainSpool(journal, home.spool, { tasks: tasks.takeLook });
+    await readSpool();
     const heard = journal.takeTouched();
     const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
     await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));
@@ -102,6 +104,9 @@ export function createIngest({ db, env, home, claude }: Sources) {
   }
 
   return {
+    /** The spool alone. Follow it with a `poll`, for no other process will hear of the sessions that were in it. */
+    readSpool,
+
     /** What is happening now. */
     async poll(): Promise<void> {
       await scan(await readRecent());

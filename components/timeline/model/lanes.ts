@@ -2,7 +2,7 @@ import type { Tone } from "@/components/ui/classes";
 import { shortId } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group";
 import { toBands } from "./bands";
-import { isToolCall, type Row, type Span } from "./rows";
+import { isStopOutcome, isToolCall, type Row, type Span } from "./rows";
 import type { Projection } from "./scale";
 import { firstWhere } from "./search";
 
@@ -70,7 +70,7 @@ function threadTracks(rows: Row[], toneOf: (row: Row) => Tone): Track[] {
     if (isToolCall(row.head))
       return { shape: "bar", tone: row.wrong ? "danger" : "accent", level: pack(row) };
     return {
-      shape: row.wrong || row.head.kind === "stop.block" ? "diamond" : "tick",
+      shape: row.wrong || isStopOutcome(row.head) ? "diamond" : "tick",
       tone: toneOf(row),
       level: 0,
     };

@@ -1,5 +1,5 @@
 import type { Outline } from "@/lib/events/timeline";
-import { eventsOf, type Row } from "./rows";
+import { eventsOf, isStopOutcome, type Row } from "./rows";
 
 /** The recorder's hook runs beside the others, so it may note their event after they have answered. */
 const LATE_MS = 2000;
@@ -33,7 +33,7 @@ function ofStop(rows: Row[], row: Row): Row[] {
   for (const next of rows.slice(stop.index + 1, stop.index + 100).filter(({ head }) => sameThread(head))) {
     if (isStop(next.head) || ["UserPromptSubmit", "PreToolUse", "model.reply"].includes(next.head.kind))
       break;
-    if (next.head.toolUseId === null && ["hook.run", "stop.block"].includes(next.head.kind))
+    if (next.head.toolUseId === null && (next.head.kind === "hook.run" || isStopOutcome(next.head)))
       answers.push(next);
   }
   return [stop, ...answers];
@@ -43,7 +43,7 @@ function ofStop(rows: Row[], row: Row): Row[] {
 export function relatedRows(rows: Row[], row: Row, hookEvent?: string): Row[] {
   const others = (group: Row[]) => group.filter((other) => other !== row);
   if (row.head.toolUseId !== null) return others(ofCall(rows, row));
-  if (isStop(row.head) || row.head.kind === "stop.block" || hookEvent?.endsWith("Stop"))
+  if (isStop(row.head) || isStopOutcome(row.head) || hookEvent?.endsWith("Stop"))
     return others(ofStop(rows, row));
   const trigger = hookEvent && nearest(rows, row, ({ kind }) => kind === hookEvent);
   return trigger ? [trigger] : [];

@@ -37,6 +37,10 @@ export interface Capture {
 export const isToolCall = ({ kind }: Pick<Outline, "kind">) =>
   kind === "PreToolUse" || kind === "PostToolUse" || kind === "PostToolUseFailure";
 
+/** A Stop was blocked, or the guard kept it from that. */
+export const isStopOutcome = ({ kind }: Pick<Outline, "kind">) =>
+  kind === "stop.block" || kind === "hijack.prevented";
+
 export const eventsOf = ({ head, result }: Row) => (result ? [head, result] : [head]);
 
 export const rowOfEvent = (rows: Row[], id: number | undefined) =>

@@ -22,7 +22,12 @@ interface DetailsProps {
 export function Details({ model, findings, row, events, hookEvent }: DetailsProps) {
   const { facts, blocks } = useMemo(() => readableOf(events), [events]);
   const trigger = useMemo(() => hookEvent && triggerOf(model.rows, row, hookEvent), [model, row, hookEvent]);
-  const loop = row.head.kind === "stop.block" && loopOf(model, findings, row);
+  const loop =
+    row.head.kind === "hijack.prevented" ? (
+      <ForeignLoop owner={asText(events[0]?.data.owner)} />
+    ) : (
+      row.head.kind === "stop.block" && loopOf(model, findings, row)
+    );
   const listed: [string, ReactNode][] = loop ? [["Loop", loop], ...facts] : facts;
 
   return (
@@ -51,17 +56,7 @@ export function Details({ model, findings, row, events, hookEvent }: DetailsProp
 /** Whose loop a block may be. Only a finding can say that it is another's. */
 function loopOf({ captures, rows }: Model, findings: Finding[], { head, index }: Row): ReactNode {
   const owner = captures.find((capture) => holds(capture, head))?.owner;
-  if (owner) {
-    return (
-      <>
-        Not this session's. Its owner is{" "}
-        <Link href={sessionHref(owner)} className="text-accent underline">
-          session {shortId(owner)}
-        </Link>
-        .
-      </>
-    );
-  }
+  if (owner) return <ForeignLoop owner={owner} />;
   const last = rows.findLast(
     (row) => row.index < index && ["loop.start", "loop.end"].includes(row.head.kind),
   );
@@ -70,6 +65,16 @@ function loopOf({ captures, rows }: Model, findings: Finding[], { head, index }:
   );
   return (owns || last?.head.kind === "loop.start") && "This session's own loop was running.";
 }
+
+const ForeignLoop = ({ owner }: { owner: string }) => (
+  <>
+    Not this session's. Its owner is{" "}
+    <Link href={sessionHref(owner)} className="text-accent underline">
+      session {shortId(owner)}
+    </Link>
+    .
+  </>
+);
 
 function HookInput({ trigger }: { trigger: Outline }) {
   const events = useEvents([trigger]);

@@ -115,6 +115,10 @@ function ofCall({ tool_name, tool_input, tool_response, error, cwd }: Data): Rea
 export function readableOf(events: { kind: string; data: Data }[]): Readable {
   const data: Data = Object.assign({}, ...events.map((event) => event.data));
   if (data.tool_input !== undefined) return ofCall(data);
+  if (events[0]?.kind === "hijack.prevented") {
+    const { plugin, stateFile, command, prompt } = data;
+    return fieldsOf({ plugin, stateFile, hookNotRun: command, prompt });
+  }
   if (events[0]?.kind !== "stop.block") return fieldsOf(data);
   const { facts, blocks } = fieldsOf({ hook: data.command });
   return { facts, blocks: [{ title: "Reason", text: asText(data.reason), form: "prose" }, ...blocks] };

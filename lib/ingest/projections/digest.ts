@@ -3,7 +3,7 @@ import { type HookRun, isFaulty, verdictOf } from "@/lib/events/hook-run";
 import { isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
 import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/payload";
 import { DENIED_BY } from "@/lib/events/timeline";
-import { oneLine, relativeTo } from "@/lib/text/format";
+import { oneLine, relativeTo, shortId } from "@/lib/text/format";
 
 /** What a list shows of an event. */
 export function digest(kind: string, data: Record<string, unknown>): Digest {
@@ -70,6 +70,10 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: data.reason };
     case "stop.override":
       return { label: data.message };
+    case "hijack.prevented":
+      return {
+        label: `${data.plugin}'s Stop hook was not run: the loop is session ${shortId(data.owner)}'s`,
+      };
     case "hook.run":
       return ofRun(data);
     case "json.rejected":

@@ -1,0 +1,44 @@
+import { basename, join } from "node:path";
+import type { PluginHook } from "@/lib/events/guard";
+import { isObject, parseJson } from "@/lib/text/json";
+import { textOf } from "./files";
+import { installedPlugins, readPlugin } from "./hook-plugins";
+import { scriptOf } from "./hook-script";
+import type { ClaudePaths } from "./paths";
+
+/** The plugin's Stop hook that this command is. A client may have inherited `root`, and pass it to any hook. */
+export function pluginHookOf(claude: ClaudePaths, root: string, command: string): PluginHook | undefined {
+  const hook = { plugin: nameOf(claude, root), root, command };
+  const isPlugins = expand(command, root).includes(root) || stopHooksOf(hook).some(({ isThis }) => isThis);
+  return isPlugins ? hook : undefined;
+}
+
+/** A plugin can have other Stop hooks beside its loop's. If any of them names the state file, it is those alone. */
+export function mayDrive(hook: PluginHook, stateFile: string): boolean {
+  const drivers = stopHooksOf(hook).filter(({ source }) => source.includes(basename(stateFile)));
+  return drivers.length === 0 || drivers.some(({ isThis }) => isThis);
+}
+
+/** As its commands have it. An installed plugin's folder is named after its version. */
+function nameOf(claude: ClaudePaths, root: string): string {
+  const { value } = parseJson(textOf(join(root, ".claude-plugin", "plugin.json")) ?? "");
+  if (isObject(value) && typeof value.name === "string") return value.name;
+  const installed = installedPlugins(claude).find((plugin) => plugin.root === root);
+  return installed?.name.split("@")[0] ?? basename(root);
+}
+
+/** Old clients do this themselves before they run a hook. */
+const expand = (command: string, root: string) => command.replace(/\$\{?CLAUDE_PLUGIN_ROOT\}?/g, () => root);
+
+const stopHooksOf = ({ plugin: name, root, command }: PluginHook) =>
+  readPlugin({ name, root, project: null }).flatMap((file) =>
+    file.hooks
+      .filter(({ event }) => event === "Stop")
+      .map((entry) => {
+        const script = scriptOf({ ...file, ...entry, inEffect: true }, {});
+        return {
+          isThis: expand(entry.command ?? "", root) === expand(command, root),
+          source: `${entry.command}\n${script ? textOf(script.path) : ""}`,
+        };
+      }),
+  );
