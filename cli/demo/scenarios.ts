@@ -1,6 +1,7 @@
 import { carelessHooks } from "./scenarios/careless-hooks";
 import { checkout } from "./scenarios/checkout";
 import { everyday } from "./scenarios/everyday";
+import { hookTroubles } from "./scenarios/hook-troubles";
 import { liveHijack } from "./scenarios/live-hijack";
 import {
   overwrittenLoop,
@@ -23,6 +24,7 @@ export const scenarios: Scenario[] = [
   stalledLoop,
   strandedLoop,
   overwrittenLoop,
+  hookTroubles,
   everyday,
   checkout,
   carelessHooks,

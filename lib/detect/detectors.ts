@@ -5,6 +5,10 @@ import { envStale } from "./env-stale";
 import { fileRace } from "./file-race";
 import { gitClash } from "./git-clash";
 import { hookDuplicate } from "./hook-duplicate";
+import { hookFailed } from "./hook-failed";
+import { hookOutputIgnored } from "./hook-output-ignored";
+import { hookSlow } from "./hook-slow";
+import { hookTimeout } from "./hook-timeout";
 import { loopHijack } from "./loop-hijack";
 import { loopOverwritten } from "./loop-overwritten";
 import { loopRunaway } from "./loop-runaway";
@@ -35,4 +39,8 @@ export const detectors: readonly Detector[] = [
   hookDuplicate,
   settingsInvalid,
   recordingStopped,
+  hookOutputIgnored,
+  hookFailed,
+  hookTimeout,
+  hookSlow,
 ];
