@@ -2,9 +2,11 @@ import { Command, Option } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { say, warn } from "@/cli/output";
 import { type Places, placesOf } from "@/lib/actions/context";
-import { type InstallPlan, install, planInstall } from "@/lib/actions/install";
+import { type InstallOptions, type InstallPlan, install, planInstall } from "@/lib/actions/install";
+import { tappedFiles, tapState } from "@/lib/actions/install-tap";
 import { folderFault } from "@/lib/claude/session-folder";
-import { type Scope, scopes } from "@/lib/claude/settings";
+import { scopes } from "@/lib/claude/settings";
+import { tapLimit } from "@/lib/claude/shell-prefix";
 import { slashCommandAuthor, slashCommandFile, slashCommands } from "@/lib/claude/slash-commands";
 import { OLDEST_CLIENT } from "@/lib/claude/versions";
 import { plural } from "@/lib/text/format";
@@ -12,15 +14,20 @@ import { plural } from "@/lib/text/format";
 export const installCommand = new Command("install")
   .description("add the recorder to Claude Code's settings")
   .addOption(new Option("--scope <scope>", "which settings file").choices(scopes).default("user"))
+  .option("--tap", "also record every other hook's input, output and time")
+  .option("--no-tap", "switch the tap off, and with it the guard")
+  .option("--guard", "keep a loop's Stop hook out of other sessions; implies --tap")
+  .option("--no-guard", "switch the guard off")
+  .option("--force", "write the tap even into settings that other machines may share")
   .option("--dry-run", "print the change as a diff, and write nothing")
-  .action(({ scope, dryRun }: { scope: Scope; dryRun?: boolean }) => {
+  .action(({ dryRun, ...options }: InstallOptions & { dryRun?: boolean }) => {
     const places = placesOf(process.env);
-    const plan = dryRun ? preview(places, scope) : apply(places, scope);
+    const plan = dryRun ? preview(places, options) : apply(places, options);
     warnOfLimits(places, plan);
   });
 
-function preview(places: Places, scope: Scope): InstallPlan {
-  const plan = planInstall(places, { scope });
+function preview(places: Places, options: InstallOptions): InstallPlan {
+  const plan = planInstall(places, options);
   const { file, before, after } = plan;
   const patch = createTwoFilesPatch(file, file, before, after, undefined, undefined, {
     headerOptions: FILE_HEADERS_ONLY,
@@ -29,17 +36,26 @@ function preview(places: Places, scope: Scope): InstallPlan {
   return plan;
 }
 
-function apply(places: Places, scope: Scope): InstallPlan {
-  const done = install(places, { scope });
+function apply(places: Places, options: InstallOptions): InstallPlan {
+  const done = install(places, options);
   const client = done.clientVersion ? ` of Claude Code ${done.clientVersion}` : "";
   const what = `${plural(done.events.length, "event")}${client}, through ${done.file}`;
   say(done.changed ? `Recording ${what}.` : `Already recording ${what}. The scripts are up to date.`);
+  if (done.tap || options.tap === false) say(describeTap(places));
   if (done.backup) say(`The file as it was: ${done.backup}`);
   if (done.changed) say("Start a session, then run `hookscope` to open the console.");
   return done;
 }
 
-function warnOfLimits({ claude }: Places, { clientVersion }: InstallPlan): void {
+function describeTap(places: Places): string {
+  const { tap, guard } = tapState(places);
+  if (!tap) return "The tap and the guard are off.";
+  return `The tap is on, through ${tappedFiles(places).join(" and ")}. The guard is ${guard ? "on" : "off"}.`;
+}
+
+function warnOfLimits({ claude }: Places, { clientVersion, tap }: InstallPlan): void {
+  const limit = tap && clientVersion && tapLimit(clientVersion);
+  if (limit) warn(limit);
   if (!clientVersion) {
     warn(
       `Claude Code was not found, so these are only the events that ${OLDEST_CLIENT} knows. For the rest, put \`claude\` on PATH or set HOOKSCOPE_CLAUDE, and install again.`,

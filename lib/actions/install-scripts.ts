@@ -6,7 +6,7 @@ import { shellQuote } from "@/lib/text/shell";
 import type { Places } from "./context";
 
 /** What the hooks run. The copy is laid out like the package, so it can install again from itself. */
-const distFiles = ["hookscope.cjs", "hook.cjs", "environment.sh", "record.sh", "hookscope.sh"];
+const distFiles = ["hookscope.cjs", "hook.cjs", "environment.sh", "record.sh", "hookscope.sh", "tap.sh"];
 
 /** better-sqlite3 and what it loads when it runs, each a dependency of the one before. */
 const sqliteParts = {
@@ -25,6 +25,8 @@ export const scriptNames = [
   "node_modules",
   "releases",
   "installs.json",
+  "tap.on",
+  "guard.on",
   ".gitignore",
 ];
 
@@ -47,13 +49,17 @@ export function renderScript({ home, claude }: Places, folder: string, name: str
     scripts: claude.scripts,
     node: process.execPath,
   };
-  const values = Object.entries(installed).map(([key, value]) => `installed_${key}=${shellQuote(value)}\n`);
   const parts = ["environment.sh", name].map((part) => readFileSync(join(folder, part), "utf8"));
-  return [values.join(""), ...parts].join("\n");
+  return [assignments(installed), ...parts].join("\n");
 }
 
+export const assignments = (installed: Record<string, string>) =>
+  Object.entries(installed)
+    .map(([key, value]) => `installed_${key}=${shellQuote(value)}\n`)
+    .join("");
+
 /** This also runs inside Next's bundle, where `__dirname` and `require.resolve` mean nothing. */
-const distFolder = () => dirname(realpathSync(process.argv[1] ?? ""));
+export const distFolder = () => dirname(realpathSync(process.argv[1] ?? ""));
 
 function copySqlite(dist: string, modules: string): void {
   let dependent = dist;
@@ -82,7 +88,7 @@ function copy(source: string, target: string): void {
 }
 
 /** By a rename, because a running session may be reading the file or have it mapped. */
-function put(path: string, content: string | Buffer, mode = 0o644): void {
+export function put(path: string, content: string | Buffer, mode = 0o644): void {
   const isCurrent =
     existsSync(path) &&
     (statSync(path).mode & 0o777) === mode &&

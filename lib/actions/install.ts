@@ -20,8 +20,11 @@ import type { Places } from "./context";
 import { installCommands } from "./install-commands";
 import { backUp, knownSettingsFiles, remember } from "./install-ledger";
 import { installScripts, recorderOf } from "./install-scripts";
+import { installTap, planTap, switchTap, type TapOptions } from "./install-tap";
 
-export interface InstallOptions {
+export { tapState } from "./install-tap";
+
+export interface InstallOptions extends TapOptions {
   scope: Scope;
   /** For the project and local scopes. The working directory unless given. */
   project?: string;
@@ -34,6 +37,8 @@ export interface InstallPlan {
   after: string;
   changed: boolean;
   events: string[];
+  /** Whether this file has the tap afterwards. */
+  tap: boolean;
   /** Null when no client was found. */
   clientVersion: string | null;
 }
@@ -46,14 +51,16 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   const { plan, settings, entry } = prepare(places, options);
   createHome(places.home);
   installScripts(places);
+  installTap(places, plan.tap);
   installCommands(places, plan.clientVersion);
   remember(places, plan.file, entry);
   const backup = plan.changed ? backUp(places, settings) : null;
   if (plan.changed) replaceSettings(settings, plan.after);
   remember(places, plan.file, { ...entry, events: plan.events });
+  switchTap(places, options.guard);
   if (!plan.changed) return { ...plan, backup };
 
-  const summary = `Installed the recorder on ${plural(plan.events.length, "event")} in ${plan.file}`;
+  const summary = `Installed the recorder${plan.tap ? " and the tap" : ""} on ${plural(plan.events.length, "event")} in ${plan.file}`;
   spoolFact(places.home, null, { kind: "action", data: { action: "install", summary, path: plan.file } });
   return { ...plan, backup };
 }
@@ -82,7 +89,7 @@ export function hasOwnHooks(file: string): boolean {
   }
 }
 
-function prepare(places: Places, { scope, project = process.cwd() }: InstallOptions) {
+function prepare(places: Places, { scope, project = process.cwd(), ...wanted }: InstallOptions) {
   const clientVersion = askClientVersion(places.env);
   if (clientVersion && !isAtLeast(clientVersion, OLDEST_CLIENT)) {
     throw new Refusal(
@@ -93,8 +100,9 @@ function prepare(places: Places, { scope, project = process.cwd() }: InstallOpti
   const settings = readSettings(settingsFile(places.claude, scope, project));
   const entry = ledgerEntry(places, settings, events);
   const before = settings.text ?? "";
-  const after = withOwnHooks(settings, events, entry.blanks);
-  const plan = { file: settings.file, before, after, changed: after !== before, events, clientVersion };
+  const hooked = { ...settings, text: withOwnHooks(settings, events, entry.blanks) };
+  const { text: after, tap } = planTap(places, hooked, entry.blanks, { scope, project, ...wanted });
+  const plan = { file: settings.file, before, after, changed: after !== before, events, tap, clientVersion };
   return { plan, settings, entry };
 }
 

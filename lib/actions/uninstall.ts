@@ -4,8 +4,10 @@ import { readLedger } from "@/lib/claude/installed";
 import { readProcess } from "@/lib/claude/processes";
 import { withoutOwnHooks } from "@/lib/claude/settings";
 import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
+import { hasTap, withoutTap } from "@/lib/claude/shell-prefix";
 import type { HomePaths } from "@/lib/home/paths";
 import { spoolFact } from "@/lib/home/spool";
+import { TAP_FILE } from "@/lib/home/tap-files";
 import { deleteFromTrash, listTrash } from "@/lib/home/trash";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
@@ -21,10 +23,11 @@ export async function uninstall(
 ): Promise<string[]> {
   if (purge) refuseWhileServing(places.home);
   const ledger = readLedger(places);
-  const files = knownSettingsFiles(places, [project]).filter(hasOwnHooks);
+  const files = knownSettingsFiles(places, [project]).filter((file) => hasOwnHooks(file) || hasTap(file));
   const plan = (file: string) => {
     const settings = readSettings(file);
-    return { settings, rest: withoutOwnHooks(settings, ledger[file]?.blanks ?? {}) };
+    const blanks = ledger[file]?.blanks ?? {};
+    return { settings, rest: withoutOwnHooks({ file, text: withoutTap(settings, blanks) }, blanks) };
   };
   // A file that is refused must be met before any other has changed.
   files.forEach(plan);
@@ -37,6 +40,7 @@ export async function uninstall(
     replaceSettings(settings, rest);
     cleaned.push(file);
   }
+  // tap.sh stays, passing everything through: a session that is running still starts each command with it.
   removeFrom(places.claude.scripts, scriptNames);
   removeCommands(places).forEach(removeIfEmpty);
   for (const file of cleaned) if (ledger[file]?.madeFolder) removeIfEmpty(dirname(file));
@@ -65,10 +69,11 @@ function refuseWhileServing(home: HomePaths): void {
 
 /** By name, never as a tree: `HOOKSCOPE_HOME` may hold other things, even a `backups` of its own. */
 async function purgeData(home: HomePaths): Promise<void> {
-  const { root, spool, trash, backups, ...files } = home;
+  const { root, spool, tap, trash, backups, ...files } = home;
   for (const item of await listTrash(home)) await deleteFromTrash(home, item);
   removeMatching(trash, /^[\da-f]{12}\.json$/);
   removeMatching(spool, /^\d+(\.\d+)?$/);
+  removeMatching(tap, TAP_FILE);
   removeMatching(backups, backupName);
 
   const names = Object.values(files).map((file) => basename(file));

@@ -51,7 +51,9 @@ export function blanksOf({ file, text }: Settings): Blanks {
   const root = parseSettings(file, text);
   const hooks = membersOf(root).get("hooks");
   const containers = hooks ? [hooks, ...membersOf(hooks).values()] : [root];
-  const empty = containers.filter((node) => node.children?.length === 0);
+  const empty = [...containers, membersOf(root).get("env") ?? root].filter(
+    (node) => node.children?.length === 0,
+  );
   return Object.fromEntries(empty.map((node) => [pathOf(node), textOf(text, node)]));
 }
 
@@ -122,7 +124,7 @@ function removeHooks(
 }
 
 /** Removes a value, and whatever was there only to hold it. */
-function prune(text: string, node: Node, blanks: Blanks): string {
+export function prune(text: string, node: Node, blanks: Blanks): string {
   const container = containerOf(node);
   if (!container) return replaceNode(text, node, "{}");
 
@@ -137,7 +139,7 @@ const GROUP_DEPTH = 3;
 
 const pathOf = (node: Node) => `/${getNodePath(node).join("/")}`;
 
-function parseSettings(file: string, text: string): Node {
+export function parseSettings(file: string, text: string): Node {
   // The client accepts a byte order mark. A space in its place keeps every offset right.
   const json = text.replace(/^\uFEFF/, " ");
   const { fault } = parseJson(json);

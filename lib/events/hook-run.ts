@@ -14,6 +14,9 @@ const droppedSchema = z.object({
 
 export type Dropped = z.infer<typeof droppedSchema>;
 
+/** The loops' state files that a hook could see, by their full paths. */
+const stateSchema = z.array(z.object({ path: z.string(), iteration: z.number().nullable() }));
+
 export const hookRunSchema = z.object({
   /** Absent where the client does not name the hook. `via` and `tool` then narrow it down. */
   command: z.string().optional(),
@@ -28,6 +31,19 @@ export const hookRunSchema = z.object({
   via: z.enum(["async", "http"]).optional(),
   tool: z.string().optional(),
   toolUseId: z.string().optional(),
+  /** The hook's standard input. This and the rest are known only to the tap, whose `at` is when the run ended. */
+  input: z.string().optional(),
+  /** Whether a secret was taken out of `input`. */
+  inputRedacted: z.boolean().optional(),
+  /** The texts of which only the beginning was kept. */
+  shortened: z.array(z.enum(["input", "stdout", "stderr"])).optional(),
+  plugin: z.string().optional(),
+  pluginRoot: z.string().optional(),
+  cwd: z.string().optional(),
+  /** Those of the client's variables that hold no secret. */
+  env: z.record(z.string(), z.string()).optional(),
+  stateBefore: stateSchema.optional(),
+  stateAfter: stateSchema.optional(),
 });
 
 export type HookRun = z.infer<typeof hookRunSchema>;

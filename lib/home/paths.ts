@@ -21,6 +21,8 @@ export function homePaths(env: Env) {
     /** The sessions whose files the reaper is moving just now. */
     reaping: join(root, "reaper.sessions"),
     spool: join(root, "spool"),
+    /** The runs of hooks that the tap has seen, until they are drained. */
+    tap: join(root, "tap"),
     trash: join(root, "trash"),
     backups: join(root, "backups"),
     token: join(root, "token"),

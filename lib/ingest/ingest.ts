@@ -20,6 +20,7 @@ import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
 import { settingsSource } from "./sources/settings";
 import { drainSpool } from "./sources/spool";
+import { drainTap } from "./sources/tap";
 import { taskCalls } from "./sources/task-calls";
 import { taskSource } from "./sources/tasks";
 import { readOn, unreadOf } from "./sources/transcripts";
@@ -78,6 +79,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
   /** The spool, then the transcripts of whoever is live or has just been heard from. */
   async function readRecent(changed: readonly string[] = []): Promise<string[]> {
     await readSpool();
+    await drainTap(journal, home.tap);
     const heard = journal.takeTouched();
     const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
     await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));

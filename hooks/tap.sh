@@ -1,0 +1,147 @@
+# The tap. As CLAUDE_CODE_SHELL_PREFIX it is given each command that the client runs, as one argument. It records
+# other people's hooks (lib/home/tap-files.ts) and only starts the rest. docs/tap.md says what it must not change.
+#
+# Assigning to a variable that came from the environment would change it for the command, hence the tap_ names.
+
+tap_command=$1 tap_earlier=${HOOKSCOPE_EARLIER_PREFIX-} tap_shell=/bin/sh tap_prelude='' tap_client=$PPID
+
+unset CLAUDE_CODE_SHELL_PREFIX HOOKSCOPE_EARLIER_PREFIX
+[ -z "$tap_earlier" ] || export CLAUDE_CODE_SHELL_PREFIX="$tap_earlier"
+
+# Replaces this shell with the command. The client splits a prefix at its last " -".
+tap_exec() {
+  case $tap_earlier in
+    '') exec "$tap_shell" -c "$tap_prelude$tap_command" ;;
+    *' -'*) eval "exec \"\${tap_earlier% -*}\" -${tap_earlier##* -} \"\$tap_command\"" ;;
+    *) exec "$tap_earlier" "$tap_command" ;;
+  esac
+}
+
+# The client starts a hook through sh, and an MCP server directly. Dash stays as our parent; bash becomes us.
+tap_has_sh_parent() {
+  read -r tap_field tap_name tap_field tap_grandparent tap_field <"/proc/$PPID/stat" && [ "$tap_name" = '(sh)' ]
+} 2>/dev/null
+
+# Variables alone prove nothing: an MCP server inherits them all when its client was started from a hook.
+tap_is_hook() {
+  [ -n "${CLAUDE_PID-}" ] && [ -n "${CLAUDE_PROJECT_DIR-}" ] &&
+    { [ "$tap_client" != "$PPID" ] || [ "$CLAUDE_PID" = "$PPID" ]; }
+}
+
+# A hook need not read its input, so nothing may wait for the writing of more than a pipe holds.
+tap_feed() {
+  exec 2>/dev/null 3>&- 4>&- 5>&- 6>&-
+  if [ "${#tap_input}" -lt 4000 ]; then printf %s "$tap_input"; else printf %s "$tap_input" & fi
+}
+
+tap_is_stop() {
+  case $tap_input in *'"hook_event_name":"Stop"'* | *'"hook_event_name": "Stop"'*) ;; *) return 1 ;; esac
+}
+
+# The loops' state files that the hook can see, then their lines that hold a counter.
+tap_note_state() {
+  set --
+  for tap_file in $installed_states; do [ ! -f "$tap_file" ] || set -- "$@" "$tap_file"; done
+  printf state=
+  [ $# = 0 ] || { printf '%s\n' "$@" && grep -E "$installed_counters" /dev/null "$@"; }
+  printf '\0'
+}
+
+# guard.sh is sourced in a subshell, and given $payload and $command.
+tap_guard_prevents() {
+  [ -e "$installed_scripts/guard.on" ] && [ -r "$installed_scripts/guard.sh" ] && tap_is_stop && (
+    payload=$tap_input command=$tap_command
+    . "$installed_scripts/guard.sh" && guard_prevents
+  )
+} </dev/null >/dev/null 2>&1
+
+tap_begin() (
+  umask 077
+  [ -d "$tap_folder" ] || mkdir -p "$tap_folder"
+  exec >"$tap_run.start"
+  printf '%s\0' "command=$tap_command" "cwd=$PWD"
+  for tap_name in $installed_variables; do eval "printf '%s\\0' \"env.$tap_name=\${$tap_name-}\""; done
+  ! tap_is_stop || tap_note_state
+  printf 'input=%s\0' "$tap_input"
+)
+
+# Passes a stream on as it comes, and keeps its first megabyte. `tee` goes on when it cannot write its file.
+# Like the client's own pipe it lasts until the last writer has gone, and so nothing waits for it.
+tap_relay() {
+  exec 7<&0 2>/dev/null 3>&- 4>&- 5>&- 6>&-
+  trap '' HUP TERM XFSZ
+  umask 077
+  [ -f /dev/stdout ] || ulimit -f 2048
+  tee "$tap_run.$1" <&7 7<&- &
+  echo $! >>"$tap_run.relays"
+}
+
+# Descriptor 6 takes the status, after the shell's word for the signal if one killed the hook. The client
+# signals all of a hook's processes, so this one only has to outlive the hook.
+tap_run_hook() {
+  trap : HUP INT TERM
+  exec 2>&6
+  (tap_exec) 2>&5 3>&- 4>&- 5>&- 6>&-
+  echo $? >&6
+}
+
+tap_end() (
+  umask 077
+  exec >"$tap_run.end"
+  ! tap_is_stop || tap_note_state
+  printf '%s\0' "signalled=$tap_signalled" "status=$tap_status"
+)
+
+# The Bash tool's command is written for the user's shell.
+case $tap_command in *'eval '*'pwd -P >|'*) tap_shell=${SHELL:-/bin/sh} && tap_exec ;; esac
+[ -n "${CLAUDE_PROJECT_DIR-}" ] || [ -z "${CLAUDE_PID-}" ] || { tap_shell=${SHELL:-/bin/sh} && tap_exec; }
+
+# Old clients join an MCP server's arguments without quoting them, and no shell was meant to read those.
+if [ -z "${CLAUDE_PROJECT_DIR-}${CLAUDECODE-}$tap_earlier" ] && ! tap_has_sh_parent; then
+  case $tap_command in *[\'\"\\]*) ;; *) set -f && exec $tap_command ;; esac
+fi
+
+if tap_has_sh_parent; then tap_client=$tap_grandparent; fi
+
+# A command that asks for its parent means the client, as our recorder does. Bash does not let it be told.
+case ${BASH_VERSION:+bash}:$tap_command in :*PPID* | :*/hookscope/record.sh*) tap_prelude="PPID=$tap_client; " ;; esac
+case $tap_command in */hookscope/record.sh*) tap_exec ;; esac
+
+{ [ -e "$installed_scripts/tap.on" ] && tap_is_hook && command -v cat && command -v tee; } >/dev/null || tap_exec
+
+# Held in memory, which a full disk cannot spoil. The dot keeps the final newline.
+tap_input=$(cat && echo .)
+tap_input=${tap_input%.}
+
+case $tap_input in
+  *'"hook_event_name"'*) ;;
+  *) tap_feed | tap_exec; exit ;;
+esac
+
+if tap_guard_prevents; then exit 0; fi
+
+case ${HOOKSCOPE_HOME-} in /*) tap_folder=$HOOKSCOPE_HOME/tap ;; *) tap_folder=$installed_home/tap ;; esac
+tap_run=$tap_folder/$$ tap_n=0
+while [ -e "$tap_run.start" ]; do
+  tap_n=$((tap_n + 1))
+  tap_run=$tap_folder/$$-$tap_n
+done
+
+exec 3>&1 4>&2 2>/dev/null
+tap_begin 3>&- 4>&-
+trap : HUP INT TERM
+tap_ending=$(
+  trap : HUP INT TERM
+  { { trap : HUP INT TERM; tap_feed | tap_run_hook | tap_relay out >&3; } 5>&1 | tap_relay err >&4; } 6>&1
+)
+tap_status=${tap_ending##*[!0-9]}
+tap_signalled=${tap_ending%"$tap_status"}
+tap_end 3>&- 4>&-
+
+# The client must see a death by signal as one, and dash above us would turn it into an exit code.
+if [ -n "$tap_signalled" ] && [ "$tap_status" -gt 128 ]; then
+  trap - HUP INT TERM
+  [ "$tap_client" = "$PPID" ] || [ "$tap_client" != "$CLAUDE_PID" ] || kill -"$((tap_status - 128))" "$PPID"
+  kill -"$((tap_status - 128))" $$
+fi
+exit "${tap_status:-1}"

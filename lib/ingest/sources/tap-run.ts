@@ -1,0 +1,133 @@
+import { basename, join } from "node:path";
+import * as z from "zod";
+import { textOf } from "@/lib/claude/files";
+import { readAnswer } from "@/lib/claude/hook-answer";
+import { recordedVariables } from "@/lib/claude/shell-prefix";
+import type { HookRun } from "@/lib/events/hook-run";
+import type { Observation } from "@/lib/events/observation";
+import { fieldsOf, type TapPart } from "@/lib/home/tap-files";
+import { redact, redactText } from "@/lib/ingest/redact";
+import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/lib/text/json";
+
+/** Of each of a run's three texts. Every hook of an event keeps its own copy of the input. */
+export const MAX_TAPPED_TEXT = 100_000;
+
+const name = z.string().min(1).max(200);
+const optionalName = name.optional().catch(undefined);
+const inputHead = z.object({
+  session_id: name,
+  hook_event_name: name,
+  agent_id: optionalName,
+  tool_name: optionalName,
+  tool_use_id: optionalName,
+});
+
+interface TappedRun {
+  start: TapPart;
+  /** Missing when the tap was killed with the hook. */
+  end?: TapPart;
+  out?: TapPart;
+  err?: TapPart;
+}
+
+/** Undefined when the files do not say whose run it was. */
+export function readTappedRun({
+  start,
+  end,
+  out,
+  err,
+}: TappedRun): Omit<Observation, "source" | "position"> | undefined {
+  const [before, after] = [fieldsOf(start), fieldsOf(end)];
+  const { command, cwd = "", input = "" } = before;
+  const { value: payload } = parseJson(input);
+  const { data: head } = inputHead.safeParse(payload);
+  if (!head || command === undefined) return undefined;
+
+  const event = head.hook_event_name;
+  const kept = redactInput(input, payload);
+  const env = Object.fromEntries(
+    recordedVariables.flatMap((variable) => {
+      const value = before[`env.${variable}`];
+      return value ? [[variable, value]] : [];
+    }),
+  );
+  const pluginRoot = env.CLAUDE_PLUGIN_ROOT;
+  const exitCode = after.status && !after.signalled ? Number(after.status) : undefined;
+  const data: HookRun = {
+    command,
+    event,
+    tool: head.tool_name,
+    toolUseId: head.tool_use_id,
+    exitCode,
+    durationMs: end && Math.max(0, end.at.getTime() - start.at.getTime()),
+    ...(exitCode === undefined ? { outcome: killedBy(after.status) } : judge(event, exitCode, out?.text)),
+    ...shorten({ input: kept, stdout: redactText(out?.text ?? ""), stderr: redactText(err?.text ?? "") }),
+    inputRedacted: kept !== input || undefined,
+    plugin: pluginRoot && pluginName(pluginRoot),
+    pluginRoot,
+    cwd,
+    env,
+    stateBefore: stateIn(before.state, cwd),
+    stateAfter: stateIn(after.state, cwd),
+  };
+  return {
+    sessionId: head.session_id,
+    agentId: head.agent_id,
+    kind: "hook.run",
+    at: (end ?? start).at,
+    data,
+  };
+}
+
+const BY_SIGTERM = "143";
+
+/** The client ends a hook with SIGTERM, and then with SIGKILL, which takes the tap too. */
+const killedBy = (status: string | undefined) => (!status || status === BY_SIGTERM ? "cancelled" : "error");
+
+function judge(event: string, exitCode: number, stdout?: string): Pick<HookRun, "outcome" | "dropped"> {
+  const { treatment, dropped } = readAnswer({ event, exitCode, stdout });
+  return {
+    dropped,
+    outcome: treatment === "blocked" ? "blocked" : treatment === "failed" ? "error" : "success",
+  };
+}
+
+/** As a value, in which a field's name can give a secret away. An input without one keeps every byte. */
+function redactInput(input: string, payload: unknown): string {
+  if (isDeeperThan(MAX_DEPTH, payload)) return redactText(input);
+  const redacted = JSON.stringify(redact(payload));
+  return redactText(
+    redacted === JSON.stringify(payload) ? input : redacted + input.slice(input.trimEnd().length),
+  );
+}
+
+function shorten(texts: Record<"input" | "stdout" | "stderr", string>): Partial<HookRun> {
+  const shortened = (["input", "stdout", "stderr"] as const).filter(
+    (text) => texts[text].length > MAX_TAPPED_TEXT,
+  );
+  const cut = Object.fromEntries(shortened.map((text) => [text, texts[text].slice(0, MAX_TAPPED_TEXT)]));
+  return { ...texts, ...cut, shortened: shortened.length > 0 ? shortened : undefined };
+}
+
+/** An installed plugin's folder is named after its version. */
+function pluginName(root: string): string {
+  const { value } = parseJson(textOf(join(root, ".claude-plugin", "plugin.json")) ?? "");
+  if (isObject(value) && typeof value.name === "string") return value.name;
+  return /\/plugins\/cache\/[^/]+\/([^/]+)\/[^/]+\/?$/.exec(root)?.[1] ?? basename(root);
+}
+
+const COUNTER = /(?:^|[{,])\s*"?(?:iteration|reinforcement_count)"?\s*:\s*"?(\d{1,15})/;
+
+/** A line for each file, then `file:line` for each of its lines that names a counter. */
+function stateIn(note: string | undefined, cwd: string): HookRun["stateBefore"] {
+  const lines = note?.split("\n").filter(Boolean);
+  return lines
+    ?.filter((line) => !line.includes(":"))
+    .map((file) => {
+      const quoted = lines.flatMap((line) =>
+        line.startsWith(`${file}:`) ? line.slice(file.length + 1) : [],
+      );
+      const [count] = quoted.flatMap((line) => COUNTER.exec(line)?.[1] ?? []);
+      return { path: join(cwd, file), iteration: count === undefined ? null : Number(count) };
+    });
+}
