@@ -1,8 +1,7 @@
 import { openContext } from "@/lib/actions/open";
 import type { ImportProgress } from "@/lib/events/progress";
 import { formatBytes } from "@/lib/text/format";
-
-const CLEAR_LINE = "\r\u001b[K";
+import { progressLine } from "./progress";
 
 /** A context whose database has caught up on every source, as each list and action begins. */
 export async function caughtUp({ project }: { project?: string } = {}) {
@@ -11,16 +10,11 @@ export async function caughtUp({ project }: { project?: string } = {}) {
   return context;
 }
 
-/** On standard error, and only for an import that takes more than one batch. A log gets a line now and then. */
 function showProgress(): (progress: ImportProgress) => void {
-  const { stderr } = process;
-  let shownAt = performance.now();
-  return ({ files, filesDone, bytes, bytesDone }) => {
-    const line = `Importing transcripts: ${filesDone} of ${files}, ${formatBytes(bytesDone)} of ${formatBytes(bytes)}`;
-    if (stderr.isTTY) stderr.write(filesDone < files ? CLEAR_LINE + line : CLEAR_LINE);
-    else if (performance.now() - shownAt > 3000) {
-      shownAt = performance.now();
-      stderr.write(`${line}\n`);
-    }
-  };
+  const show = progressLine();
+  return ({ files, filesDone, bytes, bytesDone }) =>
+    show(
+      `Importing transcripts: ${filesDone} of ${files}, ${formatBytes(bytesDone)} of ${formatBytes(bytes)}`,
+      filesDone >= files,
+    );
 }

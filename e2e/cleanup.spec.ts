@@ -2,11 +2,12 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";
-import { hold } from "./support/script";
+import { hold, tool } from "./support/script";
 import { expect, test } from "./support/world";
 
 const plugins = [loopPlugin];
 const folderOf = (world, id) => join(world.env.HOOKSCOPE_SESSIONS_DIR, id);
+const folders = ["--kind", "session-folder"];
 const paths = (rows) => rows.map(({ path }) => path);
 
 /** The folder of a session that hookscope never saw, last changed this many hours ago. */
@@ -41,15 +42,17 @@ test("a finished session's folder is reaped and restored, and a live one's stays
   const folder = folderOf(world, ended.id);
   world.write(join(folder, "big"), Buffer.alloc(300_000, 1));
 
-  const [row, ...others] = await world.list("reap");
+  const [row, ...others] = await world.list("reap", ...folders);
   expect(others).toEqual([]);
   expect(row).toMatchObject({ path: folder, sessionId: ended.id, reason: expect.stringContaining("ended") });
   expect(row.bytes).toBeGreaterThan(300_000);
-  expect((await world.hookscope("reap", "--purge")).stdout).toContain("Kept 1: its session is live");
+  expect((await world.hookscope("reap", "--purge", ...folders)).stdout).toContain(
+    "Kept 1: its session is live",
+  );
   expect(await world.list("reap", "--project", world.tmp)).toEqual([]);
   expect(fs.existsSync(folder)).toBe(true);
 
-  const { stdout } = await world.hookscope("reap", "--apply");
+  const { stdout } = await world.hookscope("reap", "--apply", ...folders);
   expect(stdout).toContain("Moved 1 leftover");
   expect(stdout).not.toMatch(/free/i);
   expect(fs.readdirSync(world.env.HOOKSCOPE_SESSIONS_DIR)).toEqual([live.id]);
@@ -71,7 +74,7 @@ test("a restore never overwrites what has been made since", async ({ world }) =>
   await world.install();
   const first = await world.claude();
   await first.done;
-  const [item] = await world.list("reap", "--apply");
+  const [item] = await world.list("reap", "--apply", ...folders);
   const newer = world.write(join(item.path, "setup.log"), "newer");
 
   const refused = await world.hookscope("restore", item.id);
@@ -88,7 +91,7 @@ test("--older-than counts from the session's last event, or else the newest file
   const [old, touched] = [oldFolder(world, 30), oldFolder(world, 30)];
   fs.appendFileSync(join(touched, "notes.txt"), "x");
 
-  expect(await world.list("reap", "--older-than", "0")).toHaveLength(3);
+  expect(await world.list("reap", "--older-than", "0", ...folders)).toHaveLength(3);
   expect(await world.list("reap", "--older-than", "7d")).toEqual([]);
   const moved = await world.list("reap", "--older-than", "24h", "--apply");
   expect(paths(moved)).toEqual([old]);
@@ -157,7 +160,7 @@ test("loop state stays while it drives anyone, also from before the install", as
   );
 
   await victim.kill();
-  const [item] = await world.list("reap", "--apply");
+  const [item] = await world.list("reap", "--apply", "--kind", "loop-state");
   expect(item).toMatchObject({ path: state, sessionId: owner.id });
   expect(await world.list("loops")).toMatchObject([{ status: "ended", endReason: "reaped" }]);
 
@@ -173,4 +176,62 @@ test("loop state of no known owner stays while any session works in its project"
 
   await session.kill();
   expect(await world.list("reap")).toContainEqual(expect.objectContaining({ path: state, sessionId: null }));
+});
+
+for (const [version, kinds] of [
+  ["2.1.17", ["debug-log", "session-env", "todos"]],
+  ["2.1.358", ["debug-log", "session-env", "temp-folder"]],
+]) {
+  test(`${version}: the client's own files go once it has exited, with no hooks installed`, async ({
+    world,
+  }) => {
+    const working = hold();
+    const script = [tool("Bash", { command: "echo hi", run_in_background: true }), working];
+    const session = await world.claude({ version, script, args: ["--debug"] });
+    await working.reached;
+    expect(await world.list("reap", "--apply")).toEqual([]);
+    working.release();
+    await session.done;
+
+    const deleted = await world.list("reap", "--session", session.id.slice(0, 8), "--apply", "--purge");
+    expect(deleted.map(({ kind }) => kind).sort()).toEqual(kinds);
+    const left = fs.readdirSync(world.root, { recursive: true }).filter((path) => path.includes(session.id));
+    expect(left).toEqual([expect.stringMatching(/projects.*\.jsonl$/)]);
+  });
+}
+
+/** Kills a reap as soon as the trash holds a name like this. */
+async function killReap(world, args, pattern) {
+  const trash = join(world.env.HOOKSCOPE_HOME, "trash");
+  fs.mkdirSync(trash, { recursive: true });
+  const reaping = world.start(world.bin, ["reap", "--apply", ...args]);
+  const watcher = fs.watch(trash, (_, name) => pattern.test(name) && reaping.kill("SIGKILL"));
+  expect(await reaping.done.finally(() => watcher.close())).toMatchObject({ signal: "SIGKILL" });
+}
+
+test("a reap that is killed halfway leaves each folder in its place or in the trash", async ({ world }) => {
+  const all = Array.from({ length: 400 }, () => oldFolder(world, 1));
+  await killReap(world, [], /^[\da-f]{12}$/);
+
+  const trashed = await world.list("trash");
+  const inPlace = all.filter((folder) => fs.existsSync(folder));
+  expect([trashed.length, inPlace.length]).not.toContain(0);
+  expect([...paths(trashed), ...inPlace].sort()).toEqual(all.sort());
+  for (const folder of [...inPlace, ...trashed.map(({ storedAt }) => storedAt)]) {
+    expect(fs.readdirSync(folder)).toEqual(["notes.txt"]);
+  }
+});
+
+test("a purge that is killed halfway leaves no half of a folder, and is finished later", async ({
+  world,
+}) => {
+  const folder = oldFolder(world, 1, Object.fromEntries(Array.from({ length: 4000 }, (_, n) => [n, ""])));
+  await killReap(world, ["--purge"], /\.deleting$/);
+  expect(fs.existsSync(folder)).toBe(false);
+
+  expect((await world.hookscope("reap")).stderr).toContain("Deleted 1 leftover");
+  expect(fs.readdirSync(join(world.env.HOOKSCOPE_HOME, "trash"))).toEqual([]);
+  expect(await world.list("events", "--kind", "action")).toMatchObject([
+    { data: { action: "purge", path: folder } },
+  ]);
 });

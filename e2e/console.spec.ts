@@ -131,7 +131,7 @@ test("one leftover is reaped alone, and restored from the trash", async ({ world
   expect(folders.map(existsSync)).toEqual([false, true]);
 
   await page.getByRole("button", { name: `Restore ${folders[0]}` }).click();
-  await expect(rowsOf(page, "Leftovers")).toHaveCount(2);
+  await expect(rowsOf(page, "Leftovers").filter({ hasText: "session folder" })).toHaveCount(2);
   expect(folders.map(existsSync)).toEqual([true, true]);
 });
 

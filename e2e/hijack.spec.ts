@@ -59,18 +59,19 @@ test("a real hijack is shown live, traced, cancelled and cleaned up", async ({ w
     const before = readFileSync(setupLog, "utf8");
 
     await goTo(page, "Cleanup");
-    await expect(rowsOf(page, "Leftovers")).toHaveText([new RegExp(victim.id)]);
-    await expect(rowsOf(page, "Kept")).toHaveText([new RegExp(owner.id)]);
+    const foldersIn = (table) => rowsOf(page, table).filter({ hasText: "session folder" });
+    await expect(foldersIn("Leftovers")).toHaveText([new RegExp(victim.id)]);
+    await expect(foldersIn("Kept")).toHaveText([new RegExp(owner.id)]);
 
     await page.getByRole("button", { name: "Reap all" }).click();
-    await expect(rowsOf(page, "Trash").filter({ hasText: victim.id })).toBeVisible();
+    await expect(foldersIn("Trash")).toHaveText([new RegExp(victim.id)]);
     expect([folderOf(owner), folderOf(victim)].map(existsSync)).toEqual([true, false]);
 
     await page
-      .getByRole("dialog", { name: "Moved 1 leftover" })
+      .getByRole("dialog", { name: /Moved \d leftovers/ })
       .getByRole("button", { name: "Undo" })
       .click();
-    await expect(rowsOf(page, "Leftovers")).toHaveText([new RegExp(victim.id)]);
+    await expect(foldersIn("Leftovers")).toHaveText([new RegExp(victim.id)]);
     expect(readFileSync(setupLog, "utf8")).toBe(before);
   });
 

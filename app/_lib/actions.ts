@@ -4,14 +4,11 @@ import * as z from "zod";
 import { cancelLoop } from "@/lib/actions/cancel-loop";
 import { install } from "@/lib/actions/install";
 import { isolateLoop } from "@/lib/actions/isolate-loop";
-import { reap } from "@/lib/actions/reap";
 import { reinstall } from "@/lib/actions/reinstall";
 import { release } from "@/lib/actions/release";
-import { restore } from "@/lib/actions/restore";
+import { restoreAll } from "@/lib/actions/restore";
 import { restoreTask } from "@/lib/actions/restore-task";
-import { totalBytes } from "@/lib/events/leftover";
-import { formatBytes, plural } from "@/lib/text/format";
-import { messageOf } from "@/lib/text/refusal";
+import { plural } from "@/lib/text/format";
 import { outcomeOf } from "./outcome";
 
 const name = z.string().min(1);
@@ -48,23 +45,12 @@ export const isolateLoopAction = async (loopId: string) =>
 export const releaseAction = async (sessionId: string) =>
   outcomeOf(name, sessionId, async (context, id) => ({ done: true, message: await release(context, id) }));
 
-/** Takes the paths that the page showed, so that nothing goes that the user has not seen. */
-export const reapAction = async (shownPaths: string[]) =>
-  outcomeOf(names, shownPaths, async (context, paths) => {
-    const { moved, skipped } = await reap(context, { paths });
-    const left = skipped.map(({ path, reason }) => `Left ${path}: ${reason}.`);
-    if (moved.length === 0) return { done: false, message: left.join("\n") };
-    const summary = `Moved ${plural(moved.length, "leftover")} (${formatBytes(totalBytes(moved))}) to the trash.`;
-    return { done: true, message: [summary, ...left].join("\n"), trashIds: moved.map(({ id }) => id) };
-  });
-
 export const restoreAction = async (trashIds: string[]) =>
   outcomeOf(names, trashIds, async (context, ids) => {
-    const refusals: string[] = [];
-    for (const id of ids) await restore(context, id).catch((error) => refusals.push(messageOf(error)));
+    const refusals = await restoreAll(context, ids);
     const restored = ids.length - refusals.length;
     const summary = restored > 0 ? [`Restored ${plural(restored, "item")}.`] : [];
-    return { done: refusals.length === 0, message: [...summary, ...refusals].join("\n") };
+    return { done: refusals.length === 0, message: [...summary, ...refusals.slice(0, 3)].join("\n") };
   });
 
 export const restoreTaskAction = async (versionId: string) =>

@@ -1,96 +1,149 @@
-import { Sparkles, Trash2 } from "lucide-react";
-import { reapAction, restoreAction } from "@/app/_lib/actions";
+import { Sparkles } from "lucide-react";
+import * as z from "zod";
+import type { SearchProps } from "@/app/_lib/search";
 import { sessionsById } from "@/app/_lib/sessions";
+import { KindBars } from "@/components/cleanup/kind-bars";
 import { LeftoverTable } from "@/components/cleanup/leftover-table";
-import { ActionButton } from "@/components/ui/action-button";
+import { RowPager, sliceOf } from "@/components/cleanup/row-pager";
+import { Sizing } from "@/components/cleanup/sizing";
+import { TrashTable } from "@/components/cleanup/trash-table";
 import { EmptyState } from "@/components/ui/empty-state";
+import { hrefOf, type Query } from "@/components/ui/href";
 import { Page, Section } from "@/components/ui/page";
-import { Ago } from "@/components/ui/time";
 import { consoleHost } from "@/lib/actions/console";
-import { findLeftovers } from "@/lib/actions/leftovers";
-import { type Leftover, totalBytes } from "@/lib/events/leftover";
-import { listTrash } from "@/lib/home/trash";
-import { formatBytes, plural } from "@/lib/text/format";
+import {
+  type Inventory,
+  type Leftover,
+  leftoverKinds,
+  leftoverNouns,
+  TRASH_DAYS,
+  totalBytes,
+} from "@/lib/events/leftover";
+import { loose } from "@/lib/events/payload";
+import { formatBytes, plural, shortId } from "@/lib/text/format";
+import { groupsOf } from "@/lib/text/leftovers";
+import { measureAction } from "./actions";
+import { EmptyTrashButton, ReapButtons, ReapByNameButton, TrashButtons } from "./buttons";
 
 export const metadata = { title: "Cleanup" };
 
-const tally = (items: Leftover[]) =>
-  items.length > 0 && `${plural(items.length, "item")}, ${formatBytes(totalBytes(items))}`;
-
-const reasonOf = ({ reason }: Leftover) => reason;
-
-const reaping = (items: Leftover[]) => ({
-  action: reapAction.bind(
-    null,
-    items.map(({ path }) => path),
-  ),
-  undo: restoreAction,
+const pageNumber = loose(z.coerce.number().int().positive());
+const viewSchema = z.object({
+  kind: loose(z.enum(leftoverKinds)),
+  leftovers: pageNumber,
+  kept: pageNumber,
+  trash: pageNumber,
 });
 
-export default async function CleanupPage() {
-  const host = consoleHost();
-  const [{ leftovers, kept }, trash] = await Promise.all([findLeftovers(host), listTrash(host.home)]);
-  const mentioned = [...leftovers, ...kept, ...trash].map(({ sessionId }) => sessionId);
-  const sessions = sessionsById(host.db, mentioned);
+const tally = (items: Leftover[]) => `${plural(items.length, "item")}, ${formatBytes(totalBytes(items))}`;
+
+const nameOf = (sessionId: string | null) =>
+  sessionId ? `session ${shortId(sessionId)}` : "what has no session";
+
+export default async function CleanupPage({ searchParams }: SearchProps) {
+  const view = viewSchema.parse(await searchParams);
+  const { inventory, progress, failure } = await consoleHost().stock.read();
+  return (
+    <Page
+      title="Cleanup"
+      note="Reaping moves a leftover to the trash, and can be undone. Only deleting frees space."
+      actions={<Sizing progress={progress} measure={measureAction} />}
+    >
+      {failure && <p className="text-danger">The leftovers could not be listed: {failure}</p>}
+      {inventory && <Lists inventory={inventory} view={view} />}
+    </Page>
+  );
+}
+
+function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof viewSchema> }) {
+  const { at, leftovers, kept, trash } = inventory;
+  const { kind } = view;
+  const href = (change: Query) => hrefOf("/cleanup", { ...view, ...change });
+  const bySession = (items: Leftover[]) =>
+    groupsOf(items, ({ sessionId }) => sessionId).flatMap((group) =>
+      group.items.map((item) => ({ item, group })),
+    );
+
+  const chosen = kind ? leftovers.filter((item) => item.kind === kind) : leftovers;
+  const shown = {
+    leftovers: sliceOf(bySession(chosen), view.leftovers),
+    kept: sliceOf(bySession(kept), view.kept),
+    trash: sliceOf(trash, view.trash),
+  };
+  const items = [...shown.leftovers.rows, ...shown.kept.rows].map(({ item }) => item);
+  const mentioned = [...items, ...shown.trash.rows].map(({ sessionId }) => sessionId);
+  const sessions = sessionsById(consoleHost().db, mentioned);
+  const pager = (list: keyof typeof shown) => (
+    <RowPager label={list} slice={shown[list]} href={(page) => href({ [list]: page })} />
+  );
 
   return (
-    <Page title="Cleanup" note="What sessions left behind. Reaping moves it to the trash, and can be undone.">
-      <Section
-        title="Leftovers"
-        note={tally(leftovers)}
-        actions={
-          leftovers.length > 0 && (
-            <ActionButton {...reaping(leftovers)} variant="primary">
-              <Trash2 />
-              Reap all
-            </ActionButton>
-          )
-        }
-      >
-        {leftovers.length > 0 ? (
+    <>
+      {leftovers.length === 0 ? (
+        <EmptyState icon={Sparkles} title="Nothing to reap">
+          A session's folders, temp files, tasks, logs and loop state appear here once the session is over.
+        </EmptyState>
+      ) : (
+        <Section title="By kind" note={tally(leftovers)}>
+          <KindBars
+            groups={groupsOf(leftovers, (item) => item.kind)}
+            current={kind}
+            href={(next) => href({ kind: next, leftovers: undefined })}
+          />
+        </Section>
+      )}
+      {chosen.length > 0 && (
+        <Section
+          title="By session"
+          note={kind ? `Only the kind “${leftoverNouns[kind]}”: ${tally(chosen)}` : "Largest first"}
+          actions={<ReapButtons choice={{ at, kind }} items={chosen} name={kind ? "these" : "all"} main />}
+        >
           <LeftoverTable
             label="Leftovers"
-            items={leftovers}
+            rows={shown.leftovers.rows}
             sessions={sessions}
-            detail={{ name: "Why it may go", cell: reasonOf }}
+            groupAction={({ key, items }) => (
+              <ReapButtons choice={{ at, kind, sessionId: key }} items={items} name={nameOf(key)} />
+            )}
             action={(item) => (
-              <ActionButton {...reaping([item])} label={`Reap ${item.path}`} small>
-                Reap
-              </ActionButton>
+              <ReapButtons choice={{ at, path: item.path }} items={[item]} name={item.path} />
             )}
           />
-        ) : (
-          <EmptyState icon={Sparkles} title="Nothing to reap">
-            A session's folder and loop state appear here once the session is over.
-          </EmptyState>
-        )}
-      </Section>
+          {pager("leftovers")}
+        </Section>
+      )}
       {kept.length > 0 && (
         <Section title="Kept" note={tally(kept)}>
           <LeftoverTable
             label="Kept"
-            items={kept}
+            rows={shown.kept.rows}
             sessions={sessions}
-            detail={{ name: "Why it stays", cell: reasonOf }}
+            groupAction={({ key, items }) => {
+              const unknown = items.filter(({ goesByName }) => goesByName);
+              return (
+                unknown.length > 0 && (
+                  <ReapByNameButton choice={{ at, sessionId: key }} items={unknown} name={nameOf(key)} />
+                )
+              );
+            }}
           />
+          {pager("kept")}
         </Section>
       )}
       {trash.length > 0 && (
-        <Section title="Trash" note={tally(trash)}>
-          <LeftoverTable
-            label="Trash"
-            items={trash}
+        <Section
+          title="Trash"
+          note={`${tally(trash)}, still on the disk. Each is deleted after ${TRASH_DAYS} days.`}
+          actions={<EmptyTrashButton at={at} items={trash} />}
+        >
+          <TrashTable
+            items={shown.trash.rows}
             sessions={sessions}
-            keyOf={({ id }) => id}
-            detail={{ name: "Moved here", cell: ({ trashedAt }) => <Ago at={trashedAt} /> }}
-            action={({ id, path }) => (
-              <ActionButton action={restoreAction.bind(null, [id])} label={`Restore ${path}`} small>
-                Restore
-              </ActionButton>
-            )}
+            action={(item) => <TrashButtons at={at} item={item} />}
           />
+          {pager("trash")}
         </Section>
       )}
-    </Page>
+    </>
   );
 }

@@ -1,16 +1,31 @@
-import { InvalidArgumentError } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { caughtUp } from "@/cli/context";
+import { leftoverColumns, sayDeleted, sweepTrash, throwFailures, trashColumns } from "@/cli/leftovers";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
-import { type Columns, say, warn } from "@/cli/output";
-import { findLeftovers } from "@/lib/actions/leftovers";
+import { say, warn } from "@/cli/output";
+import { progressLine } from "@/cli/progress";
+import { findLeftovers, type LeftoverFilter, pickSession } from "@/lib/actions/leftovers/find";
+import { statusPhrases } from "@/lib/actions/leftovers/judge";
 import { reap } from "@/lib/actions/reap";
-import { type Leftover, type Leftovers, type Reaped, totalBytes } from "@/lib/events/leftover";
+import {
+  type Leftover,
+  type LeftoverKind,
+  type Leftovers,
+  largestFirst,
+  leftoverKinds,
+  type Reaped,
+  TRASH_DAYS,
+} from "@/lib/events/leftover";
 import { readSettings } from "@/lib/home/settings";
-import { formatAgo, formatBytes, plural, shortId } from "@/lib/text/format";
+import { formatBytes, plural, shortId } from "@/lib/text/format";
+import { groupBy } from "@/lib/text/group";
+import { amountOf, groupsOf } from "@/lib/text/leftovers";
 import { Refusal } from "@/lib/text/refusal";
 
 interface Options extends ListOptions {
   olderThan?: number;
+  session?: string;
+  kind?: LeftoverKind[];
   apply?: boolean;
   purge?: boolean;
 }
@@ -21,15 +36,33 @@ export const reapCommand = listCommand("reap", "show what finished sessions left
     "only sessions whose last event is this old, such as 90m, 24h or 7d",
     parseAge,
   )
+  .option("--session <id>", "only this session, even if its state is unknown")
+  .addOption(new Option("--kind <kind...>", "only these kinds").choices(leftoverKinds))
   .option("--apply", "move the leftovers to the trash")
   .option("--purge", "with --apply, delete them for good instead")
   .action(async (options: Options) => {
     const context = await caughtUp(options);
     const { fault } = readSettings(context.home);
     if (fault) warn(`${fault} Until then, nothing is reaped automatically.`);
-    const filter = { olderThanMs: options.olderThan, project: options.project };
-    if (options.apply) sayReaped(await reap(context, { ...filter, purge: options.purge }), options);
-    else sayPreview(await findLeftovers(context, filter), options);
+    const session = options.session === undefined ? undefined : await pickSession(context, options.session);
+    await sweepTrash(context);
+
+    const show = progressLine();
+    const filter: LeftoverFilter = {
+      olderThanMs: options.olderThan,
+      project: options.project,
+      kinds: options.kind,
+      session,
+      onProgress: ({ done, total }) =>
+        show(`${options.apply ? "Reaping" : "Sizing"}: ${done} of ${plural(total, "item")}`, done === total),
+    };
+    if (!options.apply) return sayPreview(await findLeftovers(context, filter), options);
+
+    const reaped = await reap(context, { ...filter, purge: options.purge });
+    if (session && reaped.skipped.some(({ reason }) => reason === statusPhrases.live)) {
+      throw new Refusal(`Session ${shortId(session)} is live, so its files stay. End it, then reap again.`);
+    }
+    sayReaped(reaped, options);
   });
 
 function parseAge(text: string): number {
@@ -39,60 +72,48 @@ function parseAge(text: string): number {
   return Number(amount) * units[unit];
 }
 
-export const leftoverColumns: Columns<Leftover> = {
-  size: ({ bytes }) => formatBytes(bytes),
-  session: ({ sessionId }) => sessionId && shortId(sessionId),
-  "last event": ({ lastEventAt }) => (lastEventAt ? formatAgo(lastEventAt, new Date()) : null),
-  path: ({ path }) => path,
-  reason: ({ reason }) => reason,
-};
-
-export const trashColumns: Columns<Leftover & { id: string }> = {
-  id: ({ id }) => shortId(id),
-  ...leftoverColumns,
-};
-
-export const amountOf = (items: readonly Leftover[]) =>
-  `${plural(items.length, "leftover")} (${formatBytes(totalBytes(items))})`;
-
 const empty = "Nothing to reap.";
 
+/** A session's leftovers stand together, the largest session first. */
+const bySession = (items: Leftover[]) =>
+  groupsOf(items.toSorted(largestFirst), ({ sessionId }) => sessionId).flatMap((group) => group.items);
+
 function sayPreview({ leftovers, kept }: Leftovers, options: Options): void {
-  sayList(leftovers, options, { columns: leftoverColumns, empty });
+  sayList(options.json ? leftovers : bySession(leftovers), options, { columns: leftoverColumns, empty });
   if (options.json) return;
+
+  const kinds = groupsOf(leftovers, ({ kind }) => kind).map(
+    ({ key, bytes }) => `${key} ${formatBytes(bytes)}`,
+  );
+  if (kinds.length > 1) say(`\nBy kind: ${kinds.join(", ")}.`);
   sayKept(kept);
+  const unknown = kept.filter(({ goesByName }) => goesByName);
+  for (const { key, items } of groupsOf(unknown, ({ sessionId }) => shortId(sessionId ?? ""))) {
+    say(`If you know that ${key} is over, \`hookscope reap --session ${key}\` takes its ${amountOf(items)}.`);
+  }
   if (leftovers.length === 0) return;
   const effect = options.purge
     ? `delete ${amountOf(leftovers)} for good`
     : `move ${amountOf(leftovers)} to the trash`;
-  say(`\nNothing has been changed. Add --apply to ${effect}.`);
+  say(`\nNothing has been reaped. Add --apply to ${effect}.`);
 }
 
 function sayReaped({ moved, deleted, skipped }: Reaped, options: Options): void {
-  if (options.purge) sayList(deleted, options, { columns: leftoverColumns, empty });
-  else sayList(moved, options, { columns: trashColumns, empty });
+  if (options.purge) sayList(deleted.sort(largestFirst), options, { columns: leftoverColumns, empty });
+  else sayList(moved.sort(largestFirst), options, { columns: trashColumns, empty });
 
   if (!options.json) {
     sayKept(skipped.filter(({ failed }) => !failed));
-    if (deleted.length > 0) say(`\nDeleted ${amountOf(deleted)}, which frees that space.`);
+    sayDeleted(deleted);
     if (moved.length > 0) {
-      say(`\nMoved ${amountOf(moved)} to the trash, which takes as much space.`);
+      say(`\nMoved ${amountOf(moved)} to the trash, which takes as much space for ${TRASH_DAYS} days.`);
       say("`hookscope restore ID` puts one back; `hookscope trash --empty` deletes them all.");
     }
   }
-
-  const failures = skipped.filter(({ failed }) => failed);
-  for (const { path, reason } of failures) warn(`${path}: ${reason}`);
-  if (failures.length > 0) {
-    throw new Refusal(
-      `Could not reap ${plural(failures.length, "leftover")}. Mend the cause above and reap again.`,
-    );
-  }
+  throwFailures(skipped, "reap");
 }
 
 function sayKept(kept: readonly { reason: string }[]): void {
-  const counts = new Map<string, number>();
-  for (const { reason } of kept) counts.set(reason, (counts.get(reason) ?? 0) + 1);
-  if (counts.size > 0) say("");
-  for (const [reason, count] of counts) say(`Kept ${count}: ${reason}.`);
+  if (kept.length > 0) say("");
+  for (const [reason, { length }] of groupBy(kept, (item) => item.reason)) say(`Kept ${length}: ${reason}.`);
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
 import { bringBack } from "@/lib/actions/bring-back";
+import { expireTrash } from "@/lib/actions/empty-trash";
 import { openContext } from "@/lib/actions/open";
 import { reapOwn } from "@/lib/actions/reap-own";
 import { homePaths } from "@/lib/home/paths";
@@ -19,7 +20,9 @@ reaperCommand.command("run").action(async () => {
   // `uninstall --purge` may have removed the data folder meanwhile.
   if (!existsSync(home.reaperCall)) return;
   answerCall(home);
-  await reapOwn(openContext(process.env));
+  const context = openContext(process.env);
+  await reapOwn(context);
+  await expireTrash(context);
 });
 
 reaperCommand

@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import { warn } from "@/cli/output";
 import { provideConsoleHost } from "@/lib/actions/console";
+import { createStock } from "@/lib/actions/leftovers/stock";
 import { openContext } from "@/lib/actions/open";
 import type { Env } from "@/lib/claude/paths";
 import { messageOf } from "@/lib/text/refusal";
@@ -10,6 +11,7 @@ import { listen } from "./listen";
 import { loadPages } from "./pages";
 import { refuseUpgrade, respond } from "./respond";
 import { announceConsole } from "./running";
+import { keepSweeping } from "./sweep";
 import { consoleToken } from "./token";
 
 export interface StartedConsole {
@@ -26,7 +28,9 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
   const server = createServer();
   const address = { port: await listen(server, port), token };
   const ingest = startIngestThread(env);
-  provideConsoleHost({ ...context, ...ingest });
+  const stock = createStock(context);
+  const stopSweeping = keepSweeping({ ...context, ...ingest });
+  provideConsoleHost({ stock, ...context, ...ingest });
 
   const pages = loadPages(address.port);
   server.on("upgrade", (request, socket) => refuseUpgrade(request, socket, address));
@@ -40,6 +44,7 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
   const withdraw = announceConsole(context.home, address.port);
   async function stop() {
     withdraw();
+    stopSweeping();
     server.close();
     // An event stream never ends by itself.
     server.closeAllConnections();

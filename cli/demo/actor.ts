@@ -98,6 +98,13 @@ export class Actor extends Thread {
     return this.leave(join(this.seat.world.claude.sessionFolders, this.id, name), text);
   }
 
+  /** What a command that ran in the background printed, in the client's temp folder. */
+  taskOutput(name: string, text: string): this {
+    const [temp = ""] = this.seat.world.claude.temp;
+    const project = this.seat.project.path.replace(/\W/g, "-");
+    return this.leave(join(temp, project, this.id, "tasks", `${name}.output`), text);
+  }
+
   end(reason = "prompt_input_exit"): this {
     this.wait(9000).note({ type: "cost-state", totalCostUSD: this.tokens * USD_PER_TOKEN });
     this.fire("SessionEnd", { reason });

@@ -28,6 +28,7 @@ export function createWorld() {
     PATH: process.env.PATH,
     HOME: root,
     TMPDIR: join(root, "tmp"),
+    CLAUDE_CODE_TMPDIR: join(root, "tmp"),
     HOOKSCOPE_HOME: join(root, ".hookscope"),
     HOOKSCOPE_SESSIONS_DIR: join(root, "tmp", "claude-sessions"),
     HOOKSCOPE_MANAGED_DIR: join(root, "managed"),

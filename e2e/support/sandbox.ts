@@ -18,6 +18,8 @@ export function createSandbox() {
     LANG: "C.UTF-8",
     HOME: home,
     TMPDIR: tmp,
+    // On macOS, and in 2.1.17, the client passes over TMPDIR.
+    CLAUDE_CODE_TMPDIR: tmp,
     HOOKSCOPE_HOME: join(home, "hookscope data"),
     HOOKSCOPE_SESSIONS_DIR: join(tmp, "claude-sessions"),
     HOOKSCOPE_MANAGED_DIR: join(root, "managed"),

@@ -32,7 +32,8 @@ async function waitForReaper(home: HomePaths, sessionId: string): Promise<void> 
 }
 
 /** Only what was reaped has a `lastEventAt`: a cancelled loop stays cancelled. */
-const comesBack = ({ kind, path, lastEventAt }: TrashItem) =>
+const comesBack = ({ kind, path, lastEventAt, halfDeleted }: TrashItem) =>
+  !halfDeleted &&
   lastEventAt !== undefined &&
   (kind === "session-folder" ? !folderFault(dirname(path)) : kind === "loop-state" && isOwnLoopFile(path));
 

@@ -10,7 +10,7 @@ import { shortId } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
 import { type Cancellation, holdCancellation, removePendingRewrites } from "./cancel-loop-hold";
 import type { Context } from "./context";
-import { measure } from "./leftovers-measure";
+import { measure } from "./leftovers/measure";
 import { logAction, logLoopEnd } from "./reap-log";
 
 export interface Cancelled extends Cancellation {

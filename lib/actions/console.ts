@@ -1,8 +1,10 @@
 import type { ImportProgress } from "@/lib/events/progress";
 import type { Context } from "./context";
+import type { Stock } from "./leftovers/stock";
 
 /** What `hookscope serve` lends to the pages and routes that it hosts. */
 export interface ConsoleHost extends Context {
+  stock: Stock;
   /** Calls `listener` whenever the database or the progress changes. Returns the way to stop. */
   subscribe(listener: () => void): () => void;
   /** Null when no history is being imported. */

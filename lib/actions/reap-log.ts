@@ -1,8 +1,9 @@
 import type { DataOf } from "@/lib/events/kinds";
-import type { Leftover } from "@/lib/events/leftover";
+import { type Leftover, leftoverNouns } from "@/lib/events/leftover";
 import type { Loop } from "@/lib/events/loop";
 import type { HomePaths } from "@/lib/home/paths";
 import { spoolFact } from "@/lib/home/spool";
+import { formatBytes } from "@/lib/text/format";
 
 /** Puts what was done to a leftover on its session's timeline. */
 export function logAction(
@@ -23,3 +24,6 @@ export function logLoopEnd(
   const { id: loopId, path, iteration } = loop;
   spoolFact(home, loop.owner, { kind: "loop.end", data: { loopId, path, reason, iteration } });
 }
+
+export const describeLeftover = ({ kind, path, bytes }: Leftover) =>
+  `the ${leftoverNouns[kind]} ${path} (${formatBytes(bytes)})`;

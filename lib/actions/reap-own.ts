@@ -5,7 +5,7 @@ import type { Leftover, TrashItem } from "@/lib/events/leftover";
 import { whileReaping } from "@/lib/home/reaping";
 import { readSettings } from "@/lib/home/settings";
 import type { Context } from "./context";
-import { findLeftovers } from "./leftovers";
+import { findLeftovers } from "./leftovers/find";
 import { reap } from "./reap";
 
 const OLDER_THAN_MS = 24 * 3_600_000;
@@ -23,7 +23,11 @@ export async function reapOwn(context: Context): Promise<TrashItem[]> {
   try {
     // An empty round clears the announcement of a reaper that was killed.
     await whileReaping(home, [], context.refresh);
-    const filter = { olderThanMs: OLDER_THAN_MS, only: isOwn };
+    const filter = {
+      olderThanMs: OLDER_THAN_MS,
+      kinds: ["session-folder", "loop-state"] as const,
+      only: isOwn,
+    };
     const due = (await findLeftovers(context, filter)).leftovers.filter(({ sessionId }) => sessionId);
     const moved: TrashItem[] = [];
     while (due.length > 0) {

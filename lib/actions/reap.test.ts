@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
-import { findLeftovers } from "./leftovers";
+import { findLeftovers } from "./leftovers/find";
 import { openContext } from "./open";
 import { reap } from "./reap";
 

@@ -1,13 +1,13 @@
-import { rm } from "node:fs/promises";
-import { type Leftover, leftoverNouns, type Reaped, type TrashItem } from "@/lib/events/leftover";
-import { deleteFromTrash, listTrash, moveToTrash } from "@/lib/home/trash";
-import { surveyWith } from "@/lib/ingest/sources/processes";
-import { formatBytes } from "@/lib/text/format";
+import type { Reaped } from "@/lib/events/leftover";
+import { moveToTrash } from "@/lib/home/trash";
 import { messageOf } from "@/lib/text/refusal";
 import type { Context } from "./context";
-import { findCandidates, judge, type LeftoverFilter } from "./leftovers";
-import { measure } from "./leftovers-measure";
-import { logAction, logLoopEnd } from "./reap-log";
+import { purge } from "./empty-trash";
+import { findCandidates, type LeftoverFilter, withProgress } from "./leftovers/find";
+import { judge } from "./leftovers/judge";
+import { linksOnce, measure } from "./leftovers/measure";
+import { lookAround } from "./leftovers/sight";
+import { describeLeftover, logAction, logLoopEnd } from "./reap-log";
 
 export interface ReapOptions extends LeftoverFilter {
   /** Only these leftovers. A path that is none is skipped, so this list needs no trust. */
@@ -26,32 +26,43 @@ export async function reap(context: Context, options: ReapOptions = {}): Promise
     reaped.skipped.push({ path, reason, failed });
   const look = async () => {
     await context.refresh();
-    return { survey: surveyWith(context.db, context.claude), at: performance.now() };
+    return lookAround(context);
   };
 
   let sight = await look();
   const candidates = new Map((await findCandidates(context, options)).map((found) => [found.path, found]));
-  for (const path of new Set(options.paths ?? candidates.keys())) {
+  const once = linksOnce();
+  for (const path of withProgress([...new Set(options.paths ?? candidates.keys())], options)) {
     const candidate = candidates.get(path);
     const size = candidate && (await measure(path));
     if (!size) {
       if (options.paths) skip(path, "it is gone, or is no leftover");
       continue;
     }
-    if (performance.now() - sight.at > RECHECK_MS) sight = await look();
-    const { leftover, mayGo } = await judge(context, sight.survey, candidate, size, options);
+    // What changed since the last look may be the work of a session that started since.
+    if (
+      performance.now() - sight.at > RECHECK_MS ||
+      size.changedAt.getTime() > performance.timeOrigin + sight.at
+    ) {
+      sight = await look();
+    }
+    const { leftover, mayGo } = await judge(sight, candidate, once(size), options);
     if (!mayGo) {
       skip(path, leftover.reason);
       continue;
     }
 
     try {
-      const item = options.purge ? await rm(path, { recursive: true }) : await moveToTrash(home, leftover);
-      if (item) reaped.moved.push(item);
-      else reaped.deleted.push(leftover);
+      // Even a purge goes through the trash, so that a kill never leaves half a folder in its place.
+      const item = await moveToTrash(home, leftover);
       if (candidate.loop) logLoopEnd(home, candidate.loop, "reaped");
-      if (item) logAction(home, "reap", `Moved ${describe(item)} to the trash`, item);
-      else logAction(home, "purge", `Deleted ${describe(leftover)}`, leftover);
+      if (options.purge) {
+        await purge(home, item, `Deleted ${describeLeftover(item)}`);
+        reaped.deleted.push(leftover);
+      } else {
+        logAction(home, "reap", `Moved ${describeLeftover(item)} to the trash`, item);
+        reaped.moved.push(item);
+      }
     } catch (error) {
       skip(path, messageOf(error), true);
     }
@@ -59,17 +70,3 @@ export async function reap(context: Context, options: ReapOptions = {}): Promise
   await context.refresh();
   return reaped;
 }
-
-/** Deletes what is in the trash, or these items of it, for good. */
-export async function emptyTrash(context: Context, items?: TrashItem[]): Promise<TrashItem[]> {
-  const doomed = items ?? (await listTrash(context.home));
-  for (const item of doomed) {
-    await deleteFromTrash(context.home, item);
-    logAction(context.home, "purge", `Deleted ${describe(item)} from the trash`, item);
-  }
-  await context.refresh();
-  return doomed;
-}
-
-const describe = ({ kind, path, bytes }: Leftover) =>
-  `the ${leftoverNouns[kind]} ${path} (${formatBytes(bytes)})`;

@@ -9,6 +9,8 @@ const MANAGED =
 /** Where Claude Code keeps things for the user whose environment this is. */
 export function claudePaths(env: Env) {
   const config = resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude"));
+  const systemTemp = process.platform === "darwin" ? undefined : env.TMPDIR;
+  const temp = resolve(env.CLAUDE_CODE_TMPDIR || systemTemp || "/tmp");
   return {
     config,
     /** The settings that an administrator lays down for every user. */
@@ -20,6 +22,12 @@ export function claudePaths(env: Env) {
     tasks: join(config, "tasks"),
     /** A folder of env files for each session. */
     sessionEnv: join(config, "session-env"),
+    /** What clients had before tasks: a file for each agent of a session. */
+    todos: join(config, "todos"),
+    /** A log for each session, and `latest`, a symlink to one. */
+    debug: join(config, "debug"),
+    /** Each holds `<encoded cwd>/<session>/`. The second is 2.1.17's. */
+    temp: [join(temp, `claude-${process.getuid?.()}`), join(temp, "claude")],
     /** hookscope's installed scripts. */
     scripts: join(config, "hookscope"),
     /** One scratch folder for each session. Other tools keep files here too. */

@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import type { Stats } from "node:fs";
-import { link, lstat, readdir, rename, unlink } from "node:fs/promises";
+import { link, lstat, readdir, rename, rm, unlink } from "node:fs/promises";
+import { promisify } from "node:util";
 import { codeOf } from "@/lib/text/refusal";
 
 /** For `.catch`: what is not there is no error. */
@@ -37,4 +39,16 @@ export async function moveIfFree(from: string, to: string): Promise<boolean> {
   if (await lookAt(to)) return false;
   await rename(from, to);
   return true;
+}
+
+export const isWithin = (folder: string, path: string) => path === folder || path.startsWith(`${folder}/`);
+
+/** Removes a file or a tree, even one with read-only folders such as a Go module cache. It follows no symlink. */
+export async function removeTree(path: string): Promise<void> {
+  const remove = () => rm(path, { recursive: true, force: true });
+  await remove().catch(async (error: unknown) => {
+    if (codeOf(error) !== "EACCES") throw error;
+    await promisify(execFile)("find", [path, "-type", "d", "-exec", "chmod", "u+w", "{}", "+"]);
+    await remove();
+  });
 }

@@ -5,14 +5,17 @@ import { type Leftover, type TrashItem, trashItemSchema } from "@/lib/events/lef
 import { parseJson } from "@/lib/text/json";
 import { codeOf, Refusal } from "@/lib/text/refusal";
 import type { HomePaths } from "./paths";
-import { ifMissing, isOurFolder, lookAt, moveIfFree, namesIn } from "./trash-files";
+import { ifMissing, isOurFolder, lookAt, moveIfFree, namesIn, removeTree } from "./trash-files";
 
 /*
  * An item is a manifest, `<trash>/<id>.json`, and the thing itself, renamed to `<id>`. The manifest is
  * written first and removed last, and counts only while the thing is where it says. So whenever a process
- * is killed, the thing is either in its old place or listed in the trash.
+ * is killed, the thing is either in its old place or listed in the trash. Before a deletion the manifest
+ * becomes `<id>.deleting`, so that what a kill leaves of the thing never passes for the whole.
  */
 const manifestOf = (home: HomePaths, id: string) => join(home.trash, `${id}.json`);
+
+const deletingOf = (home: HomePaths, id: string) => join(home.trash, `${id}.deleting`);
 
 const PRIVATE = { recursive: true, mode: 0o700 };
 
@@ -30,7 +33,7 @@ export async function moveToTrash(home: HomePaths, leftover: Leftover): Promise<
 
 async function moveInto(folder: string, home: HomePaths, leftover: Leftover): Promise<TrashItem> {
   const id = randomBytes(6).toString("hex");
-  const item = { id, ...leftover, trashedAt: new Date(), storedAt: join(folder, id) };
+  const item = trashItemSchema.parse({ id, ...leftover, trashedAt: new Date(), storedAt: join(folder, id) });
   await writeFile(manifestOf(home, id), JSON.stringify(item), { flag: "wx", mode: 0o600 });
   try {
     await rename(item.path, item.storedAt);
@@ -55,16 +58,22 @@ async function createTrashBeside(path: string): Promise<string> {
 export async function listTrash(home: HomePaths): Promise<TrashItem[]> {
   const items: TrashItem[] = [];
   for (const name of await namesIn(home.trash)) {
-    const item = name.endsWith(".json") && (await getTrashItem(home, name.slice(0, -".json".length)));
-    if (item) items.push(item);
+    const [, id = "", state] = /^(.+)\.(json|deleting)$/.exec(name) ?? [];
+    const item =
+      state === "json" ? await getTrashItem(home, id) : state && (await readManifest(deletingOf(home, id)));
+    if (item) items.push(state === "json" ? item : { ...item, halfDeleted: true });
   }
   return items.sort((a, b) => b.trashedAt.getTime() - a.trashedAt.getTime());
 }
 
 export async function getTrashItem(home: HomePaths, id: string): Promise<TrashItem | undefined> {
-  const text = await readFile(manifestOf(home, id), "utf8").catch(ifMissing);
-  const item = trashItemSchema.safeParse(parseJson(text ?? "").value).data;
+  const item = await readManifest(manifestOf(home, id));
   return item && (await lookAt(item.storedAt)) ? item : undefined;
+}
+
+async function readManifest(path: string): Promise<TrashItem | undefined> {
+  const text = await readFile(path, "utf8").catch(ifMissing);
+  return trashItemSchema.safeParse(parseJson(text ?? "").value).data;
 }
 
 /** Puts an item back where it was. Returns false, and changes nothing, if something else is there. */
@@ -76,12 +85,13 @@ export async function takeFromTrash(home: HomePaths, item: TrashItem): Promise<b
 }
 
 export async function deleteFromTrash(home: HomePaths, item: TrashItem): Promise<void> {
-  await rm(item.storedAt, { recursive: true, force: true });
+  await rename(manifestOf(home, item.id), deletingOf(home, item.id)).catch(ifMissing);
+  await removeTree(item.storedAt);
   await forget(home, item);
 }
 
 async function forget(home: HomePaths, { id, storedAt }: TrashItem): Promise<void> {
-  await rm(manifestOf(home, id), { force: true });
+  for (const manifest of [manifestOf, deletingOf]) await rm(manifest(home, id), { force: true });
   const folder = dirname(storedAt);
   if (folder === home.trash || (await namesIn(folder)).join() !== ".gitignore") return;
   await rm(join(folder, ".gitignore"), { force: true });

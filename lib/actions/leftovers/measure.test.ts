@@ -3,7 +3,7 @@ import { linkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
-import { measure } from "./leftovers-measure";
+import { measure } from "./measure";
 
 test("disk use agrees with du, over hard links, symlinks and a pipe", async () => {
   const { project, tmp, write, remove } = createSandbox();

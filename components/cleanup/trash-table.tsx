@@ -1,0 +1,43 @@
+import type { ReactNode } from "react";
+import type { SessionsById } from "@/components/sessions/session-link";
+import { Path } from "@/components/ui/path";
+import { Table } from "@/components/ui/table";
+import type { TrashItem } from "@/lib/events/leftover";
+import { formatBytes } from "@/lib/text/format";
+import { timeLeft } from "@/lib/text/leftovers";
+import { KindName, Owner } from "./leftover-table";
+
+interface TrashTableProps {
+  items: TrashItem[];
+  sessions: SessionsById;
+  action(item: TrashItem): ReactNode;
+}
+
+export const TrashTable = ({ items, sessions, action }: TrashTableProps) => (
+  <Table
+    label="Trash"
+    rows={items}
+    keyOf={({ id }) => id}
+    columns={[
+      { name: "Kind", width: "w-32", cell: (item) => <KindName item={item} /> },
+      { name: "Was at", cell: ({ path }) => <Path path={path} /> },
+      {
+        name: "Session",
+        width: "w-1/4",
+        optional: true,
+        cell: ({ sessionId }) => <Owner id={sessionId} sessions={sessions} />,
+      },
+      {
+        name: "Expires",
+        width: "w-36",
+        cell: (item) => (
+          <time dateTime={item.expiresAt.toISOString()} className="text-muted">
+            {timeLeft(item, new Date())}
+          </time>
+        ),
+      },
+      { name: "Size", width: "w-20", right: true, cell: ({ bytes }) => formatBytes(bytes) },
+      { name: "Action", width: "w-40", right: true, unnamed: true, cell: action },
+    ]}
+  />
+);

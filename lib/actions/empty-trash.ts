@@ -1,0 +1,32 @@
+import { type Reaped, TRASH_DAYS, type TrashItem } from "@/lib/events/leftover";
+import type { HomePaths } from "@/lib/home/paths";
+import { deleteFromTrash, listTrash } from "@/lib/home/trash";
+import { messageOf } from "@/lib/text/refusal";
+import type { Context } from "./context";
+import { describeLeftover, logAction } from "./reap-log";
+
+/** Logs first, because the deleting can take minutes and be killed. The next sweep then finishes it. */
+export async function purge(home: HomePaths, item: TrashItem, summary: string): Promise<void> {
+  if (!item.halfDeleted) logAction(home, "purge", summary, item);
+  await deleteFromTrash(home, item);
+}
+
+/** Deletes these items for good. One that cannot be deleted does not hold up the others. */
+export async function emptyTrash(context: Context, items: readonly TrashItem[], why = ""): Promise<Reaped> {
+  const emptied: Reaped = { moved: [], deleted: [], skipped: [] };
+  for (const item of items) {
+    await purge(context.home, item, `Deleted ${describeLeftover(item)} from the trash${why}`).then(
+      () => emptied.deleted.push(item),
+      (error) => emptied.skipped.push({ path: item.storedAt, reason: messageOf(error), failed: true }),
+    );
+  }
+  if (items.length > 0) await context.refresh();
+  return emptied;
+}
+
+/** Deletes what has had its time in the trash, and finishes any deletion that was cut short. */
+export async function expireTrash(context: Context): Promise<Reaped> {
+  const now = new Date();
+  const due = (await listTrash(context.home)).filter((item) => item.halfDeleted || item.expiresAt <= now);
+  return emptyTrash(context, due, ` after ${TRASH_DAYS} days`);
+}

@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, linkSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { createStory } from "@/e2e/support/story";
+import { expireTrash } from "@/lib/actions/empty-trash";
+import { reap } from "@/lib/actions/reap";
+import { reapOwn } from "@/lib/actions/reap-own";
+import { restore } from "@/lib/actions/restore";
+import { totalBytes } from "@/lib/events/leftover";
+import { listTrash } from "@/lib/home/trash";
+import { findLeftovers } from "./find";
+import { createStock } from "./stock";
+
+const DAY = 86_400_000;
+
+function setUp() {
+  const story = createStory({ start: Date.now() - 2 * DAY });
+  const { context } = story;
+  const { claude } = context;
+  const tempOf = (id, content = "x") =>
+    dirname(story.write(join(claude.temp[0], "-shop", id, "out"), content));
+  const register = (client) =>
+    story.write(join(claude.registry, `${client.pid}.json`), JSON.stringify(client));
+  async function find(filter?) {
+    await context.ingest.catchUp();
+    return findLeftovers(context, filter);
+  }
+  return { story, context, claude, tempOf, register, find };
+}
+
+test("a cleared session's temp folder stays while its process lives, and an exited one's goes", async () => {
+  const { story, tempOf, find } = setUp();
+  const [cleared, exited] = ["clear", "other"].map((reason) =>
+    tempOf(story.session({ live: true }).end(reason).id),
+  );
+  expect(await find()).toMatchObject({ leftovers: [{ path: exited }], kept: [{ path: cleared }] });
+});
+
+test("with no hooks, it stays while a client that is old enough runs in that project", async () => {
+  const { story, tempOf, register, find } = setUp();
+  const [before, after] = [1, 2].map(() => story.session({ hooks: false }).prompt("Work"));
+  const other = story.session({ hooks: false, project: story.home }).prompt("Work");
+  const [cleared, elsewhere] = [tempOf(before.id), tempOf(other.id)];
+  register({ pid: process.pid, sessionId: after.id });
+  expect(await find()).toMatchObject({ leftovers: [{ path: elsewhere }], kept: [{ path: cleared }] });
+});
+
+test("it warns of open tasks and Setup's exports, and takes no shared list", async () => {
+  const { story, claude, find } = setUp();
+  const { id } = story.session().end();
+  const shared = story.session().end();
+  story.session().end().fact("note.session", { taskList: shared.id });
+  for (const list of [id, shared.id, "team"]) {
+    story.write(join(claude.tasks, list, "1.json"), '{"status":"pending"}');
+    story.write(join(claude.tasks, list, "2.json"), '{"status":"completed"}');
+  }
+  story.write(join(claude.sessionEnv, id, "setup-hook-0.sh"), "export DB_URL=x\n");
+  story.write(join(claude.sessionEnv, id, "sessionstart-hook-0.sh"), "export AGAIN=x\n");
+
+  const { leftovers, kept } = await find();
+  expect(leftovers.map(({ warning }) => warning).sort()).toEqual([
+    "A resume would miss 1 open task",
+    "A resume would miss Setup's exports (DB_URL)",
+  ]);
+  expect(kept).toMatchObject([{ reason: "it is a shared task list" }]);
+});
+
+test("a file that two leftovers share counts once", async () => {
+  const { tempOf, find } = setUp();
+  const [first, second] = [tempOf(randomUUID(), "x".repeat(1e6)), tempOf(randomUUID())];
+  linkSync(join(first, "out"), join(second, "twin"));
+  expect(Math.round(totalBytes((await find()).leftovers) / 1e6)).toBe(1);
+});
+
+test("the background reaper leaves the client's folders", async () => {
+  const { story, context, tempOf, find } = setUp();
+  tempOf(story.session().end().id);
+  expect(await reapOwn(context)).toEqual([]);
+  expect((await find({ olderThanMs: DAY })).leftovers).toHaveLength(1);
+});
+
+test("the trash keeps an item for seven days", async () => {
+  const { context, tempOf } = setUp();
+  for (const _ of [1, 2]) tempOf(randomUUID());
+  const [young, old] = (await reap(context)).moved;
+  for (const [item, days] of [
+    [young, 6.9],
+    [old, 7.1],
+  ]) {
+    const manifest = join(context.home.trash, `${item.id}.json`);
+    const trashedAt = new Date(Date.now() - days * DAY);
+    writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), trashedAt }));
+  }
+  await expireTrash(context);
+  expect(await listTrash(context.home)).toMatchObject([{ id: young.id }]);
+  expect(existsSync(old.storedAt)).toBe(false);
+  expect(existsSync((await restore(context, young.id)).path)).toBe(true);
+});
+
+test("the console measures a folder once, until it is asked to again", async () => {
+  const { story, context, tempOf } = setUp();
+  const folder = tempOf(randomUUID());
+  const stock = createStock(context);
+  async function megabytes() {
+    await expect.poll(async () => (await stock.read()).progress).toBeNull();
+    return Math.round(totalBytes((await stock.read()).inventory.leftovers) / 1e6);
+  }
+  expect(await megabytes()).toBe(0);
+  story.write(join(folder, "more"), "x".repeat(1e6));
+  stock.forget("list");
+  expect(await megabytes()).toBe(0);
+  stock.forget("sizes");
+  expect(await megabytes()).toBe(1);
+});

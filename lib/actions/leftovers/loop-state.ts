@@ -1,0 +1,43 @@
+import { listEvents } from "@/db/queries/events";
+import { listLoops } from "@/db/queries/loops";
+import { listSessions } from "@/db/queries/sessions";
+import type { Context } from "@/lib/actions/context";
+import { isStateOf, readLoopFile } from "@/lib/claude/loop-state";
+import { dataOf } from "@/lib/events/kinds";
+import type { Loop } from "@/lib/events/loop";
+import type { Session } from "@/lib/events/session";
+import { oneLine, shortId } from "@/lib/text/format";
+import type { KindRules } from "./kinds";
+
+export const loopState: KindRules = {
+  find: async ({ db }) =>
+    listLoops(db, { status: "active" }).map((loop) => ({
+      path: loop.path,
+      sessionId: loop.owner,
+      project: loop.folder,
+      loop,
+    })),
+
+  objection(sight, { loop }) {
+    if (!loop || !isStateOf(loop, readLoopFile(loop.path))) return "another loop has taken its place";
+    const neighbours = listSessions(sight.db, {
+      project: loop.worktree,
+      statuses: ["live", "unknown"],
+    }).items.filter(({ id }) => id !== loop.owner);
+    const driven = neighbours.find((session) => isDrivenBy(sight, session, loop));
+    if (driven) return `it still drives session ${shortId(driven.id)}`;
+    const [suspect] = loop.owner === null ? neighbours : [];
+    return suspect && `its owner is not known, and may be session ${shortId(suspect.id)}`;
+  },
+};
+
+/** Whether the loop's prompt has blocked this session's Stop, and no loop of its own explains that. */
+function isDrivenBy({ db }: Context, session: Session, loop: Loop): boolean {
+  const prompt = oneLine(loop.prompt).replace(/…$/, "");
+  const hasOwn = listLoops(db, { worktree: loop.worktree, status: "active" }).some(
+    (other) => other.id !== loop.id && other.owner === session.id && other.prompt === loop.prompt,
+  );
+  if (prompt === "" || hasOwn) return false;
+  const blocks = listEvents(db, { sessionId: session.id, kinds: ["stop.block"], from: loop.startedAt });
+  return blocks.items.some(({ data }) => oneLine(dataOf("stop.block", data).reason, 2000).includes(prompt));
+}
