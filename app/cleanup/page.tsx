@@ -112,6 +112,20 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
           {pager("leftovers")}
         </Section>
       )}
+      {trash.length > 0 && (
+        <Section
+          title="Trash"
+          note={`${tally(trash)}, still on the disk. Each is deleted after ${TRASH_DAYS} days.`}
+          actions={<EmptyTrashButton at={at} items={trash} />}
+        >
+          <TrashTable
+            items={shown.trash.rows}
+            sessions={sessions}
+            action={(item) => <TrashButtons at={at} item={item} />}
+          />
+          {pager("trash")}
+        </Section>
+      )}
       {kept.length > 0 && (
         <Section title="Kept" note={tally(kept)}>
           <LeftoverTable
@@ -128,20 +142,6 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
             }}
           />
           {pager("kept")}
-        </Section>
-      )}
-      {trash.length > 0 && (
-        <Section
-          title="Trash"
-          note={`${tally(trash)}, still on the disk. Each is deleted after ${TRASH_DAYS} days.`}
-          actions={<EmptyTrashButton at={at} items={trash} />}
-        >
-          <TrashTable
-            items={shown.trash.rows}
-            sessions={sessions}
-            action={(item) => <TrashButtons at={at} item={item} />}
-          />
-          {pager("trash")}
         </Section>
       )}
     </>
