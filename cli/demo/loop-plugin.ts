@@ -7,7 +7,7 @@ import { loopStateText } from "./client-files";
 import type { OtherHook } from "./hooks";
 import { put } from "./world";
 
-const STATE = ".claude/ralph-loop.local.md";
+export const STATE = ".claude/ralph-loop.local.md";
 
 /** A loop plugin's Stop hook. Like the real ones, it holds any session when the state file names none. */
 export const loopPlugin: OtherHook = {

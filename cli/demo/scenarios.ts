@@ -11,6 +11,7 @@ import {
   unscopedLoop,
 } from "./scenarios/loop-troubles";
 import { pastHijack } from "./scenarios/past-hijack";
+import { preventedHijack } from "./scenarios/prevented-hijack";
 import { brokenSettings } from "./scenarios/settings";
 import { sharedTree } from "./scenarios/shared-tree";
 import type { Scenario } from "./stage";
@@ -19,6 +20,7 @@ import type { Scenario } from "./stage";
 export const scenarios: Scenario[] = [
   brokenSettings,
   pastHijack,
+  preventedHijack,
   unscopedLoop,
   runawayLoop,
   stalledLoop,

@@ -6,7 +6,15 @@ import { shellQuote } from "@/lib/text/shell";
 import type { Places } from "./context";
 
 /** What the hooks run. The copy is laid out like the package, so it can install again from itself. */
-const distFiles = ["hookscope.cjs", "hook.cjs", "environment.sh", "record.sh", "hookscope.sh", "tap.sh"];
+const distFiles = [
+  "hookscope.cjs",
+  "hook.cjs",
+  "environment.sh",
+  "record.sh",
+  "hookscope.sh",
+  "tap.sh",
+  "guard.sh",
+];
 
 /** better-sqlite3 and what it loads when it runs, each a dependency of the one before. */
 const sqliteParts = {
@@ -27,6 +35,7 @@ export const scriptNames = [
   "installs.json",
   "tap.on",
   "guard.on",
+  "guard.sh",
   ".gitignore",
 ];
 
@@ -38,6 +47,7 @@ export function installScripts(places: Places): void {
   copySqlite(dist, join(scripts, "node_modules"));
   for (const name of distFiles) copy(join(dist, name), join(scripts, "dist", name));
   put(join(scripts, "hookscope"), `#!/bin/sh\n${renderScript(places, dist, "hookscope.sh")}`, 0o755);
+  put(join(scripts, "guard.sh"), renderScript(places, dist, "guard.sh"));
   put(recorderOf(places), renderScript(places, dist, "record.sh"));
 }
 

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { switchOf } from "@/lib/claude/installed";
 import { loopFormats } from "@/lib/claude/loop-formats";
 import { type Blanks, type Scope, scopes, settingsFile } from "@/lib/claude/settings";
 import {
@@ -29,16 +30,13 @@ export interface TapOptions {
 
 export const tapOf = ({ claude }: Places) => join(claude.scripts, "tap.sh");
 
-/** Files and not settings, so that a session that is running feels a switch at once. */
-const switchOf = ({ claude }: Places, name: "tap" | "guard") => join(claude.scripts, `${name}.on`);
-
 export const tappedFiles = (places: Places, projects: readonly string[] = []) =>
   knownSettingsFiles(places, projects).filter(hasTap);
 
 /** Cheap enough for every page load. */
 export function tapState(places: Places): { tap: boolean; guard: boolean } {
-  const tap = existsSync(switchOf(places, "tap")) && tappedFiles(places).length > 0;
-  return { tap, guard: tap && existsSync(switchOf(places, "guard")) };
+  const tap = existsSync(switchOf(places.claude, "tap")) && tappedFiles(places).length > 0;
+  return { tap, guard: tap && existsSync(switchOf(places.claude, "guard")) };
 }
 
 /** The text of a settings file with the tap as it is wanted. */
@@ -106,13 +104,13 @@ export function renderTap({ home, claude }: Places, folder: string): string {
 }
 
 /** After the settings have changed. */
-export function switchTap(places: Places, guard = existsSync(switchOf(places, "guard"))): void {
+export function switchTap(places: Places, guard = existsSync(switchOf(places.claude, "guard"))): void {
   const tap = tappedFiles(places).length > 0;
   for (const [name, isOn] of [
     ["tap", tap],
     ["guard", tap && guard],
   ] as const) {
-    if (isOn) put(switchOf(places, name), "");
-    else rmSync(switchOf(places, name), { force: true });
+    if (isOn) put(switchOf(places.claude, name), "");
+    else rmSync(switchOf(places.claude, name), { force: true });
   }
 }

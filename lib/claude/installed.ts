@@ -23,6 +23,9 @@ export const ledgerFile = ({ scripts }: ClaudePaths) => join(scripts, "installs.
 export const readLedger = ({ claude }: { claude: ClaudePaths }): Ledger =>
   ledgerSchema.catch({}).parse(parseJson(textOf(ledgerFile(claude)) ?? "").value);
 
+/** Files and not settings, so that a session that is running feels a switch at once. */
+export const switchOf = ({ scripts }: ClaudePaths, name: "tap" | "guard") => join(scripts, `${name}.on`);
+
 const vitalScripts = ["record.sh", "dist/hook.cjs", "dist/hookscope.cjs"];
 
 /** The scripts that our hooks run, and that are gone or empty. */

@@ -5,6 +5,7 @@ import { isOver } from "@/lib/events/session";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
 import { groupBy, unique } from "@/lib/text/group";
 import type { Detection, Detector } from "./detector";
+import { whyUnguarded } from "./guard-cover";
 import { driverOf, isolateFixes, promptOf } from "./loop-life";
 import { type LoopRun, loopRuns } from "./loop-runs";
 import { pluginOf } from "./loop-starts";
@@ -60,7 +61,10 @@ function diagnose(
     `Session ${shortId(victim)} was captured by the loop that session ${shortId(owner)} started:`,
     `${hook ? `the Stop hook ${oneLine(hook, 80)}` : "a Stop hook"} blocked it ${plural(blocks.length, "time")}`,
     `with "${oneLine(prompt, 80)}"${victimEndedLoop ? ", and it ended the owner's loop" : ""}.`,
-  ].join(" ");
+    whyUnguarded(history, run, last.at),
+  ]
+    .join(" ")
+    .trimEnd();
 
   return {
     identity,

@@ -1,6 +1,7 @@
 import { isOwnLoop } from "@/lib/events/own-loop";
 import { shortId } from "@/lib/text/format";
 import { detector } from "./detector";
+import { coverOf } from "./guard-cover";
 import { beginning, cancelFix, driverOf, isolateFixes, lastStopOf, nameOf, stateFileOf } from "./loop-life";
 import { loopRuns } from "./loop-runs";
 
@@ -14,15 +15,20 @@ export const loopUnscoped = detector("loop-unscoped", (history) =>
     // A loop that ran to its end and captured nobody has disproved the warning.
     if (loop.endReason === "limit" || lastStopOf(history, run)) return [];
 
-    const open = loop.status === "active";
-    const risk = open
-      ? `names no owner in ${stateFileOf(loop)}, so the next session that stops in this project will be captured by it`
-      : `named no owner in ${stateFileOf(loop)}, so it could have captured any session in this project`;
+    const running = loop.status === "active";
+    const cover = coverOf(history, run, loop.endedAt ?? history.now);
+    const guarded = cover !== undefined && cover.gap === undefined;
+    const risk = guarded
+      ? `but the guard ${running ? "keeps" : "kept"} the Stop hook of ${cover.plugin} from running in any other session`
+      : running
+        ? "so the next session that stops in this project will be captured by it"
+        : "so it could have captured any session in this project";
+    const flaw = `${running ? "names" : "named"} no owner in ${stateFileOf(loop)}`;
     return {
       identity: loop.id,
-      open,
-      severity: "warning",
-      summary: `${nameOf(run)} ${risk}.`,
+      open: running && !guarded,
+      severity: guarded ? "info" : "warning",
+      summary: `${nameOf(run)} ${flaw}, ${risk}. ${cover?.gap ?? ""}`.trimEnd(),
       sessionIds: owner ? [owner] : [],
       story: [beginning(history, run)],
       fixes: [...isolateFixes(run, `Bind it to ${shortId(owner ?? "")}`), cancelFix(loop)],

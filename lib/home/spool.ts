@@ -55,20 +55,16 @@ function splitField(field: string): [string, string | undefined] {
 
 let written = 0;
 
-export function writeSpoolRecord(home: HomePaths, body: string, trailer: Trailer): void {
+/** Returns the file that it wrote. */
+export function writeSpoolRecord(home: HomePaths, body: string, trailer: Trailer): string {
   const fields = Object.entries(trailer).map(([name, value]) => `${name}=${value ?? ""}`);
   createHome(home);
-  writeFileSync(
-    join(home.spool, `${process.pid}.${++written}`),
-    body + OPENING + fields.join("\0") + CLOSING,
-    {
-      flag: "a",
-      mode: 0o600,
-    },
-  );
+  const file = join(home.spool, `${process.pid}.${++written}`);
+  writeFileSync(file, body + OPENING + fields.join("\0") + CLOSING, { flag: "a", mode: 0o600 });
+  return file;
 }
 
 /** Logs one of hookscope's own events. It waits for no lock, so a hook may call it. */
-export function spoolFact(home: HomePaths, sessionId: string | null, fact: OwnFact | CustomFact): void {
-  writeSpoolRecord(home, JSON.stringify({ sessionId, ...fact }), { type: "fact" });
+export function spoolFact(home: HomePaths, sessionId: string | null, fact: OwnFact | CustomFact): string {
+  return writeSpoolRecord(home, JSON.stringify({ sessionId, ...fact }), { type: "fact" });
 }

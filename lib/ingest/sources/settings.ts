@@ -7,9 +7,10 @@ import { statOf } from "@/lib/claude/files";
 import { readHookFile } from "@/lib/claude/hook-file";
 import { commonSettings, projectSettings } from "@/lib/claude/hook-inventory";
 import { installedPlugins, type Plugin, pluginList, readPlugin } from "@/lib/claude/hook-plugins";
-import { type Ledger, ledgerFile, missingScripts, readLedger } from "@/lib/claude/installed";
+import { type Ledger, ledgerFile, missingScripts, readLedger, switchOf } from "@/lib/claude/installed";
 import type { ClaudePaths, Env } from "@/lib/claude/paths";
 import { settingsFile } from "@/lib/claude/settings";
+import { hasTap } from "@/lib/claude/shell-prefix";
 import { locate } from "@/lib/claude/worktree";
 import type { HookFile } from "@/lib/events/hook";
 import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/lib/events/settings";
@@ -78,6 +79,7 @@ export function settingsSource(db: Db, claude: ClaudePaths, env: Env) {
       folder,
       worktree,
       ...(env.HOME && { home: env.HOME }),
+      ...(statOf(switchOf(claude, "guard")) && hasTap(file.file) && { guard: true }),
     });
 
     const states = new Map<string, State>();
@@ -99,7 +101,9 @@ export function settingsSource(db: Db, claude: ClaudePaths, env: Env) {
     only?: readonly string[],
     folders: readonly string[] = [],
   ) {
-    const shared = stampOf([ledgerFile(claude), pluginList(claude)]) + missingScripts(claude).join();
+    const shared =
+      stampOf([ledgerFile(claude), pluginList(claude), switchOf(claude, "guard")]) +
+      missingScripts(claude).join();
     const queue = placesToScan(only, folders).flatMap((place) => {
       const look = looks.get(place);
       const files = unique([...settingsOf(place).map(({ file }) => file), ...(look?.files ?? [])]);
@@ -137,8 +141,11 @@ const stampOf = (files: readonly string[]) =>
 
 const saysAnything = (state: State) =>
   state.hooks.length + state.faults.length > 0 ||
-  (state.installed ?? state.disableAllHooks ?? state.allowManagedHooksOnly ?? state.enabledPlugins) !==
-    undefined;
+  (state.installed ??
+    state.guard ??
+    state.disableAllHooks ??
+    state.allowManagedHooksOnly ??
+    state.enabledPlugins) !== undefined;
 
 function logIfChanged(batch: Batch, state: State, before: SettingsVersion | undefined, seenAt: number): void {
   const isSame = before

@@ -1,0 +1,47 @@
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
+import { HOUR } from "@/cli/demo/clock";
+import type { OtherHook } from "@/cli/demo/hooks";
+import { loopPlugin, STATE, startLoop } from "@/cli/demo/loop-plugin";
+import type { Scenario } from "@/cli/demo/stage";
+import { bash, read, write } from "@/cli/demo/tools";
+import { spoolFact } from "@/lib/home/spool";
+
+const prompt = "Add a contract test for the next endpoint";
+
+/** Another session answered a question in the middle of a loop, and the guard let it stop. */
+export const preventedHijack: Scenario = {
+  ago: 5 * HOUR,
+  play({ world, project, session }) {
+    const guarded: OtherHook = {
+      ...loopPlugin,
+      answer(payload, at) {
+        if (payload.session_id === owner.id) return loopPlugin.answer(payload, at);
+        const stateFile = join(payload.cwd, STATE);
+        const data = {
+          owner: owner.id,
+          plugin: "ralph-wiggum",
+          stateFile,
+          prompt,
+          command: loopPlugin.command,
+        };
+        utimesSync(spoolFact(world.home, payload.session_id, { kind: "hijack.prevented", data }), at, at);
+        return {};
+      },
+    };
+    const gateway = project("gateway", { hooks: [guarded], files: { "limits.yml": "per_minute: 600\n" } });
+
+    const owner = session(gateway, { title: "Add contract tests" });
+    startLoop(owner, prompt, 2);
+    owner.use(write("test/login.test.ts", 'contract("POST /login");\n')).stop("Covered the login.");
+    const finishTests = owner.begin(bash("npm test", "12 passed", { ms: 20_000 }));
+
+    session(gateway, { title: "What is the rate limit?" })
+      .turn("What is the rate limit?", [read("limits.yml")], "600 requests a minute.")
+      .end();
+
+    finishTests();
+    owner.stop("Every endpoint has a test.");
+    owner.end();
+  },
+};
