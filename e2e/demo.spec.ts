@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readProcess } from "@/lib/claude/processes";
+import { findingKinds } from "@/lib/events/finding";
 import { expect, open, test } from "./support/console";
 
 const startDemo = (world, env = {}) => world.serve({ args: ["demo", "--port", "0", "--no-open"], env });
@@ -12,6 +13,17 @@ async function activities(demo, { owner, victim }) {
   const sessions = await items(demo, "/api/sessions");
   return [owner, victim].map((id) => sessions.find((session) => session.id === id).activity);
 }
+
+test("it has every kind of finding, and its hijack raises no other", async ({ world }) => {
+  const demo = await startDemo(world);
+  const findings = await items(demo, "/api/findings");
+  expect(new Set(findings.map(({ kind }) => kind))).toEqual(new Set(findingKinds));
+
+  const hijack = findings.find(({ victim, status }) => victim && status === "open");
+  const inProject = () => items(demo, `/api/findings?project=${encodeURIComponent(hijack.project)}`);
+  await expect.poll(async () => (await inProject())[0].count).toBeGreaterThan(hijack.count + 1);
+  expect(await inProject()).toMatchObject([{ id: hijack.id, status: "open" }]);
+});
 
 const fixes = [
   { button: /^Cancel the loop/, confirm: true, after: ["idle", "idle"] },

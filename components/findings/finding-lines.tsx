@@ -5,6 +5,7 @@ import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Finding } from "@/lib/events/finding";
 import { findingHref, findingTitle, lookOf } from "./finding-label";
+import { FindingText } from "./finding-text";
 
 /** A line each, with no button and no colour but its icon's, so that twenty are still easy to scan. */
 export const FindingLines = ({ label, findings }: { label: string; findings: Finding[] }) => (
@@ -24,7 +25,9 @@ export const FindingLines = ({ label, findings }: { label: string; findings: Fin
               className={toneText[tone]}
             />
             <span className="w-36 shrink-0 truncate font-medium">{findingTitle(finding)}</span>
-            <span className="flex-1 truncate text-muted">{finding.summary}</span>
+            <span className="flex-1 truncate text-muted">
+              <FindingText finding={finding} text={finding.summary} />
+            </span>
             <span className="w-24 shrink-0 truncate text-right xl:w-36">
               <ProjectName path={finding.project} />
             </span>

@@ -26,7 +26,7 @@ export const liveHijack: Scenario = {
       const table = TABLES[done++ % TABLES.length];
       const sql = `alter table ${table}\n  add column tenant_id uuid not null,\n  alter column id type bigint;\n`;
       return {
-        migrate: write(`db/migrations/v2_${table}.sql`, sql),
+        migrate: write(`db/migrations/${String(done).padStart(3, "0")}_${table}.sql`, sql),
         check: bash(`npm run migrate:check -- ${table}`, `${table}: 2 changes apply cleanly`, { ms: 5200 }),
         reply: `Moved ${table} to the new schema.`,
       };
