@@ -11,11 +11,12 @@ import {
   withOwnHooks,
 } from "@/lib/claude/settings";
 import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
-import { askClientVersion, isAtLeast, OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
+import { askClientVersion, OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { createHome } from "@/lib/home/paths";
 import { spoolFact } from "@/lib/home/spool";
 import { plural } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
+import { isAtLeast } from "@/lib/text/version";
 import type { Places } from "./context";
 import { installCommands } from "./install-commands";
 import { backUp, knownSettingsFiles, remember } from "./install-ledger";

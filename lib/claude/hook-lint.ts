@@ -1,9 +1,10 @@
 import { accessSync, closeSync, constants, openSync, readSync } from "node:fs";
 import { type HookDefinition, type HookProblem, timeoutProblem } from "@/lib/events/hook";
 import { shellQuote } from "@/lib/text/shell";
+import { isAtLeast } from "@/lib/text/version";
 import { statOf } from "./files";
 import { type Script, type Surroundings, scriptOf } from "./hook-script";
-import { acceptedEvents, isAtLeast, NEWEST_CLIENT } from "./versions";
+import { acceptedEvents, NEWEST_CLIENT } from "./versions";
 
 export interface LintOptions extends Surroundings {
   clientVersion?: string | null;

@@ -1,11 +1,12 @@
 import type { Node } from "jsonc-parser";
+import { TAP_SINCE } from "@/lib/events/guard";
 import { isObject, parseJson } from "@/lib/text/json";
 import { Refusal } from "@/lib/text/refusal";
+import { isAtLeast } from "@/lib/text/version";
 import { textOf as fileText } from "./files";
 import type { Env } from "./paths";
 import { type Blanks, parseSettings, prune, type Settings } from "./settings";
 import { appendChild, membersOf, replaceNode, textOf } from "./settings-splice";
-import { isAtLeast } from "./versions";
 
 /*
  * The tap is the settings' PREFIX, and runs the prefix that it displaced, which is kept as EARLIER. Their order
@@ -82,7 +83,7 @@ function add(file: string, text: string, name: string, value: string): string {
 }
 
 /** The first version known to give its hooks CLAUDE_PID, and the last known not to. */
-const NAMES_ITSELF = { since: "2.1.358", notIn: "2.1.100" };
+const NAMES_ITSELF = { since: TAP_SINCE, notIn: "2.1.100" };
 
 /** Why the tap may record nothing with this client. */
 export function tapLimit(version: string): string | undefined {

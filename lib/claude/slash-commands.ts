@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { isAtLeast } from "@/lib/text/version";
 import { textOf } from "./files";
 import type { ClaudePaths } from "./paths";
-import { isAtLeast } from "./versions";
 
 /*
  * The files only make the commands known to the client. Our UserPromptSubmit hook does the work, because it

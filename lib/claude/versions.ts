@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { isAtLeast } from "@/lib/text/version";
 import type { Env } from "./paths";
 
 /** The oldest client that hookscope is tested with, and the one assumed when none is found. */
@@ -46,9 +47,6 @@ const eventsSince = {
     "PostModelSwitch",
   ],
 };
-
-export const isAtLeast = (version: string, floor: string) =>
-  version.localeCompare(floor, "en", { numeric: true }) >= 0;
 
 export const recordedEvents = (version: string | null): string[] =>
   Object.entries(eventsSince).flatMap(([since, events]) =>

@@ -30,6 +30,8 @@ type Written = Pick<StateFile, "prompt" | "startedAt" | "modifiedAt">;
 
 /** `started_at` is cut to the second. */
 const PRECISION_MS = 1000;
+/** A Stop hook may run checks before it moves its counter. */
+const REWRITE_MS = 60_000;
 
 export function provenanceOf(history: History, file: Written, hook?: PluginHook): Provenance | undefined {
   const written = +(file.startedAt ?? file.modifiedAt);
@@ -40,9 +42,9 @@ export function provenanceOf(history: History, file: Written, hook?: PluginHook)
   const claimsIn = (narrowing: Narrowing) =>
     commandsIn(history, narrowing, hook).filter(({ text }) => quotes(text, file.prompt));
 
-  // A file that has no start time was last written by the command that made it, or at a Stop of its loop.
-  const stopped = file.startedAt ? [] : history.rows(["Stop"], around(REPORT_LAG_MS));
-  const running = unique(stopped.flatMap(({ sessionId }) => sessionId ?? [])).flatMap((sessionId) =>
+  // A file that has no start time was last written by the command that made it, or by a step of its loop.
+  const steps = file.startedAt ? [] : history.rows(["Stop", "PostToolUse"], around(REWRITE_MS));
+  const running = unique(steps.flatMap(({ sessionId }) => sessionId ?? [])).flatMap((sessionId) =>
     claimsIn({ sessionId, to: new Date(written) }),
   );
   const recent = claimsIn(around(SETUP_MS));

@@ -54,3 +54,15 @@ test("a hijack from before the guard was installed does not speak of it", async 
     { summary: expect.not.stringContaining("guard") },
   ]);
 });
+
+test("a loop in a client that is too old for the tap stays an alarm", async () => {
+  const story = guarded();
+  story
+    .session({ live: true })
+    .prompt(`/ralph-loop:ralph-loop ${TASK}`)
+    .fact("note.session", { clientVersion: "2.1.100" });
+  story.loopFile(TASK, { max_iterations: 9 });
+  expect(await story.findings("loop-unscoped")).toMatchObject([
+    { status: "open", summary: expect.stringContaining("or later, and this is 2.1.100") },
+  ]);
+});

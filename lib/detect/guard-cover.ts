@@ -1,5 +1,7 @@
+import { TAP_SINCE } from "@/lib/events/guard";
 import type { History } from "@/lib/events/history";
 import { filesFor, latestOf } from "@/lib/events/settings";
+import { isAtLeast } from "@/lib/text/version";
 import { provenanceOf } from "./guard-claims";
 import { folderOf, promptOf } from "./loop-life";
 import type { LoopRun } from "./loop-runs";
@@ -7,8 +9,8 @@ import type { LoopRun } from "./loop-runs";
 /** What the guard can do about a loop. `gap` is a sentence that says why it does nothing. */
 export type Cover = { plugin: string; gap?: undefined } | { gap: string };
 
-/** Undefined where the guard was not installed at that time. */
-export function coverOf(history: History, run: LoopRun, at: Date): Cover | undefined {
+/** Undefined where the guard was not installed at that time. With no victim, the owner's client stands for all. */
+export function coverOf(history: History, run: LoopRun, at: Date, victim?: string): Cover | undefined {
   const project = history.session(run.owner ?? "")?.project ?? folderOf(run) ?? history.worktree;
   const settings = latestOf(history.settings().filter(({ event }) => event.at <= at));
   if (!filesFor(settings, project).some(({ guard }) => guard)) return undefined;
@@ -22,6 +24,10 @@ export function coverOf(history: History, run: LoopRun, at: Date): Cover | undef
     .find(({ data }) => data.stateFile === loop?.path && data.owner === run.owner);
   const plugin = provenance?.plugin ?? proof?.data.plugin;
 
+  const client = history.session(victim ?? run.owner ?? "")?.clientVersion;
+  if (client && !isAtLeast(client, TAP_SINCE) && (victim || !proof)) {
+    return because(`it needs Claude Code ${TAP_SINCE} or later, and this is ${client}`);
+  }
   if (!provenance && !proof) {
     return because("the owner is unknown: no command with this prompt was recorded as the loop began");
   }
@@ -36,12 +42,14 @@ export function coverOf(history: History, run: LoopRun, at: Date): Cover | undef
 }
 
 /** For a hijack that happened all the same. Empty where there was no guard. */
-export function whyUnguarded(history: History, run: LoopRun, at: Date): string {
-  const cover = coverOf(history, run, at);
+export function whyUnguarded(history: History, run: LoopRun, at: Date, victim: string): string {
+  const cover = coverOf(history, run, at, victim);
   if (!cover) return "";
-  const unseen = run.loop ? "" : "found no state file of a shape that it knows, ";
+  const doubt = run.loop
+    ? "cannot be sure of the owner in time"
+    : "finds no state file of a shape that it knows";
   return (
     cover.gap ??
-    `The guard did not prevent it: it ${unseen}could not rule the victim out as an owner in time, or was installed after that session began.`
+    `The guard let the hook run, as it does when it ${doubt}, or a session began before it was installed.`
   );
 }

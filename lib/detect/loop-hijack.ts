@@ -61,7 +61,7 @@ function diagnose(
     `Session ${shortId(victim)} was captured by the loop that session ${shortId(owner)} started:`,
     `${hook ? `the Stop hook ${oneLine(hook, 80)}` : "a Stop hook"} blocked it ${plural(blocks.length, "time")}`,
     `with "${oneLine(prompt, 80)}"${victimEndedLoop ? ", and it ended the owner's loop" : ""}.`,
-    whyUnguarded(history, run, last.at),
+    whyUnguarded(history, run, last.at, victim),
   ]
     .join(" ")
     .trimEnd();

@@ -1,5 +1,8 @@
 import * as z from "zod";
 
+/** The first client that is known to let the tap tell a hook from an MCP server. */
+export const TAP_SINCE = "2.1.358";
+
 /** A plugin's Stop hook that the guard did not run, because its loop is another session's. */
 export const preventionSchema = z.object({
   owner: z.string(),

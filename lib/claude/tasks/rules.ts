@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type * as z from "zod";
-import { isAtLeast } from "@/lib/claude/versions";
 import { type Task, type TaskFault, taskSchema } from "@/lib/events/task";
 import { isObject, parseJson } from "@/lib/text/json";
+import { isAtLeast } from "@/lib/text/version";
 import { fileNameOf } from "./lists";
 
 /** The first version known to list only tasks whose id is a number. */

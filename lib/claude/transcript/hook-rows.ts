@@ -1,8 +1,8 @@
 import { decisionIn, readAnswer } from "@/lib/claude/hook-answer";
 import { isOwnHook } from "@/lib/claude/settings";
-import { isAtLeast } from "@/lib/claude/versions";
 import type { Dropped, HookRun } from "@/lib/events/hook-run";
 import { oneLine } from "@/lib/text/format";
+import { isAtLeast } from "@/lib/text/version";
 import { runsOfSummary, sightRun } from "./hook-firing";
 import type { Memory, Sighting } from "./memory";
 import type { Attachment, Row } from "./row";
