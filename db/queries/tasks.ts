@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { sessions } from "@/db/schema/sessions";
 import { taskVersions } from "@/db/schema/tasks";
@@ -23,6 +23,9 @@ const usedBy = (db: Db, which: SQL | undefined) =>
     inArray(taskVersions.sessionId, db.select({ id: sessions.id }).from(sessions).where(which)),
   );
 
+const unclaimedIn = (config: string) =>
+  and(startsWith(taskVersions.path, `${config}/tasks/`), isNull(taskVersions.sessionId));
+
 /** Oldest first. A project or work tree has the whole of every list that one of its sessions uses. */
 export const listTaskVersions = (db: Db, filter: TaskFilter = {}): TaskVersion[] =>
   db
@@ -31,7 +34,9 @@ export const listTaskVersions = (db: Db, filter: TaskFilter = {}): TaskVersion[]
     .where(
       and(
         filter.project === undefined ? undefined : usedBy(db, inProject(filter.project)),
-        filter.worktree === undefined ? undefined : usedBy(db, eq(sessions.worktree, filter.worktree)),
+        filter.worktree === undefined
+          ? undefined
+          : or(usedBy(db, eq(sessions.worktree, filter.worktree)), unclaimedIn(filter.worktree)),
         filter.list === undefined ? undefined : eq(taskVersions.list, filter.list),
         filter.path === undefined ? undefined : eq(taskVersions.path, filter.path),
         filter.states && inArray(taskVersions.state, filter.states),

@@ -85,3 +85,14 @@ test("an update, a completed task's removal and an empty lock raise nothing", as
   await put(task("Next"));
   expect(await story.findings()).toEqual([]);
 });
+
+test("a list that no known session uses is filed under the config folder, until one does", async () => {
+  const story = createStory();
+  story.writeAt(`${story.claudeDir}/tasks/team/1.json`, "{");
+  expect(await story.findings("task-invisible")).toMatchObject([
+    { status: "open", project: story.claudeDir },
+  ]);
+
+  story.session({ id: "team" }).prompt("hello");
+  expect(await story.findings("task-invisible")).toMatchObject([{ project: story.project }]);
+});

@@ -1,6 +1,6 @@
 import type { Fix } from "@/lib/events/finding";
 import type { History } from "@/lib/events/history";
-import type { TaskVersion } from "@/lib/events/task";
+import { configFolderOf, type TaskVersion } from "@/lib/events/task";
 import { oneLine } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group";
 import { isObject, parseJson } from "@/lib/text/json";
@@ -20,7 +20,8 @@ export function troubledFiles(history: History, isAmiss: (version: TaskVersion) 
       const users = history.usersOfList(list);
       const home =
         history.session(sessionId ?? "")?.worktree ??
-        users.flatMap(({ worktree }) => worktree ?? []).sort()[0];
+        users.flatMap(({ worktree }) => worktree ?? []).sort()[0] ??
+        configFolderOf(path);
       if (home !== history.worktree) return [];
       const latest = versions.at(-1) ?? versions[0];
       const matters = (since: Date) =>

@@ -91,3 +91,6 @@ export const isRestorable = ({ state, task, fault, restoredAs }: TaskVersion) =>
     ((state === "overwritten" || state === "invisible") && fault?.field === "id"));
 
 export const writerNames = { client: "Claude Code", hookscope: "hookscope", unknown: "an unknown writer" };
+
+/** Where a list's findings are filed when no known session uses it: the folder that holds `tasks/<list>/`. */
+export const configFolderOf = (taskFile: string) => taskFile.split("/").slice(0, -3).join("/");

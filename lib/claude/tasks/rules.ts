@@ -28,9 +28,7 @@ export function judgeTaskFile(path: string, text: string, version: () => string 
   const ofId = (reason: string) => ({ fault: { reason, field: "id" } });
   if (name !== fileNameOf(name)) return ofId("a file name with more than letters, digits, - and _");
   if (isNumber(name) || !isAtLeast(version() ?? NUMBERS_ONLY_SINCE, NUMBERS_ONLY_SINCE)) return verdict;
-  return ofId(
-    `the id "${name}" is not a plain number from 1 up, which Claude Code requires since ${NUMBERS_ONLY_SINCE}`,
-  );
+  return ofId(`the id "${name}" is not a plain number from 1 up, which this version of Claude Code requires`);
 }
 
 /** A value as its schema's type, or the first field at fault. */

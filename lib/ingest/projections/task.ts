@@ -4,7 +4,7 @@ import type { Logged } from "@/db/writes/log";
 import { saveVersion, updateVersion } from "@/db/writes/tasks";
 import { taskIdOf } from "@/lib/claude/tasks/rules";
 import { dataOf } from "@/lib/events/kinds";
-import type { TaskVersion } from "@/lib/events/task";
+import { configFolderOf, type TaskVersion } from "@/lib/events/task";
 import { hashId } from "@/lib/text/hash";
 import { digest } from "./digest";
 import { projectEvent } from "./event";
@@ -29,7 +29,8 @@ export function projectTask(db: Db, events: IndexedEvents, seen: Logged): string
       updateVersion(db, version.id, { state, replacedBy });
     }
   });
-  return sessionsOfList(db, list).flatMap(({ worktree }) => worktree ?? []);
+  const worktrees = sessionsOfList(db, list).flatMap(({ worktree }) => worktree ?? []);
+  return worktrees.length > 0 ? worktrees : [configFolderOf(path)];
 }
 
 function noteRemoval(db: Db, { data, at }: Logged) {
