@@ -58,7 +58,7 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
         <span className="font-mono text-muted text-xs">{clockText(row.head.at)}</span>
         <span
           title={name}
-          className={cx("flex w-28 shrink-0 items-center gap-1.5 xl:w-36", toneText[toneOf(row)])}
+          className={cx("flex w-32 shrink-0 items-center gap-1.5 xl:w-36", toneText[toneOf(row)])}
         >
           {agent && <CornerDownRight aria-label="In a subagent" role="img" />}
           <Icon />

@@ -25,7 +25,12 @@ export const preventedHijack: Scenario = {
           prompt,
           command: loopPlugin.command,
         };
-        utimesSync(spoolFact(world.home, payload.session_id, { kind: "hijack.prevented", data }), at, at);
+        const decided = new Date(+at + 30);
+        utimesSync(
+          spoolFact(world.home, payload.session_id, { kind: "hijack.prevented", data }),
+          decided,
+          decided,
+        );
         return {};
       },
     };
