@@ -148,6 +148,19 @@ CREATE TABLE `processes` (
 	PRIMARY KEY(`session_id`, `pid`, `start`)
 );
 --> statement-breakpoint
+CREATE TABLE `arrivals` (
+	`hour` integer PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `tombstones` (
+	`id` text PRIMARY KEY NOT NULL,
+	`until` integer NOT NULL,
+	`forgotten` integer NOT NULL,
+	`erasing` integer
+);
+--> statement-breakpoint
+CREATE INDEX `tombstones_erasing` ON `tombstones` (`erasing`) WHERE erasing is not null;--> statement-breakpoint
 CREATE TABLE `sessions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`project` text,

@@ -1,7 +1,7 @@
 import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { sources } from "@/lib/events/observation";
 
-/** The log. Append-only; every other table but `cursors` can be rebuilt from it. */
+/** The log. Only retention removes from it; the projections can be rebuilt from it. */
 export const observations = sqliteTable(
   "observations",
   {
