@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { createWorld, expect, test } from "@/e2e/support/world";
+import { sum } from "@/lib/text/group";
+import { number, percentile, report, timed } from "./support/figures";
+import { peek, probedConsole, until } from "./support/measure";
+import { latencies } from "./support/requests";
+import { writeSession } from "./support/transcripts";
+
+type Sessions = ReturnType<typeof writeSession>[];
+
+/** Long enough to hold two of the console's sweeps. */
+const IDLE_MS = 62_000;
+
+// Each part builds on the database of the one before.
+test.describe.configure({ mode: "serial" });
+const [large, small] = [0, 1].map(() => ({ world: undefined, sessions: [] as Sessions }));
+test.beforeAll(() => {
+  for (const history of [large, small]) history.world = createWorld();
+});
+test.afterAll(() => Promise.all([large, small].map(({ world }) => world.close())));
+
+const isImported = ({ world, sessions }) =>
+  peek(world, "select count(*) from cursors where stamp != ''") >= sessions.length &&
+  peek(world, "select count(*) from stale") === 0;
+
+/** Adds transcripts until there are so many, and imports them. */
+async function grow({ world, sessions }, size: { sessions: number; events: number }): Promise<void> {
+  while (sessions.length < size.sessions - 1) sessions.push(writeSession(world, sessions.length));
+  const events = Math.max(200, size.events - sum(sessions.map(({ events }) => events)));
+  sessions.push(writeSession(world, sessions.length, { events }));
+  await world.list("findings");
+  expect(peek(world, "select count(*) from events")).toBeGreaterThanOrEqual(size.events);
+}
+
+test("First import", async () => {
+  const { world, sessions } = large;
+  for (let bytes = 0; bytes < 1e9; bytes += sessions.at(-1).bytes)
+    sessions.push(writeSession(world, sessions.length, { bookkeeping: true }));
+  const newest = sessions.reduce((a, b) => (a.endedAt > b.endedAt ? a : b));
+
+  const began = performance.now();
+  const seconds = () => (performance.now() - began) / 1000;
+  const served = await probedConsole(world);
+  await until(() => peek(world, "select 1 from sessions where id = ?", newest.sessionId));
+  const first = seconds();
+  const pages = [];
+  for (; !isImported(large); await sleep(500)) pages.push(await timed(() => served.load("/sessions")));
+
+  const name = `1 GB: ${number(sessions.length)} transcripts, ${number(peek(world, "select count(*) from events"))} events`;
+  report({ name, value: seconds(), unit: "s", target: { atMost: 30 } });
+  report({ name: "Until the newest session is there", value: first, unit: "s" });
+  report({ name: "`/sessions` meanwhile, 95th percentile", value: percentile(pages, 0.95), unit: "ms" });
+  report({ name: "Peak memory meanwhile", value: (await served.usage()).peakMb, unit: "MB" });
+  await served.end();
+});
+
+test("The console at 1,000,000 events in 5,000 sessions", async () => {
+  await Promise.all([
+    grow(large, { sessions: 5000, events: 1e6 }),
+    grow(small, { sessions: 500, events: 1e5 }),
+  ]);
+
+  async function start({ world }) {
+    const began = performance.now();
+    const served = await probedConsole(world);
+    await served.load("/");
+    const firstPage = (performance.now() - began) / 1000;
+    // It begins with a look at every source.
+    await sleep(3000);
+    return { served, firstPage };
+  }
+  const atTenth = (value: number) => ({ name: "at 100,000", value });
+
+  const tenth = await start(small);
+  const baselines = await latencies(tenth.served, small.sessions);
+  const tenthUsage = await tenth.served.usage();
+  await tenth.served.end();
+
+  const { served, firstPage } = await start(large);
+  for (const [path, value] of Object.entries(await latencies(served, large.sessions))) {
+    const baseline = atTenth(baselines[path]);
+    report({ name: `\`${path}\``, value, unit: "ms", baseline, target: { atMost: 50, times: 2 } });
+  }
+  const busy = await served.usage();
+  await sleep(IDLE_MS);
+  const idle = await served.usage();
+
+  report({
+    name: "Start to first page",
+    value: firstPage,
+    unit: "s",
+    baseline: atTenth(tenth.firstPage),
+    target: { atMost: 1.5 },
+  });
+  report({
+    name: "Peak memory",
+    value: idle.peakMb,
+    unit: "MB",
+    baseline: atTenth(tenthUsage.peakMb),
+    target: { atMost: 250 },
+  });
+  report({ name: "Memory when idle", value: idle.residentMb, unit: "MB", target: { atMost: 250 } });
+  report({
+    name: "CPU when idle",
+    value: (100 * (idle.cpuMs - busy.cpuMs)) / IDLE_MS,
+    unit: "%",
+    target: { atMost: 1 },
+  });
+  const bytes = peek(large.world, "select page_count * page_size from pragma_page_count, pragma_page_size");
+  report({ name: "The database", value: bytes / 1e6, unit: "MB" });
+});

@@ -1,0 +1,123 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "@/e2e/support/world";
+import { prefixIn } from "@/lib/claude/shell-prefix";
+import { shellQuote } from "@/lib/text/shell";
+import { createChance } from "./support/chance";
+import { median, report } from "./support/figures";
+import { peek, probedConsole, type Run, runOf, stopwatch } from "./support/measure";
+import { payloadsOf } from "./support/payloads";
+import { code } from "./support/text";
+
+const FLOOR = "cat >/dev/null";
+const chance = createChance(1);
+
+const payload = (world, hook_event_name: string, fields = {}, session_id = "measured") => ({
+  session_id,
+  cwd: world.project,
+  hook_event_name,
+  ...fields,
+});
+
+const write = (size: number) => ({
+  tool_name: "Write",
+  tool_input: { file_path: "cart.ts", content: code(chance, size) },
+});
+
+/** The medians of two kinds of run, which take turns so that both meet the same machine. */
+async function race(world, rounds: number, pair: () => [Run, Run], pauseMs = 0): Promise<number[]> {
+  const { times } = await stopwatch(world, Array.from({ length: rounds }, pair).flat(), pauseMs);
+  return [0, 1].map((side) => median(times.filter((_, nth) => nth % 2 === side)));
+}
+
+test("What a session waits for", async ({ world }) => {
+  await world.install();
+
+  async function compare(name: string, make, { times, floor = FLOOR, rounds = 60 }) {
+    const [value, baseline] = await race(world, rounds, () => {
+      const given = make();
+      return [runOf(world, given), runOf(world, given, floor)];
+    });
+    report({
+      name,
+      value,
+      unit: "ms",
+      baseline: { name: `\`${floor}\``, value: baseline },
+      target: { times },
+    });
+  }
+
+  for (const [size, label, rounds] of [
+    [500, "0.5 KB", 100],
+    [30_000, "30 KB", 60],
+    [1_000_000, "1 MB", 20],
+  ] as const) {
+    for (const event of ["PreToolUse", "PostToolUse"])
+      await compare(`${event}, ${label}`, () => payload(world, event, write(size)), { times: 1.5, rounds });
+  }
+  const prompt = () => payload(world, "UserPromptSubmit", { prompt: code(chance, 500) });
+  await compare("UserPromptSubmit, 0.5 KB", prompt, { times: 1.5 });
+  const start = () => payload(world, "SessionStart", { source: "startup" }, chance.uuid());
+  await compare("SessionStart", start, { times: 2, floor: "node -e 0", rounds: 20 });
+
+  // With no console a Stop starts a drain, which has ended by the time of a real session's next Stop.
+  const stop = () => payload(world, "Stop");
+  await world.list("sessions");
+  const [value, floor] = await race(world, 7, () => [runOf(world, stop()), runOf(world, stop(), FLOOR)], 400);
+  const baseline = { name: `\`${FLOOR}\``, value: floor };
+  report({ name: "Stop with no loop, no console", value, unit: "ms", baseline, target: { times: 3 } });
+  await (await probedConsole(world)).load("/");
+  await compare("Stop with no loop, console running", stop, { times: 3 });
+});
+
+test("What the tap adds to a hook", async ({ world }) => {
+  await world.install({ args: ["--tap"] });
+  const tapped = `${shellQuote(prefixIn(join(world.claudeDir, "settings.json")))} ${shellQuote(FLOOR)}`;
+  const rounds = 100;
+  const [slowed, bare] = await race(world, rounds, () => {
+    const given = payload(world, "PreToolUse", { ...write(500), tool_use_id: chance.uuid() });
+    return [runOf(world, given, tapped), runOf(world, given, FLOOR)];
+  });
+  expect(await world.list("events", "--kind", "hook.run")).toHaveLength(rounds);
+  const baseline = { name: `\`${FLOOR}\``, value: bare };
+  report({
+    name: "Added by the tap",
+    value: slowed - bare,
+    unit: "ms",
+    baseline,
+    target: { atMost: 10, times: 4 },
+  });
+});
+
+/** The least that a recorder written in Node could do. */
+const INSERT_ONE_ROW = `
+  const db = new (require(${JSON.stringify(createRequire(import.meta.url).resolve("better-sqlite3"))}))("rows.db");
+  db.pragma("journal_mode = WAL");
+  db.exec("create table if not exists events (data)");
+  db.prepare("insert into events values (?)").run(require("fs").readFileSync(0, "utf8"));`;
+
+test("All CPU for an event, with the console running", async ({ world }) => {
+  await world.install();
+  const served = await probedConsole(world);
+  const payloads = payloadsOf(chance, world.claudeDir, world.project, 900);
+  const next = (length: number, command?: string) =>
+    Array.from({ length }, () => runOf(world, payloads.next().value, command));
+  await stopwatch(world, next(50), 20);
+  await sleep(1000);
+
+  const events = 150;
+  const before = await served.usage();
+  const hooks = await stopwatch(world, next(events), 100);
+  const { cpuMs } = await served.usage();
+  expect(peek(world, "select count(*) from observations where source = 'payload'")).toBe(50 + events);
+
+  const node = await stopwatch(world, next(20, `node -e ${shellQuote(INSERT_ONE_ROW)}`));
+  report({
+    name: "Recorder, ingest and findings, at 10 events a second",
+    value: (hooks.cpuMs + cpuMs - before.cpuMs) / events,
+    unit: "ms",
+    baseline: { name: "Node inserting a row", value: node.cpuMs / 20 },
+    target: { times: 0.1 },
+  });
+});

@@ -1,0 +1,18 @@
+import { expect, test } from "@/e2e/support/world";
+import { number, report, timed } from "./support/figures";
+import { peek } from "./support/measure";
+import { fillSpool } from "./support/spool";
+
+const EVENTS = 50_000;
+
+test("Spool to committed, with redaction, search and findings", async ({ world }) => {
+  const bytes = fillSpool(world, EVENTS);
+  const ms = await timed(() => world.list("findings"));
+  expect(peek(world, "select count(*) from events")).toBeGreaterThanOrEqual(EVENTS);
+  report({
+    name: `${number(EVENTS)} payloads of ${number(bytes)} bytes on average`,
+    value: EVENTS / (ms / 1000),
+    unit: "events/s",
+    target: { atLeast: 10_000 },
+  });
+});
