@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { findingStatuses } from "@/lib/events/finding";
+import { hookOrders } from "@/lib/events/hook-report";
 import { loose } from "@/lib/events/payload";
 
 export interface SearchProps {
@@ -14,6 +15,7 @@ const searchSchema = z.object({
   finding: loose(z.string()),
   hook: loose(z.string()),
   project: loose(z.string()),
+  sort: loose(z.enum(hookOrders)),
   status: loose(z.enum(findingStatuses)),
   state: loose(z.enum(["live", "over"])),
   q: loose(z.string().max(200)),

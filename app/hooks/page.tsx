@@ -4,6 +4,8 @@ import { sessionsById } from "@/app/_lib/sessions";
 import { FailureTable } from "@/components/hooks/failure-table";
 import { HookProblems } from "@/components/hooks/hook-problems";
 import { HookTable } from "@/components/hooks/hook-table";
+import { HookSwitches } from "@/components/hooks/switches";
+import { WaitTable } from "@/components/hooks/wait-table";
 import { ProjectPicker } from "@/components/interference/project-picker";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -11,22 +13,28 @@ import { hrefOf } from "@/components/ui/href";
 import { Page, Section } from "@/components/ui/page";
 import { listProjects } from "@/db/queries/attention";
 import { getEvent } from "@/db/queries/events";
+import { listSessions } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/actions/console";
 import { reportHooks } from "@/lib/actions/hook-reports";
-import { foldOwnHooks, SILENT_RUNS } from "@/lib/events/hook-report";
+import { reportWaits } from "@/lib/actions/hook-waits";
+import { replayCommand } from "@/lib/actions/replay";
+import { switchesIn } from "@/lib/actions/switches";
+import { foldOwnHooks, SILENT_RUNS, sortHooks } from "@/lib/events/hook-report";
 import { describeFailure } from "@/lib/events/hook-run";
 import { dataOf } from "@/lib/events/kinds";
 import { isImported } from "@/lib/events/session";
 import { plural } from "@/lib/text/format";
 import { sum } from "@/lib/text/group";
+import { flipAction, previewFlipAction } from "./actions";
 
 export const metadata = { title: "Hooks" };
 
 const SESSIONS = 100;
 const PAGE = 20;
+const WAITS = 8;
 
 export default async function HooksPage(props: SearchProps) {
-  const { page = 1, hook: chosen, ...search } = await searchOf(props);
+  const { page = 1, hook: chosen, sort, cursor, ...search } = await searchOf(props);
   const host = consoleHost();
   const { db, claude } = host;
   const projects = listProjects(db)
@@ -35,7 +43,11 @@ export default async function HooksPage(props: SearchProps) {
   // Before any session, the config folder stands in for a project: the user's own hooks apply to it.
   const project = search.project ?? projects[0]?.path ?? claude.config;
   const { hooks, files } = reportHooks(host, project, { sessions: SESSIONS, failures: page * PAGE });
-  const rows = foldOwnHooks(hooks);
+  const rows = sortHooks(foldOwnHooks(hooks), sort);
+  const switchable = projects.some(({ path }) => path === project) ? project : null;
+  const recent = listSessions(db, { project, limit: WAITS, cursor });
+  const waits = reportWaits(db, recent.items, hooks);
+  const waitsHref = (cursor?: string) => `${hrefOf("/hooks", { project, sort, cursor })}#waits`;
 
   const shown = new Map(
     hooks.filter(({ key }) => chosen === undefined || key === chosen).map((hook) => [hook.key, hook]),
@@ -45,9 +57,13 @@ export default async function HooksPage(props: SearchProps) {
     .flatMap((hook) => hook.failedRuns.map((run) => ({ ...run, hook })))
     .sort((a, b) => +b.at - +a.at)
     .slice((page - 1) * PAGE, page * PAGE)
-    .map((run) => ({ ...run, what: describeFailure(dataOf("hook.run", getEvent(db, run.id)?.data)) }));
+    .map((run) => ({
+      ...run,
+      what: describeFailure(dataOf("hook.run", getEvent(db, run.id)?.data)),
+      replay: replayCommand(host.env, run.id),
+    }));
   const failuresHref = (hook?: string, page?: number) =>
-    `${hrefOf("/hooks", { project, hook, page })}#failures`;
+    `${hrefOf("/hooks", { project, sort, hook, page })}#failures`;
 
   return (
     <Page
@@ -55,10 +71,22 @@ export default async function HooksPage(props: SearchProps) {
       note="Every hook that applies to a project, and what it has done."
       actions={projects.length > 0 && <ProjectPicker projects={projects} current={project} page="/hooks" />}
     >
+      <HookSwitches
+        state={switchesIn(host, switchable)}
+        project={switchable}
+        preview={previewFlipAction}
+        apply={flipAction}
+      />
       <HookProblems hooks={rows} files={files} project={project} />
       {rows.length > 0 ? (
         <div className="flex flex-col gap-2">
-          <HookTable hooks={rows} project={project} failuresHref={failuresHref} />
+          <HookTable
+            hooks={rows}
+            project={project}
+            failuresHref={failuresHref}
+            order={sort}
+            orderHref={(sort) => hrefOf("/hooks", { project, sort })}
+          />
           <p className="text-muted text-xs">
             {SILENT_RUNS} The figures cover the project’s latest {SESSIONS} sessions.
           </p>
@@ -67,6 +95,25 @@ export default async function HooksPage(props: SearchProps) {
         <EmptyState icon={Webhook} title="No hook applies here">
           Hooks in user, project, local and managed settings appear here, and those of plugins.
         </EmptyState>
+      )}
+      {waits.length > 0 && hooks.some(({ timings }) => timings) && (
+        <div id="waits" className="scroll-mt-14">
+          <Section
+            title="Waiting on hooks"
+            note="Hooks that ran side by side count once. Async hooks and idle time do not count."
+            actions={
+              <>
+                {cursor && <ButtonLink href={waitsHref()}>Latest sessions</ButtonLink>}
+                {recent.next && <ButtonLink href={waitsHref(recent.next)}>Older sessions</ButtonLink>}
+              </>
+            }
+          >
+            <WaitTable
+              waits={waits}
+              sessions={new Map(recent.items.map((session) => [session.id, session]))}
+            />
+          </Section>
+        </div>
       )}
       {total > 0 && (
         <div id="failures" className="scroll-mt-14">

@@ -2,12 +2,16 @@ import { join } from "node:path";
 import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, projectFolder } from "@/cli/list";
 import { say, sayJson, sayTable } from "@/cli/output";
+import { listSessions } from "@/db/queries/sessions";
 import { reportHooks } from "@/lib/actions/hook-reports";
+import { reportWaits } from "@/lib/actions/hook-waits";
 import { statOf } from "@/lib/claude/files";
 import { locate } from "@/lib/claude/worktree";
 import { placeOfHook } from "@/lib/events/hook";
 import { foldOwnHooks, type HookReport, SILENT_RUNS } from "@/lib/events/hook-report";
+import { formatShare } from "@/lib/events/hook-wait";
 import { formatDuration, oneLine, relativeTo, shortId } from "@/lib/text/format";
+import { replayCommand } from "./replay";
 
 export const hooksCommand = listCommand(
   "hooks",
@@ -44,7 +48,13 @@ export const hooksCommand = listCommand(
     });
   }
 
+  const { items: sessions } = listSessions(context.db, { project, limit: 5 });
+  const waits = reportWaits(context.db, sessions, hooks).filter(({ waitedMs }) => waitedMs > 0);
   const notes = [
+    ...waits.map(
+      (wait) =>
+        `Session ${shortId(wait.sessionId)} ${wait.partial ? "lately " : ""}waited ${formatDuration(wait.waitedMs)} on hooks, ${formatShare(wait)} of its time at work.`,
+    ),
     ...files.flatMap(({ file, faults }) =>
       faults.map(({ line, reason }) => `${place({ file, line })} has ${reason}, so none of its hooks run.`),
     ),
@@ -57,13 +67,15 @@ export const hooksCommand = listCommand(
     ...rows.flatMap(({ command, event, failedRuns }) =>
       failedRuns.map(
         ({ id, sessionId }) =>
-          `${oneLine(command ?? `A hook on ${event}`, 50)} last failed at event ${id}: hookscope events --session ${shortId(sessionId)} --kind hook.run`,
+          `${oneLine(command ?? `A hook on ${event}`, 50)} last failed in session ${shortId(sessionId)}. Run it again: hookscope hooks replay ${id}`,
       ),
     ),
     ...(rows.length > 0 ? [SILENT_RUNS] : []),
   ];
   if (notes.length > 0) say(`\n${notes.join("\n")}`);
 });
+
+hooksCommand.addCommand(replayCommand);
 
 /** The folder that we are in if it has settings of its own, else its work tree. */
 function currentProject(): string {

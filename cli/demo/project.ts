@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { install } from "@/lib/actions/install";
 import { groupBy } from "@/lib/text/group";
 import type { OtherHook } from "./hooks";
 import { put, type World } from "./world";
@@ -10,6 +11,8 @@ export interface ProjectOptions {
   worktreeOf?: Project;
   files?: Record<string, string>;
   hooks?: OtherHook[];
+  /** Installs the tap in its local settings. */
+  tapped?: boolean;
 }
 
 export interface Project {
@@ -17,11 +20,12 @@ export interface Project {
   branch: string;
   /** Besides hookscope's. A scenario may add to them as it goes. */
   hooks: OtherHook[];
+  tapped: boolean;
 }
 
 /** A git repository with no commit yet, which needs neither git nor an author. */
 export function createProject(world: World, name: string, options: ProjectOptions = {}): Project {
-  const { branch = "main", worktreeOf, files = {}, hooks = [] } = options;
+  const { branch = "main", worktreeOf, files = {}, hooks = [], tapped = false } = options;
   const path = join(world.root, "code", name);
   const git = worktreeOf ? join(worktreeOf.path, ".git", "worktrees", basename(path)) : join(path, ".git");
 
@@ -39,7 +43,8 @@ export function createProject(world: World, name: string, options: ProjectOption
   for (const [file, text] of Object.entries(files)) {
     put(join(path, file), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
   }
-  return { path, branch, hooks };
+  if (tapped) install(world, { scope: "local", project: path, tap: true });
+  return { path, branch, hooks, tapped };
 }
 
 function settingsText(hooks: readonly OtherHook[]): string {

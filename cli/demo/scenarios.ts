@@ -14,6 +14,7 @@ import { pastHijack } from "./scenarios/past-hijack";
 import { preventedHijack } from "./scenarios/prevented-hijack";
 import { brokenSettings } from "./scenarios/settings";
 import { sharedTree } from "./scenarios/shared-tree";
+import { tapped } from "./scenarios/tapped";
 import type { Scenario } from "./stage";
 
 /** Each has projects of its own, so that none disturbs another's findings. */
@@ -27,6 +28,7 @@ export const scenarios: Scenario[] = [
   strandedLoop,
   overwrittenLoop,
   hookTroubles,
+  tapped,
   everyday,
   checkout,
   carelessHooks,

@@ -4,6 +4,7 @@ import { stopBlockRows, type TranscriptRow, transcriptPath } from "./client-file
 import type { Clock } from "./clock";
 import { askOtherHooks, attachmentRows, blockOf, halts, type Run, runOwnHooks } from "./hooks";
 import type { Project } from "./project";
+import { tapRuns } from "./tap";
 import type { Tool } from "./tools";
 import { CLIENT_VERSION, put, type World } from "./world";
 
@@ -45,7 +46,8 @@ export class Thread {
     const payload = { ...head, ...this.agent, ...fields };
     const at = clock.pass();
     const own = runOwnHooks(world, payload, { project: project.path, pid }, at);
-    const others = askOtherHooks(world, project.hooks, payload, at);
+    const ask = () => askOtherHooks(world, project.hooks, payload, at);
+    const others = project.tapped ? tapRuns(world, payload, at, ask) : ask();
     clock.pass(Math.max(0, ...others.map(({ ms }) => ms)));
     this.note(...others.flatMap((run) => attachmentRows(run, event, firing)));
     return [...own, ...others];

@@ -1,12 +1,13 @@
 import { SessionLink, type SessionsById, sessionHref } from "@/components/sessions/session-link";
 import { Badge } from "@/components/ui/badge";
+import { CopyButton } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import type { HookReport } from "@/lib/events/hook-report";
 import type { RunMark } from "@/lib/events/hook-run";
 
-type Failure = RunMark & { hook: HookReport; what: string };
+type Failure = RunMark & { hook: HookReport; what: string; replay: string };
 
 const outcomeOf = ({ verdict }: Failure) =>
   verdict === "failed" ? "Failed" : verdict === "ignored" ? "Dropped" : "Timed out";
@@ -46,6 +47,16 @@ export const FailureTable = ({ failures, sessions }: { failures: Failure[]; sess
         cell: ({ sessionId }) => <SessionLink id={sessionId} session={sessions.get(sessionId)} />,
       },
       { name: "When", width: "w-28", right: true, cell: ({ at }) => <Ago at={at} /> },
+      {
+        name: "Replay",
+        width: "w-16",
+        right: true,
+        cell: ({ replay }) => (
+          <div className="flex justify-end">
+            <CopyButton text={replay} what={replay} title={`Copy: ${replay}`} />
+          </div>
+        ),
+      },
     ]}
   />
 );

@@ -1,9 +1,10 @@
 import { Badge } from "@/components/ui/badge";
+import { Bar } from "@/components/ui/bar";
 import { Link } from "@/components/ui/link";
 import { Path } from "@/components/ui/path";
 import { type Column, Table } from "@/components/ui/table";
 import { placeOfHook } from "@/lib/events/hook";
-import type { HookReport } from "@/lib/events/hook-report";
+import type { HookOrder, HookReport } from "@/lib/events/hook-report";
 import type { Timings } from "@/lib/events/hook-run";
 import { formatDuration, plural, relativeTo } from "@/lib/text/format";
 
@@ -11,6 +12,8 @@ interface HookTableProps {
   hooks: HookReport[];
   project: string;
   failuresHref(key: string): string;
+  order: HookOrder | undefined;
+  orderHref(order: HookOrder | undefined): string;
 }
 
 type Cell = { hook: HookReport };
@@ -19,48 +22,71 @@ const nothing = <span className="text-muted">–</span>;
 
 const figure = (count: number) => (count > 0 ? count.toLocaleString("en-US") : nothing);
 
-const timing = (name: string, field: keyof Timings, optional = false): Column<HookReport> => ({
-  name,
-  width: "w-20",
-  right: true,
-  optional,
-  cell: ({ timings }) => (timings ? formatDuration(timings[field]) : nothing),
-});
+export function HookTable({ hooks, project, failuresHref, order, orderHref }: HookTableProps) {
+  const sort = (by: HookOrder) => ({ href: orderHref(by === order ? undefined : by), current: by === order });
+  const timing = (name: string, field: HookOrder & keyof Timings, optional = false): Column<HookReport> => ({
+    name,
+    width: "w-20",
+    right: true,
+    optional,
+    sort: sort(field),
+    cell: ({ timings }) => (timings ? formatDuration(timings[field]) : nothing),
+  });
+  const mostMs = Math.max(1, ...hooks.map(({ timings }) => timings?.totalMs ?? 0));
 
-export const HookTable = ({ hooks, project, failuresHref }: HookTableProps) => (
-  <Table
-    label="Hooks"
-    rows={hooks}
-    keyOf={(hook) => `${hook.key}:${hooks.indexOf(hook)}`}
-    columns={[
-      { name: "Event", width: "w-36 xl:w-52", cell: (hook) => <Trigger hook={hook} /> },
-      { name: "Hook", cell: (hook) => <HookName hook={hook} /> },
-      { name: "Defined in", width: "w-1/5", cell: (hook) => <Origin hook={hook} project={project} /> },
-      { name: "Runs", width: "w-16", right: true, cell: ({ runs }) => figure(runs) },
-      { name: "Blocks", width: "w-16", right: true, cell: ({ blocks }) => figure(blocks) },
-      {
-        name: "Failures",
-        width: "w-18",
-        right: true,
-        cell: ({ key, failures }) =>
-          failures > 0 ? (
-            <Link
-              href={failuresHref(key)}
-              aria-label={plural(failures, "failure")}
-              className="font-medium text-danger underline underline-offset-2"
-            >
-              {figure(failures)}
-            </Link>
-          ) : (
-            nothing
-          ),
-      },
-      timing("Median", "medianMs"),
-      timing("95th", "p95Ms", true),
-      timing("Total", "totalMs", true),
-    ]}
-  />
-);
+  return (
+    <Table
+      label="Hooks"
+      rows={hooks}
+      keyOf={(hook) => `${hook.key}:${hooks.indexOf(hook)}`}
+      columns={[
+        { name: "Event", width: "w-36 xl:w-52", cell: (hook) => <Trigger hook={hook} /> },
+        { name: "Hook", cell: (hook) => <HookName hook={hook} /> },
+        {
+          name: "Defined in",
+          optional: true,
+          width: "w-1/5",
+          cell: (hook) => <Origin hook={hook} project={project} />,
+        },
+        { name: "Runs", sort: sort("runs"), width: "w-16", right: true, cell: ({ runs }) => figure(runs) },
+        { name: "Blocks", width: "w-16", right: true, cell: ({ blocks }) => figure(blocks) },
+        {
+          name: "Failures",
+          sort: sort("failures"),
+          width: "w-20",
+          right: true,
+          cell: ({ key, failures }) =>
+            failures > 0 ? (
+              <Link
+                href={failuresHref(key)}
+                aria-label={plural(failures, "failure")}
+                className="font-medium text-danger underline underline-offset-2"
+              >
+                {figure(failures)}
+              </Link>
+            ) : (
+              nothing
+            ),
+        },
+        timing("Median", "medianMs"),
+        timing("95th", "p95Ms", true),
+        {
+          ...timing("Total", "totalMs"),
+          width: "w-28 xl:w-44",
+          cell: ({ timings }) =>
+            timings ? (
+              <div className="flex items-center gap-2">
+                <Bar share={timings.totalMs / mostMs} className="text-accent" />
+                <span className="w-12">{formatDuration(timings.totalMs)}</span>
+              </div>
+            ) : (
+              nothing
+            ),
+        },
+      ]}
+    />
+  );
+}
 
 const Trigger = ({ hook: { event, definition } }: Cell) => (
   <span title={[event, definition?.matcher].filter(Boolean).join(" ")}>

@@ -16,7 +16,7 @@ interface ActionButtonProps extends ButtonLook {
   children: ReactNode;
 }
 
-const unanswered: Outcome = {
+export const unanswered: Outcome = {
   done: false,
   message: "The console did not answer. Check that `hookscope` is still running, then reload this page.",
 };

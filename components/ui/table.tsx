@@ -1,5 +1,7 @@
+import { ArrowDown } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { cx } from "./classes";
+import { Link } from "./link";
 import { panelClass } from "./page";
 
 export interface Column<Row> {
@@ -13,6 +15,8 @@ export interface Column<Row> {
   optional?: boolean;
   /** The name is for screen readers only. */
   unnamed?: boolean;
+  /** Where its heading leads: to the table with the largest of this column first or, if it is so, back. */
+  sort?: { href: string; current: boolean };
 }
 
 interface TableProps<Row> {
@@ -34,8 +38,26 @@ export function Table<Row>({ label, columns, rows, keyOf, headings }: TableProps
         <thead>
           <tr className="h-7 text-muted text-xs">
             {columns.map((column) => (
-              <th key={column.name} className={cx("font-medium", cellClass(column), column.width)}>
-                <span className={cx(column.unnamed && "sr-only")}>{column.name}</span>
+              <th
+                key={column.name}
+                aria-sort={column.sort?.current ? "descending" : undefined}
+                className={cx("font-medium", cellClass(column), column.width)}
+              >
+                {column.sort ? (
+                  <Link
+                    href={column.sort.href}
+                    scroll={false}
+                    className={cx(
+                      "inline-flex items-center gap-0.5 hover:text-ink",
+                      column.sort.current && "text-ink",
+                    )}
+                  >
+                    {column.sort.current && <ArrowDown className="-ml-4" />}
+                    {column.name}
+                  </Link>
+                ) : (
+                  <span className={cx(column.unnamed && "sr-only")}>{column.name}</span>
+                )}
               </th>
             ))}
           </tr>

@@ -12,6 +12,13 @@ export const definitionsBehind = (ran: Ran, hooks: readonly HookDefinition[]): H
     return hook.inEffect && isOfKind && (!ran.tool || matchesTool(hook.matcher, ran.tool));
   });
 
+/** The hooks, other than ours, that an event sets off. `tool` is "" for an event that has none. */
+export const hooksOn = (event: string, tool: string, hooks: readonly HookDefinition[]) =>
+  hooks.filter(
+    (hook) =>
+      hook.event === event && hook.inEffect && !hook.ours && (!tool || matchesTool(hook.matcher, tool)),
+  );
+
 function matchesTool(matcher: string | null, tool: string): boolean {
   if (!matcher || matcher === "*") return true;
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/\s*[|,]\s*/).includes(tool);

@@ -23,7 +23,17 @@ export interface HookReport {
 }
 
 export const SILENT_RUNS =
-  "Transcripts omit a hook that succeeds silently, except on Stop, so a hook may have run more often than is counted.";
+  "Transcripts omit a hook that succeeds silently, except on Stop, so without the tap a hook may have run more often than is counted.";
+
+export const hookOrders = ["runs", "failures", "medianMs", "p95Ms", "totalMs"] as const;
+
+export type HookOrder = (typeof hookOrders)[number];
+
+/** The largest first. With no order they stay as their files have them. */
+export function sortHooks(hooks: readonly HookReport[], order: HookOrder | undefined): HookReport[] {
+  const figure = (hook: HookReport) => (order && { ...hook, ...hook.timings }[order]) ?? 0;
+  return hooks.toSorted((a, b) => figure(b) - figure(a));
+}
 
 /** hookscope's entries, one for each event, as one row for each file that has them. They come last. */
 export function foldOwnHooks(hooks: readonly HookReport[]): HookReport[] {

@@ -10,6 +10,7 @@ import { shortId } from "@/lib/text/format";
 import { asText, readableOf } from "./readable";
 import { TextBlock } from "./text-block";
 import { type FullEvent, useEvents } from "./use-events";
+import { useFiring, Waterfall } from "./waterfall";
 
 interface DetailsProps {
   model: Model;
@@ -17,11 +18,13 @@ interface DetailsProps {
   row: Row;
   events: FullEvent[];
   hookEvent: string | undefined;
+  onSelect(id: number): void;
 }
 
-export function Details({ model, findings, row, events, hookEvent }: DetailsProps) {
+export function Details({ model, findings, row, events, hookEvent, onSelect }: DetailsProps) {
   const { facts, blocks } = useMemo(() => readableOf(events), [events]);
   const trigger = useMemo(() => hookEvent && triggerOf(model.rows, row, hookEvent), [model, row, hookEvent]);
+  const firing = useFiring(hookEvent ? row.head.id : undefined, model.rows.length);
   const loop =
     row.head.kind === "hijack.prevented" ? (
       <ForeignLoop owner={asText(events[0]?.data.owner)} />
@@ -42,10 +45,20 @@ export function Details({ model, findings, row, events, hookEvent }: DetailsProp
           ))}
         </dl>
       )}
+      {firing && hookEvent && (
+        <Waterfall
+          sessionId={events[0]?.sessionId ?? ""}
+          event={hookEvent}
+          runs={firing.runs}
+          current={row.head.id}
+          onSelect={onSelect}
+        />
+      )}
+      {firing?.replay && <TextBlock title="Run it again, in a terminal" text={firing.replay} />}
       {blocks.map((block) => (
         <TextBlock key={block.title} {...block} />
       ))}
-      {trigger && <HookInput trigger={trigger} />}
+      {trigger && events[0]?.data.input === undefined && <HookInput trigger={trigger} />}
       {listed.length + blocks.length === 0 && (
         <p className="text-muted">This event has only the fields that all have. They are under JSON.</p>
       )}

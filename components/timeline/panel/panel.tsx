@@ -91,7 +91,16 @@ function Content({ session, findings, model, row, tab, onSelect }: PanelProps) {
   if (events === "failed")
     return <p className="text-danger">The event could not be loaded. Is the console running?</p>;
   if (tab === "Details")
-    return <Details model={model} findings={findings} row={row} events={events} hookEvent={hookEvent} />;
+    return (
+      <Details
+        model={model}
+        findings={findings}
+        row={row}
+        events={events}
+        hookEvent={hookEvent}
+        onSelect={onSelect}
+      />
+    );
   if (tab === "JSON")
     return events.map(({ id, kind, data }) => <TextBlock key={id} title={kind} text={asText(data)} />);
   const borneOut = findings.filter(({ evidence }) => events.some(({ id }) => evidence.includes(id)));

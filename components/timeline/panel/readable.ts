@@ -1,5 +1,7 @@
 import { structuredPatch } from "diff";
+import type { HookRun } from "@/lib/events/hook-run";
 import { relativeTo } from "@/lib/text/format";
+import { unique } from "@/lib/text/group";
 
 export interface Block {
   title: string;
@@ -111,10 +113,55 @@ function ofCall({ tool_name, tool_input, tool_response, error, cwd }: Data): Rea
   return fieldsOf({ ...input, stdout, stderr, error });
 }
 
+/** Only the tap keeps an input. It is shown as it came when it does not parse, as after shortening. */
+function ofTappedRun(run: HookRun): Readable {
+  const {
+    input = "",
+    inputRedacted,
+    shortened,
+    env = {},
+    stateBefore = [],
+    stateAfter,
+    cwd,
+    pluginRoot,
+    ...rest
+  } = run;
+  const { facts, blocks } = fieldsOf({ ...rest, directory: cwd, onlyTheStartOf: shortened?.join(", ") });
+  const stateOf = (state: HookRun["stateAfter"], path: string) => {
+    const file = state?.find((one) => one.path === path);
+    if (!file) return state ? "absent" : "unknown";
+    return file.iteration === null ? "present" : `iteration ${file.iteration}`;
+  };
+  const states = unique([...stateBefore, ...(stateAfter ?? [])].map(({ path }) => path)).map((path) => {
+    const [before, after] = [stateOf(stateBefore, path), stateOf(stateAfter, path)];
+    return `${relativeTo(cwd, path)}: ${before === after ? `${before}, unchanged` : `${before} → ${after}`}`;
+  });
+  const more = [
+    { title: "State before and after", text: states.join("\n") },
+    { title: inputRedacted ? "Input, less its secrets" : "Input", text: indented(input) },
+    {
+      title: "Variables",
+      text: Object.entries(env)
+        .map((pair) => pair.join("="))
+        .join("\n"),
+    },
+  ];
+  return { facts, blocks: [...blocks, ...more.filter(({ text }) => text)] };
+}
+
+function indented(json: string): string {
+  try {
+    return asText(JSON.parse(json));
+  } catch {
+    return json;
+  }
+}
+
 /** The data of a row's events, for a person. A kind that we do not know shows its fields as they are. */
 export function readableOf(events: { kind: string; data: Data }[]): Readable {
   const data: Data = Object.assign({}, ...events.map((event) => event.data));
   if (data.tool_input !== undefined) return ofCall(data);
+  if (events[0]?.kind === "hook.run" && data.input !== undefined) return ofTappedRun(data as HookRun);
   if (events[0]?.kind === "hijack.prevented") {
     const { plugin, stateFile, command, prompt } = data;
     return fieldsOf({ plugin, stateFile, hookNotRun: command, prompt });

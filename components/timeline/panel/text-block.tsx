@@ -1,7 +1,7 @@
-import { Check, Copy } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
+import { CopyButton } from "@/components/ui/copy-button";
 import { plural } from "@/lib/text/format";
 import type { Block } from "./readable";
 
@@ -16,22 +16,13 @@ const lineLooks: Record<string, string> = {
 
 export function TextBlock({ title, text, form }: Block) {
   const [cut, setCut] = useState(FIRST_CUT);
-  const [copied, setCopied] = useState(false);
   const shown = text.slice(0, cut);
 
   return (
     <div>
       <div className="flex items-center justify-between">
         <h3 className="truncate font-medium text-muted text-xs">{title}</h3>
-        <Button
-          variant="quiet"
-          small
-          aria-label={`${copied ? "Copied" : "Copy"} ${title}`}
-          onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
-          onBlur={() => setCopied(false)}
-        >
-          {copied ? <Check className="text-good" /> : <Copy />}
-        </Button>
+        <CopyButton text={text} what={title} />
       </div>
       <pre
         className={cx(

@@ -1,0 +1,140 @@
+"use client";
+
+import { AlertDialog } from "@base-ui/react/alert-dialog";
+import { useState, useTransition } from "react";
+import { SettingsDiff } from "@/components/install/settings-diff";
+import { perform, unanswered } from "@/components/ui/action-button";
+import { Button, buttonClass } from "@/components/ui/button";
+import { cx } from "@/components/ui/classes";
+import type { Action } from "@/components/ui/outcome";
+import { panelClass } from "@/components/ui/page";
+import { Path } from "@/components/ui/path";
+import type { Flip, FlipPreview, Switches } from "@/lib/events/switches";
+
+const parts = [
+  {
+    part: "tap",
+    name: "Tap",
+    does: "Records the input, output and time of every shell hook, silent ones too, by running it through a small script.",
+    without: "Hooks run directly again, and the guard goes off too. What was recorded stays.",
+  },
+  {
+    part: "guard",
+    name: "Guard",
+    does: "Keeps a loop’s Stop hook from running in any session but its owner’s. It works through the tap.",
+    without: "A loop with no owner in its state file can capture other sessions again. The tap stays on.",
+  },
+] as const;
+
+const wayNames = { local: "Only in this project", force: "No other machine reads it" };
+
+interface SwitchesProps {
+  state: Switches;
+  project: string | null;
+  preview(flip: Flip): Promise<FlipPreview>;
+  apply: Action<Flip>;
+}
+
+/** A switch only asks. Nothing is written until the change has been shown. */
+export function HookSwitches({ state, project, preview, apply }: SwitchesProps) {
+  const [asked, setAsked] = useState<{ flip: Flip; answer: FlipPreview }>();
+  const [pending, startTransition] = useTransition();
+  const ask = (flip: Flip) =>
+    startTransition(async () => {
+      const answer = await preview(flip).catch(() => ({ refusal: unanswered.message, ways: [] }));
+      setAsked({ flip, answer });
+    });
+
+  return (
+    <div className={cx(panelClass, "grid grid-cols-2 divide-x")}>
+      {parts.map(({ part, name, does }) => (
+        <div key={part} className="flex items-start gap-3 px-3 py-2.5">
+          <button
+            type="button"
+            role="switch"
+            aria-label={name}
+            aria-checked={state[part]}
+            aria-busy={pending}
+            onClick={() => ask({ part, on: !state[part], project })}
+            className="group mt-0.5 h-4 w-7 shrink-0 cursor-pointer rounded-full bg-muted/70 p-0.5 outline-offset-2 transition aria-busy:cursor-progress aria-checked:bg-good"
+          >
+            <span className="block size-3 rounded-full bg-surface transition group-aria-checked:translate-x-3" />
+          </button>
+          <p className="text-muted">
+            <span className="mr-1 font-medium text-ink">{name}</span> {does}
+          </p>
+        </div>
+      ))}
+      <AlertDialog.Root open={asked !== undefined} onOpenChange={() => setAsked(undefined)}>
+        {asked && (
+          <Question
+            {...asked}
+            onWay={ask}
+            onAgree={() => startTransition(() => perform(() => apply(asked.flip)))}
+          />
+        )}
+      </AlertDialog.Root>
+    </div>
+  );
+}
+
+interface QuestionProps {
+  flip: Flip;
+  answer: FlipPreview;
+  onWay(flip: Flip): void;
+  onAgree(): void;
+}
+
+function Question({ flip, answer, onWay, onAgree }: QuestionProps) {
+  const words = parts.find(({ part }) => part === flip.part);
+  const direction = flip.on ? "on" : "off";
+  const caution = "refusal" in answer ? answer.refusal : answer.warning;
+  return (
+    <AlertDialog.Portal>
+      <AlertDialog.Backdrop className="fixed inset-0 z-20 bg-scrim" />
+      <AlertDialog.Popup className="fixed top-1/8 left-1/2 z-20 flex max-h-3/4 w-2xl -translate-x-1/2 flex-col gap-3 overflow-y-auto rounded-xl border border-edge bg-surface p-5 shadow-2xl">
+        <AlertDialog.Title className="font-semibold text-base">
+          Switch the {flip.part} {direction}?
+        </AlertDialog.Title>
+        <AlertDialog.Description className="-mt-1.5 text-muted">
+          {flip.on ? words?.does : words?.without}
+        </AlertDialog.Description>
+        {caution && (
+          <p className="wrap-anywhere rounded-lg bg-warning-soft px-3 py-2 text-warning">{caution}</p>
+        )}
+        {"changes" in answer && answer.changes.length === 0 && (
+          <p>
+            No settings file changes. Running sessions feel it at once, in every project that has the tap.
+          </p>
+        )}
+        {"changes" in answer &&
+          answer.changes.map(({ file, before, after }) => (
+            <div key={file} className={cx(panelClass, "shrink-0")}>
+              <div className="border-b bg-canvas px-4 py-1.5">
+                <Path path={file} />
+              </div>
+              <SettingsDiff before={before} after={after} />
+            </div>
+          ))}
+        <div className="mt-2 flex justify-end gap-2">
+          <AlertDialog.Close className={buttonClass({})}>Go back</AlertDialog.Close>
+          {"refusal" in answer ? (
+            answer.ways.toReversed().map((way) => (
+              <Button
+                key={way}
+                variant={way === "local" ? "primary" : "secondary"}
+                onClick={() => onWay({ ...flip, way })}
+              >
+                {wayNames[way]}
+              </Button>
+            ))
+          ) : (
+            <AlertDialog.Close className={buttonClass({ variant: "primary" })} onClick={onAgree}>
+              Switch {direction}
+            </AlertDialog.Close>
+          )}
+        </div>
+      </AlertDialog.Popup>
+    </AlertDialog.Portal>
+  );
+}

@@ -1,0 +1,17 @@
+import * as z from "zod";
+
+export type Switches = Record<"tap" | "guard", boolean>;
+
+export const flipSchema = z.object({
+  part: z.enum(["tap", "guard"]),
+  on: z.boolean(),
+  project: z.string().nullable(),
+  /** Out of a refusal: the project's local settings, or the user's although they may be shared. */
+  way: z.enum(["local", "force"]).optional(),
+});
+
+export type Flip = z.infer<typeof flipSchema>;
+
+export type FlipPreview =
+  | { changes: { file: string; before: string; after: string }[]; warning?: string }
+  | { refusal: string; ways: NonNullable<Flip["way"]>[] };
