@@ -77,13 +77,14 @@ export function planReplay(context: ReplayContext, id: number, options: ReplayOp
     );
   }
 
+  const needsRoot = command.includes("CLAUDE_PLUGIN_ROOT");
   const env = environmentOf(context.env, {
     CLAUDE_PROJECT_DIR: project ?? cwd,
     CLAUDE_CODE_SESSION_ID: logged.sessionId ?? undefined,
-    CLAUDE_PLUGIN_ROOT: definition?.plugin?.root ?? context.env.CLAUDE_PLUGIN_ROOT,
+    CLAUDE_PLUGIN_ROOT: definition?.plugin?.root ?? (needsRoot ? context.env.CLAUDE_PLUGIN_ROOT : undefined),
     ...(imported ? {} : recorded?.env),
   });
-  if (command.includes("CLAUDE_PLUGIN_ROOT") && !env.CLAUDE_PLUGIN_ROOT)
+  if (needsRoot && !env.CLAUDE_PLUGIN_ROOT)
     throw new Refusal(
       "The log does not say which plugin this is. Set CLAUDE_PLUGIN_ROOT to its folder, then try again.",
     );
