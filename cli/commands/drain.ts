@@ -20,4 +20,5 @@ export const drainCommand = new Command("drain").action(async () => {
   await sleep(TURN_SETTLES_MS);
   queue.release();
   await ingest.poll();
+  await ingest.prune();
 });

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { unindexSession } from "@/db/writes/search";
 import { createStory } from "@/e2e/support/story";
 import { search } from "./search";
 
@@ -97,7 +96,7 @@ test("follows an enrichment, a rebuild and a session's removal", async () => {
   await story.context.ingest.rebuild();
   expect(await story.find("pair")).toMatchObject([{ id: enriched[0].id }]);
 
-  unindexSession(story.context.db, session.id);
+  await story.context.ingest.forget(session.id);
   expect(await story.find("pair")).toEqual([]);
 });
 

@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { ID_BITS } from "@/db/queries/search";
-import { events } from "@/db/schema/events";
 
 /**
  * An event's rowid in the index is its second and then its id. FTS5 can walk rowids backwards and stop early,
@@ -22,11 +21,5 @@ export function searchWriter({ $client }: Db) {
     remove: ({ id, at }: Placed) => void remove.run(at.getTime(), id),
   };
 }
-
-/** It finds the session's entries through its events, so those must go afterwards. */
-export const unindexSession = (db: Db, sessionId: string) =>
-  void db.run(
-    sql`delete from search where rowid in (select ${sql.raw(rowidOf("at", "id"))} from ${events} where ${events.sessionId} = ${sessionId})`,
-  );
 
 export const clearSearch = (db: Db) => void db.run(sql`insert into search (search) values ('delete-all')`);

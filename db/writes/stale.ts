@@ -1,5 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
+import { findings } from "@/db/schema/findings";
 import { stale } from "@/db/schema/stale";
 
 export type Stale = typeof stale.$inferSelect;
@@ -21,4 +22,13 @@ export const staleWorktrees = (db: Db): Stale[] => db.select().from(stale).all()
 
 export function markFresh(db: Db, worktree: string): void {
   db.delete(stale).where(eq(stale.worktree, worktree)).run();
+}
+
+/** Every work tree that has a finding, which may cite an event that is gone. */
+export function markAllStale(db: Db): void {
+  const rows = db.selectDistinct({ worktree: findings.worktree }).from(findings).all();
+  markStale(
+    db,
+    rows.map(({ worktree }) => worktree),
+  );
 }

@@ -33,6 +33,7 @@ export const scriptNames = [
   "node_modules",
   "releases",
   "installs.json",
+  "edition.json",
   "tap.on",
   "guard.on",
   "guard.sh",

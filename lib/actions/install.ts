@@ -22,6 +22,7 @@ import { installCommands } from "./install-commands";
 import { backUp, knownSettingsFiles, remember } from "./install-ledger";
 import { installScripts, recorderOf } from "./install-scripts";
 import { installTap, planTap, switchTap, type TapOptions } from "./install-tap";
+import { noteEdition } from "./refresh-hooks";
 
 export { tapState } from "./install-tap";
 
@@ -53,6 +54,7 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   createHome(places.home);
   installScripts(places);
   installTap(places, plan.tap);
+  noteEdition(places);
   installCommands(places, plan.clientVersion);
   remember(places, plan.file, entry);
   const backup = plan.changed ? backUp(places, settings) : null;

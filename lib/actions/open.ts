@@ -3,12 +3,14 @@ import type { Env } from "@/lib/claude/paths";
 import { createHome } from "@/lib/home/paths";
 import { createIngest, type Ingest } from "@/lib/ingest/ingest";
 import { type Context, placesOf } from "./context";
+import { refreshHooks } from "./refresh-hooks";
 
 /** Opens the database, making it and its folder if they are not there. */
 export function openContext(env: Env): Context & { ingest: Ingest } {
   const places = placesOf(env);
   createHome(places.home);
   const sources = { ...places, db: openDb(places.home.database) };
+  refreshHooks(places);
   const ingest = createIngest(sources);
   return { ...sources, ingest, refresh: ingest.refresh };
 }

@@ -1,4 +1,5 @@
 import { findTaskVersion } from "@/db/queries/tasks";
+import { WITHHELD } from "@/lib/events/retention";
 import { describeTaskFault } from "@/lib/events/task";
 import { spoolFact } from "@/lib/home/spool";
 import { oneLine, shortId } from "@/lib/text/format";
@@ -22,6 +23,9 @@ export async function restoreTask(context: Context, versionId: string): Promise<
   const name = `Version ${shortId(version.id)} of task ${taskId}`;
   if (state === "listed" || state === "updated" || state === "mended") {
     throw new Refusal(`${name} was not lost: it is ${state}. See \`hookscope tasks\` for those that were.`);
+  }
+  if ((version.text ?? version.task?.subject) === WITHHELD) {
+    throw new Refusal(`${name} was recorded in metadata-only mode, so its text is not known.`);
   }
   const text = version.text ?? JSON.stringify(version.task);
   const { value: draft, fault } = readDraft(text);

@@ -2,6 +2,7 @@ import type { EventOf } from "@/lib/events/event";
 import type { History } from "@/lib/events/history";
 import type { Loop } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
+import { WITHHELD } from "@/lib/events/retention";
 import { groupBy } from "@/lib/text/group";
 import {
   loopWords,
@@ -60,7 +61,10 @@ export const isRalph = ({ loop, start }: LoopRun) =>
 /** Works out which loop, if any, each of a work tree's blocks belongs to. */
 const everyRun = shared((history): LoopRun[] => {
   const blocks = stopBlocks(history);
-  const filed = history.loops.map((loop) => fromFile(history, loop));
+  // Only its words tell a loop's blocks from any other hook's.
+  const filed = history.loops
+    .filter(({ prompt }) => prompt !== WITHHELD)
+    .map((loop) => fromFile(history, loop));
   const taken = new Set(filed.map(({ start }) => start?.event.id));
   const unfiled = startsIn(history, blocks.length > 0 ? {} : { mentioning: loopWords }).filter(
     ({ form, event }) => form !== "prompt" && !taken.has(event.id),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { WITHHELD } from "./retention";
 
 export const taskStatuses = ["pending", "in_progress", "completed"] as const;
 
@@ -87,6 +88,7 @@ export const notableStates = [...presentStates, "overwritten"] as const;
 /** Whether `task restore` has something to do: the task is lost, or is whole but for its name. */
 export const isRestorable = ({ state, task, fault, restoredAs }: TaskVersion) =>
   restoredAs === null &&
+  task?.subject !== WITHHELD &&
   ((state === "overwritten" && task !== null) ||
     ((state === "overwritten" || state === "invisible") && fault?.field === "id"));
 

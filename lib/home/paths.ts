@@ -20,6 +20,8 @@ export function homePaths(env: Env) {
     reaperCall: join(root, "reaper.called"),
     /** The sessions whose files the reaper is moving just now. */
     reaping: join(root, "reaper.sessions"),
+    /** Its time is that of the last pruning. */
+    pruned: join(root, "pruned"),
     spool: join(root, "spool"),
     /** The runs of hooks that the tap has seen, until they are drained. */
     tap: join(root, "tap"),

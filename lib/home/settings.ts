@@ -3,6 +3,7 @@ import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { mutesSchema } from "@/lib/events/mutes";
+import { retentionSchema } from "@/lib/events/retention";
 import { describeFault, parseJson, placeOf } from "@/lib/text/json";
 import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
 import type { HomePaths } from "./paths";
@@ -12,14 +13,22 @@ const settingsSchema = z.strictObject({
   /** Whether SessionStart moves our own leftovers to the trash. */
   autoReap: z.boolean().default(true),
   mute: mutesSchema.prefault({}),
+  retention: retentionSchema.prefault({}),
+  /** Whether prompts, replies and all other content stay out of the database. */
+  metadataOnly: z.boolean().default(false),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
 
 const defaults = settingsSchema.parse({});
 
-/** What holds while the file cannot be understood: it may say no, so nothing is removed unasked. */
-const cautious: Settings = { ...defaults, autoReap: false };
+/** What holds while the file cannot be understood: it may say no, so nothing is removed or kept unasked. */
+const cautious = (text: string | undefined): Settings => ({
+  ...defaults,
+  autoReap: false,
+  retention: { days: null, gigabytes: null },
+  metadataOnly: text === undefined || /metadata[-_]?only\b(?!\W*false)/i.test(text),
+});
 
 export interface ReadSettings {
   settings: Settings;
@@ -29,10 +38,12 @@ export interface ReadSettings {
 
 /** hookscope's own settings. It never throws. */
 export function readSettings(home: HomePaths): ReadSettings {
+  let text: string | undefined;
   try {
-    return { settings: parseSettings(home, readText(home)) };
+    text = readText(home);
+    return { settings: parseSettings(home, text) };
   } catch (error) {
-    return { settings: cautious, fault: messageOf(error) };
+    return { settings: cautious(text), fault: messageOf(error) };
   }
 }
 

@@ -12,6 +12,7 @@ import type { HomePaths } from "@/lib/home/paths";
 import { sum } from "@/lib/text/group";
 import { findingsUpdater } from "./findings";
 import { openJournal } from "./journal";
+import { retentionOf } from "./retention";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
 import { scanHookScripts } from "./sources/hook-scripts";
@@ -39,7 +40,7 @@ export type Ingest = ReturnType<typeof createIngest>;
 /** Brings every source into the log, at three depths. Any number of processes may do so at once. */
 export function createIngest({ db, env, home, claude }: Sources) {
   const inferences = [taskCalls(db, claude), clears(db)];
-  const journal = openJournal(db, home.lock, env.HOME, (seen, session) =>
+  const journal = openJournal(db, home, env.HOME, (seen, session) =>
     inferences.flatMap((infer) => infer(seen, session)),
   );
   const tasks = taskSource(db, claude, env);
@@ -105,6 +106,13 @@ export function createIngest({ db, env, home, claude }: Sources) {
     await updateFindings({ paced });
   }
 
+  async function refresh(): Promise<void> {
+    await readRecent();
+    await scan();
+  }
+
+  const retention = retentionOf(journal, db, home, refresh);
+
   return {
     /** The spool alone. Follow it with a `poll`, for no other process will hear of the sessions that were in it. */
     readSpool,
@@ -127,10 +135,9 @@ export function createIngest({ db, env, home, claude }: Sources) {
     },
 
     /** All but the import of history, for which an action never waits. */
-    async refresh(): Promise<void> {
-      await readRecent();
-      await scan();
-    },
+    refresh,
+    prune: retention.prune,
+    forget: retention.forget,
 
     /** Everything. `folders` are searched for loops and settings even though no session is known to have run there. */
     async catchUp(
@@ -149,6 +156,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
 
     /** Makes every projection again from the log. */
     async rebuild(): Promise<void> {
+      await retention.finish();
       await journal.replay();
       await scan();
     },

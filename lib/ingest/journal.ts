@@ -1,15 +1,18 @@
 import { openLock } from "@/db/lock";
+import { refuseNewer } from "@/db/migrate";
 import type { Db } from "@/db/open";
 import { clearProjections, logWriter, readLog } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
 import { locate } from "@/lib/claude/worktree";
 import type { OwnFact } from "@/lib/events/kinds";
 import type { Observation } from "@/lib/events/observation";
+import type { HomePaths } from "@/lib/home/paths";
+import { type AdmissionRules, createAdmission } from "./admission";
 import { createProjector } from "./projections/projector";
 import { redact } from "./redact";
 
 /** One transaction's way into the log. */
-export interface Batch {
+export interface Batch extends AdmissionRules {
   record(observation: Observation): void;
   /** Records what a scan has just found. */
   found(sessionId: string | null, fact: OwnFact, when?: Pick<Observation, "at" | "since">): void;
@@ -26,20 +29,23 @@ export type Inference = (seen: Observation, session: Readonly<StoredSession>) =>
 const BATCH_MS = 150;
 
 /** The only writer of the log. Each batch is one transaction, under a lock that every process shares. */
-export function openJournal(db: Db, lockFile: string, userHome?: string, infer?: Inference) {
-  const lock = openLock(lockFile);
+export function openJournal(db: Db, home: HomePaths, userHome?: string, infer?: Inference) {
+  const lock = openLock(home.lock);
   const log = logWriter(db);
   const projector = createProjector(db);
+  const admission = createAdmission(db, home);
   const touched = new Set<string>();
   let finds = 0;
 
   function record(observation: Observation): void {
+    if (!admission.admits(observation)) return;
     const logged = log.append({
       ...observation,
       key: redact(observation.key),
-      data: redact(observation.data),
+      data: redact(admission.rules.kept(observation.kind, observation.data)),
     });
     if (!logged) return;
+    admission.noteArrival(logged.seq);
     projector.project(logged);
     const session = logged.sessionId === null ? undefined : projector.session(logged.sessionId);
     if (session && logged.source !== "import") infer?.(logged, session).forEach(record);
@@ -56,9 +62,11 @@ export function openJournal(db: Db, lockFile: string, userHome?: string, infer?:
 
   function transact<Result>(work: () => Result): Result {
     try {
+      refuseNewer(db.$client);
       return db.transaction(work, { behavior: "immediate" });
     } finally {
       projector.reset();
+      admission.reset();
     }
   }
 
@@ -69,6 +77,7 @@ export function openJournal(db: Db, lockFile: string, userHome?: string, infer?:
         const afterwards: (() => void)[] = [];
         const result = transact(() => {
           const result = work({
+            ...admission.rules,
             record,
             found,
             session: projector.session,
@@ -85,6 +94,9 @@ export function openJournal(db: Db, lockFile: string, userHome?: string, infer?:
         for (const action of afterwards) action();
         return result;
       }),
+
+    /** Under the lock, for what SQLite cannot do in a transaction. */
+    alone: lock.hold,
 
     /** The sessions that have had news since this was last asked. */
     takeTouched(): string[] {

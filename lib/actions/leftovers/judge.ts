@@ -1,4 +1,5 @@
 import { realpath } from "node:fs/promises";
+import { getTombstone } from "@/db/queries/retention";
 import { getSession } from "@/db/queries/sessions";
 import { statusOf } from "@/lib/claude/liveness";
 import type { Leftover } from "@/lib/events/leftover";
@@ -35,7 +36,9 @@ export async function judge(
   const session = sessionId === null ? undefined : getSession(sight.db, sessionId);
   const project = candidate.project ?? session?.project ?? null;
   // Of a session that was never recorded, the files are all that we know.
-  const lastEventAt = session?.lastEventAt ?? changedAt;
+  const tombstone = sessionId === null || session ? undefined : getTombstone(sight.db, sessionId);
+  const lastEventAt =
+    session?.lastEventAt ?? (tombstone && tombstone.until > changedAt ? tombstone.until : changedAt);
   const verdict = (mayGo: boolean, reason: string, more?: Partial<Leftover>) => ({
     leftover: { path, kind, bytes, sessionId, project, reason, lastEventAt, loopId: loop?.id, ...more },
     mayGo,
@@ -44,7 +47,9 @@ export async function judge(
   if (session && isImported(session.worktree)) {
     return verdict(false, "it is named after an imported session", { sessionId: null, project: null });
   }
-  const status = sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt }, sight.survey));
+  const seen = sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt }, sight.survey));
+  // No process is recorded for a forgotten session, which may well run on.
+  const status = tombstone?.forgotten && seen !== "live" ? "unknown" : seen;
   if (status === "live") return verdict(false, statusPhrases.live);
 
   const obstacle =

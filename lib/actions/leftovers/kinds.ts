@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { getTombstone } from "@/db/queries/retention";
 import { getSession } from "@/db/queries/sessions";
 import { sessionsOfList } from "@/db/queries/tasks";
 import type { Context } from "@/lib/actions/context";
@@ -13,6 +14,7 @@ import {
 } from "@/lib/claude/session-files";
 import type { LeftoverKind } from "@/lib/events/leftover";
 import type { Loop } from "@/lib/events/loop";
+import { listTombstone } from "@/lib/events/retention";
 import type { Session } from "@/lib/events/session";
 import { isOurFolder } from "@/lib/home/trash-files";
 import { lingeringWriter } from "./lingering";
@@ -74,6 +76,7 @@ export const kindRules: Record<LeftoverKind, KindRules> = {
     objection: ({ db, clients }, { sessionId: list }) =>
       list !== null &&
       (clients.some(({ sharedList }) => sharedList === list) ||
+        getTombstone(db, listTombstone(list)) ||
         sessionsOfList(db, list).some(({ id }) => id !== list))
         ? "it is a shared task list"
         : undefined,

@@ -5,6 +5,7 @@ import type { Context } from "@/lib/actions/context";
 import { isStateOf, readLoopFile } from "@/lib/claude/loop-state";
 import { dataOf } from "@/lib/events/kinds";
 import type { Loop } from "@/lib/events/loop";
+import { WITHHELD } from "@/lib/events/retention";
 import type { Session } from "@/lib/events/session";
 import { oneLine, shortId } from "@/lib/text/format";
 import type { KindRules } from "./kinds";
@@ -37,7 +38,9 @@ function isDrivenBy({ db }: Context, session: Session, loop: Loop): boolean {
   const hasOwn = listLoops(db, { worktree: loop.worktree, status: "active" }).some(
     (other) => other.id !== loop.id && other.owner === session.id && other.prompt === loop.prompt,
   );
-  if (prompt === "" || hasOwn) return false;
+  if (prompt === "" || (hasOwn && prompt !== WITHHELD)) return false;
   const blocks = listEvents(db, { sessionId: session.id, kinds: ["stop.block"], from: loop.startedAt });
-  return blocks.items.some(({ data }) => oneLine(dataOf("stop.block", data).reason, 2000).includes(prompt));
+  const mayQuoteIt = (reason: string) =>
+    [reason, prompt].includes(WITHHELD) || oneLine(reason, 2000).includes(prompt);
+  return blocks.items.some(({ data }) => mayQuoteIt(dataOf("stop.block", data).reason));
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { WITHHELD } from "@/lib/events/retention";
 import type { TaskVersion } from "@/lib/events/task";
 import { isObject, parseJson } from "@/lib/text/json";
 
@@ -53,11 +54,13 @@ export function stateOf(version: TaskVersion, later: readonly TaskVersion[]): Ta
 function isSameTask({ task }: TaskVersion, later: readonly TaskVersion[]): boolean {
   const heir = later.find((version) => subjectOf(version) !== undefined || version.removedAt);
   if (heir?.intent) return heir.intent === "update";
-  return heir !== undefined && subjectOf(heir) === task?.subject;
+  const subjects = heir ? [subjectOf(heir), task?.subject] : [];
+  return heir !== undefined && (subjects[0] === subjects[1] || subjects.includes(WITHHELD));
 }
 
 /** A file that the client skips may still say which task it is. */
 function subjectOf({ task, text }: TaskVersion): unknown {
+  if (text === WITHHELD) return text;
   const content = task ?? parseJson(text ?? "").value;
   return isObject(content) ? content.subject : undefined;
 }

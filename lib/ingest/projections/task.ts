@@ -11,7 +11,7 @@ import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
 import { around, stateOf, twinOf } from "./task-versions";
 
-export const isAboutTaskFile = ({ kind, data }: Logged) =>
+export const isAboutTaskFile = ({ kind, data }: Pick<Logged, "kind" | "data">) =>
   kind === "task.write" || kind === "note.task" || (kind === "json.rejected" && data.list !== undefined);
 
 /**

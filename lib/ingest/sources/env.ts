@@ -77,7 +77,7 @@ function record(batch: Batch, { sessionId, files, stamp }: EnvFolder): void {
     const { exports, tornLine } = readExports((bytes <= MAX_BYTES && textOf(file)) || "");
     const kept = exports.slice(0, MAX_EXPORTS);
     for (const { lastLine: _, count: __, ...assignment } of kept) {
-      const data = redact({ ...assignment, file });
+      const data = redact(batch.kept("env.export", { ...assignment, file }));
       // Two secrets look the same once redacted, and a hash of either would give it away.
       const twin = twinOf(exportKey(data), assignment.value);
       const key = exportKey(data) + (twin > 0 ? `:${twin}` : "");

@@ -27,6 +27,7 @@ export async function importIncident(journal: Journal, db: Db, path: string): Pr
     const source = "import";
     if (entry.type === "session") {
       const { id: sessionId, lastEventAt: at, worktree, repository } = entry.session;
+      if (batch.isForgotten(sessionId)) return;
       const known = getSession(db, sessionId);
       if (known && !isImported(known.worktree)) return void imported.alreadyHere.push(sessionId);
       const data = {

@@ -45,7 +45,7 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
   }
 
   for (const file of files.filter((file) => !isMidRewrite(file))) {
-    const data = redact(loopStateSchema.parse(file));
+    const data = redact(batch.kept("note.loop", loopStateSchema.parse(file)));
     const known = getLoop(db, file.loopId);
     if (known?.status === "active") {
       if (hasMoved(known, data))

@@ -51,7 +51,7 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
 
     for (const { path, modifiedAt, text } of files) {
       if (text === null) continue;
-      const { fact, content } = readFile(list, path, text, clientVersion);
+      const { fact, content } = readFile(batch, list, path, text, clientVersion);
       const versions: TaskVersion[] = known.get(path) ?? [];
       const last = versions.at(-1);
       const twinAt = (writtenAt: Date) => twinOf(versions, { ...content, intent: null, writtenAt });
@@ -123,14 +123,26 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
 }
 
 /** The fact that a file stands for, and its content as the log will have it. */
-function readFile(list: string, path: string, whole: string, clientVersion: () => string | null) {
+function readFile(
+  batch: Batch,
+  list: string,
+  path: string,
+  whole: string,
+  clientVersion: () => string | null,
+) {
   const { value, fault } = judgeTaskFile(path, whole, clientVersion);
   if (value) {
-    const fact: OwnFact = { kind: "task.write", data: { list, path, task: value, writer: "unknown" } };
+    const fact: OwnFact = {
+      kind: "task.write",
+      data: batch.kept("task.write", { list, path, task: value, writer: "unknown" }),
+    };
     // Through JSON as the log's copy has been, which has no -0 and no Infinity.
-    return { fact, content: { task: JSON.parse(JSON.stringify(redact(value))) as Task, text: null } };
+    return {
+      fact,
+      content: { task: JSON.parse(JSON.stringify(redact(fact.data.task))) as Task, text: null },
+    };
   }
   const text = whole.slice(0, MAX_REJECTED_TEXT);
   const fact: OwnFact = { kind: "json.rejected", data: { what: "task", list, place: path, text, ...fault } };
-  return { fact, content: { task: null, text: redact(text) } };
+  return { fact, content: { task: null, text: redact(batch.kept(fact.kind, fact.data).text) } };
 }

@@ -4,6 +4,7 @@ import type { Transcript } from "@/lib/claude/transcript/files";
 import { memorySchema } from "@/lib/claude/transcript/memory";
 import { readLines } from "@/lib/claude/transcript/read";
 import type { Batch } from "@/lib/ingest/journal";
+import { metadataOfMemory } from "@/lib/ingest/metadata";
 import { redact } from "@/lib/ingest/redact";
 import { isDeeperThan, MAX_DEPTH } from "@/lib/text/json";
 import { codeOf } from "@/lib/text/refusal";
@@ -53,7 +54,9 @@ export function readOn(
   if (isDeeperThan(MAX_DEPTH, memory)) memory.calls = {};
 
   const { offset, tail, atEnd, restarted } = next;
-  cursors.save({ path, offset, tail, stamp: atEnd ? stampOf(stat) : "", memory: redact(memory) });
+  const kept = batch.isMetadataOnly() ? metadataOfMemory(memory) : memory;
+  const remembered = batch.isForgotten(transcript.sessionId) ? {} : redact(kept);
+  cursors.save({ path, offset, tail, stamp: atEnd ? stampOf(stat) : "", memory: remembered });
   return { bytes: offset - (restarted ? 0 : (cursor?.offset ?? 0)), atEnd };
 }
 

@@ -1,0 +1,15 @@
+import * as z from "zod";
+
+/** Null is no limit. */
+export const retentionSchema = z.strictObject({
+  days: z.number().min(1).nullable().default(90),
+  gigabytes: z.number().positive().nullable().default(2),
+});
+
+export type Retention = z.infer<typeof retentionSchema>;
+
+/** Stands for a text in metadata-only mode. Two of them are not known to be the same, nor to differ. */
+export const WITHHELD = "[not recorded]";
+
+/** The id of a shared task list's tombstone. No session has it, since a session's id names a file. */
+export const listTombstone = (list: string) => `list/${list}`;
