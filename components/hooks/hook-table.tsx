@@ -6,7 +6,7 @@ import { type Column, Table } from "@/components/ui/table";
 import { placeOfHook } from "@/lib/events/hook";
 import type { HookOrder, HookReport } from "@/lib/events/hook-report";
 import type { Timings } from "@/lib/events/hook-run";
-import { formatDuration, plural, relativeTo } from "@/lib/text/format";
+import { formatTotal, plural, relativeTo } from "@/lib/text/format";
 
 interface HookTableProps {
   hooks: HookReport[];
@@ -30,7 +30,7 @@ export function HookTable({ hooks, project, failuresHref, order, orderHref }: Ho
     right: true,
     optional,
     sort: sort(field),
-    cell: ({ timings }) => (timings ? formatDuration(timings[field]) : nothing),
+    cell: ({ timings }) => (timings ? formatTotal(timings[field]) : nothing),
   });
   const mostMs = Math.max(1, ...hooks.map(({ timings }) => timings?.totalMs ?? 0));
 
@@ -77,7 +77,7 @@ export function HookTable({ hooks, project, failuresHref, order, orderHref }: Ho
             timings ? (
               <div className="flex items-center gap-2">
                 <Bar share={timings.totalMs / mostMs} className="text-accent" />
-                <span className="w-12">{formatDuration(timings.totalMs)}</span>
+                <span className="w-12">{formatTotal(timings.totalMs)}</span>
               </div>
             ) : (
               nothing

@@ -15,13 +15,13 @@ const parts = [
   {
     part: "tap",
     name: "Tap",
-    does: "Records the input, output and time of every shell hook, silent ones too, by running it through a small script.",
+    does: "Records the input, output and time of every shell hook, silent ones too.",
     without: "Hooks run directly again, and the guard goes off too. What was recorded stays.",
   },
   {
     part: "guard",
     name: "Guard",
-    does: "Keeps a loop’s Stop hook from running in any session but its owner’s. It works through the tap.",
+    does: "Keeps a loop’s Stop hook out of every session but its owner’s. It needs the tap.",
     without: "A loop with no owner in its state file can capture other sessions again. The tap stays on.",
   },
 ] as const;

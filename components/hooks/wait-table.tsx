@@ -2,7 +2,7 @@ import { SessionLink, type SessionsById } from "@/components/sessions/session-li
 import { Bar } from "@/components/ui/bar";
 import { Table } from "@/components/ui/table";
 import { formatShare, type SessionWait, WAIT_EVENTS } from "@/lib/events/hook-wait";
-import { formatDuration, plural } from "@/lib/text/format";
+import { formatTotal, plural } from "@/lib/text/format";
 
 export const WaitTable = ({ waits, sessions }: { waits: SessionWait[]; sessions: SessionsById }) => (
   <Table
@@ -19,8 +19,8 @@ export const WaitTable = ({ waits, sessions }: { waits: SessionWait[]; sessions:
           </div>
         ),
       },
-      { name: "At work", width: "w-20", right: true, cell: ({ workingMs }) => formatDuration(workingMs) },
-      { name: "On hooks", width: "w-22", right: true, cell: ({ waitedMs }) => formatDuration(waitedMs) },
+      { name: "At work", width: "w-20", right: true, cell: ({ workingMs }) => formatTotal(workingMs) },
+      { name: "On hooks", width: "w-22", right: true, cell: ({ waitedMs }) => formatTotal(waitedMs) },
       {
         name: "Share",
         width: "w-28 xl:w-44",

@@ -47,12 +47,9 @@ export function Table<Row>({ label, columns, rows, keyOf, headings }: TableProps
                   <Link
                     href={column.sort.href}
                     scroll={false}
-                    className={cx(
-                      "inline-flex items-center gap-0.5 hover:text-ink",
-                      column.sort.current && "text-ink",
-                    )}
+                    className={cx("relative hover:text-ink", column.sort.current && "text-ink")}
                   >
-                    {column.sort.current && <ArrowDown className="-ml-4" />}
+                    {column.sort.current && <ArrowDown className="absolute top-0 -left-3.5" />}
                     {column.name}
                   </Link>
                 ) : (

@@ -65,13 +65,17 @@ function triggersNear(db: Db, run: Run): (run: Run) => number | undefined {
     .select({ id: events.id, at: events.at })
     .from(events)
     .where(beside(run, run.event, startOf(run) - LONGEST_MS, +run.at + LONGEST_MS))
+    .orderBy(events.at)
     .all();
   return (one) => {
     const distance = ({ at }: { at: Date }) => Math.abs(+at - startOf(one));
     // A transcript tells of a run when the slowest hook is done, which can be nearer to the next event.
     const earlier = hasSeen(one.seenBy, "tap") ? [] : candidates.filter(({ at }) => +at <= +one.at + 25);
     const possible = earlier.length > 0 ? earlier : candidates.filter(({ at }) => +at <= +one.at + LATE_MS);
-    return possible.sort((a, b) => distance(a) - distance(b))[0]?.id;
+    // They are in order of time, so the nearest is on one side of the start or the other.
+    const next = possible.findIndex(({ at }) => +at >= startOf(one));
+    const around = next < 0 ? possible.slice(-1) : possible.slice(Math.max(0, next - 1), next + 1);
+    return around.sort((a, b) => distance(a) - distance(b))[0]?.id;
   };
 }
 

@@ -1,6 +1,6 @@
 import type { History } from "@/lib/events/history";
 import { type HookTally, SLOW_MS, timingsOf } from "@/lib/events/hook-run";
-import { formatDuration, plural } from "@/lib/text/format";
+import { formatDuration, formatTotal, plural } from "@/lib/text/format";
 import { groupBy, sum } from "@/lib/text/group";
 import { detector } from "./detector";
 import { isOutdated, registeredNow } from "./hook-recovery";
@@ -27,10 +27,6 @@ function workingMs(history: History, tally: HookTally): number {
   });
   return Math.max(totalMs, (session ? +session.lastEventAt - +session.startedAt : 0) - sum(waits));
 }
-
-/** Whole minutes would round away much of a short total. */
-const formatTime = (ms: number) =>
-  ms >= 60_000 && ms < 600_000 ? `${Math.round(ms / 1000)} s` : formatDuration(ms);
 
 /** Its runs in a later session took less than half as long. */
 const hasSpedUp = (history: History, { tally, last }: HookTrouble, medianMs: number) =>
@@ -66,7 +62,7 @@ export const hookSlow = detector("hook-slow", (history) => {
     const { tallies, last } = trouble;
     const timings = timingsOf(tallies);
     if (!timings) return [];
-    const [median, worst, total] = [timings.medianMs, timings.worstMs, timings.totalMs].map(formatTime);
+    const [median, worst, total] = [timings.medianMs, timings.worstMs, timings.totalMs].map(formatTotal);
     const share = Math.round((100 * timings.totalMs) / sum(tallies.map((tally) => working.get(tally) ?? 0)));
     const account = accountOf(trouble, { Median: median, Worst: worst, Total: total });
     const whose = account.sessionIds.length === 1 ? "a session's" : `${account.sessionIds.length} sessions'`;

@@ -30,6 +30,10 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(ms / 86_400_000)} days`;
 }
 
+/** Whole minutes would round away much of a short total. */
+export const formatTotal = (ms: number) =>
+  ms >= 60_000 && ms < 600_000 ? `${Math.round(ms / 1000)} s` : formatDuration(ms);
+
 export function formatAgo(then: Date, now: Date): string {
   const elapsed = now.getTime() - then.getTime();
   return elapsed < 10_000 ? "just now" : `${formatDuration(elapsed)} ago`;

@@ -21,3 +21,11 @@ test("a kind that we do not know shows its fields", () => {
   expect(facts).toEqual([["Retry count", "2"]]);
   expect(blocks).toEqual([{ title: "Detail", text: '{\n  "a": 1\n}' }]);
 });
+
+test("a tapped run shows its input, and what it did to a loop's counter", () => {
+  const state = (iteration) => [{ path: "/shop/loop.md", iteration }];
+  const data = { event: "Stop", cwd: "/shop", input: '{"a":1}', stateBefore: state(1), stateAfter: state(2) };
+  const { facts, blocks } = readableOf([{ kind: "hook.run", data }]);
+  expect(facts).toContainEqual(["Loop state", "loop.md: iteration 1 → iteration 2"]);
+  expect(blocks).toEqual([{ title: "Input", text: '{\n  "a": 1\n}' }]);
+});

@@ -137,7 +137,6 @@ function ofTappedRun(run: HookRun): Readable {
     return `${relativeTo(cwd, path)}: ${before === after ? `${before}, unchanged` : `${before} → ${after}`}`;
   });
   const more = [
-    { title: "State before and after", text: states.join("\n") },
     { title: inputRedacted ? "Input, less its secrets" : "Input", text: indented(input) },
     {
       title: "Variables",
@@ -146,6 +145,7 @@ function ofTappedRun(run: HookRun): Readable {
         .join("\n"),
     },
   ];
+  if (states.length > 0) facts.push(["Loop state", states.join("; ")]);
   return { facts, blocks: [...blocks, ...more.filter(({ text }) => text)] };
 }
 

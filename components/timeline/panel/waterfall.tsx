@@ -40,6 +40,7 @@ interface WaterfallProps {
 
 export function Waterfall({ sessionId, event, runs, current, onSelect }: WaterfallProps) {
   const wholeMs = Math.max(1, ...runs.map(({ startMs, durationMs }) => (startMs ?? 0) + (durationMs ?? 0)));
+  const hasStarts = runs.some(({ startMs }) => startMs !== null);
   return (
     <div>
       <h3 className="mb-1 font-medium text-muted text-xs">Hooks of this {event}</h3>
@@ -65,7 +66,9 @@ export function Waterfall({ sessionId, event, runs, current, onSelect }: Waterfa
                   <span className={toneText[tone]}>{word}</span>
                 </span>
                 <span className="flex items-center gap-2 text-muted tabular-nums">
-                  {startMs !== null && <span className="w-12">+{formatDuration(startMs)}</span>}
+                  {hasStarts && (
+                    <span className="w-12">{startMs === null ? "–" : `+${formatDuration(startMs)}`}</span>
+                  )}
                   <Bar
                     from={(startMs ?? 0) / wholeMs}
                     share={(durationMs ?? 0) / wholeMs}
@@ -80,7 +83,7 @@ export function Waterfall({ sessionId, event, runs, current, onSelect }: Waterfa
           );
         })}
       </ol>
-      {runs.every(({ startMs }) => startMs === null) && (
+      {!hasStarts && (
         <p className="mt-1 text-muted text-xs">
           Without the tap, starts are unknown and silent hooks may be missing.
         </p>
