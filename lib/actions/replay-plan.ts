@@ -11,13 +11,15 @@ import { type HookDefinition, nameOfHook, placeOfHook } from "@/lib/events/hook"
 import { definitionsBehind, hooksOn } from "@/lib/events/hook-match";
 import type { HookRun } from "@/lib/events/hook-run";
 import { dataOf, isCustom, isOwnKind } from "@/lib/events/kinds";
+import { WITHHELD } from "@/lib/events/retention";
+import { readSettings } from "@/lib/home/settings";
 import { redact } from "@/lib/ingest/redact";
 import { unique } from "@/lib/text/group";
 import { Refusal } from "@/lib/text/refusal";
 import { shellQuote } from "@/lib/text/shell";
 import type { Context } from "./context";
 
-export type ReplayContext = Pick<Context, "db" | "claude" | "env">;
+export type ReplayContext = Pick<Context, "db" | "claude" | "env" | "home">;
 
 export interface ReplayOptions {
   /** Runs in place of the recorded hook. */
@@ -99,7 +101,7 @@ export function planReplay(context: ReplayContext, id: number, options: ReplayOp
 }
 
 /** The tap's own copy, else the payload of the event that set the hook off. */
-function inputOf({ db }: ReplayContext, logged: Event, recorded: HookRun | undefined) {
+function inputOf({ db, home }: ReplayContext, logged: Event, recorded: HookRun | undefined) {
   if (recorded?.input !== undefined) {
     const warnings = [
       ...(recorded.inputRedacted ? [REDACTED_INPUT] : []),
@@ -119,12 +121,14 @@ function inputOf({ db }: ReplayContext, logged: Event, recorded: HookRun | undef
   const warnings = [
     ...(seenBy.includes("transcript") && !seenBy.includes("payload") ? [REBUILT_INPUT] : []),
     ...(isRedacted(input) ? [REDACTED_INPUT] : []),
+    ...(input.includes(WITHHELD) || readSettings(home).settings.metadataOnly ? [BARE_INPUT] : []),
   ];
   return { input, payload: dataOf("payload", data), warnings };
 }
 
 const REDACTED_INPUT = "The input was redacted: the hook gets [redacted] in place of a secret.";
 const SHORTENED_INPUT = "The input was shortened: the hook gets only its beginning, which is not valid JSON.";
+const BARE_INPUT = "With metadataOnly set, an input is recorded without its prompts, commands and results.";
 const REBUILT_INPUT =
   "The input is rebuilt from a transcript, and lacks some fields that the hook was given.";
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runsFiredWith } from "@/db/queries/firing";
 import { createStory } from "@/e2e/support/story";
+import { updateSettings } from "@/lib/home/settings";
 import { reportHooks } from "./hook-reports";
 import { reportWaits } from "./hook-waits";
 import { replay } from "./replay";
@@ -88,6 +89,12 @@ test("it warns of all that is not as it was", async () => {
   expect((await again("hook.run")).warnings.join()).toMatch(
     /input was redacted.*shortened.*command was redacted/,
   );
+});
+
+test("it warns when only metadata is recorded", async () => {
+  const { story, again } = setUp();
+  updateSettings(story.context.home, () => ({ metadataOnly: true }));
+  expect((await again("UserPromptSubmit", { command: "true" })).warnings.join()).toMatch(/metadataOnly/);
 });
 
 test("a hook is found behind its status message, and one with args gets no shell", async () => {
