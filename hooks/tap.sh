@@ -76,7 +76,7 @@ tap_relay() {
   echo $! >>"$tap_run.relays"
 }
 
-# Descriptor 6 takes the status, after the shell's word for the signal if one killed the hook. The client
+# Descriptor 6 takes the status, after dash's word for the signal if one killed the hook. The client
 # signals all of a hook's processes, so this one only has to outlive the hook.
 tap_run_hook() {
   trap : HUP INT TERM
@@ -89,7 +89,7 @@ tap_end() (
   umask 077
   exec >"$tap_run.end"
   ! tap_is_stop || tap_note_state
-  printf '%s\0' "signalled=$tap_signalled" "status=$tap_status"
+  printf '%s\0' "cancelled=$tap_cancelled" "signalled=$tap_signalled" "status=$tap_status"
 )
 
 # The Bash tool's command is written for the user's shell.
@@ -113,6 +113,7 @@ case $tap_command in */hookscope/record.sh*) tap_exec ;; esac
 tap_input=$(cat && echo .)
 tap_input=${tap_input%.}
 
+# The status line differs from a hook only in its input.
 case $tap_input in
   *'"hook_event_name"'*) ;;
   *) tap_feed | tap_exec; exit ;;
@@ -127,19 +128,21 @@ while [ -e "$tap_run.start" ]; do
   tap_run=$tap_folder/$$-$tap_n
 done
 
+# 3 and 4 are the client's output and error streams, and 5 is the hook's error stream.
 exec 3>&1 4>&2 2>/dev/null
 tap_begin 3>&- 4>&-
-trap : HUP INT TERM
+tap_cancelled=''
+trap tap_cancelled=yes HUP INT TERM
 tap_ending=$(
   trap : HUP INT TERM
   { { trap : HUP INT TERM; tap_feed | tap_run_hook | tap_relay out >&3; } 5>&1 | tap_relay err >&4; } 6>&1
 )
-tap_status=${tap_ending##*[!0-9]}
-tap_signalled=${tap_ending%"$tap_status"}
+tap_status=${tap_ending##*[!0-9]} tap_signalled=''
+[ "${tap_status:-0}" -le 128 ] || tap_signalled=${tap_ending%"$tap_status"}
 tap_end 3>&- 4>&-
 
 # The client must see a death by signal as one, and dash above us would turn it into an exit code.
-if [ -n "$tap_signalled" ] && [ "$tap_status" -gt 128 ]; then
+if [ -n "$tap_signalled" ]; then
   trap - HUP INT TERM
   [ "$tap_client" = "$PPID" ] || [ "$tap_client" != "$CLAUDE_PID" ] || kill -"$((tap_status - 128))" "$PPID"
   kill -"$((tap_status - 128))" $$

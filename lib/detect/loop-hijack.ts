@@ -4,6 +4,7 @@ import { keepsPromise } from "@/lib/events/own-loop";
 import { isOver } from "@/lib/events/session";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
 import { groupBy, unique } from "@/lib/text/group";
+import { counterMove } from "./counter-move";
 import type { Detection, Detector } from "./detector";
 import { whyUnguarded } from "./guard-cover";
 import { driverOf, isolateFixes, promptOf } from "./loop-life";
@@ -56,7 +57,7 @@ function diagnose(
   const open = run.loop ? run.loop.status === "active" : held;
 
   const facts = { ...capture, blocks, hook, victimEndedLoop, ...aftermath };
-  const story = tell(facts, history.session(victim)?.project);
+  const story = tell(facts, counterMove(history, first, run.loop?.path), history.session(victim)?.project);
   const summary = [
     `Session ${shortId(victim)} was captured by the loop that session ${shortId(owner)} started:`,
     `${hook ? `the Stop hook ${oneLine(hook, 80)}` : "a Stop hook"} blocked it ${plural(blocks.length, "time")}`,
@@ -136,7 +137,7 @@ function ownerEvidence({ loop, start, owner }: LoopRun): string {
 
 type Facts = Capture & Aftermath & Pick<LoopHijack, "hook" | "victimEndedLoop">;
 
-function tell(facts: Facts, project?: string | null): Step[] {
+function tell(facts: Facts, move: Step[], project?: string | null): Step[] {
   const { run, owner, victim, blocks, filesChanged, freedBy, victimEndedLoop } = facts;
   const [a, b] = [shortId(owner), shortId(victim)];
   const step = (event: { id: number; sessionId: string | null } | undefined, text: string): Step[] =>
@@ -158,6 +159,7 @@ function tell(facts: Facts, project?: string | null): Step[] {
           `The loop was driving ${a}.${stateFile}`,
         )),
     ...step(blocks[0], `${b} tried to stop. The Stop hook blocked it and handed it ${a}'s prompt.`),
+    ...move,
     ...step(blocks.at(-1), `${b} used up ${plural(blocks.length, "iteration")} of ${a}'s loop${changed}.`),
     ...step(freedBy, victimEndedLoop ? `${b} stopped, which ended ${a}'s loop.` : `${b} got free.`),
   ];

@@ -37,6 +37,8 @@ export const hookRunSchema = z.object({
   inputRedacted: z.boolean().optional(),
   /** The texts of which only the beginning was kept. */
   shortened: z.array(z.enum(["input", "stdout", "stderr"])).optional(),
+  /** What transcripts call the hook instead of its command. */
+  statusMessage: z.string().optional(),
   plugin: z.string().optional(),
   pluginRoot: z.string().optional(),
   cwd: z.string().optional(),

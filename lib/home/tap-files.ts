@@ -7,7 +7,7 @@ import { join } from "node:path";
  *     start     fields, written just before the hook starts: command, cwd, env.*, state, input
  *     out, err  the first megabyte of each stream
  *     relays    the pids of the two processes that write those, a line each
- *     end       fields, written when the hook has exited: state, signalled, status
+ *     end       fields, written when the hook has exited: state, cancelled, signalled, status
  *
  * A field is `name=value` and a NUL. The modification times of `start` and `end` are the run's clock.
  */

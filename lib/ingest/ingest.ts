@@ -80,7 +80,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
   /** The spool, then the transcripts of whoever is live or has just been heard from. */
   async function readRecent(changed: readonly string[] = []): Promise<string[]> {
     await readSpool();
-    await drainTap(journal, home.tap);
+    await drainTap(journal, home.tap, claude);
     const heard = journal.takeTouched();
     const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
     await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));

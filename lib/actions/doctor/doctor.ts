@@ -5,8 +5,9 @@ import { askClientVersion } from "@/lib/claude/versions";
 import type { Problem } from "./check";
 import { hookChecks } from "./hook-checks";
 import { ownChecks } from "./own-checks";
+import { tapCheck } from "./tap-check";
 
-const checks = [...ownChecks, ...hookChecks];
+const checks = [...ownChecks, tapCheck, ...hookChecks];
 
 export interface Verdict {
   check: string;

@@ -4,6 +4,7 @@ import { isOwnKind } from "@/lib/events/kinds";
 import { sources } from "@/lib/events/observation";
 import { digest } from "./digest";
 import { coincide, keyOf, likenessOf, searchWindow } from "./identity";
+import { clientsVerdict, sameRun } from "./same-run";
 import type { IndexedEvents } from "./search";
 
 export interface Projected {
@@ -23,13 +24,7 @@ export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
   // The recorder never sees a fact twice, nor does an export list one twice, however alike two may be.
   const seesOnce = seen.source === "payload" || seen.source === "import";
   const same = seesOnce && keyed && keyed.seenBy & source ? undefined : keyed;
-  const before =
-    same ??
-    (likeness === null
-      ? undefined
-      : store
-          .unseenBy(source, { sessionId, kind, likeness }, ...searchWindow(seen))
-          .find((e) => coincide(e, seen)));
+  const before = same ?? (likeness === null ? undefined : alike(store, seen, source, likeness));
 
   if (!before) {
     const head = { id: seq, revision: seq, sessionId, agentId: seen.agentId ?? null, kind, ...when };
@@ -55,6 +50,20 @@ export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
   return { event, before };
 }
 
+/** The event that another source made of a fact that has no id. */
+function alike(
+  store: IndexedEvents,
+  seen: Logged,
+  source: number,
+  likeness: string,
+): StoredEvent | undefined {
+  const { sessionId, kind } = seen;
+  if (kind === "hook.run") return sameRun(store, seen);
+  return store
+    .unseenBy(source, { sessionId, kind, likeness }, ...searchWindow(seen))
+    .find((e) => coincide(e, seen));
+}
+
 /** A loop that started with no session brings its start along to the session that claims it. */
 const withKey = (store: IndexedEvents, { sessionId, kind }: Logged, key: string) =>
   store.withKey(sessionId, key) ?? (kind === "loop.start" ? store.withKey(null, key) : undefined);
@@ -69,6 +78,9 @@ function enrich(
   if (!isOwnKind(seen.kind)) return trusted ? { ...digest(seen.kind, seen.data), observation: seen.seq } : {};
   const known = store.dataOf(before.id);
   const added = JSON.parse(JSON.stringify(seen.data)); // Less its undefined fields, which would erase others.
-  const data = trusted ? { ...known, ...added } : { ...added, ...known };
+  const data = {
+    ...(trusted ? { ...known, ...added } : { ...added, ...known }),
+    ...clientsVerdict(before, known, seen),
+  };
   return { ...digest(seen.kind, data), merged: JSON.stringify(data) };
 }

@@ -36,6 +36,9 @@ export function likenessOf({ kind, data, agentId }: Observation): string | null 
     case "stop.block":
       // The transcript's reader takes a reason that opens with `[text]: ` to name a command.
       return oneLine(String(data.reason).split("]: ").at(-1) ?? "", 24);
+    case "hook.run":
+      // The rest is for same-run.ts to weigh.
+      return String(data.event);
     case "loop.end":
       return String(data.loopId);
     default:

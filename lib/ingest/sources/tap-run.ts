@@ -36,7 +36,7 @@ export function readTappedRun({
   end,
   out,
   err,
-}: TappedRun): Omit<Observation, "source" | "position"> | undefined {
+}: TappedRun): (Omit<Observation, "source" | "position"> & { data: HookRun }) | undefined {
   const [before, after] = [fieldsOf(start), fieldsOf(end)];
   const { command, cwd = "", input = "" } = before;
   const { value: payload } = parseJson(input);
@@ -60,7 +60,8 @@ export function readTappedRun({
     toolUseId: head.tool_use_id,
     exitCode,
     durationMs: end && Math.max(0, end.at.getTime() - start.at.getTime()),
-    ...(exitCode === undefined ? { outcome: killedBy(after.status) } : judge(event, exitCode, out?.text)),
+    // The client cancels with SIGTERM, and then with SIGKILL, which takes the tap too.
+    ...(after.cancelled || !end ? { outcome: "cancelled" } : judge(event, exitCode ?? 1, out?.text)),
     ...shorten({ input: kept, stdout: redactText(out?.text ?? ""), stderr: redactText(err?.text ?? "") }),
     inputRedacted: kept !== input || undefined,
     plugin: pluginRoot && pluginName(pluginRoot),
@@ -78,11 +79,6 @@ export function readTappedRun({
     data,
   };
 }
-
-const BY_SIGTERM = "143";
-
-/** The client ends a hook with SIGTERM, and then with SIGKILL, which takes the tap too. */
-const killedBy = (status: string | undefined) => (!status || status === BY_SIGTERM ? "cancelled" : "error");
 
 function judge(event: string, exitCode: number, stdout?: string): Pick<HookRun, "outcome" | "dropped"> {
   const { treatment, dropped } = readAnswer({ event, exitCode, stdout });

@@ -1,5 +1,10 @@
 import { entriesOf } from "@/lib/claude/files";
+import { inventoryHooks } from "@/lib/claude/hook-inventory";
+import { readPlugin } from "@/lib/claude/hook-plugins";
+import type { ClaudePaths } from "@/lib/claude/paths";
 import { readProcess } from "@/lib/claude/processes";
+import type { HookEntry } from "@/lib/events/hook";
+import type { HookRun } from "@/lib/events/hook-run";
 import { fieldsOf, readTapPart, removeTapRun, TAP_FILE, type TapPart } from "@/lib/home/tap-files";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { unique } from "@/lib/text/group";
@@ -8,24 +13,30 @@ import { readTappedRun } from "./tap-run";
 const GRACE_MS = {
   /** A child of the hook can keep its streams open. The client stops listening well before this. */
   relays: 1000,
-  /** The tap may be in a container, where its pid means nothing to us, or the pid may have been reused. */
+  /** For a run with no end: once the tap has gone, or however that may be, since its pid can be reused. */
   tapGone: 2000,
   anyway: 3_600_000,
 };
 
 /** Moves every run that is over from the tap's folder into the log, oldest first. */
-export async function drainTap(journal: Journal, folder: string): Promise<void> {
+export async function drainTap(journal: Journal, folder: string, claude: ClaudePaths): Promise<void> {
+  const statusMessageOf = statusMessages(claude);
   const runs = unique(entriesOf(folder).flatMap(({ name }) => TAP_FILE.exec(name)?.[1] ?? []));
   const queue = runs.sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
   while (queue.length > 0) {
     await journal.write((batch) => {
-      do take(batch, folder, queue.pop() ?? "");
+      do take(batch, folder, queue.pop() ?? "", statusMessageOf);
       while (queue.length > 0 && !batch.isFull());
     });
   }
 }
 
-function take(batch: Batch, folder: string, name: string): void {
+function take(
+  batch: Batch,
+  folder: string,
+  name: string,
+  statusMessageOf: (run: HookRun) => string | undefined,
+): void {
   const read = (part: Parameters<typeof readTapPart>[2]) => readTapPart(folder, name, part);
   const end = read("end");
   const hasEnded = end !== undefined && fieldsOf(end).status !== undefined;
@@ -35,8 +46,26 @@ function take(batch: Batch, folder: string, name: string): void {
 
   const ending = hasEnded ? end : undefined;
   const sighting = start && readTappedRun({ start, end: ending, out: read("out"), err: read("err") });
-  if (sighting) batch.record({ ...sighting, source: "tap", position: `${start.at.getTime()}:${name}` });
+  if (sighting) {
+    const data = { ...sighting.data, statusMessage: statusMessageOf(sighting.data) };
+    batch.record({ ...sighting, data, source: "tap", position: `${start.at.getTime()}:${name}` });
+  }
   batch.afterCommit(() => removeTapRun(folder, name));
+}
+
+/** Looks a run's hook up in the files that define it, each of which is read once. */
+function statusMessages(claude: ClaudePaths) {
+  const known = new Map<string | undefined, HookEntry[]>();
+  return ({ event, command, pluginRoot: root, env }: HookRun) => {
+    const folder = root ?? env?.CLAUDE_PROJECT_DIR;
+    const hooks =
+      known.get(folder) ??
+      (root
+        ? readPlugin({ name: root, root, project: null }).flatMap((file) => file.hooks)
+        : inventoryHooks(claude, folder).hooks);
+    known.set(folder, hooks);
+    return hooks.find((hook) => hook.event === event && hook.command === command)?.statusMessage;
+  };
 }
 
 const ageOf = ({ at }: TapPart) => Math.abs(Date.now() - at.getTime());

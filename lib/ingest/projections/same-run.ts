@@ -1,0 +1,108 @@
+import type { StoredEvent } from "@/db/writes/events";
+import type { Logged } from "@/db/writes/log";
+import type { HookRun } from "@/lib/events/hook-run";
+import { dataOf } from "@/lib/events/kinds";
+import { sources } from "@/lib/events/observation";
+import type { IndexedEvents } from "./search";
+
+/*
+ * The tap and the transcript share no id for a run. The transcript omits most silent runs, names no command in
+ * some rows, and words a hook's output in its own way. So a pair is chosen by what both say, and then by time.
+ */
+
+const TAP = 1 << sources.indexOf("tap");
+const TRANSCRIPT = 1 << sources.indexOf("transcript");
+
+/** How far apart the two can be: for a row that is written as the hook ends, and for one that waits for more. */
+const APART_MS = { prompt: 5000, late: 600_000 };
+/** More than one event has hooks. It bounds how many runs are loaded. */
+const CANDIDATES = 100;
+/** Within this time it counts for more how much a row confirms. */
+const FIRING_MS = 20;
+
+interface Sight {
+  run: HookRun;
+  at: Date;
+}
+
+/** The event that the other of the two sources has made of this run. */
+export function sameRun(store: IndexedEvents, seen: Logged): StoredEvent | undefined {
+  const isTap = seen.source === "tap";
+  if (!isTap && seen.source !== "transcript") return undefined;
+  const run = dataOf("hook.run", seen.data);
+  const at = seen.at.getTime();
+  const isLate = run.via || !run.outcome || run.outcome === "blocked";
+  const [from, to] = isTap
+    ? [at - (run.durationMs ?? 0), at + APART_MS.late]
+    : [at - (isLate ? APART_MS.late : APART_MS.prompt), at + APART_MS.prompt];
+  // A Stop's summary may have told of an async hook before its answer does.
+  const unseen = isTap ? TAP : run.via === "async" ? 0 : TRANSCRIPT;
+
+  const pairs = store
+    .unseenBy(unseen, { sessionId: seen.sessionId, kind: seen.kind, likeness: run.event }, from, to)
+    .filter(({ seenBy }) => seenBy & (isTap ? TRANSCRIPT : TAP))
+    .filter(({ toolUseId }) => !toolUseId || !run.toolUseId || toolUseId === run.toolUseId)
+    .sort((a, b) => Math.abs(+a.at - at) - Math.abs(+b.at - at))
+    .slice(0, CANDIDATES)
+    .flatMap((event) => {
+      const [ours, theirs] = [
+        { run, at: seen.at },
+        { run: dataOf("hook.run", store.dataOf(event.id)), at: event.at },
+      ];
+      const distance = isTap ? distanceOf(ours, theirs) : distanceOf(theirs, ours);
+      return distance === undefined ? [] : { event, distance };
+    });
+  return pairs.sort((a, b) => a.distance - b.distance)[0]?.event;
+}
+
+/** Lower for a likelier pair. Undefined when these cannot be one run. */
+function distanceOf(tapped: Sight, told: Sight): number | undefined {
+  const wait = +told.at - (+tapped.at - (tapped.run.durationMs ?? 0));
+  if (wait < 0 || tapped.run.via || !agree(tapped.run, told.run)) return undefined;
+  return wait + (told.run.outcome ? 0 : FIRING_MS) + (told.run.command ? 0 : FIRING_MS);
+}
+
+/** The client writes a command's line breaks as symbols. */
+const spelling = (name = "") => name.replace(/[^!-~]/g, "");
+const opening = (text = "") => text.trim().slice(0, 200);
+
+function agree(tapped: HookRun, told: HookRun): boolean {
+  const { command, outcome, via, stdout, stderr = "" } = told;
+  const isNamed = [tapped.command, tapped.statusMessage].some(
+    (name) => name && spelling(name) === spelling(command),
+  );
+  if (via === "http" || (command !== undefined && !isNamed)) return false;
+  switch (outcome) {
+    case undefined:
+      return true;
+    case "timeout":
+    case "cancelled":
+      // It may have ended just as the client gave up.
+      return isNamed || tapped.outcome === "cancelled";
+    case "blocked":
+      return tapped.outcome === "blocked" && (isNamed || gives(tapped, opening(stdout || stderr)));
+    default:
+      return (
+        opening(stdout) === opening(tapped.stdout) &&
+        stderr.includes(opening(tapped.stderr)) &&
+        failAlike(tapped, told)
+      );
+  }
+}
+
+/** Of two twins that print nothing, one may fail. */
+const failAlike = (tapped: HookRun, told: HookRun) =>
+  !!opening(told.stdout) || tapped.outcome === told.outcome;
+
+const letters = (text: string) => text.replace(/\\(?:u\w{4}|.)|[^A-Za-z]/g, "");
+
+/** The reason may stand escaped in JSON. Where a hook gives none, the client makes one up. */
+const gives = ({ stdout = "", stderr = "" }: HookRun, reason: string) =>
+  letters(stdout + stderr).includes(letters(JSON.stringify(reason))) || !(stderr || /reason/i.test(stdout));
+
+/** Only the client knows what it made of a run, however much more the tap saw. */
+export function clientsVerdict(before: StoredEvent, known: Logged["data"], seen: Logged): Partial<HookRun> {
+  if (seen.kind !== "hook.run" || (seen.source === "tap" && !(before.seenBy & TRANSCRIPT))) return {};
+  const { outcome, dropped } = dataOf(seen.kind, seen.source === "tap" ? known : seen.data);
+  return { ...(outcome && { outcome }), ...(dropped && { dropped }) };
+}
