@@ -2,6 +2,7 @@
 # other people's hooks (lib/home/tap-files.ts) and only starts the rest. docs/tap.md says what it must not change.
 #
 # Assigning to a variable that came from the environment would change it for the command, hence the tap_ names.
+# Every hook waits for each process that is started here, and for each locale that one loads.
 
 tap_command=$1 tap_earlier=${HOOKSCOPE_EARLIER_PREFIX-} tap_shell=/bin/sh tap_prelude='' tap_client=$PPID
 
@@ -30,7 +31,7 @@ tap_is_hook() {
 
 # A hook need not read its input, so nothing may wait for the writing of more than a pipe holds.
 tap_feed() {
-  exec 2>/dev/null 3>&- 4>&- 5>&- 6>&-
+  exec 2>/dev/null
   if [ "${#tap_input}" -lt 4000 ]; then printf %s "$tap_input"; else printf %s "$tap_input" & fi
 }
 
@@ -38,13 +39,12 @@ tap_is_stop() {
   case $tap_input in *'"hook_event_name":"Stop"'* | *'"hook_event_name": "Stop"'*) ;; *) return 1 ;; esac
 }
 
-# The loops' state files that the hook can see, then their lines that hold a counter.
+# The loops' state files that a Stop hook can see, then their lines that hold a counter.
 tap_note_state() {
-  set --
+  tap_is_stop || return
   for tap_file in $installed_states; do [ ! -f "$tap_file" ] || set -- "$@" "$tap_file"; done
-  printf state=
-  [ $# = 0 ] || { printf '%s\n' "$@" && grep -E "$installed_counters" /dev/null "$@"; }
-  printf '\0'
+  tap_state=state=
+  [ $# = 0 ] || tap_state=state=$(printf '%s\n' "$@" && LC_ALL=C exec grep -E "$installed_counters" /dev/null "$@")
 }
 
 # guard.sh is sourced in a subshell, and given $payload and $command.
@@ -55,15 +55,13 @@ tap_guard_prevents() {
   )
 } </dev/null >/dev/null 2>&1
 
-tap_begin() (
+tap_begin() {
+  exec 3>&- 4>&- 5>&- 6>&-
+  trap '' XFSZ
   umask 077
-  [ -d "$tap_folder" ] || mkdir -p "$tap_folder"
-  exec >"$tap_run.start"
-  printf '%s\0' "command=$tap_command" "cwd=$PWD"
-  for tap_name in $installed_variables; do eval "printf '%s\\0' \"env.$tap_name=\${$tap_name-}\""; done
-  ! tap_is_stop || tap_note_state
-  printf 'input=%s\0' "$tap_input"
-)
+  for tap_name in $installed_variables; do eval "set -- \"\$@\" \"env.$tap_name=\${$tap_name-}\""; done
+  printf '%s\0' "command=$tap_command" "cwd=$PWD" "$@" "$tap_state" "input=$tap_input" >"$tap_run.start"
+}
 
 # Passes a stream on as it comes, and keeps its first megabyte. `tee` goes on when it cannot write its file.
 # Like the client's own pipe it lasts until the last writer has gone, and so nothing waits for it.
@@ -72,7 +70,7 @@ tap_relay() {
   trap '' HUP TERM XFSZ
   umask 077
   [ -f /dev/stdout ] || ulimit -f 2048
-  tee "$tap_run.$1" <&7 7<&- &
+  LC_ALL=C tee "$tap_run.$1" <&7 7<&- &
   echo $! >>"$tap_run.relays"
 }
 
@@ -85,12 +83,12 @@ tap_run_hook() {
   echo $? >&6
 }
 
-tap_end() (
+tap_end() {
+  trap '' XFSZ
   umask 077
-  exec >"$tap_run.end"
-  ! tap_is_stop || tap_note_state
-  printf '%s\0' "cancelled=$tap_cancelled" "signalled=$tap_signalled" "status=$tap_status"
-)
+  tap_note_state
+  printf '%s\0' "$tap_state" "cancelled=$tap_cancelled" "signalled=$tap_signalled" "status=$tap_status" >"$tap_run.end"
+}
 
 # The Bash tool's command is written for the user's shell.
 case $tap_command in *'eval '*'pwd -P >|'*) tap_shell=${SHELL:-/bin/sh} && tap_exec ;; esac
@@ -107,11 +105,11 @@ if tap_has_sh_parent; then tap_client=$tap_grandparent; fi
 case ${BASH_VERSION:+bash}:$tap_command in :*PPID* | :*/hookscope/record.sh*) tap_prelude="PPID=$tap_client; " ;; esac
 case $tap_command in */hookscope/record.sh*) tap_exec ;; esac
 
-{ [ -e "$installed_scripts/tap.on" ] && tap_is_hook && command -v cat && command -v tee; } >/dev/null || tap_exec
+{ [ -s "$installed_scripts/tap.on" ] && tap_is_hook && command -v cat && command -v tee; } >/dev/null || tap_exec
 
-# Held in memory, which a full disk cannot spoil. The dot keeps the final newline.
-tap_input=$(cat && echo .)
-tap_input=${tap_input%.}
+# Held in memory, which a full disk cannot spoil. The switch's text, "on", keeps the final newline in place.
+tap_input=$(LC_ALL=C exec cat - "$installed_scripts/tap.on" 2>/dev/null)
+tap_input=${tap_input%on}
 
 # The status line differs from a hook only in its input.
 case $tap_input in
@@ -130,16 +128,17 @@ done
 
 # 3 and 4 are the client's output and error streams, and 5 is the hook's error stream.
 exec 3>&1 4>&2 2>/dev/null
-tap_begin 3>&- 4>&-
-tap_cancelled=''
+[ -d "$tap_folder" ] || (umask 077 && mkdir -p "$tap_folder")
+tap_state='' tap_cancelled=''
+tap_note_state
 trap tap_cancelled=yes HUP INT TERM
 tap_ending=$(
   trap : HUP INT TERM
-  { { trap : HUP INT TERM; tap_feed | tap_run_hook | tap_relay out >&3; } 5>&1 | tap_relay err >&4; } 6>&1
+  { { trap : HUP INT TERM; { tap_begin; tap_feed; } | tap_run_hook | tap_relay out >&3; } 5>&1 | tap_relay err >&4; } 6>&1
 )
 tap_status=${tap_ending##*[!0-9]} tap_signalled=''
 [ "${tap_status:-0}" -le 128 ] || tap_signalled=${tap_ending%"$tap_status"}
-tap_end 3>&- 4>&-
+tap_end
 
 # The client must see a death by signal as one, and dash above us would turn it into an exit code.
 if [ -n "$tap_signalled" ]; then

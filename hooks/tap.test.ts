@@ -22,7 +22,7 @@ describe.each(["/bin/sh", "/bin/bash"])("where sh is %s", (shell) => {
     const text = renderTap(story.context, import.meta.dirname).replace("#!/bin/sh", `#!${sh}`);
     const tap = story.write(tapOf(story.context), text, { mode: 0o755 });
     const script = (name, content = "") => story.write(join(story.context.claude.scripts, name), content);
-    script("tap.on");
+    script("tap.on", "on");
 
     function start(command, { env = {}, before = "" } = {}) {
       const child = spawn(sh, ["-c", `${before}${shellQuote(tap)} ${shellQuote(command)}`], {

@@ -103,14 +103,14 @@ export function renderTap({ home, claude }: Places, folder: string): string {
   return `#!/bin/sh\n${installed}\n${readFileSync(join(folder, "tap.sh"), "utf8")}`;
 }
 
-/** After the settings have changed. */
+/** After the settings have changed. tap.sh relies on the text of its switch. */
 export function switchTap(places: Places, guard = existsSync(switchOf(places.claude, "guard"))): void {
   const tap = tappedFiles(places).length > 0;
   for (const [name, isOn] of [
     ["tap", tap],
     ["guard", tap && guard],
   ] as const) {
-    if (isOn) put(switchOf(places.claude, name), "");
+    if (isOn) put(switchOf(places.claude, name), "on");
     else rmSync(switchOf(places.claude, name), { force: true });
   }
 }
