@@ -1,8 +1,9 @@
-import { and, asc, eq, sql } from "drizzle-orm";
+import { and, asc, eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { eventData } from "@/db/queries/events";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
+import { prepareRead, prepareWrite } from "@/db/statement";
 import { placeholdersOf } from "./placeholders";
 
 export type StoredEvent = typeof events.$inferSelect;
@@ -11,35 +12,31 @@ const given = sql.placeholder;
 
 export function eventWriter(db: Db) {
   const { id, ...columns } = placeholdersOf(events);
-  const insert = db
-    .insert(events)
-    .values({ id, ...columns })
-    .prepare();
-  const update = db
-    .update(events)
-    .set(columns)
-    .where(eq(events.id, given("id")))
-    .prepare();
+  const insert = prepareWrite(db, db.insert(events).values({ id, ...columns }));
+  const update = prepareWrite(
+    db,
+    db
+      .update(events)
+      .set(columns)
+      .where(eq(events.id, given("id"))),
+  );
   const ofSession = sql`${events.sessionId} is ${given("sessionId")}`;
-  const keyed = db
-    .select()
-    .from(events)
-    .where(and(ofSession, eq(events.key, given("key"))))
-    .prepare();
-  const alike = db
-    .select()
-    .from(events)
-    .where(
-      and(
-        ofSession,
-        eq(events.kind, given("kind")),
-        sql`${events.at} between ${given("from")} and ${given("to")}`,
-        eq(events.likeness, given("likeness")),
-        sql`${events.seenBy} & ${given("source")} = 0`,
-      ),
-    )
-    .orderBy(asc(events.at), asc(events.id))
-    .prepare();
+  const where = (...conditions: SQL[]) =>
+    db
+      .select()
+      .from(events)
+      .where(and(ofSession, ...conditions));
+  const keyed = prepareRead(db, events, where(eq(events.key, given("key"))));
+  const alike = prepareRead(
+    db,
+    events,
+    where(
+      eq(events.kind, given("kind")),
+      sql`${events.at} between ${given("from")} and ${given("to")}`,
+      eq(events.likeness, given("likeness")),
+      sql`${events.seenBy} & ${given("source")} = 0`,
+    ).orderBy(asc(events.at), asc(events.id)),
+  );
   const data = db
     .select({ data: eventData })
     .from(events)
@@ -48,16 +45,16 @@ export function eventWriter(db: Db) {
     .prepare();
 
   return {
-    insert: (event: StoredEvent) => void insert.run(event),
-    update: (event: StoredEvent) => void update.run(event),
-    withKey: (sessionId: string | null, key: string) => keyed.get({ sessionId, key }),
+    insert: (event: StoredEvent) => void insert(event),
+    update: (event: StoredEvent) => void update(event),
+    withKey: (sessionId: string | null, key: string) => keyed({ sessionId, key })[0],
     /** Events like this one, between two times, that the source with this bit has not seen. Oldest first. */
     unseenBy: (
       source: number,
-      like: Pick<StoredEvent, "sessionId" | "kind" | "likeness">,
+      { sessionId, kind, likeness }: Pick<StoredEvent, "sessionId" | "kind" | "likeness">,
       from: number,
       to: number,
-    ) => alike.all({ ...like, source, from, to }),
+    ) => alike({ sessionId, kind, likeness, source, from, to }),
     dataOf: (id: number) => data.get({ id })?.data ?? {},
   };
 }

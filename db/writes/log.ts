@@ -11,6 +11,7 @@ import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
 import { taskVersions } from "@/db/schema/tasks";
+import { prepareWrite } from "@/db/statement";
 import type { Observation, Source } from "@/lib/events/observation";
 import { placeholdersOf } from "./placeholders";
 import { clearSearch } from "./search";
@@ -18,18 +19,40 @@ import { clearSearch } from "./search";
 export type Logged = Observation & { seq: number };
 
 export function logWriter(db: Db) {
-  const insert = db.insert(observations).values(placeholdersOf(observations)).onConflictDoNothing().prepare();
-  const absent = { seq: null, agentId: null, since: null, key: null };
+  const insert = prepareWrite(
+    db,
+    db.insert(observations).values(placeholdersOf(observations)).onConflictDoNothing(),
+  );
 
   return {
     /** Undefined when this position of this source is in the log already. */
-    append(observation: Observation): Logged | undefined {
-      const { changes, lastInsertRowid } = insert.run({
-        ...absent,
-        ...observation,
-        sessionId: observation.sessionId ?? "",
-      });
-      return changes === 0 ? undefined : { ...observation, seq: Number(lastInsertRowid) };
+    append({
+      source,
+      position,
+      sessionId,
+      agentId,
+      at,
+      since,
+      key,
+      kind,
+      data,
+    }: Observation): Logged | undefined {
+      // Field by field: sources differ in the shape of their objects, and all that follows is faster for seeing one.
+      const row = { source, position, sessionId: sessionId ?? "", agentId, at, since, key, kind, data };
+      const { changes, lastInsertRowid } = insert(row);
+      if (changes === 0) return undefined;
+      return {
+        seq: Number(lastInsertRowid),
+        source,
+        position,
+        sessionId,
+        agentId,
+        at,
+        since,
+        key,
+        kind,
+        data,
+      };
     },
   };
 }

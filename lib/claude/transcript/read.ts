@@ -24,10 +24,12 @@ export function readLines(lines: readonly string[], transcript: Transcript, memo
 
     // A row's own id outlives a rewrite of the file, which its offset would not.
     const rowId = sightings.length > 0 && (row.uuid ?? hashId(JSON.stringify(row)));
-    return sightings.map(({ since, ...sighting }, nth): Observation => {
-      const isNote = sighting.kind === "note.session";
+    return sightings.map(({ kind, data, key, since }, nth): Observation => {
+      const isNote = kind === "note.session";
       return {
-        ...sighting,
+        kind,
+        data,
+        key,
         source: "transcript",
         position: `${rowId}:${isNote ? "note" : sightings.length - nth}`,
         sessionId,

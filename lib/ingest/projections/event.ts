@@ -27,9 +27,29 @@ export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
   const before = same ?? (likeness === null ? undefined : alike(store, seen, source, likeness));
 
   if (!before) {
-    const head = { id: seq, revision: seq, sessionId, agentId: seen.agentId ?? null, kind, ...when };
-    const identity = { seenBy: source, key, likeness };
-    const event = { ...head, ...identity, ...digest(kind, seen.data), observation: seq, merged: null };
+    // Spreading these parts into one object would take longer than inserting it.
+    const { label, tool, toolUseId, file, failed, durationMs, tokens } = digest(kind, seen.data);
+    const event = {
+      id: seq,
+      revision: seq,
+      sessionId,
+      agentId: seen.agentId ?? null,
+      kind,
+      at,
+      since: when.since,
+      seenBy: source,
+      key,
+      likeness,
+      label,
+      tool,
+      toolUseId,
+      file,
+      failed,
+      durationMs,
+      tokens,
+      observation: seq,
+      merged: null,
+    };
     store.insert(event, seen.data);
     return { event };
   }

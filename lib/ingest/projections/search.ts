@@ -18,7 +18,7 @@ export function indexedEvents(db: Db, events: EventWriter) {
   const pending = new Map<number, Placed & { words: string }>();
   const outdated: Placed[] = [];
   const inOrder = (a: Placed, b: Placed) =>
-    Math.floor(Number(a.at) / 1000) - Math.floor(Number(b.at) / 1000) || a.id - b.id;
+    Math.floor(a.at.getTime() / 1000) - Math.floor(b.at.getTime() / 1000) || a.id - b.id;
 
   function enter({ id, at, kind }: StoredEvent, data: Record<string, unknown>): void {
     pending.set(id, { id, at, words: indexable(searchableText(kind, data)) });
