@@ -73,11 +73,13 @@ export type Row = z.infer<typeof rowSchema>;
 export type Block = z.infer<typeof blockSchema>;
 export type Attachment = z.infer<typeof attachmentSchema>;
 
+const compiledRow = z.compile(rowSchema);
+
 export function parseRow(line: string): Row | undefined {
   // These are most of a transcript's bytes, and repeat what the other rows say.
   if (line.startsWith('{"type":"api-request')) return undefined;
   try {
-    return rowSchema.safeParse(JSON.parse(line.trim())).data;
+    return compiledRow.safeParse(JSON.parse(line.trim())).data;
   } catch {
     return undefined;
   }

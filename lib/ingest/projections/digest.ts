@@ -1,3 +1,4 @@
+import * as z from "zod";
 import type { Digest } from "@/lib/events/event";
 import { type HookRun, isFaulty, verdictOf } from "@/lib/events/hook-run";
 import { isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
@@ -5,13 +6,15 @@ import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/
 import { DENIED_BY } from "@/lib/events/timeline";
 import { oneLine, relativeTo, shortId } from "@/lib/text/format";
 
+const compiledPayload = z.compile(payloadSchema);
+
 /** What a list shows of an event. */
 export function digest(kind: string, data: Record<string, unknown>): Digest {
   const { label = "", ...rest } = isOwnKind(kind)
     ? ofFact({ kind, data } as OwnFact)
     : isCustom(kind)
       ? { label: JSON.stringify(data) }
-      : ofPayload(kind, payloadSchema.parse(data));
+      : ofPayload(kind, compiledPayload.parse(data));
   const {
     tool = null,
     toolUseId = null,
