@@ -1,4 +1,6 @@
 import { Command, CommanderError } from "commander";
+import { explain } from "@/db/faults";
+import { homePaths } from "@/lib/home/paths";
 import { codeOf, messageOf } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
 import { demoCommand } from "./commands/demo";
@@ -65,7 +67,7 @@ function throwOnUsage(command: Command): void {
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  warn(`hookscope: ${messageOf(error)}`);
+  warn(`hookscope: ${messageOf(explain(error, homePaths(process.env).database))}`);
   return 1;
 }
 

@@ -1,33 +1,35 @@
 import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
-import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
+import { checkPages, clearRemains, explain, isWorthChecking } from "./faults";
 import { migrate } from "./migrate";
 
 export type Db = ReturnType<typeof openDb>;
 
 export function openDb(path: string) {
+  let sqlite: Database.Database | undefined;
   try {
-    const sqlite = new Database(path, { timeout: 10_000 });
+    clearRemains(path);
+    sqlite = new Database(path, { timeout: 10_000 });
+    if (isWorthChecking(path)) checkPages(sqlite);
     migrate(sqlite);
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
     return drizzle(sqlite, { casing: "snake_case" });
   } catch (error) {
+    sqlite?.close();
     throw explain(error, path);
   }
 }
 
-function explain(error: unknown, path: string): unknown {
-  const code = codeOf(error);
-  if (code === "SQLITE_NOTADB" || code === "SQLITE_CORRUPT") {
-    return new Refusal(
-      `The database ${path} is damaged, and has been left as it is. Move it aside, and hookscope will start a new one from your transcripts.`,
-    );
+/** Throws what is wrong with a database, however large it is. It changes nothing in it. */
+export function examineDb(path: string): void {
+  const sqlite = openDb(path).$client;
+  try {
+    checkPages(sqlite);
+    sqlite.exec("begin immediate; rollback");
+  } catch (error) {
+    throw explain(error, path);
+  } finally {
+    sqlite.close();
   }
-  if (code === "ERR_DLOPEN_FAILED" || messageOf(error).includes("bindings file")) {
-    return new Refusal(
-      `better-sqlite3 is not built for Node ${process.versions.node}. Install hookscope again with this Node; npm 12 and later also need --allow-scripts=better-sqlite3.`,
-    );
-  }
-  return error;
 }

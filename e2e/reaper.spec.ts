@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { readProcess } from "@/lib/claude/processes";
 import { CLIENTS } from "./support/client";
 import { bash, hold } from "./support/script";
 import { expect, test } from "./support/world";
@@ -24,7 +25,7 @@ for (const version of CLIENTS) {
     await world.install({ version });
     // Nothing drains the spool while a console seems to run and a reaper seems to be on its way.
     const { HOOKSCOPE_HOME: home, HOOKSCOPE_SESSIONS_DIR: folders } = world.env;
-    world.write(join(home, "console.pid"), `${process.pid} 0\n`);
+    world.write(join(home, "console.pid"), `${process.pid} 0 ${readProcess(process.pid).start}\n`);
     const call = world.write(join(home, "reaper.called"), "");
 
     const sessionId = randomUUID();

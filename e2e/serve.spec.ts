@@ -92,7 +92,7 @@ test("a browser stays signed in to two consoles", async ({ world, page }) => {
   }
 
   await second.kill();
-  expect(readFileSync(pidFile(world), "utf8")).toBe(`${first.pid} ${first.port}\n`);
+  expect(readFileSync(pidFile(world), "utf8")).toContain(`${first.pid} ${first.port} `);
 });
 
 test("a second start prints the running console's URL", async ({ world }) => {
@@ -118,7 +118,7 @@ test("a console that was killed is replaced, with the same private token", async
 
   expect(next.token).toBe(killed.token);
   expect(statSync(join(world.env.HOOKSCOPE_HOME, "token")).mode & 0o777).toBe(0o600);
-  expect(readFileSync(pidFile(world), "utf8")).toBe(`${next.pid} ${next.port}\n`);
+  expect(readFileSync(pidFile(world), "utf8")).toContain(`${next.pid} ${next.port} `);
 });
 
 test("a console takes the next free port, but never in place of one that was asked for", async ({

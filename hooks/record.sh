@@ -58,16 +58,34 @@ spool_and_answer_if() {
   case $payload in *"$text"*) printf %s "$payload" | exec_bundle "$@" >&3 ;; esac
 }
 
-console_is_running() {
-  pid=
-  read -r pid _ <"$HOOKSCOPE_HOME/console.pid"
-  kill -0 "$pid"
+# A killed console leaves its file, and its pid to others. Linux can tell by the process's start. Elsewhere,
+# and when a console is there but stuck, the files that pile up in the spool give it away.
+console_is_draining() {
+  pid= start=
+  read -r pid _ start <"$HOOKSCOPE_HOME/console.pid"
+  kill -0 "$pid" || return
+  if [ -e /proc/self/stat ]; then
+    read -r stat <"/proc/$pid/stat"
+    case $stat in *" $start "*) ;; *) return 1 ;; esac
+  fi
+  set -- "$HOOKSCOPE_HOME"/spool/*
+  [ $# -lt 50 ]
+}
+
+spool_limit_kb=1000000
+
+# For when draining fails. The oldest payloads stay, and the mark says from when the others were dropped.
+limit_spool() {
+  mark=$HOOKSCOPE_HOME/spool.full size=$(du -sk "$HOOKSCOPE_HOME/spool/")
+  [ "${size%%[!0-9]*}" -gt "$spool_limit_kb" ] || return
+  [ -e "$mark" ] || : >"$mark"
+  find "$HOOKSCOPE_HOME/spool/" -type f -newer "$mark" -exec rm -f {} +
 }
 
 # The client waits for every process that holds one of its pipes.
 drain_in_background() {
   exec 3>&-
-  exec_bundle hookscope.cjs drain </dev/null &
+  { (exec_bundle hookscope.cjs drain) || limit_spool; } </dev/null &
 }
 
 umask 077
@@ -82,7 +100,7 @@ case $event in
     ;;
   Stop | StopFailure | SessionEnd)
     if [ "$event" = Stop ] && stop_needs_an_answer; then spool_and_answer_if '' hook.cjs Stop; else spool cat; fi
-    console_is_running || drain_in_background
+    console_is_draining || drain_in_background
     ;;
   PreToolUse)
     payload=$(cat)

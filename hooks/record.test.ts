@@ -1,10 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { placesOf } from "@/lib/actions/context";
 import { recorderOf, renderScript } from "@/lib/actions/install-scripts";
+import { readProcess } from "@/lib/claude/processes";
 import { ownCommand } from "@/lib/claude/settings";
 import { splitSpoolFile } from "@/lib/home/spool";
 
@@ -141,17 +143,55 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
     ]);
   });
 
+  const running = `${process.pid} 4747 ${readProcess(process.pid).start}\n`;
+
   test("the end of a turn starts a drain only when no console is running", () => {
     const report = spyOn("hookscope.cjs");
     // `wait` holds the shell for a drain, had one been started.
     sandbox.write(recorderOf(places), `${script}wait\n`);
-    sandbox.write(places.home.console, `${process.pid} 4747`);
+    sandbox.write(places.home.console, running);
     run("Stop", "{}");
     expect(report()).toBe(false);
 
     sandbox.write(places.home.console, `${spawnSync("true").pid} 4747\n`);
     run("Stop", "{}");
     expect(report()).toEqual([["drain"], ""]);
+  });
+
+  test.runIf(process.platform === "linux")(
+    "a console's pid that has gone to another process stops no drain",
+    () => {
+      const report = spyOn("hookscope.cjs");
+      sandbox.write(recorderOf(places), `${script}wait\n`);
+      sandbox.write(places.home.console, `${process.pid} 4747 not-its-start\n`);
+      run("Stop", "{}");
+      expect(report()).toEqual([["drain"], ""]);
+    },
+  );
+
+  test("a console that lets the spool pile up stops no drain", () => {
+    const report = spyOn("hookscope.cjs");
+    sandbox.write(recorderOf(places), `${script}wait\n`);
+    sandbox.write(places.home.console, running);
+    for (let n = 0; n < 50; n++) sandbox.write(join(places.home.spool, `1.${n}`), "");
+    run("Stop", "{}");
+    expect(report()).toEqual([["drain"], ""]);
+  });
+
+  test("a spool that nothing can drain keeps its oldest payloads, up to its limit", () => {
+    sandbox.write(recorderOf(places), `${script.replace(/(spool_limit_kb)=\d+/, "$1=900")}wait\n`);
+    const noise = () => JSON.stringify(randomBytes(450_000).toString("base64"));
+    const turn = () => expect(run("Stop", noise())).toEqual(unnoticed);
+    turn();
+    expect(existsSync(places.home.spoolFull)).toBe(false);
+    turn();
+    const kept = readdirSync(places.home.spool);
+    expect([kept.length, existsSync(places.home.spoolFull)]).toEqual([2, true]);
+
+    for (const name of kept) utimesSync(join(places.home.spool, name), 1, 1);
+    utimesSync(places.home.spoolFull, 2, 2);
+    turn();
+    expect(readdirSync(places.home.spool)).toEqual(kept);
   });
 
   test("the drain holds none of the client's pipes", async () => {

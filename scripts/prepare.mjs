@@ -7,6 +7,7 @@ import { run } from "./run.mjs";
 
 const SOURCE_FOLDERS = ["app", "cli", "components", "db", "hooks", "lib", "scripts"];
 const SOURCE_FILES = [
+  "instrumentation.ts",
   "next.config.ts",
   "package.json",
   "package-lock.json",

@@ -11,10 +11,13 @@ export async function respond(
   response: ServerResponse,
   address: Address,
   pages: Promise<Pages>,
+  whyClosed: () => string | undefined,
 ): Promise<void> {
   secure(request, response);
   const verdict = judge(request, address);
-  if (verdict.kind === "admit") return (await pages)(request, response);
+  // The stream is what makes an open page load again, and so learn of the fault.
+  const fault = verdict.kind === "admit" && !request.url?.startsWith("/api/stream?only=") && whyClosed();
+  if (verdict.kind === "admit" && !fault) return (await pages)(request, response);
 
   response.setHeader("cache-control", "no-store");
   if (verdict.kind === "sign-in") {
@@ -22,11 +25,13 @@ export async function respond(
     return;
   }
 
-  const { status, reason } = verdict;
+  const { status, reason } = verdict.kind === "refuse" ? verdict : { status: 503, reason: String(fault) };
+  const title = fault ? "hookscope cannot use its database" : "This hookscope console is private";
+  if (fault) response.setHeader("refresh", "3");
   const forPerson = request.headers.accept?.includes("text/html");
   if (status === 401) response.setHeader("www-authenticate", 'Bearer realm="hookscope"');
   response.writeHead(status, { "content-type": forPerson ? "text/html; charset=utf-8" : "application/json" });
-  response.end(forPerson ? refusalPage(reason) : JSON.stringify({ error: reason }));
+  response.end(forPerson ? refusalPage(title, reason) : JSON.stringify({ error: reason }));
 }
 
 /** The console has no WebSocket, so an upgrade that passes the gate finds nothing. */
@@ -63,18 +68,18 @@ function secure(request: IncomingMessage, response: ServerResponse): void {
 }
 
 /** It needs no other file, since those are behind the gate too. What the reason quotes is set as code. */
-const refusalPage = (reason: string) => `<!doctype html>
+const refusalPage = (title: string, reason: string) => `<!doctype html>
 <html lang="en">
 <meta name="viewport" content="width=device-width">
 <title>hookscope</title>
 <style>
   :root { color-scheme: light dark; font: 15px/1.7 system-ui, sans-serif }
-  main { max-width: 32rem; margin: 25vh auto 0; padding: 0 1.5rem }
+  main { max-width: 32rem; margin: 25vh auto 0; padding: 0 1.5rem; overflow-wrap: anywhere }
   h1 { font-size: 1.15rem }
   code { padding: 0.15em 0.4em; border-radius: 4px; background: #8882; white-space: nowrap }
 </style>
 <main>
-  <h1>This hookscope console is private</h1>
+  <h1>${title}</h1>
   <p>${reason.replaceAll("<", "&lt;").replace(/"(.+?)"/g, "<code>$1</code>")}</p>
 </main>
 </html>

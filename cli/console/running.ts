@@ -1,31 +1,36 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
+import { textOf } from "@/lib/claude/files";
 import { readProcess } from "@/lib/claude/processes";
 import type { HomePaths } from "@/lib/home/paths";
-import { codeOf } from "@/lib/text/refusal";
-
-/** A process's start is known only to about a second. */
-const CLOCK_SLACK_MS = 2000;
 
 /** The console that is running on this data folder. One that was killed leaves its file, and its pid to others. */
 export function runningConsole(home: HomePaths): { pid: number; port: number } | undefined {
-  try {
-    const [pid, port] = readFileSync(home.console, "utf8").split(" ").map(Number);
-    if (!pid || !port) return undefined;
-    const holder = readProcess(pid);
-    const wroteIt =
-      holder?.args.some((arg) => arg.includes("hookscope")) &&
-      holder.startedAt.getTime() <= statSync(home.console).mtimeMs + CLOCK_SLACK_MS;
-    return wroteIt ? { pid, port } : undefined;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
+  const [, pid, port, start] = /^(\d+) (\d+) (.+)$/m.exec(textOf(home.console) ?? "") ?? [];
+  return start && readProcess(Number(pid))?.start === start
+    ? { pid: Number(pid), port: Number(port) }
+    : undefined;
 }
 
-/** Tells hooks and later starts of this console, unless they know of another. Returns the way to take it back. */
+const RENEW_MS = 2000;
+
+/**
+ * Tells hooks and later starts of this console, whenever they know of no other: the file may be deleted, and
+ * a second console may outlive the first. Returns the way to take it back.
+ */
 export function announceConsole(home: HomePaths, port: number): () => void {
-  if (!runningConsole(home)) writeFileSync(home.console, `${process.pid} ${port}\n`, { mode: 0o600 });
+  const line = `${process.pid} ${port} ${readProcess(process.pid)?.start}\n`;
+  function announce(): void {
+    try {
+      if (textOf(home.console) !== line && !runningConsole(home))
+        writeFileSync(home.console, line, { mode: 0o600 });
+    } catch {
+      // The disk is full, or the folder has gone. Until the next try, hooks start drains that find little to do.
+    }
+  }
+  announce();
+  const timer = setInterval(announce, RENEW_MS).unref();
   return () => {
-    if (runningConsole(home)?.pid === process.pid) rmSync(home.console, { force: true });
+    clearInterval(timer);
+    if (textOf(home.console) === line) rmSync(home.console, { force: true });
   };
 }

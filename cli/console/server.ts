@@ -1,11 +1,13 @@
 import { createServer } from "node:http";
 import { warn } from "@/cli/output";
+import { explain } from "@/db/faults";
 import { provideConsoleHost } from "@/lib/actions/console";
+import { placesOf } from "@/lib/actions/context";
 import { createStock } from "@/lib/actions/leftovers/stock";
-import { openContext } from "@/lib/actions/open";
 import type { Env } from "@/lib/claude/paths";
 import { messageOf } from "@/lib/text/refusal";
 import { signInUrl } from "./address";
+import { keepOpen } from "./database";
 import { startIngestThread } from "./ingest-thread";
 import { listen } from "./listen";
 import { loadPages } from "./pages";
@@ -21,21 +23,29 @@ export interface StartedConsole {
 
 /** Starts the console on the world that `env` describes. A process can host one. */
 export async function startConsole(env: Env, port?: number): Promise<StartedConsole> {
+  const places = placesOf(env);
   // First, so that a database that cannot be opened is one clear error and not a failure of every page.
-  const context = openContext(env);
-  const token = consoleToken(context);
+  const database = keepOpen(places.home);
+  const token = consoleToken(places);
 
   const server = createServer();
   const address = { port: await listen(server, port), token };
   const ingest = startIngestThread(env);
-  const stock = createStock(context);
-  const stopSweeping = keepSweeping({ ...context, ...ingest });
-  provideConsoleHost({ stock, ...context, ...ingest });
+  const context = {
+    ...places,
+    ...ingest,
+    get db() {
+      return database.current();
+    },
+  };
+  const stopSweeping = keepSweeping(context);
+  const noteFailure = (error: unknown) => void explain(error, places.home.database);
+  provideConsoleHost(Object.assign(context, { stock: createStock(context), noteFailure }));
 
   const pages = loadPages(address.port);
   server.on("upgrade", (request, socket) => refuseUpgrade(request, socket, address));
   server.on("request", (request, response) =>
-    respond(request, response, address, pages).catch((error: unknown) => {
+    respond(request, response, address, pages, database.fault).catch((error: unknown) => {
       warn(`hookscope: ${messageOf(error)}`);
       response.destroy();
     }),

@@ -1,4 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
+import { watchOver } from "@/db/faults";
 import { revisionOf } from "@/db/queries/watch";
 import { openContext } from "@/lib/actions/open";
 import { type FollowStatus, follow } from "@/lib/ingest/follow";
@@ -7,23 +8,47 @@ import { messageOf } from "@/lib/text/refusal";
 /** The console sends a number to ask for a refresh, and gets it back when that is done. */
 export type WorkerMessage = { changed: FollowStatus } | { refreshed: number; failure?: string };
 
+const RETRY_MS = 1000;
+
 const post = (message: WorkerMessage) => parentPort?.postMessage(message);
-const context = openContext(workerData);
 
-let latest: FollowStatus = { progress: null, trouble: null };
-let announced = "";
+/** Follows one database file, for as long as it is there. */
+function start() {
+  const context = openContext(workerData);
+  const { isGone } = watchOver(context.db.$client);
+  let latest: FollowStatus = { progress: null, trouble: null };
+  let announced = "";
 
-function announce(status: FollowStatus): void {
-  latest = status;
-  const state = JSON.stringify([revisionOf(context.db), status]);
-  if (state !== announced) post({ changed: status });
-  announced = state;
+  function announce(status: FollowStatus): void {
+    latest = status;
+    const state = JSON.stringify([status.trouble ?? revisionOf(context.db), status]);
+    if (state !== announced) post({ changed: status });
+    announced = state;
+  }
+
+  const follower = follow(context.ingest, context, (status) => {
+    if (!status.trouble || !isGone()) return announce(status);
+    follower.stop();
+    context.db.$client.close();
+    restart();
+  });
+  return () => context.refresh().finally(() => announce(latest));
 }
 
-follow(context.ingest, context, announce);
+let refresh: () => Promise<void>;
+
+function restart(): void {
+  try {
+    refresh = start();
+  } catch (error) {
+    refresh = () => Promise.reject(error);
+    post({ changed: { progress: null, trouble: messageOf(error) } });
+    setTimeout(restart, RETRY_MS);
+  }
+}
+
+restart();
 
 parentPort?.on("message", async (request: number) => {
-  const failure = await context.refresh().then(() => undefined, messageOf);
-  announce(latest);
-  post({ refreshed: request, failure });
+  post({ refreshed: request, failure: await refresh().then(() => undefined, messageOf) });
 });

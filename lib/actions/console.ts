@@ -11,6 +11,8 @@ export interface ConsoleHost extends Context {
   progress(): ImportProgress | null;
   /** Why the last attempt to record failed, for as long as it keeps failing. */
   trouble(): string | null;
+  /** Takes an error that a page or a route has thrown. */
+  noteFailure(error: unknown): void;
 }
 
 // Next's bundle and the CLI's each have their own copy of this module, so they meet on the global object.

@@ -77,7 +77,9 @@ async function purgeData(home: HomePaths): Promise<void> {
   removeMatching(backups, backupName);
 
   const names = Object.values(files).map((file) => basename(file));
-  const sqliteCompanions = names.flatMap((name) => [`${name}-wal`, `${name}-shm`, `${name}-journal`]);
+  const sqliteCompanions = names.flatMap((name) =>
+    ["-wal", "-shm", "-journal", ".damaged", ".lock"].map((ending) => name + ending),
+  );
   removeFrom(root, [...names, ...sqliteCompanions]);
 }
 

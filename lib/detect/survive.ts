@@ -1,5 +1,6 @@
 import type { History } from "@/lib/events/history";
 import { messageOf } from "@/lib/text/refusal";
+import { storageFaultOf } from "@/lib/text/storage";
 import type { Detection, Detector } from "./detector";
 
 interface Seen {
@@ -29,6 +30,7 @@ export function survive(
     try {
       return { detections: detect(view) };
     } catch (error) {
+      if (storageFaultOf(error)) throw error;
       return { message: messageOf(error) };
     }
   };

@@ -1,5 +1,8 @@
 import type { DataOf } from "./kinds";
 
+/** The field that marks an event's data as shortened. Its `from` is about the size of the whole. */
+export const SHORTENED = "hookscope_shortened";
+
 interface EventHead {
   id: number;
   at: Date;

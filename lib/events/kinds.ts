@@ -54,6 +54,8 @@ export const eventSchemas = {
     worktree: z.string(),
     setAside: z.number().optional(),
   }),
+  /** The spool was at its limit, and the payloads from this event's time `until` then were dropped. */
+  "recording.gap": z.object({ until: z.string() }),
   "loop.start": loopStateSchema,
   "loop.end": z.object({
     loopId: z.string(),

@@ -23,13 +23,15 @@ export function homePaths(env: Env) {
     /** Its time is that of the last pruning. */
     pruned: join(root, "pruned"),
     spool: join(root, "spool"),
+    /** There from when the spool reaches its limit until it is drained. */
+    spoolFull: join(root, "spool.full"),
     /** The runs of hooks that the tap has seen, until they are drained. */
     tap: join(root, "tap"),
     trash: join(root, "trash"),
     backups: join(root, "backups"),
     token: join(root, "token"),
     settings: join(root, "settings.json"),
-    /** `<pid> <port>` of the running console, in a form that `sh` can read without a process. */
+    /** `<pid> <port> <start>` of the running console, in a form that `sh` can read without a process. */
     console: join(root, "console.pid"),
   };
 }

@@ -32,6 +32,10 @@ export interface Trailer {
 export interface SpoolRecord {
   body: Buffer;
   trailer: Trailer;
+  /** Its writer never finished. The body may be whole all the same. */
+  cut?: boolean;
+  /** Why it cannot be taken, whatever the body says. */
+  fault?: string;
 }
 
 /** The complete records of a spool file, and whatever follows the last of them. */

@@ -1,7 +1,9 @@
 import { type FSWatcher, watch } from "node:fs";
 import { join } from "node:path";
+import { explain } from "@/db/faults";
 import { entriesOf } from "@/lib/claude/files";
 import type { ImportProgress } from "@/lib/events/progress";
+import { whyLosing } from "@/lib/home/health";
 import { createHome } from "@/lib/home/paths";
 import { messageOf } from "@/lib/text/refusal";
 import type { Ingest, Sources } from "./ingest";
@@ -17,6 +19,7 @@ const SETTLE_MS = 15;
 const POLL_MS = 1000;
 /** For whatever a watcher missed, and for findings that come with time. */
 const SWEEP_MS = 30_000;
+const RESWEEP_MS = 5000;
 
 /** Keeps the database up to date until stopped. `onPass` is called after each pass, changes or not. */
 export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (status: FollowStatus) => void) {
@@ -97,9 +100,11 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
       const due = performance.now() - sweptAt > SWEEP_MS;
       const appeared = !watchers.has(claude.transcripts) && entriesOf(claude.transcripts).length > 0;
       await (due || appeared ? sweep() : poll());
-      status.trouble = null;
+      status.trouble = whyLosing(home) ?? null;
     } catch (error) {
-      status.trouble = messageOf(error);
+      status.trouble = messageOf(explain(error, home.database));
+      // The pass may have used up its news of what had changed.
+      sweptAt = Math.min(sweptAt, performance.now() - SWEEP_MS + RESWEEP_MS);
     }
     status.progress = null;
     onPass(status);

@@ -15,6 +15,7 @@ import { openJournal } from "./journal";
 import { retentionOf } from "./retention";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
+import { logGap } from "./sources/gap";
 import { scanHookScripts } from "./sources/hook-scripts";
 import { importIncident } from "./sources/incident";
 import { scanLoops } from "./sources/loops";
@@ -82,6 +83,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
     await readSpool();
     await drainTap(journal, home.tap, claude);
     const heard = journal.takeTouched();
+    await logGap(journal, home, heard);
     const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
     await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));
     return [...heard, ...journal.takeTouched()];

@@ -1,3 +1,4 @@
+import { explain, watchOver } from "@/db/faults";
 import { openLock } from "@/db/lock";
 import { refuseNewer } from "@/db/migrate";
 import type { Db } from "@/db/open";
@@ -10,6 +11,7 @@ import type { HomePaths } from "@/lib/home/paths";
 import { type AdmissionRules, createAdmission } from "./admission";
 import { createProjector } from "./projections/projector";
 import { redact } from "./redact";
+import { asStored } from "./shorten";
 
 /** One transaction's way into the log. */
 export interface Batch extends AdmissionRules {
@@ -31,6 +33,7 @@ const BATCH_MS = 150;
 /** The only writer of the log. Each batch is one transaction, under a lock that every process shares. */
 export function openJournal(db: Db, home: HomePaths, userHome?: string, infer?: Inference) {
   const lock = openLock(home.lock);
+  const watch = watchOver(db.$client);
   const log = logWriter(db);
   const projector = createProjector(db);
   const admission = createAdmission(db, home);
@@ -42,7 +45,7 @@ export function openJournal(db: Db, home: HomePaths, userHome?: string, infer?: 
     const logged = log.append({
       ...observation,
       key: redact(observation.key),
-      data: redact(admission.rules.kept(observation.kind, observation.data)),
+      data: asStored(admission.rules.kept(observation.kind, observation.data)),
     });
     if (!logged) return;
     admission.noteArrival(logged.seq);
@@ -61,9 +64,13 @@ export function openJournal(db: Db, home: HomePaths, userHome?: string, infer?: 
     });
 
   function transact<Result>(work: () => Result): Result {
+    const fault = watch.fault();
+    if (fault) throw fault;
     try {
       refuseNewer(db.$client);
       return db.transaction(work, { behavior: "immediate" });
+    } catch (error) {
+      throw explain(error, db.$client.name);
     } finally {
       projector.reset();
       admission.reset();

@@ -97,6 +97,7 @@ const facts: Record<OwnKind, Rule> = {
   "settings.change": whole,
   "model.reply": fields("model tokens"),
   "detector.failed": whole,
+  "recording.gap": whole,
   "loop.start": loopState,
   "loop.end": fields("loopId path reason iteration"),
   action: fields("action path loopId trashId findingId", { summary: withheld }),

@@ -8,7 +8,12 @@ const standIn = new RegExp(`^(?:(?:Bearer|Basic) )?(?:${reference}|$)`);
 
 export function redactText(text: string): string {
   if (!hint.test(text)) return text;
-  return secretPatterns.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), text);
+  try {
+    return secretPatterns.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), text);
+  } catch {
+    // What looks like a secret runs on for megabytes, and has overflowed the engine's stack.
+    return REDACTED;
+  }
 }
 
 /** A JSON value with its secrets replaced. Only strings change, so it keeps its type. */

@@ -1,4 +1,4 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, printParseErrorCode, visit } from "jsonc-parser";
 
 export interface JsonFault {
   reason: string;
@@ -60,13 +60,16 @@ function findFault(text: string): JsonFault {
   if (text.trim() === "") return { reason: "empty input", line: 1, column: 1 };
   if (text.startsWith("\uFEFF")) return { reason: "a byte order mark (BOM)", line: 1, column: 1 };
 
-  const errors: ParseError[] = [];
-  try {
-    parse(text, errors, { disallowComments: true });
-  } catch {
-    // The parser recurses, so nesting that is deep enough overflows the stack.
+  let first: ParseError | undefined;
+  function onError(error: ParseError["error"], offset: number, length: number): never {
+    first = { error, offset, length };
+    throw first;
   }
-  const [first] = errors;
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // The first fault ends the reading. So does nesting that is deep enough to overflow the stack.
+  }
   if (!first) return { reason: "malformed JSON", line: 1, column: 1 };
 
   const before = text.slice(0, first.offset).trimEnd();

@@ -18,6 +18,7 @@ export const GET = route(streamQuery, (host, { after, only, ...query }, request)
   const resumeFrom = /^\d+$/.exec(request.headers.get("Last-Event-ID") ?? "")?.[0];
   let last = Number(resumeFrom ?? after ?? lastEventId(host.db));
 
+  let { db } = host;
   let changed = true;
   let wake = () => {};
   const unsubscribe = host.subscribe(() => {
@@ -29,7 +30,9 @@ export const GET = route(streamQuery, (host, { after, only, ...query }, request)
     start: (stream) => stream.enqueue("retry: 1000\n\n"),
     async pull(stream) {
       if (!changed) await new Promise<void>((resolve) => (wake = resolve));
-      const events = only ? [] : eventsAfter(host.db, last, filter, PAGE);
+      // A new database counts its ids from the start.
+      if (db !== host.db) [db, last] = [host.db, 0];
+      const events = only ? [] : eventsAfter(db, last, filter, PAGE);
       for (const event of events) stream.enqueue(`id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`);
       last = events.at(-1)?.id ?? last;
       changed = events.length === PAGE;

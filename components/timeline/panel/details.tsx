@@ -4,6 +4,7 @@ import type { Model } from "@/components/timeline/build-model";
 import { triggerOf } from "@/components/timeline/model/related";
 import { holds, type Row } from "@/components/timeline/model/rows";
 import { Link } from "@/components/ui/link";
+import { SHORTENED } from "@/lib/events/event";
 import type { Finding } from "@/lib/events/finding";
 import type { Outline } from "@/lib/events/timeline";
 import { shortId } from "@/lib/text/format";
@@ -35,6 +36,12 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
 
   return (
     <>
+      {events.some(({ data }) => SHORTENED in data) && (
+        <p role="note" className="rounded bg-warning-soft px-2 py-1 text-warning">
+          <b className="font-semibold">Shortened.</b> This event was too large to keep whole: long texts have
+          their start and end, and long lists their start.
+        </p>
+      )}
       {listed.length > 0 && (
         <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-0.5">
           {listed.map(([name, value]) => (

@@ -1,4 +1,5 @@
 import { structuredPatch } from "diff";
+import { SHORTENED } from "@/lib/events/event";
 import type { HookRun } from "@/lib/events/hook-run";
 import { relativeTo } from "@/lib/text/format";
 import { unique } from "@/lib/text/group";
@@ -25,6 +26,7 @@ export const asText = (value: unknown) =>
 
 /** Every payload repeats these. They are in the JSON. */
 const routine = new Set([
+  SHORTENED,
   "session_id",
   "transcript_path",
   "cwd",

@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
-import { openDb } from "@/db/open";
+import { examineDb } from "@/db/open";
 import { recorderOf } from "@/lib/actions/install-scripts";
 import { statOf, textOf } from "@/lib/claude/files";
 import { isExecutable } from "@/lib/claude/hook-lint";
@@ -11,6 +11,7 @@ import { OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { foldersUpFrom } from "@/lib/claude/worktree";
 import { installCommandFor, switchOnFix } from "@/lib/detect/recording-stopped";
 import { switchedOffBy } from "@/lib/events/hook";
+import { whyLosing } from "@/lib/home/health";
 import { readSettings } from "@/lib/home/settings";
 import { formatList, plural } from "@/lib/text/format";
 import { messageOf } from "@/lib/text/refusal";
@@ -107,6 +108,15 @@ export const ownChecks: Check[] = [
     *examine(patient) {
       const { home, claude, env } = patient;
       yield* unwritable(home.spool);
+      const loss = whyLosing(home);
+      if (loss) {
+        const detail = "Free the disk, or mend what another check reports. Then any list drains the spool.";
+        yield {
+          code: "losing-payloads",
+          summary: loss,
+          fix: { label: "Make room", detail, command: "hookscope sessions" },
+        };
+      }
       const recordsTo = pinned(patient, "home");
       if (recordsTo && recordsTo !== home.root && !env.HOOKSCOPE_HOME) {
         yield reinstall(
@@ -129,12 +139,15 @@ export const ownChecks: Check[] = [
   },
   {
     name: "database",
-    claim: "SQLite loads, and the database opens",
+    claim: "SQLite loads, and the database is sound and can be written",
     *examine({ home }) {
       try {
-        openDb(statOf(home.database) ? home.database : ":memory:").$client.close();
+        examineDb(statOf(home.database) ? home.database : ":memory:");
       } catch (error) {
-        const fix = { label: "Mend the database", detail: `Nothing is stored until ${home.database} opens.` };
+        const fix = {
+          label: "Mend the database",
+          detail: `Nothing is stored in ${home.database} until then.`,
+        };
         yield { code: "database", summary: messageOf(error), fix };
       }
     },

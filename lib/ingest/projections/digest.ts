@@ -87,6 +87,8 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: data.text, tokens: data.tokens };
     case "detector.failed":
       return { label: `hookscope's ${data.detector} detector failed: ${data.message}`, failed: true };
+    case "recording.gap":
+      return { label: `The spool was full, so payloads were dropped until ${data.until}`, failed: true };
     case "loop.start":
       return { label: data.prompt };
     case "loop.end":

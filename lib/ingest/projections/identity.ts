@@ -68,7 +68,8 @@ export function coincide(a: Timed, b: Timed): boolean {
   return from <= exact.at.getTime() && exact.at.getTime() <= to;
 }
 
+/** A `since` that is later than its `at` is from before the clock was set back, and tells nothing. */
 const windowOf = (at: Date, since: Date): [number, number] => [
-  Math.max(since.getTime() - EARLY_MS, at.getTime() - LONGEST_MS),
+  since > at ? at.getTime() - LATE_MS : Math.max(since.getTime() - EARLY_MS, at.getTime() - LONGEST_MS),
   at.getTime() + LATE_MS,
 ];

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type DataOf, dataOf, isOwnKind } from "@/lib/events/kinds";
 import type { Observation } from "@/lib/events/observation";
 import type { SpoolRecord } from "@/lib/home/spool";
+import { startOf } from "@/lib/ingest/shorten";
 import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/lib/text/json";
 
 export type Sighting = Pick<Observation, "source" | "sessionId" | "agentId" | "kind" | "data">;
@@ -21,7 +22,7 @@ const factSchema = z.object({
 });
 
 /** What a spool record says. One that cannot be understood becomes `json.rejected`; nothing throws. */
-export function readRecord({ body, trailer }: SpoolRecord): Sighting {
+export function readRecord({ body, trailer, cut, fault: unfit }: SpoolRecord): Sighting {
   const text = new TextDecoder().decode(body);
 
   function reject(fault: Pick<DataOf<"json.rejected">, "reason" | "line" | "column">): Sighting {
@@ -32,15 +33,16 @@ export function readRecord({ body, trailer }: SpoolRecord): Sighting {
       kind: "json.rejected",
       data: {
         what: "payload",
-        text: text.slice(0, MAX_REJECTED_TEXT),
+        text: startOf(text, MAX_REJECTED_TEXT),
         place: trailer.event ?? "a hook",
         ...fault,
       },
     };
   }
 
+  if (unfit) return reject({ reason: unfit });
   const { value, fault } = parseJson(text);
-  if (fault) return reject(fault);
+  if (fault) return reject(cut ? { reason: "cut short: the disk was full, or its hook was killed" } : fault);
   if (!isObject(value)) return reject({ reason: "not a JSON object" });
   if (isDeeperThan(MAX_DEPTH, value)) return reject({ reason: `nested more than ${MAX_DEPTH} levels deep` });
 

@@ -1,18 +1,24 @@
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf } from "@/lib/claude/files";
 import { readProcess, vantage } from "@/lib/claude/processes";
 import { fileNameOf } from "@/lib/claude/tasks/lists";
 import type { OwnFact } from "@/lib/events/kinds";
-import { type SpoolRecord, splitSpoolFile } from "@/lib/home/spool";
+import type { SpoolRecord } from "@/lib/home/spool";
 import type { Batch, Journal } from "@/lib/ingest/journal";
+import { oneLine } from "@/lib/text/format";
+import { messageOf } from "@/lib/text/refusal";
+import { storageFaultOf } from "@/lib/text/storage";
 import { readRecord, type Sighting } from "./payload";
+import { readSpoolFile } from "./spool-file";
 
 interface SpoolFile {
   path: string;
   pid: number;
   nth: number;
   writtenNs: bigint;
+  /** Set once taking it has thrown. */
+  fault?: string;
 }
 
 /** A file with no trailer is given up on once its writer has gone, or after a hook's longest timeout. */
@@ -23,19 +29,29 @@ type Takers = Record<string, (batch: Batch, body: Buffer) => void>;
 
 /** Moves every complete spool file into the log, oldest first. */
 export async function drainSpool(journal: Journal, folder: string, takers: Takers = {}): Promise<void> {
-  const queue = listSpool(folder).reverse();
-  while (queue.length > 0) {
-    await journal.write((batch) => {
-      const introduced = new Set<string>();
-      do {
-        const file = queue.pop();
-        if (file) take(file, batch, introduced, takers);
-      } while (queue.length > 0 && !batch.isFull());
-    });
+  const queue = listSpool(folder);
+  for (let done = 0; done < queue.length; ) {
+    let next = done;
+    let current: SpoolFile | undefined;
+    try {
+      await journal.write((batch) => {
+        const introduced = new Set<string>();
+        do {
+          current = queue[next++];
+          if (current) take(current, batch, introduced, takers);
+        } while (next < queue.length && !batch.isFull());
+        current = undefined;
+      });
+      done = next;
+    } catch (error) {
+      // The batch is undone. It is made again with the file that broke it set aside, or that would stop every drain.
+      if (!current || current.fault || storageFaultOf(error)) throw error;
+      current.fault = `hookscope could not store it (${oneLine(messageOf(error))})`;
+    }
   }
 }
 
-const writtenNs = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false })?.mtimeNs;
+const statOf = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
 
 /** The file system's clock moves only every few milliseconds. Within a tick, pids give the order. */
 function listSpool(folder: string): SpoolFile[] {
@@ -43,7 +59,7 @@ function listSpool(folder: string): SpoolFile[] {
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       const [pid = 0, nth = 0] = entry.name.split(".").map(Number);
-      const written = entry.isFile() ? writtenNs(path) : undefined;
+      const written = entry.isFile() ? statOf(path)?.mtimeNs : undefined;
       return written === undefined ? [] : { path, pid, nth, writtenNs: written };
     })
     .sort((a, b) => Number(a.writtenNs - b.writtenNs) || a.pid - b.pid || a.nth - b.nth);
@@ -51,20 +67,22 @@ function listSpool(folder: string): SpoolFile[] {
 
 function take(file: SpoolFile, batch: Batch, introduced: Set<string>, takers: Takers): void {
   // Another drain may have taken it since it was listed, or its writer may have gone on.
-  if (writtenNs(file.path) === undefined) return;
-  const { records, rest } = splitSpoolFile(readFileSync(file.path));
-  const written = writtenNs(file.path) ?? file.writtenNs;
+  const stat = statOf(file.path);
+  const content = stat && readSpoolFile(file.path, Number(stat.size));
+  if (!content) return;
+  const { records, unfinished, unreadable } = content;
+  const written = statOf(file.path)?.mtimeNs ?? file.writtenNs;
   const at = new Date(Number(written / 1_000_000n));
 
-  if (records.length === 0 || rest.length > 0) {
-    const age = Math.abs(Date.now() - at.getTime());
-    if (age < (readProcess(file.pid) ? GRACE_MS.anyway : GRACE_MS.writerGone)) return;
-    const trailerStart = rest.indexOf(0);
-    records.push({ body: trailerStart < 0 ? rest : rest.subarray(0, trailerStart), trailer: {} });
+  if (unfinished) {
+    if (mayBeFinished(file, Date.now() - at.getTime())) return;
+    records.push(unfinished);
   }
 
   records.forEach((record, index) => {
-    const taker = takers[record.trailer.type ?? ""];
+    record.fault ??= file.fault;
+    const { type = "" } = record.trailer;
+    const taker = !record.fault && Object.hasOwn(takers, type) ? takers[type] : undefined;
     taker?.(batch, record.body);
     if (taker) return;
     // The same whenever this file is read, so a drain that dies before removing it doubles nothing.
@@ -76,12 +94,25 @@ function take(file: SpoolFile, batch: Batch, introduced: Set<string>, takers: Ta
         source: "scan",
         sessionId: sighting.sessionId,
         position: `${position}:${note.kind}`,
-        at,
+        at: note.kind === "note.release" ? releaseTime(at, batch.session(sighting.sessionId ?? "")) : at,
         ...note,
       });
     }
   });
-  batch.afterCommit(() => rmSync(file.path, { force: true }));
+  if (!unreadable) batch.afterCommit(() => rmSync(file.path, { force: true }));
+}
+
+/** An age below zero means that the clock has been set back, which says nothing against a writer that runs. */
+const mayBeFinished = ({ pid }: SpoolFile, age: number) =>
+  readProcess(pid) ? age < GRACE_MS.anyway : Math.abs(age) < GRACE_MS.writerGone;
+
+/** No hook takes longer than this to note the process that holds a session. */
+const NOTED_WITHIN_MS = 60_000;
+
+/** A release counts only after the hold, which lies in the future if the clock has since been set back. */
+function releaseTime(at: Date, session?: { lastEventAt: Date }): Date {
+  const last = session?.lastEventAt.getTime() ?? 0;
+  return last > Date.now() + GRACE_MS.writerGone ? new Date(last + NOTED_WITHIN_MS) : at;
 }
 
 /** What a payload's trailer adds: the project's root, a shared task list, and the process that holds the session. */

@@ -7,6 +7,7 @@ import type { HookRun } from "@/lib/events/hook-run";
 import type { Observation } from "@/lib/events/observation";
 import { fieldsOf, type TapPart } from "@/lib/home/tap-files";
 import { redact, redactText } from "@/lib/ingest/redact";
+import { startOf } from "@/lib/ingest/shorten";
 import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/lib/text/json";
 
 /** Of each of a run's three texts. Every hook of an event keeps its own copy of the input. */
@@ -101,7 +102,7 @@ function shorten(texts: Record<"input" | "stdout" | "stderr", string>): Partial<
   const shortened = (["input", "stdout", "stderr"] as const).filter(
     (text) => texts[text].length > MAX_TAPPED_TEXT,
   );
-  const cut = Object.fromEntries(shortened.map((text) => [text, texts[text].slice(0, MAX_TAPPED_TEXT)]));
+  const cut = Object.fromEntries(shortened.map((text) => [text, startOf(texts[text], MAX_TAPPED_TEXT)]));
   return { ...texts, ...cut, shortened: shortened.length > 0 ? shortened : undefined };
 }
 

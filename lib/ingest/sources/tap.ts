@@ -74,4 +74,4 @@ const isStillRelayed = (end: TapPart, relays?: TapPart) =>
   ageOf(end) < GRACE_MS.relays && (relays?.text.match(/\d+/g) ?? []).some((pid) => readProcess(Number(pid)));
 
 const mayBeRunning = (pid: number, start: TapPart) =>
-  ageOf(start) < (readProcess(pid) ? GRACE_MS.anyway : GRACE_MS.tapGone);
+  readProcess(pid) ? Date.now() - start.at.getTime() < GRACE_MS.anyway : ageOf(start) < GRACE_MS.tapGone;

@@ -14,6 +14,7 @@ import type { Task, TaskVersion } from "@/lib/events/task";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { around, twinOf } from "@/lib/ingest/projections/task-versions";
 import { redact } from "@/lib/ingest/redact";
+import { asStored, startOf } from "@/lib/ingest/shorten";
 import { groupBy, unique } from "@/lib/text/group";
 import { hashId } from "@/lib/text/hash";
 import { parseJson } from "@/lib/text/json";
@@ -139,10 +140,10 @@ function readFile(
     // Through JSON as the log's copy has been, which has no -0 and no Infinity.
     return {
       fact,
-      content: { task: JSON.parse(JSON.stringify(redact(fact.data.task))) as Task, text: null },
+      content: { task: JSON.parse(JSON.stringify(asStored(fact.data).task)) as Task, text: null },
     };
   }
-  const text = whole.slice(0, MAX_REJECTED_TEXT);
+  const text = startOf(whole, MAX_REJECTED_TEXT);
   const fact: OwnFact = { kind: "json.rejected", data: { what: "task", list, place: path, text, ...fault } };
   return { fact, content: { task: null, text: redact(batch.kept(fact.kind, fact.data).text) } };
 }
