@@ -35,13 +35,9 @@ tap_feed() {
   if [ "${#tap_input}" -lt 4000 ]; then printf %s "$tap_input"; else printf %s "$tap_input" & fi
 }
 
-tap_is_stop() {
-  case $tap_input in *'"hook_event_name":"Stop"'* | *'"hook_event_name": "Stop"'*) ;; *) return 1 ;; esac
-}
-
 # The loops' state files that a Stop hook can see, then their lines that hold a counter.
 tap_note_state() {
-  tap_is_stop || return
+  [ -n "$tap_is_stop" ] || return
   for tap_file in $installed_states; do [ ! -f "$tap_file" ] || set -- "$@" "$tap_file"; done
   tap_state=state=
   [ $# = 0 ] || tap_state=state=$(printf '%s\n' "$@" && LC_ALL=C exec grep -E "$installed_counters" /dev/null "$@")
@@ -49,7 +45,7 @@ tap_note_state() {
 
 # guard.sh is sourced in a subshell, and given $payload and $command.
 tap_guard_prevents() {
-  [ -e "$installed_scripts/guard.on" ] && [ -r "$installed_scripts/guard.sh" ] && tap_is_stop && (
+  [ -e "$installed_scripts/guard.on" ] && [ -r "$installed_scripts/guard.sh" ] && [ -n "$tap_is_stop" ] && (
     payload=$tap_input command=$tap_command
     . "$installed_scripts/guard.sh" && guard_prevents
   )
@@ -111,9 +107,11 @@ case $tap_command in */hookscope/record.sh*) tap_exec ;; esac
 tap_input=$(LC_ALL=C exec cat - "$installed_scripts/tap.on" 2>/dev/null)
 tap_input=${tap_input%on}
 
-# The status line differs from a hook only in its input.
+# The status line differs from a hook only in its input. The first pattern spares a tool's large input the search.
 case $tap_input in
-  *'"hook_event_name"'*) ;;
+  *'"hook_event_name":"'[!S]*) tap_is_stop='' ;;
+  *'"hook_event_name":"Stop"'* | *'"hook_event_name": "Stop"'*) tap_is_stop=yes ;;
+  *'"hook_event_name"'*) tap_is_stop='' ;;
   *) tap_feed | tap_exec; exit ;;
 esac
 

@@ -114,11 +114,13 @@ describe.each(["/bin/sh", "/bin/bash"])("where sh is %s", (shell) => {
 
   test("passes output on while the hook runs, and a signal to it, and records that", async () => {
     const { start, runs } = setUp();
-    const child = start("trap 'echo bye; exit 5' TERM; sleep 60 & echo ready; wait");
+    const child = start("read -r _; trap 'echo bye; exit 5' TERM; echo ready; while :; do sleep 0.05; done");
     child.stdin.end(payload());
     expect(String(await once(child.stdout, "data"))).toBe("ready\n");
     process.kill(-child.pid, "SIGTERM");
-    await expect.poll(runs).toMatchObject([{ stdout: "ready\nbye\n", exitCode: 5, outcome: "cancelled" }]);
+    await expect
+      .poll(runs, { timeout: 4000 })
+      .toMatchObject([{ stdout: "ready\nbye\n", exitCode: 5, outcome: "cancelled" }]);
   });
 
   test("dies of the signal that killed the hook, where the shell tells of it", async () => {
