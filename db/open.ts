@@ -1,7 +1,7 @@
 import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { checkPages, clearRemains, explain, isWorthChecking } from "./faults";
-import { migrate } from "./migrate";
+import { migrate, refuseNewer } from "./migrate";
 
 export type Db = ReturnType<typeof openDb>;
 
@@ -10,6 +10,7 @@ export function openDb(path: string) {
   try {
     clearRemains(path);
     sqlite = new Database(path, { timeout: 10_000 });
+    refuseNewer(sqlite);
     if (isWorthChecking(path)) checkPages(sqlite);
     migrate(sqlite);
     sqlite.pragma("journal_mode = WAL");

@@ -1,7 +1,10 @@
 import { rmSync, writeFileSync } from "node:fs";
+import type { Places } from "@/lib/actions/context";
 import { textOf } from "@/lib/claude/files";
 import { readProcess } from "@/lib/claude/processes";
 import type { HomePaths } from "@/lib/home/paths";
+import type { Address } from "./address";
+import { consoleToken } from "./token";
 
 /** The console that is running on this data folder. One that was killed leaves its file, and its pid to others. */
 export function runningConsole(home: HomePaths): { pid: number; port: number } | undefined {
@@ -14,15 +17,17 @@ export function runningConsole(home: HomePaths): { pid: number; port: number } |
 const RENEW_MS = 2000;
 
 /**
- * Tells hooks and later starts of this console, whenever they know of no other: the file may be deleted, and
+ * Tells hooks and later starts of this console, whenever they know of no other: its files may be deleted, and
  * a second console may outlive the first. Returns the way to take it back.
  */
-export function announceConsole(home: HomePaths, port: number): () => void {
+export function announceConsole(places: Places, { port, token }: Address): () => void {
+  const { home } = places;
   const line = `${process.pid} ${port} ${readProcess(process.pid)?.start}\n`;
   function announce(): void {
     try {
-      if (textOf(home.console) !== line && !runningConsole(home))
-        writeFileSync(home.console, line, { mode: 0o600 });
+      if (textOf(home.console) === line || runningConsole(home)) return;
+      consoleToken(places, token);
+      writeFileSync(home.console, line, { mode: 0o600 });
     } catch {
       // The disk is full, or the folder has gone. Until the next try, hooks start drains that find little to do.
     }

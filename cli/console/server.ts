@@ -51,7 +51,7 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
     }),
   );
 
-  const withdraw = announceConsole(context.home, address.port);
+  const withdraw = announceConsole(places, address);
   async function stop() {
     withdraw();
     stopSweeping();

@@ -14,11 +14,20 @@ interface SessionProps {
   params: Promise<{ id: string }>;
 }
 
+/** Next gives a page its parameters encoded, and the page's metadata the same ones decoded. */
+function decoded(id: string): string {
+  try {
+    return decodeURIComponent(id);
+  } catch {
+    return id;
+  }
+}
+
 async function sessionOf({ params }: SessionProps) {
   try {
-    return findSession(consoleHost().db, decodeURIComponent((await params).id));
+    return findSession(consoleHost().db, decoded((await params).id));
   } catch (error) {
-    if (error instanceof Refusal || error instanceof URIError) notFound();
+    if (error instanceof Refusal) notFound();
     throw error;
   }
 }
