@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { readProcess } from "@/lib/claude/processes";
+import { holdDrains } from "@/cli/console/running";
+import { homePaths } from "@/lib/home/paths";
 import { CLIENTS } from "./support/client";
 import { bash, hold } from "./support/script";
 import { expect, test } from "./support/world";
@@ -25,7 +26,7 @@ for (const version of CLIENTS) {
     await world.install({ version });
     // Nothing drains the spool while a console seems to run and a reaper seems to be on its way.
     const { HOOKSCOPE_HOME: home, HOOKSCOPE_SESSIONS_DIR: folders } = world.env;
-    world.write(join(home, "console.pid"), `${process.pid} 0 ${readProcess(process.pid).start}\n`);
+    holdDrains(homePaths(world.env));
     const call = world.write(join(home, "reaper.called"), "");
 
     const sessionId = randomUUID();

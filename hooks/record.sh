@@ -59,17 +59,18 @@ spool_and_answer_if() {
 }
 
 # A killed console leaves its file, and its pid to others. Linux can tell by the process's start. Elsewhere,
-# and when a console is there but stuck, the files that pile up in the spool give it away.
+# and when a console is there but stuck, the files that pile up in the spool give it away. Port 0 is the demo,
+# which wants them to.
 console_is_draining() {
-  pid= start=
-  read -r pid _ start <"$HOOKSCOPE_HOME/console.pid"
+  pid= port= start=
+  read -r pid port start <"$HOOKSCOPE_HOME/console.pid"
   kill -0 "$pid" || return
   if [ -e /proc/self/stat ]; then
     read -r stat <"/proc/$pid/stat"
     case $stat in *" $start "*) ;; *) return 1 ;; esac
   fi
   set -- "$HOOKSCOPE_HOME"/spool/*
-  [ $# -lt 50 ]
+  [ $# -lt 50 ] || [ "$port" = 0 ]
 }
 
 spool_limit_kb=1000000

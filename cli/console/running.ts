@@ -8,11 +8,16 @@ import { consoleToken } from "./token";
 
 /** The console that is running on this data folder. One that was killed leaves its file, and its pid to others. */
 export function runningConsole(home: HomePaths): { pid: number; port: number } | undefined {
-  const [, pid, port, start] = /^(\d+) (\d+) (.+)$/m.exec(textOf(home.console) ?? "") ?? [];
+  const [, pid, port, start] = /^(\d+) ([1-9]\d*) (.+)$/m.exec(textOf(home.console) ?? "") ?? [];
   return start && readProcess(Number(pid))?.start === start
     ? { pid: Number(pid), port: Number(port) }
     : undefined;
 }
+
+const lineFor = (port: number) => `${process.pid} ${port} ${readProcess(process.pid)?.start}\n`;
+
+/** Keeps hooks from starting drains while this process lives, however full the spool gets. No console has port 0. */
+export const holdDrains = (home: HomePaths) => writeFileSync(home.console, lineFor(0), { mode: 0o600 });
 
 const RENEW_MS = 2000;
 
@@ -22,7 +27,7 @@ const RENEW_MS = 2000;
  */
 export function announceConsole(places: Places, { port, token }: Address): () => void {
   const { home } = places;
-  const line = `${process.pid} ${port} ${readProcess(process.pid)?.start}\n`;
+  const line = lineFor(port);
   function announce(): void {
     try {
       if (textOf(home.console) === line || runningConsole(home)) return;

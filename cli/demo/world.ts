@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { announceConsole } from "@/cli/console/running";
+import { holdDrains } from "@/cli/console/running";
 import { placesOf } from "@/lib/actions/context";
 import { install } from "@/lib/actions/install";
 import { updateSettings } from "@/lib/home/settings";
@@ -41,7 +41,7 @@ export function createWorld() {
   install(places, { scope: "user", project: root });
   updateSettings(places.home, () => ({ autoReap: false }));
   // Or each Stop would start a drain, which could take a spool file before it has been backdated.
-  announceConsole(places.home, 0);
+  holdDrains(places.home);
 
   return {
     ...places,
