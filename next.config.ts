@@ -9,7 +9,10 @@ export default {
     "*": [".cache/**", "node_modules/{@img,sharp,better-sqlite3,typescript,@typescript}/**"],
   },
   // The files that pages read are the user's, and scripts/build-console.mjs ships none of what is traced for them.
-  turbopack: { ignoreIssue: [{ path: "**", title: /^Dynamic filesystem access/ }] },
+  turbopack: {
+    rules: { "*.sql": { type: "text" } },
+    ignoreIssue: [{ path: "**", title: /^Dynamic filesystem access/ }],
+  },
   images: { unoptimized: true },
   // On loopback, compression only costs time and holds streams back.
   compress: false,

@@ -2,11 +2,9 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
-import initial from "./migrations/0000_initial.sql?raw";
-import search from "./migrations/search.sql?raw";
+import { migrations } from "./migration-list";
 
-/** In order. A database's format, kept in `user_version`, is the number of these that it has had. */
-export const migrations = [`${initial}\n${search}`];
+export { migrations };
 
 /** Returns the format. A console that is running asks again before it writes, since another may have migrated. */
 export function refuseNewer(sqlite: Database.Database): number {

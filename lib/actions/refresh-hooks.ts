@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { migrations } from "@/db/migrate";
+import { migrations } from "@/db/migration-list";
 import { statOf, textOf } from "@/lib/claude/files";
 import { parseJson } from "@/lib/text/json";
 import { messageOf } from "@/lib/text/refusal";

@@ -1,0 +1,5 @@
+import initial from "./migrations/0000_initial.sql?raw";
+import search from "./migrations/search.sql?raw";
+
+/** In order. A database's format, kept in `user_version`, is the number of these that it has had. */
+export const migrations = [`${initial}\n${search}`];
