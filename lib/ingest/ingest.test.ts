@@ -175,3 +175,12 @@ describe("two sources", () => {
     );
   });
 });
+
+test("a session that our own loop has blocked is working, before its next tool call", async () => {
+  const story = createStory();
+  const session = story.session({ live: true }).prompt("go");
+  session.payload("Stop");
+  expect(await story.sessions()).toMatchObject([{ activity: "idle" }]);
+  session.fact("stop.block", { reason: "go" });
+  expect(await story.sessions()).toMatchObject([{ activity: "working" }]);
+});

@@ -30,8 +30,9 @@ export const newSession = (id: string, at: Date): StoredSession => ({
   costUsd: null,
 });
 
-/** Whether the session itself did it, rather than somebody to its files. */
-export const isSignOfLife = ({ source }: Logged) => source !== "scan" && source !== "hookscope";
+/** Whether the session itself did it, rather than somebody to its files. Our own loop's block is part of its turn. */
+export const isSignOfLife = ({ source, kind }: Logged) =>
+  (source !== "scan" && source !== "hookscope") || kind === "stop.block";
 
 export function applyNote(session: StoredSession, note: DataOf<"note.session">): void {
   if (note.project && note.project !== session.project) moveTo(session, note.project);
