@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWorld, expect, test } from "@/e2e/support/world";
+import { homePaths } from "@/lib/home/paths";
 import { sum } from "@/lib/text/group";
 import { number, percentile, report, timed } from "./support/figures";
 import { peek, probedConsole, until } from "./support/measure";
@@ -15,7 +16,12 @@ const IDLE_MS = 62_000;
 test.describe.configure({ mode: "serial" });
 const [large, small] = [0, 1].map(() => ({ world: undefined, sessions: [] as Sessions }));
 test.beforeAll(() => {
-  for (const history of [large, small]) history.world = createWorld();
+  for (const history of [large, small]) {
+    history.world = createWorld();
+    // A million events come close to the default limit on size.
+    const settings = { retention: { gigabytes: null } };
+    history.world.write(homePaths(history.world.env).settings, JSON.stringify(settings));
+  }
 });
 test.afterAll(() => Promise.all([large, small].map(({ world }) => world.close())));
 

@@ -56,6 +56,14 @@ test("What a session waits for", async ({ world }) => {
     for (const event of ["PreToolUse", "PostToolUse"])
       await compare(`${event}, ${label}`, () => payload(world, event, write(size)), { times: 1.5, rounds });
   }
+  world.write(join(world.claudeDir, "tasks", "planner", ".lock"), "");
+  for (const [size, label] of [
+    [500, "0.5 KB"],
+    [30_000, "30 KB"],
+  ] as const) {
+    const planned = () => payload(world, "PreToolUse", write(size), "planner");
+    await compare(`PreToolUse with a task list, ${label}`, planned, { times: 1.5 });
+  }
   const prompt = () => payload(world, "UserPromptSubmit", { prompt: code(chance, 500) });
   await compare("UserPromptSubmit, 0.5 KB", prompt, { times: 1.5 });
   const start = () => payload(world, "SessionStart", { source: "startup" }, chance.uuid());

@@ -47,3 +47,13 @@ export function prepareRead<T extends Table>(db: Db, table: T, query: Built) {
   }
   return (values: Values) => rows.all(...bind(values)).map(decode);
 }
+
+/** For what runs at every poll: Drizzle takes far longer to write a query than SQLite takes to answer it. */
+export function oncePerDb<Prepared>(prepare: (db: Db) => Prepared): (db: Db) => Prepared {
+  const made = new WeakMap<Db, Prepared>();
+  return (db) => {
+    const prepared = made.get(db) ?? prepare(db);
+    made.set(db, prepared);
+    return prepared;
+  };
+}

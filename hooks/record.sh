@@ -30,6 +30,20 @@ spool_and_handle() {
   printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
 }
 
+# Holding a payload in the shell costs 40 ms a megabyte, which a session with no tasks to lose is spared.
+may_have_tasks() {
+  [ -z "${CLAUDE_CODE_SESSION_ID-}" ] || [ -n "${CLAUDE_CODE_TASK_LIST_ID-}" ] ||
+    [ -e "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/tasks/$CLAUDE_CODE_SESSION_ID" ]
+}
+
+spool_and_guard_tasks() {
+  payload=$(cat)
+  spool printf %s "$payload"
+  case $payload in *'"tool_name":"TaskCreate"'* | *'"tool_name": "TaskCreate"'*)
+    printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
+  esac
+}
+
 exists() {
   for path; do [ -e "$path" ] && return; done
   return 1
@@ -103,12 +117,6 @@ case $event in
     if [ "$event" = Stop ] && stop_needs_an_answer; then spool_and_answer_if '' hook.cjs Stop; else spool cat; fi
     console_is_draining || drain_in_background
     ;;
-  PreToolUse)
-    payload=$(cat)
-    spool printf %s "$payload"
-    case $payload in *'"tool_name":"TaskCreate"'* | *'"tool_name": "TaskCreate"'*)
-      printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
-    esac
-    ;;
+  PreToolUse) if may_have_tasks; then spool_and_guard_tasks; else spool cat; fi ;;
   *) spool cat ;;
 esac

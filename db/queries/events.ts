@@ -5,6 +5,7 @@ import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import type { Event, EventRow } from "@/lib/events/event";
 import type { Narrowing } from "@/lib/events/history";
+import { contains } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 import { inProject } from "./sessions";
 
@@ -46,17 +47,30 @@ function matching(
       : inArray(events.sessionId, sessionIds().where(eq(sessions.worktree, worktree))),
     kinds && inArray(events.kind, kinds),
     tools && inArray(events.tool, tools),
-    mentioning && or(...mentioning.map((word) => sql`instr(lower(${events.label}), ${word.toLowerCase()})`)),
+    mentioning && or(...mentioning.map((word) => contains(events.label, word))),
     failed === undefined ? undefined : eq(events.failed, failed),
     from && gte(events.at, from),
     to && lte(events.at, to),
   );
 }
 
+/**
+ * With no statistics, SQLite picks whichever index spares it a sort, and walks every other session's events to
+ * find these. So the index is named.
+ */
+function onPage(db: Db, filter: EventFilter & PageRequest) {
+  const { sessionId, project, worktree, kinds, cursor, limit } = filter;
+  const wanted = and(matching(db, filter), beyond(cursor, events.at, events.id, "asc"));
+  if ((sessionId ?? project ?? worktree) === undefined || kinds?.length === 0) return wanted;
+  const index = sql.raw(kinds ? "events_session_kind" : "events_session");
+  const first = limit === undefined ? undefined : sql`order by ${events.at}, ${events.id} limit ${limit + 1}`;
+  return sql`${events.id} in (select ${events.id} from ${events} indexed by ${index} where ${wanted} ${first})`;
+}
+
 /** In the order in which they happened. */
 export function listEvents(db: Db, filter: EventFilter & PageRequest = {}): Page<Event> {
   const rows = select(db)
-    .where(and(matching(db, filter), beyond(filter.cursor, events.at, events.id, "asc")))
+    .where(onPage(db, filter))
     .orderBy(asc(events.at), asc(events.id))
     .limit(rowsFor(filter))
     .all();
@@ -68,7 +82,7 @@ export function listEventRows(db: Db, filter: EventFilter & PageRequest): Page<E
   const rows = db
     .select(rowColumns)
     .from(events)
-    .where(and(matching(db, filter), beyond(filter.cursor, events.at, events.id, "asc")))
+    .where(onPage(db, filter))
     .orderBy(asc(events.at), asc(events.id))
     .limit(rowsFor(filter))
     .all();

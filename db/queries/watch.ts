@@ -1,41 +1,53 @@
-import { and, eq, inArray, isNotNull, or, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { folders } from "@/db/schema/folders";
 import { loops } from "@/db/schema/loops";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
+import { oncePerDb } from "@/db/statement";
 import { isLocal } from "./sessions";
 
 /* What the scans must look at. `ids` narrows each to those sessions and the live ones; without it, all. */
 
-const watched = (ids?: readonly string[]) =>
-  and(
-    isLocal,
-    ids &&
-      or(
-        eq(sessions.status, "live"),
-        sql`${sessions.id} in (select value from json_each(${JSON.stringify(ids)}))`,
-      ),
-  );
+const watched = and(
+  isLocal,
+  or(
+    eq(sessions.status, "live"),
+    sql`${sessions.id} in (select value from json_each(${sql.placeholder("ids")}))`,
+  ),
+);
 
-export function sessionsToWatch(db: Db, ids?: readonly string[]) {
+/** `query` is given the condition on sessions, and whether that narrows them. */
+function watch<Row>(
+  query: (db: Db, which: SQL | undefined, narrowed: boolean) => { all(values?: { ids: string }): Row[] },
+) {
+  const some = oncePerDb((db) => query(db, watched, true));
+  const all = oncePerDb((db) => query(db, isLocal, false));
+  return (db: Db, ids?: readonly string[]) =>
+    ids ? some(db).all({ ids: JSON.stringify(ids) }) : all(db).all();
+}
+
+export const sessionsToWatch = watch((db, which) => {
   const { id, status, lastEventAt, openedAt, closedAt, project, worktree, transcript, taskList } = sessions;
   return db
     .select({ id, status, lastEventAt, openedAt, closedAt, project, worktree, transcript, taskList })
     .from(sessions)
-    .where(watched(ids))
-    .all();
-}
+    .where(which)
+    .prepare();
+});
 
-export const processesToWatch = (db: Db, ids?: readonly string[]) =>
+export const processesToWatch = watch((db, which, narrowed) =>
   db
     .select()
     .from(processes)
     .where(
-      ids && inArray(processes.sessionId, db.select({ id: sessions.id }).from(sessions).where(watched(ids))),
+      narrowed
+        ? inArray(processes.sessionId, db.select({ id: sessions.id }).from(sessions).where(which))
+        : undefined,
     )
-    .all();
+    .prepare(),
+);
 
 export const holdsAnySession = (db: Db, { pid, start }: { pid: number; start: string }): boolean =>
   db
@@ -45,13 +57,14 @@ export const holdsAnySession = (db: Db, { pid, start }: { pid: number; start: st
     .get() !== undefined;
 
 /** Each folder in which a hook may have run, with the work tree of the session that it ran for. */
-export const foldersToWatch = (db: Db, ids?: readonly string[]) =>
+export const foldersToWatch = watch((db, which) =>
   db
     .selectDistinct({ folder: folders.path, worktree: sql<string>`${sessions.worktree}` })
     .from(sessions)
     .innerJoin(folders, eq(folders.sessionId, sessions.id))
-    .where(and(isNotNull(sessions.worktree), watched(ids)))
-    .all();
+    .where(and(isNotNull(sessions.worktree), which))
+    .prepare(),
+);
 
 /** Work trees whose findings may change with time alone. */
 export const unsettledWorktrees = (db: Db): string[] =>
@@ -64,6 +77,9 @@ export const unsettledWorktrees = (db: Db): string[] =>
     .all()
     .map(({ worktree }) => worktree);
 
+const revision = oncePerDb((db) =>
+  db.$client.prepare("select total_changes() || ',' || data_version from pragma_data_version").pluck(),
+);
+
 /** Changes whenever this connection or any other has written. */
-export const revisionOf = (db: Db): string =>
-  db.values(sql`select total_changes(), data_version from pragma_data_version`).join();
+export const revisionOf = (db: Db): string => String(revision(db).get());

@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import type { Finding, FindingKind } from "@/lib/events/finding";
@@ -19,17 +19,17 @@ export function saveFinding(db: Db, finding: Finding): void {
   db.insert(findings).values(row).onConflictDoUpdate({ target: findings.id, set: row }).run();
 }
 
-/** Makes `current` the work tree's findings of one kind, and writes only what differs. */
+/** Makes `current` the work tree's findings of these kinds, and writes only what differs. */
 export function replaceFindings(
   db: Db,
   worktree: string,
-  kind: FindingKind,
+  kinds: readonly FindingKind[],
   current: readonly Finding[],
 ): void {
   const stored = db
     .select()
     .from(findings)
-    .where(and(eq(findings.worktree, worktree), eq(findings.kind, kind)))
+    .where(and(eq(findings.worktree, worktree), inArray(findings.kind, kinds)))
     .all();
   const stale = new Map(stored.map((row) => [row.id, JSON.stringify({ ...row, status: row.detected })]));
 

@@ -2,23 +2,25 @@ import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { stale } from "@/db/schema/stale";
+import { oncePerDb } from "@/db/statement";
+import { placeholdersOf } from "./placeholders";
 
 export type Stale = typeof stale.$inferSelect;
 
+const statements = oncePerDb((db) => {
+  const { worktree, urgent } = placeholdersOf(stale);
+  const raise = { target: stale.worktree, set: { urgent }, setWhere: sql`urgent < excluded.urgent` };
+  return {
+    mark: db.insert(stale).values({ worktree, urgent }).onConflictDoUpdate(raise).prepare(),
+    list: db.select().from(stale).prepare(),
+  };
+});
+
 export function markStale(db: Db, worktrees: Iterable<string>, urgent = true): void {
-  for (const worktree of worktrees) {
-    db.insert(stale)
-      .values({ worktree, urgent })
-      .onConflictDoUpdate({
-        target: stale.worktree,
-        set: { urgent },
-        setWhere: sql`urgent < excluded.urgent`,
-      })
-      .run();
-  }
+  for (const worktree of worktrees) statements(db).mark.run({ worktree, urgent });
 }
 
-export const staleWorktrees = (db: Db): Stale[] => db.select().from(stale).all();
+export const staleWorktrees = (db: Db): Stale[] => statements(db).list.all();
 
 export function markFresh(db: Db, worktree: string): void {
   db.delete(stale).where(eq(stale.worktree, worktree)).run();

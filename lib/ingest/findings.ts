@@ -61,7 +61,7 @@ function examine(db: Db, batch: Batch, worktree: string): void {
     }
   }
 
-  for (const detector of detectors) {
+  const examined = detectors.flatMap((detector) => {
     const { kind } = detector;
     const { detections, breakages } = survive(detector, history);
     for (const { message, event } of breakages) {
@@ -80,6 +80,12 @@ function examine(db: Db, batch: Batch, worktree: string): void {
       project: worktree,
       ...diagnosis,
     }));
-    if (findings) replaceFindings(db, worktree, kind, findings);
-  }
+    return findings ? { kind, findings } : [];
+  });
+  replaceFindings(
+    db,
+    worktree,
+    examined.map(({ kind }) => kind),
+    examined.flatMap(({ findings }) => findings),
+  );
 }
