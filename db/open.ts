@@ -2,6 +2,7 @@ import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { checkPages, clearRemains, explain, isWorthChecking } from "./faults";
 import { migrate, refuseNewer } from "./migrate";
+import { reuseStatements } from "./statement";
 
 export type Db = ReturnType<typeof openDb>;
 
@@ -15,6 +16,7 @@ export function openDb(path: string) {
     migrate(sqlite);
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
+    reuseStatements(sqlite);
     return drizzle(sqlite, { casing: "snake_case" });
   } catch (error) {
     sqlite?.close();

@@ -1,3 +1,4 @@
+import type { Database, Statement } from "better-sqlite3";
 import { getTableColumns, Param, Placeholder, type Query, type Table } from "drizzle-orm";
 import type { Db } from "@/db/open";
 
@@ -56,4 +57,18 @@ export function oncePerDb<Prepared>(prepare: (db: Db) => Prepared): (db: Db) => 
     made.set(db, prepared);
     return prepared;
   };
+}
+
+const MAX_REUSED = 300;
+
+/** Drizzle has SQLite compile a query anew whenever it is run, and leaves the old one to the garbage collector. */
+export function reuseStatements(sqlite: Database): void {
+  const compile = sqlite.prepare.bind(sqlite);
+  const compiled = new Map<string, Statement>();
+  sqlite.prepare = ((source: string) => {
+    if (compiled.size > MAX_REUSED) compiled.clear();
+    const statement = compiled.get(source) ?? compile(source);
+    compiled.set(source, statement);
+    return statement;
+  }) as Database["prepare"];
 }

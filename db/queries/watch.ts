@@ -66,6 +66,15 @@ export const foldersToWatch = watch((db, which) =>
     .prepare(),
 );
 
+/** Work trees in which a session may be running. */
+export const busyWorktrees = (db: Db): string[] =>
+  db
+    .selectDistinct({ worktree: sql<string>`${sessions.worktree}` })
+    .from(sessions)
+    .where(and(inArray(sessions.status, ["live", "unknown"]), isLocal, isNotNull(sessions.worktree)))
+    .all()
+    .map(({ worktree }) => worktree);
+
 /** Work trees whose findings may change with time alone. */
 export const unsettledWorktrees = (db: Db): string[] =>
   db

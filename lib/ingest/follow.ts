@@ -71,10 +71,10 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
     for (const { name } of entriesOf(claude.transcripts)) watchProject(join(claude.transcripts, name));
   }
 
-  function poll(): Promise<void> {
+  function poll(importing = false): Promise<void> {
     const paths = [...changed];
     changed.clear();
-    return ingest.keepUp(paths);
+    return ingest.keepUp(paths, { importing });
   }
 
   async function sweep(): Promise<void> {
@@ -82,10 +82,11 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
     unwatchAll();
     watchSources();
     await ingest.catchUp({
+      paced: true,
       async onProgress(progress) {
         status.progress = progress.filesDone < progress.files ? progress : null;
         // The present goes on while the past is imported.
-        if (status.progress) await poll();
+        if (status.progress) await poll(true);
         onPass(status);
       },
     });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOCK_POLL_MS } from "@/db/lock";
 import type { Db } from "@/db/open";
-import { foldersToWatch, sessionsToWatch, unsettledWorktrees } from "@/db/queries/watch";
+import { busyWorktrees, foldersToWatch, sessionsToWatch, unsettledWorktrees } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
 import { markStale, staleWorktrees } from "@/db/writes/stale";
 import type { ClaudePaths, Env } from "@/lib/claude/paths";
@@ -35,6 +35,10 @@ export interface Sources {
 }
 
 const SCAN_MS = 900;
+/** An import makes news of everything, so while it lasts, scans leave it this many times what they take. */
+const IMPORT_TO_SCAN = 15;
+/** In a work tree where no session runs, time changes a finding only by the day. */
+const DORMANT_MS = 600_000;
 
 export type Ingest = ReturnType<typeof createIngest>;
 
@@ -49,7 +53,8 @@ export function createIngest({ db, env, home, claude }: Sources) {
   const updateFindings = findingsUpdater(journal, db, home);
   const cursors = cursorStore(db);
   const unscanned = new Set<string>();
-  let scannedAt = Number.NEGATIVE_INFINITY;
+  let lastScan = { at: Number.NEGATIVE_INFINITY, took: 0 };
+  let dormantSeenAt = Number.NEGATIVE_INFINITY;
 
   async function readTranscripts(
     transcripts: readonly Transcript[],
@@ -99,7 +104,10 @@ export function createIngest({ db, env, home, claude }: Sources) {
     await journal.write((batch) => {
       const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
       scanLoops(batch, db, [...extra, ...foldersToWatch(db, only)]);
-      if (!only) markStale(db, unsettledWorktrees(db));
+      if (only) return;
+      const dormantToo = !paced || performance.now() - dormantSeenAt > DORMANT_MS;
+      if (dormantToo) dormantSeenAt = performance.now();
+      markStale(db, dormantToo ? unsettledWorktrees(db) : busyWorktrees(db));
     });
     await tasks.scan(journal, only);
     await scanEnv(journal, { db, claude, cursors }, only);
@@ -128,12 +136,14 @@ export function createIngest({ db, env, home, claude }: Sources) {
      * Like `poll`, for a caller that will be back within a second: routine news is logged at once, and the
      * work that follows from it is saved up. `changed` are transcripts that are known to have grown.
      */
-    async keepUp(changed: readonly string[]): Promise<void> {
+    async keepUp(changed: readonly string[], { importing = false } = {}): Promise<void> {
       for (const id of await readRecent(changed)) unscanned.add(id);
-      if (!staleWorktrees(db).some(({ urgent }) => urgent) && performance.now() - scannedAt < SCAN_MS) return;
+      const began = performance.now();
+      const isUrgent = staleWorktrees(db).some(({ urgent }) => urgent);
+      if (began - lastScan.at < (importing ? IMPORT_TO_SCAN * lastScan.took : isUrgent ? 0 : SCAN_MS)) return;
       await scan([...unscanned], [], true);
       unscanned.clear();
-      scannedAt = performance.now();
+      lastScan = { at: performance.now(), took: performance.now() - began };
     },
 
     /** All but the import of history, for which an action never waits. */
@@ -145,12 +155,14 @@ export function createIngest({ db, env, home, claude }: Sources) {
     async catchUp(
       options: {
         folders?: readonly string[];
+        /** For a caller that will be back, as with `keepUp`. */
+        paced?: boolean;
         onProgress?: (progress: ImportProgress) => Promise<void> | void;
       } = {},
     ): Promise<void> {
       await readRecent();
       await readTranscripts(allTranscripts(claude.transcripts), options.onProgress);
-      await scan(undefined, options.folders);
+      await scan(undefined, options.folders, options.paced);
       journal.takeTouched();
     },
 
