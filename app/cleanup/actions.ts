@@ -8,6 +8,7 @@ import { consoleHost } from "@/lib/actions/console";
 import { emptyTrash } from "@/lib/actions/empty-trash";
 import { reap } from "@/lib/actions/reap";
 import { leftoverKinds, type Reaped } from "@/lib/events/leftover";
+import { updateSettings } from "@/lib/home/settings";
 import { listTrash } from "@/lib/home/trash";
 import { plural } from "@/lib/text/format";
 import { amountOf } from "@/lib/text/leftovers";
@@ -43,6 +44,15 @@ export const emptyTrashAction = async (at: number, id?: string) =>
     const shown = new Set(wanted.id ? [wanted.id] : trash.map((item) => item.id));
     const items = (await listTrash(context.home)).filter((item) => shown.has(item.id));
     return report(await emptyTrash(context, items));
+  });
+
+export const metadataOnlyAction = async (on: boolean) =>
+  outcomeOf(z.boolean(), on, ({ home }, metadataOnly) => {
+    updateSettings(home, () => ({ metadataOnly }));
+    return {
+      done: true,
+      message: `From now on ${metadataOnly ? "only metadata" : "everything"} is recorded.`,
+    };
   });
 
 export async function measureAction(): Promise<void> {

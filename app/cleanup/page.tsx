@@ -4,6 +4,7 @@ import type { SearchProps } from "@/app/_lib/search";
 import { sessionsById } from "@/app/_lib/sessions";
 import { KindBars } from "@/components/cleanup/kind-bars";
 import { LeftoverTable } from "@/components/cleanup/leftover-table";
+import { RecordedData } from "@/components/cleanup/recorded-data";
 import { RowPager, sliceOf } from "@/components/cleanup/row-pager";
 import { Sizing } from "@/components/cleanup/sizing";
 import { TrashTable } from "@/components/cleanup/trash-table";
@@ -11,6 +12,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { hrefOf, type Query } from "@/components/ui/href";
 import { Page, Section } from "@/components/ui/page";
 import { consoleHost } from "@/lib/actions/console";
+import { recordedData } from "@/lib/actions/recorded-data";
 import {
   type Inventory,
   type Leftover,
@@ -22,7 +24,7 @@ import {
 import { loose } from "@/lib/events/payload";
 import { formatBytes, plural, shortId } from "@/lib/text/format";
 import { groupsOf } from "@/lib/text/leftovers";
-import { measureAction } from "./actions";
+import { measureAction, metadataOnlyAction } from "./actions";
 import { EmptyTrashButton, ReapButtons, ReapByNameButton, TrashButtons } from "./buttons";
 
 export const metadata = { title: "Cleanup" };
@@ -51,6 +53,7 @@ export default async function CleanupPage({ searchParams }: SearchProps) {
     >
       {failure && <p className="text-danger">The leftovers could not be listed: {failure}</p>}
       {inventory && <Lists inventory={inventory} view={view} />}
+      <RecordedData data={recordedData(consoleHost())} setMetadataOnly={metadataOnlyAction} />
     </Page>
   );
 }

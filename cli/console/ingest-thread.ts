@@ -5,9 +5,11 @@ import type { ConsoleHost } from "@/lib/actions/console";
 import type { Env } from "@/lib/claude/paths";
 import type { FollowStatus } from "@/lib/ingest/follow";
 import { messageOf, Refusal } from "@/lib/text/refusal";
-import type { WorkerMessage } from "./worker";
+import type { Job, WorkerMessage } from "./worker";
 
-export interface IngestThread extends Pick<ConsoleHost, "refresh" | "subscribe" | "progress" | "trouble"> {
+export interface IngestThread
+  extends Pick<ConsoleHost, "refresh" | "erase" | "subscribe" | "progress" | "trouble"> {
+  prune(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -27,8 +29,8 @@ export function startIngestThread(env: Env): IngestThread {
 
   worker.on("message", (message: WorkerMessage) => {
     if ("changed" in message) return change(message.changed);
-    waiting.get(message.refreshed)?.(message.failure);
-    waiting.delete(message.refreshed);
+    waiting.get(message.done)?.(message.failure);
+    waiting.delete(message.done);
   });
   worker.on("error", (error) => {
     death = `The console has stopped reading new events (${messageOf(error)}). None are lost: start it again.`;
@@ -36,13 +38,17 @@ export function startIngestThread(env: Env): IngestThread {
     change({ progress: null, trouble: death });
   });
 
+  const ask = (job: Job) =>
+    new Promise<void>((resolve, reject) => {
+      if (death) throw new Refusal(death);
+      waiting.set(++requests, (failure) => (failure ? reject(new Refusal(failure)) : resolve()));
+      worker.postMessage({ request: requests, job });
+    });
+
   return {
-    refresh: () =>
-      new Promise((resolve, reject) => {
-        if (death) throw new Refusal(death);
-        waiting.set(++requests, (failure) => (failure ? reject(new Refusal(failure)) : resolve()));
-        worker.postMessage(requests);
-      }),
+    refresh: () => ask("refresh"),
+    prune: () => ask("prune"),
+    erase: (sessionId) => ask({ forget: sessionId }),
     subscribe(listener) {
       changes.on("change", listener);
       return () => void changes.off("change", listener);

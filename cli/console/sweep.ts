@@ -5,9 +5,10 @@ import { messageOf } from "@/lib/text/refusal";
 
 const HOUR_MS = 3_600_000;
 
-/** Deletes what has had its time in the trash, now and every hour. Returns the way to stop. */
-export function keepSweeping(context: Context): () => void {
-  const sweep = () => expireTrash(context).catch((error: unknown) => warn(`hookscope: ${messageOf(error)}`));
+/** Deletes what has had its time in the trash or the database, now and every hour. Returns the way to stop. */
+export function keepSweeping(context: Context & { prune(): Promise<void> }): () => void {
+  const complain = (error: unknown) => warn(`hookscope: ${messageOf(error)}`);
+  const sweep = () => expireTrash(context).catch(complain).then(context.prune).catch(complain);
   const timer = setInterval(sweep, HOUR_MS).unref();
   void sweep();
   return () => clearInterval(timer);

@@ -5,8 +5,10 @@ import { openContext } from "@/lib/actions/open";
 import { type FollowStatus, follow } from "@/lib/ingest/follow";
 import { messageOf } from "@/lib/text/refusal";
 
-/** The console sends a number to ask for a refresh, and gets it back when that is done. */
-export type WorkerMessage = { changed: FollowStatus } | { refreshed: number; failure?: string };
+export type Job = "refresh" | "prune" | { forget: string };
+
+/** The console sends a job with a number, and gets the number back when the job is done. */
+export type WorkerMessage = { changed: FollowStatus } | { done: number; failure?: string };
 
 const RETRY_MS = 1000;
 
@@ -32,16 +34,18 @@ function start() {
     context.db.$client.close();
     restart();
   });
-  return () => context.refresh().finally(() => announce(latest));
+  const { ingest } = context;
+  return (job: Job) =>
+    (typeof job === "string" ? ingest[job]() : ingest.forget(job.forget)).finally(() => announce(latest));
 }
 
-let refresh: () => Promise<void>;
+let perform: (job: Job) => Promise<void>;
 
 function restart(): void {
   try {
-    refresh = start();
+    perform = start();
   } catch (error) {
-    refresh = () => Promise.reject(error);
+    perform = () => Promise.reject(error);
     post({ changed: { progress: null, trouble: messageOf(error) } });
     setTimeout(restart, RETRY_MS);
   }
@@ -49,6 +53,6 @@ function restart(): void {
 
 restart();
 
-parentPort?.on("message", async (request: number) => {
-  post({ refreshed: request, failure: await refresh().then(() => undefined, messageOf) });
+parentPort?.on("message", async ({ request, job }: { request: number; job: Job }) => {
+  post({ done: request, failure: await perform(job).then(() => undefined, messageOf) });
 });

@@ -1,14 +1,22 @@
 import { Folder, GitBranch } from "lucide-react";
+import type { Action } from "@/components/ui/outcome";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Session } from "@/lib/events/session";
 import { formatCount, plural } from "@/lib/text/format";
 import { ExportButton } from "./export-button";
+import { ForgetButton } from "./forget-button";
 import { Relatives } from "./relatives";
 import { ShortId, sessionTitle } from "./session-link";
 import { SessionState } from "./session-state";
 
-export const SessionHeader = ({ session, relatives = [] }: { session: Session; relatives?: Session[] }) => (
+interface HeaderProps {
+  session: Session;
+  relatives?: Session[];
+  forget: Action<string>;
+}
+
+export const SessionHeader = ({ session, relatives = [], forget }: HeaderProps) => (
   <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1 border-b px-4 py-2.5">
     <div className="flex min-w-0 items-center gap-2.5">
       <h1 className="truncate font-semibold text-base tracking-tight">{sessionTitle(session)}</h1>
@@ -40,6 +48,7 @@ export const SessionHeader = ({ session, relatives = [] }: { session: Session; r
       </li>
       <li className="-my-1 -mr-2">
         <ExportButton sessionIds={[session.id]} />
+        <ForgetButton sessionId={session.id} forget={forget} />
       </li>
     </ul>
   </div>

@@ -1,6 +1,7 @@
-import { eq, gte, isNotNull, min, sql } from "drizzle-orm";
+import { count, eq, gte, isNotNull, lt, min, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { arrivals, tombstones } from "@/db/schema/retention";
+import { sessions } from "@/db/schema/sessions";
 import { IMPORTED } from "@/lib/events/session";
 
 export type Tombstone = typeof tombstones.$inferSelect;
@@ -20,6 +21,15 @@ export const seqLoggedAt = (db: Db, ms: number): number =>
     .from(arrivals)
     .where(gte(arrivals.hour, hourOf(ms)))
     .get()?.seq ?? Number.MAX_SAFE_INTEGER;
+
+export const wasLoggingBefore = (db: Db, ms: number): boolean =>
+  db
+    .select()
+    .from(arrivals)
+    .where(lt(arrivals.hour, hourOf(ms)))
+    .get() !== undefined;
+
+export const countSessions = (db: Db): number => db.select({ all: count() }).from(sessions).get()?.all ?? 0;
 
 /** What the database holds, less the pages that are waiting to be given back. */
 export const usedBytes = (db: Db): number =>

@@ -5,6 +5,8 @@ import type { Stock } from "./leftovers/stock";
 /** What `hookscope serve` lends to the pages and routes that it hosts. */
 export interface ConsoleHost extends Context {
   stock: Stock;
+  /** The ingest's `forget`, off the thread that serves pages. */
+  erase(sessionId: string): Promise<void>;
   /** Calls `listener` whenever the database or the progress changes. Returns the way to stop. */
   subscribe(listener: () => void): () => void;
   /** Null when no history is being imported. */

@@ -8,6 +8,17 @@ export const retentionSchema = z.strictObject({
 
 export type Retention = z.infer<typeof retentionSchema>;
 
+/** How much is recorded, and on what terms. */
+export interface RecordedData {
+  bytes: number;
+  sessions: number;
+  retention: Retention;
+  metadataOnly: boolean;
+  settingsFile: string;
+  /** What is wrong with that file. */
+  fault?: string;
+}
+
 /** Stands for a text in metadata-only mode. Two of them are not known to be the same, nor to differ. */
 export const WITHHELD = "[not recorded]";
 

@@ -86,6 +86,8 @@ const facts: Record<OwnKind, Rule> = {
     "command event outcome exitCode durationMs timeoutMs via tool toolUseId plugin pluginRoot cwd",
     {
       dropped: fields("cause decision line column field", { reason: instead("a fault") }),
+      // That it said something is kept, or a finding would tell of a hook that "said nothing".
+      stderr: (text) => text && withheld(text),
       stateBefore: whole,
       stateAfter: whole,
     },

@@ -47,6 +47,7 @@ test("an old session leaves every table, and no source or rebuild brings it back
 test("nothing goes on the day of its import, while the settings are damaged, or twice in a row", async () => {
   const story = longAgo();
   const { id } = story.session({ hooks: false }).prompt("old").stop();
+  story.context.db.$client.exec("insert into arrivals values (0, 0)");
   await pruneLater(story, 0);
   expect(await ids(story)).toEqual([id]);
 
@@ -54,6 +55,8 @@ test("nothing goes on the day of its import, while the settings are damaged, or 
   await pruneLater(story);
   expect(await ids(story)).toEqual([id]);
 
+  story.write(story.context.home.settings, '{ "retention": { "days": 365 } }');
+  await story.context.ingest.prune();
   story.write(story.context.home.settings, "{}");
   await story.context.ingest.prune();
   expect(await ids(story)).toEqual([id]);

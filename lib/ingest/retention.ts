@@ -9,6 +9,7 @@ import {
   spareSessionless,
   spareSessions,
   usedBytes,
+  wasLoggingBefore,
 } from "@/db/queries/retention";
 import {
   compactSearch,
@@ -48,8 +49,10 @@ export function retentionOf(journal: Journal, db: Db, home: HomePaths, rescan: (
 
     /** Applies the limits in the settings, unless some process has lately done so. */
     async prune(): Promise<void> {
-      const { retention } = readSettings(home).settings;
       if (Math.abs(Date.now() - (statOf(home.pruned)?.mtimeMs ?? 0)) < PRUNE_EVERY_MS) return;
+      const { retention } = readSettings(home).settings;
+      if ((retention.days ?? retention.gigabytes) === null || !wasLoggingBefore(db, Date.now() - DAY_MS))
+        return;
       writeFileSync(home.pruned, `${new Date().toISOString()}\n`, { mode: 0o600 });
 
       // A session that is listed as over may have been resumed where no hook of ours runs.
@@ -88,7 +91,6 @@ function* erasures(db: Db): Generator<void> {
 
 function* prunings(db: Db, { days, gigabytes }: Retention, tally: { removals: number }): Generator<void> {
   yield* erasures(db);
-  if (days === null && gigabytes === null) return;
 
   const expiry = days === null ? 0 : Date.now() - days * DAY_MS;
   const [expiredSeq, settledSeq] = [seqLoggedAt(db, expiry), seqLoggedAt(db, Date.now() - DAY_MS)];

@@ -9,6 +9,7 @@ import { listFindings } from "@/db/queries/findings";
 import { findSession } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/actions/console";
 import { Refusal } from "@/lib/text/refusal";
+import { forgetAction } from "./actions";
 
 interface SessionProps {
   params: Promise<{ id: string }>;
@@ -42,7 +43,11 @@ export default async function SessionPage(props: SessionProps) {
 
   return (
     <div data-fill className="flex h-full flex-col bg-surface">
-      <SessionHeader session={session} relatives={relativesOf(consoleHost().db, [session])} />
+      <SessionHeader
+        session={session}
+        relatives={relativesOf(consoleHost().db, [session])}
+        forget={forgetAction}
+      />
       {findings.length > 0 && (
         <div className="max-h-24 shrink-0 overflow-y-auto border-b bg-canvas">
           <FindingStrip findings={findings} actions={fixActions} />

@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promptRow, transcriptPath } from "@/cli/demo/client-files";
+import { expect, expectAccessible, goTo, open, test } from "./support/console";
+import { tamper } from "./support/database";
+
+function writeTranscript(world, prompt, daysAgo) {
+  const id = randomUUID();
+  const timestamp = new Date(Date.now() - daysAgo * 86_400_000);
+  const row = { type: "user", uuid: id, timestamp, sessionId: id, cwd: world.project, ...promptRow(prompt) };
+  world.write(transcriptPath(world.claudeDir, world.project, id), `${JSON.stringify(row)}\n`);
+  return id;
+}
+
+const titles = async (world) => (await world.list("sessions")).map(({ title }) => title);
+
+/** An old session and a recent one, both imported two days ago. */
+async function importHistory(world) {
+  writeTranscript(world, "Ancient work", 100);
+  const id = writeTranscript(world, "Recent work", 3);
+  expect(await titles(world)).toEqual(["Recent work", "Ancient work"]);
+  tamper(world, "update arrivals set hour = hour - 48");
+  return id;
+}
+
+test("the background drain prunes, and `forget` removes the rest", async ({ world }) => {
+  const id = await importHistory(world);
+  await world.hookscope("drain");
+  expect(await titles(world)).toEqual(["Recent work"]);
+  expect((await world.hookscope("forget", id.slice(0, 8))).stdout).toContain("own transcript stays");
+  expect(await titles(world)).toEqual([]);
+});
+
+test("the console prunes, shows the limits, switches the mode and forgets a session", async ({
+  world,
+  page,
+}) => {
+  await importHistory(world);
+  await open(page, (await world.serve()).url);
+  await goTo(page, "Cleanup");
+  const data = page.getByRole("region", { name: "Recorded data" });
+  await expect(data).toContainText(/in 1 session.*90 days.*2.0 GB.*Everything/);
+  await page.screenshot({ path: "/tmp/ws/keep-a.png" });
+  await expectAccessible(page);
+  await data.getByRole("button", { name: "Record metadata only" }).click();
+  await page.getByRole("button", { name: "Stop storing content" }).click();
+  await expect(data).toContainText("ModeMetadata only");
+
+  await goTo(page, "Sessions");
+  await page.getByRole("link", { name: "Recent work" }).click();
+  await page.getByRole("button", { name: "Forget" }).click();
+  await page.screenshot({ path: "/tmp/ws/keep-b.png" });
+  await page.getByRole("button", { name: "Forget it" }).click();
+  await expect(page.getByText(/^Forgot session/)).toBeVisible();
+  await expect(page).toHaveURL(/\/sessions$/);
+  for (const name of ["hookscope.db", "hookscope.db-wal"]) {
+    expect(readFileSync(join(world.env.HOOKSCOPE_HOME, name), "latin1")).not.toContain("Recent work");
+  }
+});
