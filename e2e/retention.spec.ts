@@ -41,7 +41,6 @@ test("the console prunes, shows the limits, switches the mode and forgets a sess
   await goTo(page, "Cleanup");
   const data = page.getByRole("region", { name: "Recorded data" });
   await expect(data).toContainText(/in 1 session.*90 days.*2.0 GB.*Everything/);
-  await page.screenshot({ path: "/tmp/ws/keep-a.png" });
   await expectAccessible(page);
   await data.getByRole("button", { name: "Record metadata only" }).click();
   await page.getByRole("button", { name: "Stop storing content" }).click();
@@ -50,7 +49,6 @@ test("the console prunes, shows the limits, switches the mode and forgets a sess
   await goTo(page, "Sessions");
   await page.getByRole("link", { name: "Recent work" }).click();
   await page.getByRole("button", { name: "Forget" }).click();
-  await page.screenshot({ path: "/tmp/ws/keep-b.png" });
   await page.getByRole("button", { name: "Forget it" }).click();
   await expect(page.getByText(/^Forgot session/)).toBeVisible();
   await expect(page).toHaveURL(/\/sessions$/);
