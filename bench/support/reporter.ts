@@ -14,7 +14,8 @@ export default class FigureReporter implements Reporter {
   }
 
   onTestEnd({ title }: TestCase, { annotations, errors, duration }: TestResult): void {
-    const rows = annotations.map(({ description }) => cellsOf(JSON.parse(description)));
+    const figures = annotations.filter(({ type }) => type === "figure");
+    const rows = figures.map(({ description }) => cellsOf(JSON.parse(description)));
     this.verdicts.push(...rows.map((row) => row.at(-1)));
     console.log(`\n${title} (${Math.round(duration / 1000)} s)\n\n${tableOf(rows)}`);
     errors.forEach(this.onError);
