@@ -187,7 +187,9 @@ CREATE TABLE `sessions` (
 );
 --> statement-breakpoint
 CREATE INDEX `sessions_recent` ON `sessions` (`last_event_at`,`id`);--> statement-breakpoint
-CREATE INDEX `sessions_worktree` ON `sessions` (`worktree`);--> statement-breakpoint
+CREATE INDEX `sessions_worktree` ON `sessions` (`worktree`,`last_event_at`);--> statement-breakpoint
+CREATE INDEX `sessions_project` ON `sessions` (`project`);--> statement-breakpoint
+CREATE INDEX `sessions_parent` ON `sessions` (`parent_id`);--> statement-breakpoint
 CREATE INDEX `sessions_status` ON `sessions` (`status`);--> statement-breakpoint
 CREATE INDEX `sessions_task_list` ON `sessions` (`task_list`);--> statement-breakpoint
 CREATE TABLE `settings_versions` (

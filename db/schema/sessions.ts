@@ -35,7 +35,9 @@ export const sessions = sqliteTable(
   },
   (table) => [
     index("sessions_recent").on(table.lastEventAt, table.id),
-    index("sessions_worktree").on(table.worktree),
+    index("sessions_worktree").on(table.worktree, table.lastEventAt),
+    index("sessions_project").on(table.project),
+    index("sessions_parent").on(table.parentId),
     index("sessions_status").on(table.status),
     index("sessions_task_list").on(table.taskList),
   ],
