@@ -1,4 +1,4 @@
-import { type AnyColumn, and, eq, gte, lt, or, sql } from "drizzle-orm";
+import { type AnyColumn, and, eq, gte, lt, or, type SQLWrapper, sql } from "drizzle-orm";
 import { Refusal } from "@/lib/text/refusal";
 
 /** A range, where LIKE would give `%` and `_` a meaning and pass over the index. */
@@ -6,7 +6,7 @@ export const startsWith = (column: AnyColumn, prefix: string) =>
   and(gte(column, prefix), lt(column, `${prefix}\u{10FFFF}`));
 
 /** Without regard to the case of ASCII letters. */
-export const contains = (column: AnyColumn, text: string) =>
+export const contains = (column: SQLWrapper, text: string) =>
   sql`${column} like ${`%${text.replace(/[\\%_]/g, "\\$&")}%`} escape '\\'`;
 
 /** The folder itself, or anything inside it. */

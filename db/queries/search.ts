@@ -1,18 +1,27 @@
-import { desc, eq, inArray, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { type EventHit, type SearchResults, searchableText } from "@/lib/events/search";
 import type { Session } from "@/lib/events/session";
-import { hasLastWord, parseQuery, snippetOf, spellingsOf, type Word } from "@/lib/text/words";
+import {
+  hasLastWord,
+  MAX_QUERY_LENGTH,
+  MAX_QUERY_WORDS,
+  parseQuery,
+  snippetOf,
+  spellingsOf,
+  type Word,
+} from "@/lib/text/words";
 import { eventData, rowColumns } from "./events";
+import { contains } from "./match";
 import { listSessions, sessionTitle } from "./sessions";
 
 /** The low bits of a rowid in the index are the event's id. */
 export const ID_BITS = 31;
 /** A prefix that fewer than one event in this many has is cheap to ask the index for. */
-const SAMPLE_FACTOR = 10;
+const RARE = 15;
 const MAX_SESSIONS = 5;
 
 /** Sessions by title or id, and the newest events, for any text at all. */
@@ -27,14 +36,22 @@ export function search(db: Db, text: string, limit: number): SearchResults {
 const plain = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function searchSessions(db: Db, text: string): Session[] {
-  const typed = plain(text).trim();
+  const typed = plain(text.slice(0, MAX_QUERY_LENGTH)).trim();
   const words = typed.split(/\s+/);
   const ids: string[] = [];
-  const all = db
+  // SQLite can fold only ASCII, so it passes on every title that has more than that and a closing ellipsis.
+  const uncut = sql`rtrim(${sessionTitle}, '…')`;
+  const mayMatch = or(
+    contains(sessions.id, typed),
+    and(...words.slice(0, MAX_QUERY_WORDS).map((word) => contains(sessionTitle, word))),
+    sql`length(${uncut}) < octet_length(${uncut})`,
+  );
+  const candidates = db
     .select({ id: sessions.id, title: sessionTitle })
     .from(sessions)
+    .where(mayMatch)
     .orderBy(desc(sessions.lastEventAt));
-  for (const { id, title } of all.all()) {
+  for (const { id, title } of candidates.all()) {
     const name = plain(title ?? "");
     if (id.toLowerCase().startsWith(typed) || words.every((word) => name.includes(word))) ids.push(id);
     if (ids.length === MAX_SESSIONS) break;
@@ -47,38 +64,43 @@ function searchSessions(db: Db, text: string): Session[] {
  * match first, which is slow just when matches are many. Then they are among the newest events with that initial.
  */
 function searchEvents(db: Db, query: readonly Word[], limit: number): EventHit[] {
-  const sample = newestMatches(db, matchOf(query, initialOf), SAMPLE_FACTOR * limit);
-  const sampled = [];
-  for (const hit of sample) {
-    if (sampled.length < limit && hasLastWord(searchableText(hit.kind, hit.data), query)) sampled.push(hit);
-  }
-  const isComplete = sampled.length === limit || sample.length < SAMPLE_FACTOR * limit;
-  const hits = isComplete
-    ? sampled
-    : newestMatches(
-        db,
-        matchOf(query, (prefix) => prefix),
-        limit,
-      );
-  return hits.map(({ data, ...row }) => ({
-    ...row,
-    snippet: snippetOf(searchableText(row.kind, data), query),
-  }));
+  const exactly = () => load(db, newestMatches(db, matchOf(query, whole), limit));
+  const hits = sampleMatches(db, query, limit) ?? exactly();
+  return hits.map(({ text, ...row }) => ({ ...row, snippet: snippetOf(text, query) }));
 }
 
+/** Reads the events with the prefix's initial, newest first. Undefined as soon as too few of them match. */
+function sampleMatches(db: Db, query: readonly Word[], limit: number) {
+  const ids = newestMatches(db, matchOf(query, initialOf), RARE * limit);
+  const hits = [];
+  for (let read = 0; read < ids.length && hits.length < limit; read += limit) {
+    if (hits.length * RARE < read) return undefined;
+    hits.push(...load(db, ids.slice(read, read + limit)).filter(({ text }) => hasLastWord(text, query)));
+  }
+  return hits.length >= limit || ids.length < RARE * limit ? hits.slice(0, limit) : undefined;
+}
+
+const whole = (prefix: string) => prefix;
 const initialOf = ([initial = ""]: string) => initial;
 
-function newestMatches(db: Db, match: string, limit: number) {
-  const ids = sql`(select rowid & ${2 ** ID_BITS - 1} from search where search match ${match} order by rowid desc limit ${limit})`;
-  return db
+const newestMatches = (db: Db, match: string, limit: number): number[] =>
+  db
+    .values<[number]>(
+      sql`select rowid & ${2 ** ID_BITS - 1} from search where search match ${match} order by rowid desc limit ${limit}`,
+    )
+    .flat();
+
+/** The newest first. */
+const load = (db: Db, ids: readonly number[]) =>
+  db
     .select({ ...rowColumns, sessionTitle, data: eventData })
     .from(events)
     .innerJoin(observations, eq(observations.seq, events.observation))
     .leftJoin(sessions, eq(sessions.id, events.sessionId))
     .where(inArray(events.id, ids))
     .all()
-    .sort((a, b) => Number(b.at) - Number(a.at) || b.id - a.id);
-}
+    .sort((a, b) => Number(b.at) - Number(a.at) || b.id - a.id)
+    .map(({ data, ...row }) => ({ ...row, text: searchableText(row.kind, data) }));
 
 /** The query in FTS5's syntax. A folded word holds no quote, and nothing that the tokenizer would split at. */
 function matchOf(query: readonly Word[], cut: (prefix: string) => string): string {

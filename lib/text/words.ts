@@ -47,23 +47,30 @@ export const indexable = (text: string): string =>
         : Array.from(wordsOf(run), ({ folded, parts }) => [folded, ...parts].join(" ")).join(" "),
   );
 
-const MAX_QUERY_WORDS = 16;
+export const MAX_QUERY_LENGTH = 1000;
+export const MAX_QUERY_WORDS = 16;
 
 /** Every word must be there, and the last need only begin one. Nothing else in a query has a meaning. */
 export const parseQuery = (text: string): Word[] =>
-  [...wordsOf(text.slice(0, 1000))].slice(0, MAX_QUERY_WORDS);
+  [...wordsOf(text.slice(0, MAX_QUERY_LENGTH))].slice(0, MAX_QUERY_WORDS);
 
 /** The word whole or, so that `CartTotal` finds `getCartTotal`, all its parts. */
 export const spellingsOf = ({ folded, parts }: Word) => (parts.length > 0 ? [[folded], parts] : [[folded]]);
 
 /** Whether the index would find `text` by the query's last word. */
 export function hasLastWord(text: string, query: readonly Word[]): boolean {
+  const last = query.at(-1);
+  if (!last) return false;
+  // Most texts can be turned down without being taken apart.
+  const ending = last.parts.at(-1) ?? last.folded;
+  if (!/[\x80-\uffff]/.test(text) && !text.toLowerCase().includes(ending)) return false;
+
   const tokens = ` ${indexable(text)
     .toLowerCase()
     .replace(/[^a-z\d\x80-\uffff]+/g, " ")} `;
   const has = (words: readonly string[]) =>
     words.every((word, nth) => tokens.includes(nth === words.length - 1 ? ` ${word}` : ` ${word} `));
-  return query.slice(-1).flatMap(spellingsOf).some(has);
+  return spellingsOf(last).some(has);
 }
 
 /** Text in pieces, of which every second one is a match. */
