@@ -13,6 +13,7 @@ import { listFindings } from "@/db/queries/findings";
 import { listSessions } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/actions/console";
 import { isInstalled } from "@/lib/actions/install";
+import { headlineOf } from "@/lib/events/finding";
 import { plural } from "@/lib/text/format";
 import { messageOf } from "@/lib/text/refusal";
 
@@ -40,7 +41,9 @@ export default function OverviewPage() {
           actions={openCount > open.length && <SeeAll href="/interference" noun="findings" />}
         >
           <FindingCards findings={open.slice(0, 1)} />
-          {open.length > 1 && <FindingLines label="Other open findings" findings={open.slice(1)} />}
+          {open.length > 1 && (
+            <FindingLines label="Other open findings" findings={open.slice(1).map(headlineOf)} />
+          )}
         </Section>
       )}
       {open.length === 0 && installed && (
@@ -63,7 +66,7 @@ export default function OverviewPage() {
       </Section>
       {resolved.length > 0 && (
         <Section title="Recently resolved" actions={<SeeAll href="/interference" noun="findings" />}>
-          <FindingLines label="Resolved findings" findings={resolved} />
+          <FindingLines label="Resolved findings" findings={resolved.map(headlineOf)} />
         </Section>
       )}
       {recent.length > 0 && (

@@ -2,6 +2,7 @@ import { SessionTable, type SessionTableProps } from "@/components/sessions/sess
 import { pulseOf } from "@/db/queries/activity";
 import { findingsAbout } from "@/db/queries/attention";
 import { consoleHost } from "@/lib/actions/console";
+import { headlineOf } from "@/lib/events/finding";
 import { relativesOf } from "./sessions";
 
 export function SessionList(props: Pick<SessionTableProps, "label" | "sessions" | "inGroups">) {
@@ -10,7 +11,7 @@ export function SessionList(props: Pick<SessionTableProps, "label" | "sessions" 
   return (
     <SessionTable
       {...props}
-      findings={findingsAbout(db, sessions)}
+      findings={findingsAbout(db, sessions).map(headlineOf)}
       relatives={relativesOf(db, sessions)}
       pulses={new Map(sessions.map((session) => [session.id, pulseOf(db, session)]))}
     />

@@ -2,7 +2,7 @@ import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { toneText } from "@/components/ui/classes";
 import { hrefOf } from "@/components/ui/href";
-import type { Finding } from "@/lib/events/finding";
+import type { Headline } from "@/lib/events/finding";
 
 const severities = {
   error: { tone: "danger", icon: OctagonAlert },
@@ -12,17 +12,17 @@ const severities = {
 
 const closed = { tone: "neutral", icon: CircleCheck } as const;
 
-export const lookOf = ({ status, severity }: Finding) => (status === "open" ? severities[severity] : closed);
+export const lookOf = ({ status, severity }: Headline) => (status === "open" ? severities[severity] : closed);
 
 export const sentenceCase = (name: string) =>
   name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
 
-export const findingTitle = ({ kind }: Pick<Finding, "kind">) => sentenceCase(kind);
+export const findingTitle = ({ kind }: Pick<Headline, "kind">) => sentenceCase(kind);
 
 export const findingHref = (id: string) => hrefOf("/interference", { finding: id });
 
 /** Its kind and status. Only an open finding has a colour. */
-export function FindingLabel({ finding }: { finding: Finding }) {
+export function FindingLabel({ finding }: { finding: Headline }) {
   const { tone, icon: Icon } = lookOf(finding);
   return (
     <span className="flex shrink-0 items-center gap-2 font-semibold">
@@ -33,7 +33,7 @@ export function FindingLabel({ finding }: { finding: Finding }) {
 }
 
 /** The part that a session has in a finding. */
-export function FindingBadge({ finding, sessionId }: { finding: Finding; sessionId: string }) {
+export function FindingBadge({ finding, sessionId }: { finding: Headline; sessionId: string }) {
   if (finding.kind !== "loop-hijack")
     return <Badge tone={lookOf(finding).tone}>{findingTitle(finding)}</Badge>;
   return finding.victim === sessionId ? (

@@ -1,14 +1,16 @@
+"use client";
+
 import { cx, toneText } from "@/components/ui/classes";
 import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import type { Finding } from "@/lib/events/finding";
+import type { Headline } from "@/lib/events/finding";
 import { findingHref, findingTitle, lookOf } from "./finding-label";
 import { FindingText } from "./finding-text";
 
 /** A line each, with no button and no colour but its icon's, so that twenty are still easy to scan. */
-export const FindingLines = ({ label, findings }: { label: string; findings: Finding[] }) => (
+export const FindingLines = ({ label, findings }: { label: string; findings: Headline[] }) => (
   <ul aria-label={label} className={cx(panelClass, "divide-y")}>
     {findings.map((finding) => {
       const { tone, icon: Icon } = lookOf(finding);

@@ -1,14 +1,14 @@
 import { cx, toneText } from "@/components/ui/classes";
-import type { Finding } from "@/lib/events/finding";
+import type { Headline } from "@/lib/events/finding";
 import { shortId } from "@/lib/text/format";
 
-export function toneOf(finding: Finding, sessionId: string) {
+export function toneOf(finding: Headline, sessionId: string) {
   if (finding.kind !== "loop-hijack") return "accent";
   return sessionId === finding.victim ? "danger" : "loop";
 }
 
 /** A sentence of a finding, with `code` as code, and each session's id in the colour of its part. */
-export const FindingText = ({ finding, text }: { finding: Finding; text: string }) =>
+export const FindingText = ({ finding, text }: { finding: Headline; text: string }) =>
   text.split(/(`[^`]+`|\b[\da-f]{8}\b)/).map((part, index) => {
     const quoted = index % 2 === 1 && part.startsWith("`");
     const sessionId = finding.sessionIds.find((id) => shortId(id) === part);

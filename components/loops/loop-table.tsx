@@ -1,3 +1,5 @@
+"use client";
+
 import { SessionLink, type SessionsById } from "@/components/sessions/session-link";
 import { Badge, Dot } from "@/components/ui/badge";
 import { ProjectName } from "@/components/ui/path";

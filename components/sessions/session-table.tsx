@@ -1,9 +1,11 @@
+"use client";
+
 import { FindingBadge, findingHref } from "@/components/findings/finding-label";
 import { Link } from "@/components/ui/link";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import type { Finding } from "@/lib/events/finding";
+import type { Headline } from "@/lib/events/finding";
 import type { Session } from "@/lib/events/session";
 import { formatCount } from "@/lib/text/format";
 import { grouped, groupHeadings, steadied } from "./grouping";
@@ -18,11 +20,12 @@ export interface SessionTableProps {
   /** Under headings for their repositories and work trees. */
   inGroups?: boolean;
   /** The worst first: each marks the sessions that it involves. */
-  findings: Finding[];
+  findings: Headline[];
   relatives: Session[];
   pulses: ReadonlyMap<string, number[]>;
 }
 
+/** Rendered in the browser, so that a live refresh brings a few fields a row, and not all its markup. */
 export const SessionTable = ({
   label,
   sessions,
@@ -91,7 +94,7 @@ export const SessionTable = ({
   />
 );
 
-function Marked({ id, findings }: { id: string; findings: Finding[] }) {
+function Marked({ id, findings }: { id: string; findings: Headline[] }) {
   const [worst] = findings;
   if (!worst) return null;
   const open = findings.filter(({ status }) => status === "open").length;

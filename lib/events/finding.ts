@@ -124,6 +124,18 @@ export type Diagnosis = LoopHijack | Trouble;
 export type FindingKind = Diagnosis["kind"];
 export type Finding = z.infer<typeof findingSchema>;
 
+/** What a line or a badge says of a finding: a list need not send the browser every story. */
+export type Headline = Pick<
+  Finding,
+  "id" | "kind" | "status" | "severity" | "summary" | "project" | "sessionIds" | "lastAt"
+> & { victim?: string };
+
+export function headlineOf(finding: Finding): Headline {
+  const { id, kind, status, severity, summary, project, sessionIds, lastAt } = finding;
+  const victim = finding.kind === "loop-hijack" ? finding.victim : undefined;
+  return { id, kind, status, severity, summary, project, sessionIds, lastAt, victim };
+}
+
 /** The kinds that are worth interrupting somebody for. */
 export const alarmingKinds = ["loop-hijack", "loop-stalled"];
 
