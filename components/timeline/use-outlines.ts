@@ -1,13 +1,20 @@
 import { useEffect, useState } from "react";
+import { preload } from "react-dom";
 import { onChange } from "@/components/shell/changes";
 import type { Outline, OutlinePage } from "@/lib/events/timeline";
 import { fetchJson } from "./fetch-json";
 import { mergeOutlines, outlinesOf } from "./model/outlines";
 
+const pageUrl = (session: string, after: number) =>
+  `/api/timeline?${new URLSearchParams({ session, after: `${after}` })}`;
+
 /** A session's events, kept up to date by asking for what is newer than the last revision seen. */
 export function useOutlines(sessionId: string) {
   const [events, setEvents] = useState<Outline[]>();
   const [failed, setFailed] = useState(false);
+  // The first page can then load while the scripts do.
+  if (typeof window === "undefined")
+    preload(pageUrl(sessionId, 0), { as: "fetch", crossOrigin: "anonymous" });
 
   useEffect(() => {
     const ending = new AbortController();
@@ -19,8 +26,7 @@ export function useOutlines(sessionId: string) {
       const pages: OutlinePage[] = [];
       let page: OutlinePage | undefined;
       do {
-        const query = new URLSearchParams({ session: sessionId, after: `${page?.revision ?? revision}` });
-        page = await fetchJson<OutlinePage>(`/api/timeline?${query}`, ending.signal);
+        page = await fetchJson<OutlinePage>(pageUrl(sessionId, page?.revision ?? revision), ending.signal);
         pages.push(page);
       } while (page.total === null);
 

@@ -3,7 +3,8 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { DENIED_BY, type Outline } from "@/lib/events/timeline";
 
-const PAGE = 20_000;
+/** Each further page waits for a browser that is busy starting, so all but a freak session come in one. */
+const PAGE = 150_000;
 /** So many of the newest events bring their labels, which spares short sessions and live updates a request. */
 const LABELLED = 1000;
 /** Their labels name the lanes and bands. */
