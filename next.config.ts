@@ -13,6 +13,8 @@ export default {
     rules: { "*.sql": { type: "text" } },
     ignoreIssue: [{ path: "**", title: /^Dynamic filesystem access/ }],
   },
+  // Loading every page at the start would delay the first, and hold memory for those that are never opened.
+  experimental: { preloadEntriesOnStart: false },
   images: { unoptimized: true },
   // On loopback, compression only costs time and holds streams back.
   compress: false,

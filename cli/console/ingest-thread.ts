@@ -5,6 +5,7 @@ import type { ConsoleHost } from "@/lib/actions/console";
 import type { Env } from "@/lib/claude/paths";
 import type { FollowStatus } from "@/lib/ingest/follow";
 import { messageOf, Refusal } from "@/lib/text/refusal";
+import { threadLimits } from "./memory";
 import type { Job, WorkerMessage } from "./worker";
 
 export interface IngestThread
@@ -15,7 +16,10 @@ export interface IngestThread
 
 /** Follows every source on a thread of its own, so that no import ever holds up a page. */
 export function startIngestThread(env: Env): IngestThread {
-  const worker = new Worker(join(__dirname, "worker.cjs"), { workerData: { ...env } });
+  const worker = new Worker(join(__dirname, "worker.cjs"), {
+    workerData: { ...env },
+    resourceLimits: threadLimits,
+  });
   const changes = new EventEmitter().setMaxListeners(0);
   const waiting = new Map<number, (failure?: string) => void>();
   let status: FollowStatus = { progress: null, trouble: null };

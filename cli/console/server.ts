@@ -10,6 +10,7 @@ import { signInUrl } from "./address";
 import { keepOpen } from "./database";
 import { startIngestThread } from "./ingest-thread";
 import { listen } from "./listen";
+import { keepHeapsSmall } from "./memory";
 import { loadPages } from "./pages";
 import { refuseUpgrade, respond } from "./respond";
 import { announceConsole } from "./running";
@@ -67,5 +68,6 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
     await stop();
     throw error;
   }
+  keepHeapsSmall();
   return { url: signInUrl(address), stop };
 }
