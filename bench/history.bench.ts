@@ -9,18 +9,19 @@ import { writeSession } from "./support/transcripts";
 
 type Sessions = ReturnType<typeof writeSession>[];
 
-/** Long enough to hold two of the console's sweeps. */
-const IDLE_MS = 62_000;
+/** Long enough to hold one of the console's sweeps, however far apart they are. */
+const IDLE_MS = 125_000;
 
 // Each part builds on the database of the one before.
 test.describe.configure({ mode: "serial" });
 const [large, small] = [0, 1].map(() => ({ world: undefined, sessions: [] as Sessions }));
-test.beforeAll(() => {
+test.beforeAll(async () => {
   for (const history of [large, small]) {
     history.world = createWorld();
     // A million events come close to the default limit on size.
     const settings = { retention: { gigabytes: null } };
     history.world.write(homePaths(history.world.env).settings, JSON.stringify(settings));
+    await history.world.install();
   }
 });
 test.afterAll(() => Promise.all([large, small].map(({ world }) => world.close())));

@@ -1,7 +1,7 @@
 import { percentile, timed } from "./figures";
 
-const WARM_UP = 5;
-const SAMPLES = 40;
+const WARM_UP = 10;
+const SAMPLES = 60;
 
 const SEARCHES = [
   "r",
@@ -37,11 +37,13 @@ export function requestsAbout(sessions: readonly Known[]): Record<string, (nth: 
 
 /** The 95th percentile of each kind, from the request to the last byte of its answer. */
 export async function latencies(served, sessions: readonly Known[]): Promise<Record<string, number>> {
-  const found = {};
-  for (const [name, pathOf] of Object.entries(requestsAbout(sessions))) {
-    const times = [];
-    for (let nth = 0; nth < WARM_UP + SAMPLES; nth++) times.push(await timed(() => served.load(pathOf(nth))));
-    found[name] = percentile(times.slice(WARM_UP), 0.95);
-  }
-  return found;
+  const kinds = Object.entries(requestsAbout(sessions)).map(([name, pathOf]) => ({
+    name,
+    pathOf,
+    times: [],
+  }));
+  // They take turns, so that no kind alone meets a cold console or a busy moment.
+  for (let nth = 0; nth < WARM_UP + SAMPLES; nth++)
+    for (const { pathOf, times } of kinds) times.push(await timed(() => served.load(pathOf(nth))));
+  return Object.fromEntries(kinds.map(({ name, times }) => [name, percentile(times.slice(WARM_UP), 0.95)]));
 }

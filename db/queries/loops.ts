@@ -1,6 +1,7 @@
 import { and, desc, eq, or } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { loops } from "@/db/schema/loops";
+import { oncePerDb } from "@/db/statement";
 import type { Loop } from "@/lib/events/loop";
 import { onlyMatch, startsWith, within } from "./match";
 
@@ -24,6 +25,18 @@ export const listLoops = (db: Db, { project, worktree, status }: LoopFilter = {}
     )
     .orderBy(desc(loops.startedAt), desc(loops.id))
     .all();
+
+const active = oncePerDb((db) =>
+  db
+    .select()
+    .from(loops)
+    .where(eq(loops.status, "active"))
+    .orderBy(desc(loops.startedAt), desc(loops.id))
+    .prepare(),
+);
+
+/** The same for every poll. */
+export const activeLoops = (db: Db): Loop[] => active(db).all();
 
 /** The loop with this whole or shortened id. */
 export function findLoop(db: Db, id: string): Loop {

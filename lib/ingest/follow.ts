@@ -17,8 +17,10 @@ export interface FollowStatus {
 const SETTLE_MS = 15;
 /** Processes and state files tell nobody when they change. */
 const POLL_MS = 1000;
-/** For whatever a watcher missed, and for findings that come with time. */
-const SWEEP_MS = 30_000;
+/** They seldom do while no hook runs and no transcript grows. */
+const QUIET = { afterMs: 30_000, pollMs: 4000 };
+/** For whatever a watcher missed. A sweep looks at every transcript, so a long history spaces them out. */
+const SWEEP = { leastMs: 30_000, mostMs: 120_000, times: 500 };
 const RESWEEP_MS = 5000;
 
 /** Keeps the database up to date until stopped. `onPass` is called after each pass, changes or not. */
@@ -26,7 +28,8 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
   const status: FollowStatus = { progress: null, trouble: null };
   const watchers = new Map<string, FSWatcher>();
   const changed = new Set<string>();
-  let sweptAt = Number.NEGATIVE_INFINITY;
+  let sweepDueAt = 0;
+  let wokenAt = performance.now();
   let timer: NodeJS.Timeout | undefined;
   let state: "waiting" | "woken" | "running" | "stopped" = "waiting";
   let wokenWhileRunning = false;
@@ -34,10 +37,12 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
   function schedule(next: "waiting" | "woken"): void {
     clearTimeout(timer);
     state = next;
-    timer = setTimeout(pass, next === "woken" ? SETTLE_MS : POLL_MS);
+    const pollMs = performance.now() - wokenAt > QUIET.afterMs && !status.trouble ? QUIET.pollMs : POLL_MS;
+    timer = setTimeout(pass, next === "woken" ? SETTLE_MS : pollMs);
   }
 
   function wake(): void {
+    wokenAt = performance.now();
     if (state === "waiting") schedule("woken");
     else if (state === "running") wokenWhileRunning = true;
   }
@@ -78,6 +83,7 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
   }
 
   async function sweep(): Promise<void> {
+    const began = performance.now();
     // A folder that was removed and made again needs a new watcher.
     unwatchAll();
     watchSources();
@@ -90,7 +96,8 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
         onPass(status);
       },
     });
-    sweptAt = performance.now();
+    const rest = (performance.now() - began) * SWEEP.times;
+    sweepDueAt = performance.now() + Math.min(Math.max(rest, SWEEP.leastMs), SWEEP.mostMs);
   }
 
   async function pass(): Promise<void> {
@@ -98,14 +105,14 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
     wokenWhileRunning = false;
     try {
       // Until the client has made its folder of transcripts, there is nothing to watch and little to sweep.
-      const due = performance.now() - sweptAt > SWEEP_MS;
+      const due = performance.now() >= sweepDueAt;
       const appeared = !watchers.has(claude.transcripts) && entriesOf(claude.transcripts).length > 0;
       await (due || appeared ? sweep() : poll());
       status.trouble = whyLosing(home) ?? null;
     } catch (error) {
       status.trouble = messageOf(explain(error, home.database));
       // The pass may have used up its news of what had changed.
-      sweptAt = Math.min(sweptAt, performance.now() - SWEEP_MS + RESWEEP_MS);
+      sweepDueAt = Math.min(sweepDueAt, performance.now() + RESWEEP_MS);
     }
     status.progress = null;
     onPass(status);

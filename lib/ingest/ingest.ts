@@ -37,8 +37,8 @@ export interface Sources {
 const SCAN_MS = 900;
 /** An import makes news of everything, so while it lasts, scans leave it this many times what they take. */
 const IMPORT_TO_SCAN = 15;
-/** In a work tree where no session runs, time changes a finding only by the day. */
-const DORMANT_MS = 600_000;
+/** How often a follower looks for findings that come with time: where no session runs, those come by the day. */
+const AGEING_MS = { busy: 30_000, dormant: 3_600_000 };
 
 export type Ingest = ReturnType<typeof createIngest>;
 
@@ -54,7 +54,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
   const cursors = cursorStore(db);
   const unscanned = new Set<string>();
   let lastScan = { at: Number.NEGATIVE_INFINITY, took: 0 };
-  let dormantSeenAt = Number.NEGATIVE_INFINITY;
+  const dueAt = { busy: 0, dormant: 0 };
 
   async function readTranscripts(
     transcripts: readonly Transcript[],
@@ -94,6 +94,12 @@ export function createIngest({ db, env, home, claude }: Sources) {
     return [...heard, ...journal.takeTouched()];
   }
 
+  function takeTurn(which: keyof typeof dueAt): boolean {
+    if (performance.now() < dueAt[which]) return false;
+    dueAt[which] = performance.now() + AGEING_MS[which];
+    return true;
+  }
+
   /** Processes, state files and findings: for these sessions and the live ones, or for all. */
   async function scan(
     only?: readonly string[],
@@ -104,10 +110,8 @@ export function createIngest({ db, env, home, claude }: Sources) {
     await journal.write((batch) => {
       const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
       scanLoops(batch, db, [...extra, ...foldersToWatch(db, only)]);
-      if (only) return;
-      const dormantToo = !paced || performance.now() - dormantSeenAt > DORMANT_MS;
-      if (dormantToo) dormantSeenAt = performance.now();
-      markStale(db, dormantToo ? unsettledWorktrees(db) : busyWorktrees(db));
+      if (!only && (!paced || takeTurn("dormant"))) markStale(db, unsettledWorktrees(db));
+      else if (paced && takeTurn("busy")) markStale(db, busyWorktrees(db));
     });
     await tasks.scan(journal, only);
     await scanEnv(journal, { db, claude, cursors }, only);

@@ -1,6 +1,6 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
-import { getLoop, listLoops } from "@/db/queries/loops";
+import { activeLoops, getLoop } from "@/db/queries/loops";
 import { findLoopFiles, isStateOf, isSwitchedOff, type LoopFile } from "@/lib/claude/loop-state";
 import { originOf } from "@/lib/detect/loop-starts";
 import type { DataOf } from "@/lib/events/kinds";
@@ -21,7 +21,7 @@ export interface Folder {
 
 /** Logs the loops that have started, moved or ended, in these folders and wherever one was active. */
 export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): void {
-  const active = listLoops(db, { status: "active" });
+  const active = activeLoops(db);
   const worktrees = new Map([...folders, ...active].map(({ folder, worktree }) => [folder, worktree]));
   const files = [...worktrees].flatMap(([folder, worktree]) =>
     findLoopFiles(folder)
@@ -46,7 +46,7 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
 
   for (const file of files.filter((file) => !isMidRewrite(file))) {
     const data = redact(batch.kept("note.loop", loopStateSchema.parse(file)));
-    const known = getLoop(db, file.loopId);
+    const known = active.find(({ id }) => id === file.loopId) ?? getLoop(db, file.loopId);
     if (known?.status === "active") {
       if (hasMoved(known, data))
         batch.found(known.owner, { kind: "note.loop", data }, { at: file.modifiedAt });
