@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createWorld, expect, test } from "@/e2e/support/world";
 import { homePaths } from "@/lib/home/paths";
 import { sum } from "@/lib/text/group";
-import { number, percentile, report, timed } from "./support/figures";
+import { median, number, percentile, report, timed } from "./support/figures";
 import { peek, probedConsole, until } from "./support/measure";
 import { latencies } from "./support/requests";
 import { writeSession } from "./support/transcripts";
@@ -11,6 +11,7 @@ type Sessions = ReturnType<typeof writeSession>[];
 
 /** Long enough to hold one of the console's sweeps, however far apart they are. */
 const IDLE_MS = 125_000;
+const STARTS = 5;
 
 // Each part builds on the database of the one before.
 test.describe.configure({ mode: "serial" });
@@ -68,13 +69,17 @@ test("The console at 1,000,000 events in 5,000 sessions", async () => {
   ]);
 
   async function start({ world }) {
-    const began = performance.now();
-    const served = await probedConsole(world);
-    await served.load("/");
-    const firstPage = (performance.now() - began) / 1000;
-    // It begins with a look at every source.
-    await sleep(3000);
-    return { served, firstPage };
+    const seconds = [];
+    for (;;) {
+      const began = performance.now();
+      const served = await probedConsole(world);
+      await served.load("/");
+      seconds.push((performance.now() - began) / 1000);
+      // It begins with a look at every source.
+      await sleep(3000);
+      if (seconds.length === STARTS) return { served, firstPage: median(seconds) };
+      await served.end();
+    }
   }
   const atTenth = (value: number) => ({ name: "at 100,000", value });
 
@@ -84,9 +89,9 @@ test("The console at 1,000,000 events in 5,000 sessions", async () => {
   await tenth.served.end();
 
   const { served, firstPage } = await start(large);
-  for (const [path, value] of Object.entries(await latencies(served, large.sessions))) {
-    const baseline = atTenth(baselines[path]);
-    report({ name: `\`${path}\``, value, unit: "ms", baseline, target: { atMost: 50, times: 2 } });
+  for (const [name, value] of Object.entries(await latencies(served, large.sessions))) {
+    const baseline = atTenth(baselines[name]);
+    report({ name, value, unit: "ms", baseline, target: { atMost: 50, times: 2 } });
   }
   const busy = await served.usage();
   await sleep(IDLE_MS);

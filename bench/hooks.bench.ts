@@ -11,6 +11,12 @@ import { payloadsOf } from "./support/payloads";
 import { code } from "./support/text";
 
 const FLOOR = "cat >/dev/null";
+/** In characters, in words, and how often it is timed. */
+const SIZES = [
+  [500, "0.5 KB", 100],
+  [30_000, "30 KB", 60],
+  [1_000_000, "1 MB", 40],
+] as const;
 const chance = createChance(1);
 
 const payload = (world, hook_event_name: string, fields = {}, session_id = "measured") => ({
@@ -48,21 +54,14 @@ test("What a session waits for", async ({ world }) => {
     });
   }
 
-  for (const [size, label, rounds] of [
-    [500, "0.5 KB", 100],
-    [30_000, "30 KB", 60],
-    [1_000_000, "1 MB", 20],
-  ] as const) {
+  for (const [size, label, rounds] of SIZES) {
     for (const event of ["PreToolUse", "PostToolUse"])
       await compare(`${event}, ${label}`, () => payload(world, event, write(size)), { times: 1.5, rounds });
   }
   world.write(join(world.claudeDir, "tasks", "planner", ".lock"), "");
-  for (const [size, label] of [
-    [500, "0.5 KB"],
-    [30_000, "30 KB"],
-  ] as const) {
+  for (const [size, label, rounds] of SIZES) {
     const planned = () => payload(world, "PreToolUse", write(size), "planner");
-    await compare(`PreToolUse with a task list, ${label}`, planned, { times: 1.5 });
+    await compare(`PreToolUse with a task list, ${label}`, planned, { times: 1.5, rounds });
   }
   const prompt = () => payload(world, "UserPromptSubmit", { prompt: code(chance, 500) });
   await compare("UserPromptSubmit, 0.5 KB", prompt, { times: 1.5 });
@@ -121,11 +120,15 @@ test("All CPU for an event, with the console running", async ({ world }) => {
   expect(peek(world, "select count(*) from observations where source = 'payload'")).toBe(50 + events);
 
   const node = await stopwatch(world, next(20, `node -e ${shellQuote(INSERT_ONE_ROW)}`));
+  const floor = await stopwatch(world, next(events, FLOOR), 100);
+  const baseline = { name: "Node inserting a row", value: node.cpuMs / 20 };
   report({
     name: "Recorder, ingest and findings, at 10 events a second",
     value: (hooks.cpuMs + cpuMs - before.cpuMs) / events,
     unit: "ms",
-    baseline: { name: "Node inserting a row", value: node.cpuMs / 20 },
+    baseline,
     target: { times: 0.1 },
   });
+  report({ name: "The recorder's part", value: hooks.cpuMs / events, unit: "ms", baseline });
+  report({ name: `\`${FLOOR}\` instead`, value: floor.cpuMs / events, unit: "ms", baseline });
 });

@@ -60,8 +60,8 @@ export async function probedConsole(world) {
       return JSON.parse(usage);
     },
     /** Reads an answer to its end. */
-    async load(path: string): Promise<void> {
-      const response = await served.fetch(path);
+    async load(path: string, headers = {}): Promise<void> {
+      const response = await served.fetch(path, { headers });
       await response.arrayBuffer();
       if (!response.ok) throw new Error(`${path} answered ${response.status}`);
     },

@@ -20,30 +20,47 @@ interface Known {
   cwd: string;
 }
 
-/** For each kind of request, its nth. Sessions are drawn as they come, so a busy project is asked for often. */
-export function requestsAbout(sessions: readonly Known[]): Record<string, (nth: number) => string> {
+interface Request {
+  name: string;
+  pathOf(nth: number): string;
+  headers?: Record<string, string>;
+}
+
+/** Sessions are drawn as they come, so a busy project is asked for often. */
+function requestsAbout(sessions: readonly Known[]): Request[] {
   const session = (nth: number) => sessions[(nth * 37) % sessions.length];
-  const fixed = ["/", "/sessions", "/interference", "/loops", "/tasks", "/hooks", "/cleanup"];
-  const lists = ["/api/sessions", "/api/findings", "/api/events", "/api/events?kind=Stop"];
-  return {
-    ...Object.fromEntries([...fixed, ...lists].map((path) => [path, () => path])),
-    "/sessions/[id]": (nth) => `/sessions/${session(nth).sessionId}`,
-    "/api/timeline": (nth) => `/api/timeline?session=${session(nth).sessionId}`,
-    "/api/events?session=": (nth) => `/api/events?session=${session(nth).sessionId}`,
-    "/api/events?project=": (nth) => `/api/events?project=${encodeURIComponent(session(nth).cwd)}`,
-    "/api/search": (nth) => `/api/search?q=${encodeURIComponent(SEARCHES[nth % SEARCHES.length])}`,
-  };
+  const fixed = (path: string) => ({ name: `\`${path}\``, pathOf: () => path });
+  const varied = (path: string, value: (nth: number) => string) => ({
+    name: `\`${path}…\``,
+    pathOf: (nth: number) => path + encodeURIComponent(value(nth)),
+  });
+  const pages = [
+    ...["/", "/sessions", "/interference", "/loops", "/tasks", "/hooks", "/cleanup"].map(fixed),
+    varied("/sessions/", (nth) => session(nth).sessionId),
+  ];
+  return [
+    // What the browser asks for at a click on a link, and at each live refresh.
+    ...pages.map(({ name, pathOf }) => ({
+      name: `${name}, data`,
+      pathOf: (nth: number) => `${pathOf(nth)}?_rsc`,
+      headers: { rsc: "1" },
+    })),
+    ...pages.map(({ name, pathOf }) => ({ name: `${name}, with its HTML`, pathOf })),
+    ...["/api/sessions", "/api/findings", "/api/events", "/api/events?kind=Stop"].map(fixed),
+    varied("/api/events?session=", (nth) => session(nth).sessionId),
+    varied("/api/events?project=", (nth) => session(nth).cwd),
+    varied("/api/timeline?session=", (nth) => session(nth).sessionId),
+    varied("/api/search?q=", (nth) => SEARCHES[nth % SEARCHES.length]),
+  ];
 }
 
 /** The 95th percentile of each kind, from the request to the last byte of its answer. */
 export async function latencies(served, sessions: readonly Known[]): Promise<Record<string, number>> {
-  const kinds = Object.entries(requestsAbout(sessions)).map(([name, pathOf]) => ({
-    name,
-    pathOf,
-    times: [],
-  }));
+  const kinds = requestsAbout(sessions).map((request) => ({ ...request, times: [] }));
   // They take turns, so that no kind alone meets a cold console or a busy moment.
-  for (let nth = 0; nth < WARM_UP + SAMPLES; nth++)
-    for (const { pathOf, times } of kinds) times.push(await timed(() => served.load(pathOf(nth))));
+  for (let nth = 0; nth < WARM_UP + SAMPLES; nth++) {
+    for (const { pathOf, headers, times } of kinds)
+      times.push(await timed(() => served.load(pathOf(nth), headers)));
+  }
   return Object.fromEntries(kinds.map(({ name, times }) => [name, percentile(times.slice(WARM_UP), 0.95)]));
 }
