@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
@@ -25,6 +26,16 @@ test.each([
     startedAt: new Date("2026-01-02T03:04:05Z"),
     damage: null,
   });
+});
+
+test.each([
+  [1, "2026-01-02T03:04:05.500Z"],
+  [3, "2026-01-02T03:04:05.000Z"],
+])("at iteration %i, a file written in the loop's first second puts its start at %s", (iteration, start) => {
+  const { path } = read(clean.replace("iteration: 2", `iteration: ${iteration}`));
+  const written = new Date("2026-01-02T03:04:05.500Z");
+  utimesSync(path, written, written);
+  expect(readLoopFile(path).startedAt).toEqual(new Date(start));
 });
 
 test("a loop keeps its id while its counter moves, and no longer", () => {

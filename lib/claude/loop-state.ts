@@ -56,7 +56,7 @@ export function readLoopFile(path: string): LoopFile | undefined {
     maxIterations: count("max_iterations"),
     completionPromise: field("completion_promise") ?? promise,
     damage: stat.size > MAX_BYTES ? "it is larger than 1 MB" : (fault ?? flaw),
-    startedAt: startOf(field("started_at"), stat.mtime),
+    startedAt: startOf(field("started_at"), stat.mtime, count(counter)),
     modifiedAt: stat.mtime,
   };
 }
@@ -98,10 +98,11 @@ function fromJson(text: string): Content {
   return { fields, prompt: String(fields.prompt ?? fields.original_prompt ?? "") };
 }
 
-/** `started_at` is cut to the second. A file that was last written within that second says more. */
-export function startOf(declared: string | null, modified: Date): Date {
+/** `started_at` is cut to the second. A file written within that second says more, until a Stop rewrites it. */
+export function startOf(declared: string | null, modified: Date, iteration: number | null): Date {
   const started = new Date(declared ?? Number.NaN);
-  return modified.getTime() - started.getTime() >= 1000 ? started : modified;
+  const isRewritten = Number(iteration) > 1;
+  return +modified - +started >= (isRewritten ? 0 : 1000) ? started : modified;
 }
 
 const patterns = loopFormats.map((format) => ({

@@ -58,12 +58,13 @@ function readStateFile(path: string): StateFile | undefined {
   if (isOff) return undefined;
   // A time with no zone could be hours out.
   const started = field(STARTED, /^\d{4}-.*(?:Z|[+-]\d\d:?\d\d)$/);
+  const counter = field(COUNTER, /^\d+$/);
   return {
     path,
     declaredOwner: known?.declaredOwner ?? field(OWNER) ?? null,
     prompt: known?.prompt ?? field(PROMPT) ?? (fault ? text.trim() : body),
-    loopShaped: Boolean(known || field(COUNTER, /^\d+$/) || (started && field(/^active$/))),
-    startedAt: started ? startOf(started, stat.mtime) : null,
+    loopShaped: Boolean(known || counter || (started && field(/^active$/))),
+    startedAt: started ? startOf(started, stat.mtime, Number(counter)) : null,
     modifiedAt: stat.mtime,
   };
 }
