@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { say } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
-import { listLoops } from "@/db/queries/loops";
+import { activeLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
 import { isInstalled } from "@/lib/actions/install";
 import { openContext } from "@/lib/actions/open";
@@ -20,7 +20,7 @@ export const statusCommand = new Command("status")
     const hijack = open.find((finding) => finding.kind === "loop-hijack");
     const live = listSessions(db, { statuses: ["live"] }).items;
     const waiting = live.filter(({ activity }) => activity === "waiting").length;
-    const loops = listLoops(db, { status: "active" }).length;
+    const loops = activeLoops(db).length;
     const projects = [process.cwd(), ...live.flatMap(({ project }) => project ?? [])];
 
     const parts = [

@@ -11,8 +11,7 @@ export interface LoopFilter {
   status?: Loop["status"];
 }
 
-/** The newest first. */
-export const listLoops = (db: Db, { project, worktree, status }: LoopFilter = {}): Loop[] =>
+const selectLoops = (db: Db, { project, worktree, status }: LoopFilter) =>
   db
     .select()
     .from(loops)
@@ -23,19 +22,13 @@ export const listLoops = (db: Db, { project, worktree, status }: LoopFilter = {}
         status && eq(loops.status, status),
       ),
     )
-    .orderBy(desc(loops.startedAt), desc(loops.id))
-    .all();
+    .orderBy(desc(loops.startedAt), desc(loops.id));
 
-const active = oncePerDb((db) =>
-  db
-    .select()
-    .from(loops)
-    .where(eq(loops.status, "active"))
-    .orderBy(desc(loops.startedAt), desc(loops.id))
-    .prepare(),
-);
+/** The newest first. */
+export const listLoops = (db: Db, filter: LoopFilter = {}): Loop[] => selectLoops(db, filter).all();
 
-/** The same for every poll. */
+const active = oncePerDb((db) => selectLoops(db, { status: "active" }).prepare());
+
 export const activeLoops = (db: Db): Loop[] => active(db).all();
 
 /** The loop with this whole or shortened id. */

@@ -1,4 +1,4 @@
-import { listLoops } from "@/db/queries/loops";
+import { activeLoops } from "@/db/queries/loops";
 import { getTombstone } from "@/db/queries/retention";
 import { findSessionId } from "@/db/queries/sessions";
 import { shortId } from "@/lib/text/format";
@@ -15,7 +15,7 @@ export async function forget(
   await context.refresh();
   // A session that was pruned, or forgotten halfway, is known by its whole id alone.
   const sessionId = getTombstone(db, id)?.id ?? findSessionId(db, id);
-  const loop = listLoops(db, { status: "active" }).find(({ owner }) => owner === sessionId);
+  const loop = activeLoops(db).find(({ owner }) => owner === sessionId);
   if (loop) {
     throw new Refusal(
       `Session ${shortId(sessionId)} owns a loop whose state file is still there. Run \`hookscope loop cancel ${shortId(loop.id)}\` first.`,

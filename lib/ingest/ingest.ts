@@ -137,7 +137,7 @@ export function createIngest({ db, env, home, claude }: Sources) {
     },
 
     /**
-     * Like `poll`, for a caller that will be back within a second: routine news is logged at once, and the
+     * Like `poll`, for a caller that will be back within seconds: routine news is logged at once, and the
      * work that follows from it is saved up. `changed` are transcripts that are known to have grown.
      */
     async keepUp(changed: readonly string[], { importing = false } = {}): Promise<void> {

@@ -1,5 +1,5 @@
 import { listEvents } from "@/db/queries/events";
-import { listLoops } from "@/db/queries/loops";
+import { activeLoops, listLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
 import type { Context } from "@/lib/actions/context";
 import { isStateOf, readLoopFile } from "@/lib/claude/loop-state";
@@ -12,7 +12,7 @@ import type { KindRules } from "./kinds";
 
 export const loopState: KindRules = {
   find: async ({ db }) =>
-    listLoops(db, { status: "active" }).map((loop) => ({
+    activeLoops(db).map((loop) => ({
       path: loop.path,
       sessionId: loop.owner,
       project: loop.folder,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { listLoops } from "@/db/queries/loops";
+import { activeLoops } from "@/db/queries/loops";
 import type { Context } from "@/lib/actions/context";
 import { statOf } from "@/lib/claude/files";
 import type { Inventory, SizingProgress } from "@/lib/events/leftover";
@@ -30,7 +30,7 @@ export function createStock(context: Context) {
   function signsOfChange(running: string[]): string {
     const { db, home, claude } = context;
     const folders = [home.trash, claude.sessionFolders, claude.sessionEnv, claude.tasks];
-    const loops = listLoops(db, { status: "active" }).map(({ id }) => id);
+    const loops = activeLoops(db).map(({ id }) => id);
     return [...running.toSorted(), ...loops, ...folders.map((folder) => statOf(folder)?.mtimeMs)].join();
   }
 
