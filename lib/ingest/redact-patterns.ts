@@ -46,6 +46,13 @@ const bare = raw`${word}(?:[^\s"'\x60\\&;,)]|[&;,)](?![\s"'\x60\\&;,)]|$|[\w-]{1
 /** Ends at the quote that opened it, escaped as that one was, or else with the line. */
 const quoted = raw`(?!${reference}|[\s,;)]{0,2}(?:$|\n))(?:(?!\k<quote>)(?:\\[^\n]|[^\n])){1,4096}`;
 
+/** Matches `mark` where `word` stands before it. A mark is found several times faster than a word. */
+const after = (word: string, mark: string) => `(?:${mark})(?<=(?:${word})(?:${mark}))`;
+
+const named = `${secretName}(?:${quote})?`;
+const assigned = after(raw`${named}\]?[ \t]{0,16}`, ":=|=>|[:=]");
+const setting = raw`${after(named, ":")}[ \t]{1,16}|${after(raw`${named}[ \t]{1,16}`, "=")}[ \t]{0,16}`;
+
 /** Secrets that are told by what comes before them. The first group is that, and is kept. */
 export const secretContexts = {
   "private key":
@@ -64,17 +71,17 @@ export const secretContexts = {
   "bearer token": /([Bb]earer )(?=[\w.~+/-]{0,64}\d|[\w.~+/-]{24})[\w.~+/=-]{8,}/,
   cookie: new RegExp(raw`(cookie: )[\w.-]{1,64}=(?!${reference})[^\n"'\\]{8,}`, "i"),
   "quoted value": new RegExp(
-    raw`(${secretName}(?:(?:${quote})?\]?[ \t]{0,16}(?::=|=>|[:=])[ \t]{0,16}|(?<=--[a-z-]{1,40}) )(?<quote>${quote}))${quoted}`,
+    raw`((?:${assigned}[ \t]{0,16}|--[a-z-]{0,40}?${secretName} )(?<quote>${quote}))${quoted}`,
     "i",
   ),
-  assignment: new RegExp(raw`((${secretName})=)(?!\2[,)])${bare}`, "i"),
+  assignment: new RegExp(raw`(${after(`(${secretName})`, "=")})(?!\2[,)])${bare}`, "i"),
   flag: new RegExp(
     raw`(--(?!no-)[a-z-]{0,32}?${secretName} )(?!-|(?:to|is|or|and|flag|option) )${bare}`,
     "i",
   ),
   // Prose and code also put a word after `token:` or `token =`. A setting's value has a digit, or ends its line.
   "YAML or INI value": new RegExp(
-    raw`(${secretName}(?:${quote})?(?::[ \t]{1,16}|[ \t]{1,16}=[ \t]{0,16}))(?:(?=[^\s\d]{0,64}\d)(?=\S{6})${bare}|(?<!token = )${word}[^\s"'\x60\\,;(){}]{3,256}${lineEnd})`,
+    raw`(${setting})(?:(?=[^\s\d]{0,64}\d)(?=\S{6})${bare}|(?<!token = )${word}[^\s"'\x60\\,;(){}]{3,256}${lineEnd})`,
     "i",
   ),
 };
@@ -86,8 +93,21 @@ export const secretPatterns = [...Object.values(secretContexts), shapes].map(
   (pattern) => new RegExp(pattern, `${pattern.flags}g`),
 );
 
-/** Text without any of these holds no secret, which spares most strings every other pattern. */
-export const hint = new RegExp(
-  raw`pass|pwd|secret|token|credential|key|auth|bearer|cookie|curl |://|hooks\.slack|webhooks|sk[-_]|gh[pousr]_|_pat_|gl(?:pat|ptt|rt|dt)-|a[ks]ia|aiza|ya29|gocspx|xox|xapp|rk_|whsec|npm_|pypi-|hf_|xai-|sg\.|_v1_|hv[sb]\.|eyj`,
-  "i",
-);
+/** Text without any of these holds no secret, which spares most strings every pattern. */
+export const cues = [
+  new RegExp(
+    [
+      after(raw`(?:${secretName}|authorization|cookie)[\\"'\] \t]{0,25}`, "[:=]"),
+      raw`://[^\s/]{1,400}@`,
+      `--(?:[a-z-]{0,40}?${secretName} |user|-begin )`,
+      `${after(" ", "-")}u`,
+      after("services|webhooks", "/"),
+      after(
+        "[sr]k|gh[pousr]|pat|gl(?:ptt|rt|dt)|ya29|gocspx|xox.|xapp|whsec|npm|pypi|hf|xai|sg|_v1|hv[sb]",
+        "[-_.]",
+      ),
+    ].join("|"),
+    "i",
+  ),
+  /earer |A[KS]IA|AIza|eyJ/,
+];

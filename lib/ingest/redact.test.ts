@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { redact, redactText } from "./redact";
-import { secretContexts, tokenShapes } from "./redact-patterns";
+import { cues, secretContexts, secretPatterns, tokenShapes } from "./redact-patterns";
 
 // Samples are put together here, so that the repository holds nothing that looks like a credential.
 const noise = (length) => "Zq7Xw2Lm9K".repeat(20).slice(0, length);
@@ -140,5 +140,19 @@ test("redacting twice changes nothing more", () => {
       expect(redactText(once)).toBe(once);
     }),
     { numRuns: 5000 },
+  );
+});
+
+test("a text with no cue matches no pattern", () => {
+  const names = ["password", "api_key", "DB_PASS", "--token", "authorization", "Cookie", "Bearer ", "curl x"];
+  const marks = ["=", ":", " ", "\t", '"', '\\"', "]", "-", " -u ", " --user=", "://", "@", "me:", "a="];
+  const piece = fc.constantFrom(...names, ...marks, ...marks, secret, secret, ...Object.values(tokens));
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 7 }), (pieces) => {
+      const text = pieces.join("");
+      const matches = (patterns) => patterns.some((pattern) => text.search(pattern) >= 0);
+      if (matches(secretPatterns)) expect(matches(cues), text).toBe(true);
+    }),
+    { numRuns: 20_000 },
   );
 });

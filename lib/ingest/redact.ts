@@ -1,5 +1,5 @@
 import { isObject } from "@/lib/text/json";
-import { hint, reference, secretName, secretPatterns } from "./redact-patterns";
+import { cues, reference, secretName, secretPatterns } from "./redact-patterns";
 
 const REDACTED = "[redacted]";
 
@@ -7,7 +7,7 @@ const secretField = new RegExp(`(?:${secretName}|^authorization|^(?:set-)?cookie
 const standIn = new RegExp(`^(?:(?:Bearer|Basic) )?(?:${reference}|$)`);
 
 export function redactText(text: string): string {
-  if (!hint.test(text)) return text;
+  if (!cues.some((cue) => cue.test(text))) return text;
   try {
     return secretPatterns.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), text);
   } catch {
@@ -33,10 +33,9 @@ function redactValue(value: unknown, secret: boolean, depth: number): unknown {
   }
   const copy = { ...value };
   for (const key in value) {
-    const suspect = hint.test(key);
-    const secret = key === "value" ? isSecretName(value.name) : suspect && secretField.test(key);
+    const secret = isSecretName(key === "value" ? value.name : key);
     copy[key] = redactValue(value[key], secret, depth + 1);
-    const redactedKey = suspect ? redactText(key) : key;
+    const redactedKey = redactText(key);
     if (redactedKey !== key) {
       copy[redactedKey] = copy[key];
       delete copy[key];
