@@ -30,19 +30,31 @@ spool_and_handle() {
   printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
 }
 
-# Holding a payload in the shell costs 40 ms a megabyte, which a session with no tasks to lose is spared.
+# A session with no tasks to lose need not know which tool is called.
 may_have_tasks() {
   [ -z "${CLAUDE_CODE_SESSION_ID-}" ] || [ -n "${CLAUDE_CODE_TASK_LIST_ID-}" ] ||
     [ -e "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/tasks/$CLAUDE_CODE_SESSION_ID" ]
 }
 
+# Holding a payload in the shell costs 40 ms a megabyte, and the tool is named near its start. So `dd` takes the
+# start. If that looks like the whole, the shell makes sure by itself; if not, `cat` copies the rest.
 spool_and_guard_tasks() {
-  payload=$(cat)
-  spool printf %s "$payload"
-  case $payload in *'"tool_name":"TaskCreate"'* | *'"tool_name": "TaskCreate"'*)
-    printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
+  payload=$(dd bs=32768 count=1) rest=cat
+  case $payload in *'"}' | *'}}')
+    rest=:
+    while IFS= read -r line || [ -n "$line" ]; do payload=$payload$line; done
+  esac
+  case $payload in
+    *'"tool_name":"TaskCreate"'* | *'"tool_name": "TaskCreate"'*)
+      payload=$payload$($rest)
+      spool printf %s "$payload"
+      printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
+      ;;
+    *) spool print_payload_and "$rest" ;;
   esac
 }
+
+print_payload_and() { printf %s "$payload" && "$1"; }
 
 exists() {
   for path; do [ -e "$path" ] && return; done
@@ -84,7 +96,7 @@ console_is_draining() {
     case $stat in *" $start "*) ;; *) return 1 ;; esac
   fi
   set -- "$HOOKSCOPE_HOME"/spool/*
-  [ $# -lt 50 ] || [ "$port" = 0 ]
+  [ $# -lt 500 ] || [ "$port" = 0 ]
 }
 
 spool_limit_kb=1000000
@@ -115,7 +127,7 @@ case $event in
     ;;
   Stop | StopFailure | SessionEnd)
     if [ "$event" = Stop ] && stop_needs_an_answer; then spool_and_answer_if '' hook.cjs Stop; else spool cat; fi
-    console_is_draining || drain_in_background
+    if console_is_draining; then true >|"$HOOKSCOPE_HOME/turn.ended"; else drain_in_background; fi
     ;;
   PreToolUse) if may_have_tasks; then spool_and_guard_tasks; else spool cat; fi ;;
   *) spool cat ;;

@@ -120,6 +120,23 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
     expect(report()).toEqual([["SessionStart", String(process.pid)], large]);
   });
 
+  test("a session with tasks has each call spooled whole, wherever its start is cut", () => {
+    const started = spyOn("hook.cjs");
+    const env = { CLAUDE_CODE_TASK_LIST_ID: "team" };
+    const callOf = (tool_name, text) => JSON.stringify({ tool_name, tool_input: { text }, tool_use_id: "t" });
+    const calls = [
+      "}".repeat(99_000),
+      "é".repeat(99_000),
+      ` ${"é".repeat(99_000)}`,
+      "a \\ b".repeat(9000),
+    ].map((text) => callOf("Write", text));
+    const create = callOf("TaskCreate", "long ".repeat(20_000));
+
+    for (const call of [...calls, create]) expect(run("PreToolUse", call, { env })).toEqual(unnoticed);
+    expect(new Set(spooled().map(({ body }) => body))).toEqual(new Set([...calls, create]));
+    expect(started()[1]).toBe(create);
+  });
+
   test("of all tool calls only TaskCreate starts Node, and each is spooled once", () => {
     const started = spyOn("hook.cjs");
     const env = { CLAUDE_CODE_TASK_LIST_ID: "team list/a" };
@@ -152,6 +169,7 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
     sandbox.write(places.home.console, running);
     run("Stop", "{}");
     expect(report()).toBe(false);
+    expect(existsSync(places.home.turnEnded)).toBe(true);
 
     sandbox.write(places.home.console, `${spawnSync("true").pid} 4747\n`);
     run("Stop", "{}");
@@ -173,7 +191,7 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
     const report = spyOn("hookscope.cjs");
     sandbox.write(recorderOf(places), `${script}wait\n`);
     sandbox.write(places.home.console, running);
-    for (let n = 0; n < 50; n++) sandbox.write(join(places.home.spool, `1.${n}`), "");
+    for (let n = 0; n < 500; n++) sandbox.write(join(places.home.spool, `1.${n}`), "");
     run("Stop", "{}");
     expect(report()).toEqual([["drain"], ""]);
   });

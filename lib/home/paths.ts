@@ -10,8 +10,10 @@ export function homePaths(env: Env) {
   return {
     root,
     database: join(root, "hookscope.db"),
-    /** Held by whichever process is draining. */
+    /** Held by whichever process is writing to the log. */
     lock: join(root, "drain.lock"),
+    /** Held by whichever process is emptying the spool. */
+    spoolLock: join(root, "spool.lock"),
     /** Held by the one background drain that is waiting for its turn. */
     queue: join(root, "queue.lock"),
     /** Held by the background reaper. */
@@ -23,6 +25,8 @@ export function homePaths(env: Env) {
     /** Its time is that of the last pruning. */
     pruned: join(root, "pruned"),
     spool: join(root, "spool"),
+    /** Touched at the end of each turn, for a console that nobody is watching. */
+    turnEnded: join(root, "turn.ended"),
     /** There from when the spool reaches its limit until it is drained. */
     spoolFull: join(root, "spool.full"),
     /** The runs of hooks that the tap has seen, until they are drained. */
