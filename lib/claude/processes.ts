@@ -24,9 +24,9 @@ export const readProcess = (pid: number): RunningProcess | undefined =>
 export function runningClients(): RunningProcess[] {
   if (!onLinux) return fromPs("-U", String(process.getuid?.())).filter(isClient);
   return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((name) => fromProc(Number(name)) ?? [])
-    .filter(isClient)
+    .map(Number)
+    .filter((pid) => pid > 0 && isClient({ args: argsOf(pid) }))
+    .flatMap((pid) => fromProc(pid) ?? [])
     .filter(({ pid }) => statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid === process.getuid?.());
 }
 
@@ -51,7 +51,7 @@ export function hookClient(env: Env, shellParent: number): ProcessIdentity | und
 const clientProgram = /(^|\/)claude(\.exe)?$|\/claude\/versions\/[^/]+$|\/claude-code\/cli\.js$/;
 const interpreter = /(^|\/)(node|bun|sh|bash|dash)$/;
 
-function isClient({ args: [program = "", ...rest] }: RunningProcess): boolean {
+function isClient({ args: [program = "", ...rest] }: Pick<RunningProcess, "args">): boolean {
   const script = interpreter.test(program) ? rest.find((arg) => !arg.startsWith("-")) : program;
   return clientProgram.test(script ?? "");
 }
@@ -74,9 +74,11 @@ function fromProc(pid: number): RunningProcess | undefined {
       const uptime = Number.parseFloat(readFileSync("/proc/uptime", "utf8")) * 1000;
       return new Date(Date.now() - uptime + Number(start) * MS_PER_TICK);
     },
-    args: readProc(pid, "cmdline")?.split("\0").filter(Boolean) ?? [],
+    args: argsOf(pid),
   };
 }
+
+const argsOf = (pid: number) => readProc(pid, "cmdline")?.split("\0").filter(Boolean) ?? [];
 
 function readProc(pid: number, file: string): string | undefined {
   try {

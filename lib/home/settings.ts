@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
@@ -40,6 +40,8 @@ export interface ReadSettings {
 export function readSettings(home: HomePaths): ReadSettings {
   let text: string | undefined;
   try {
+    // The ingest asks several times a pass, and mostly there is no file.
+    if (!statSync(home.settings, { throwIfNoEntry: false })) return { settings: defaults };
     text = readText(home);
     return { settings: parseSettings(home, text) };
   } catch (error) {
