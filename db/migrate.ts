@@ -18,8 +18,8 @@ export function refuseNewer(sqlite: Database.Database): number {
 export function migrate(sqlite: Database.Database): void {
   const found = refuseNewer(sqlite);
   if (found === migrations.length) return;
-  // Pruning frees disk by this, which can be chosen only before the first table is made.
-  if (found === 0) sqlite.pragma("auto_vacuum = incremental");
+  // These can be chosen only before the first table is made. Large pages import faster, and pruning frees disk by the other.
+  if (found === 0) sqlite.exec("pragma page_size = 16384; pragma auto_vacuum = incremental");
 
   sqlite
     .transaction(() => {

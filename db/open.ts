@@ -17,7 +17,7 @@ export function openDb(path: string) {
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = NORMAL");
     // An import fills the default of 1,000 pages with every transaction, and each checkpoint waits for the disk.
-    sqlite.pragma("wal_autocheckpoint = 8000");
+    sqlite.pragma("wal_autocheckpoint = 4000");
     reuseStatements(sqlite);
     return drizzle(sqlite, { casing: "snake_case" });
   } catch (error) {

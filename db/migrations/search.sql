@@ -3,3 +3,5 @@
 CREATE VIRTUAL TABLE search USING fts5(
   words, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = 1
 );
+-- Room for a whole batch, which is then written as one segment, and fewer merges of segments.
+INSERT INTO search (search, rank) VALUES ('hashsize', 8000000), ('automerge', 8);

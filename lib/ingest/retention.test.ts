@@ -102,16 +102,16 @@ test("a pruned session that is resumed records only what is new", async () => {
 test("past its size, the oldest go until the rest fits, and the files shrink", async () => {
   const story = longAgo(10);
   const all = Array.from({ length: 8 }, () => {
-    const stdout = randomBytes(250_000).toString("hex");
+    const stdout = randomBytes(500_000).toString("hex");
     return story.session().tool("Bash", { command: "dump" }, { stdout }).end().id;
   });
-  configure(story, { retention: { days: null, gigabytes: 0.004 } });
+  configure(story, { retention: { days: null, gigabytes: 0.009 } });
   await pruneLater(story);
 
   const kept = (await ids(story)).reverse();
   expect(kept).toEqual(all.slice(-3));
   const { database } = story.context.home;
-  expect(statSync(database).size).toBeLessThan(4e6);
+  expect(statSync(database).size).toBeLessThan(9e6);
   expect(statSync(`${database}-wal`).size).toBeLessThan(100_000);
 });
 
