@@ -1,13 +1,12 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@/e2e/support/world";
 import { prefixIn } from "@/lib/claude/shell-prefix";
 import { shellQuote } from "@/lib/text/shell";
 import { createChance } from "./support/chance";
 import { median, report } from "./support/figures";
-import { peek, probedConsole, type Run, runOf, stopwatch } from "./support/measure";
-import { payloadsOf } from "./support/payloads";
+import { peek, probedConsole, type Run, runOf, stopwatch, until } from "./support/measure";
+import { EVENTS_A_TURN, payloadsOf } from "./support/payloads";
 import { code } from "./support/text";
 
 const FLOOR = "cat >/dev/null";
@@ -110,25 +109,34 @@ test("All CPU for an event, with the console running", async ({ world }) => {
   const payloads = payloadsOf(chance, world.claudeDir, world.project, 900);
   const next = (length: number, command?: string) =>
     Array.from({ length }, () => runOf(world, payloads.next().value, command));
-  await stopwatch(world, next(50), 20);
-  await sleep(1000);
+  let sent = 0;
 
-  const events = 150;
-  const before = await served.usage();
-  const hooks = await stopwatch(world, next(events), 100);
-  const { cpuMs } = await served.usage();
-  expect(peek(world, "select count(*) from observations where source = 'payload'")).toBe(50 + events);
+  /** For each event of some whole turns, until the last is in the database. */
+  async function cpuOf(turns: number) {
+    const events = turns * EVENTS_A_TURN;
+    const before = await served.usage();
+    const hooks = await stopwatch(world, next(events), 100);
+    sent += events;
+    await until(() => peek(world, "select count(*) from observations where source = 'payload'") === 1 + sent);
+    const { cpuMs } = await served.usage();
+    return { recorder: hooks.cpuMs / events, all: (hooks.cpuMs + cpuMs - before.cpuMs) / events };
+  }
+
+  await stopwatch(world, next(1));
+  await cpuOf(5);
+  const unwatched = await cpuOf(14);
+  const stream = await served.fetch("/api/stream?only=changes");
+  const reading = stream.body.pipeTo(new WritableStream()).catch(() => {});
+  const watched = await cpuOf(7);
+  await served.end();
+  await reading;
 
   const node = await stopwatch(world, next(20, `node -e ${shellQuote(INSERT_ONE_ROW)}`));
-  const floor = await stopwatch(world, next(events, FLOOR), 100);
-  const baseline = { name: "Node inserting a row", value: node.cpuMs / 20 };
-  report({
-    name: "Recorder, ingest and findings, at 10 events a second",
-    value: (hooks.cpuMs + cpuMs - before.cpuMs) / events,
-    unit: "ms",
-    baseline,
-    target: { times: 0.1 },
-  });
-  report({ name: "The recorder's part", value: hooks.cpuMs / events, unit: "ms", baseline });
-  report({ name: `\`${FLOOR}\` instead`, value: floor.cpuMs / events, unit: "ms", baseline });
+  const floor = await stopwatch(world, next(100, FLOOR), 100);
+  const figure = { unit: "ms", baseline: { name: "Node inserting a row", value: node.cpuMs / 20 } };
+  const target = { times: 0.1 };
+  report({ ...figure, name: "Recorder, ingest and findings, at 10 a second", value: unwatched.all, target });
+  report({ ...figure, name: "The same while a stream is open", value: watched.all, target });
+  report({ ...figure, name: "The recorder's part", value: unwatched.recorder });
+  report({ ...figure, name: `\`${FLOOR}\` instead`, value: floor.cpuMs / 100 });
 });

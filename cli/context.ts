@@ -2,10 +2,11 @@ import { openContext } from "@/lib/actions/open";
 import type { ImportProgress } from "@/lib/events/progress";
 import { formatBytes } from "@/lib/text/format";
 import { progressLine } from "./progress";
+import { readOnThread } from "./reader";
 
 /** A context whose database has caught up on every source, as each list and action begins. */
 export async function caughtUp({ project }: { project?: string } = {}) {
-  const context = openContext(process.env);
+  const context = openContext(process.env, readOnThread);
   await context.ingest.catchUp({ folders: [project ?? process.cwd()], onProgress: showProgress() });
   return context;
 }

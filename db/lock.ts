@@ -32,7 +32,7 @@ export function openLock(path: string, patienceMs = PATIENCE_MS) {
   return {
     tryAcquire,
     release,
-    async hold<Result>(work: () => Result): Promise<Result> {
+    async hold<Result>(work: () => Result | Promise<Result>): Promise<Result> {
       const deadline = performance.now() + patienceMs;
       while (!tryAcquire()) {
         if (performance.now() > deadline) {
@@ -43,7 +43,7 @@ export function openLock(path: string, patienceMs = PATIENCE_MS) {
         await sleep(LOCK_POLL_MS);
       }
       try {
-        return work();
+        return await work();
       } finally {
         release();
       }

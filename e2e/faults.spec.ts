@@ -1,12 +1,15 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import fc from "fast-check";
+import { writeSession } from "@/bench/support/transcripts";
 import { ownCommand } from "@/lib/claude/settings";
 import { homePaths } from "@/lib/home/paths";
 import { writeSpoolRecord } from "@/lib/home/spool";
+import { sum } from "@/lib/text/group";
 import { eventRows, open } from "./support/console";
 import { damageTable } from "./support/database";
 import { expect, test } from "./support/world";
@@ -77,6 +80,42 @@ for (const args of [["drain"], ["serve", "--port", "0", "--no-open"]]) {
     expect(new Database(home.database).pragma("integrity_check", { simple: true })).toBe("ok");
   });
 }
+
+test("a backlog is read on a thread, in order, and survives kill -9 under way", async ({ world }) => {
+  const home = homeOf(world);
+  const count = 13_000;
+  for (const n of numbers(count)) {
+    const payload = note(n, n === 7 ? { message: "DB_PASSWORD=swordfish" } : {});
+    writeSpoolRecord(home, JSON.stringify(payload), { type: "payload" });
+  }
+  writeSpoolRecord(home, "{torn", { type: "payload" });
+
+  const victim = world.start(world.bin, ["sessions"]);
+  const watcher = watch(home.spool);
+  await once(watcher, "change");
+  watcher.close();
+  await victim.kill("SIGKILL");
+
+  const events = (await world.list("events")).toSorted((a, b) => a.id - b.id);
+  expect(events.flatMap(({ data }) => data.n ?? [])).toEqual(numbers(count));
+  expect(events.find(({ data }) => data.n === 7).data.message).toBe("DB_PASSWORD=[redacted]");
+  expect(events.filter(({ kind }) => kind === "json.rejected")).toMatchObject([{ data: { text: "{torn" } }]);
+  expect(spooled(world)).toEqual([]);
+});
+
+test("a long history that two commands import at once, each on a thread, is there once", async ({
+  world,
+}) => {
+  const past = numbers(20).map((nth) => writeSession(world, nth, { bookkeeping: true, events: 300 }));
+  expect(sum(past.map(({ bytes }) => bytes))).toBeGreaterThan(15e6);
+  for (const events of await Promise.all([world.list("events"), world.list("events")])) {
+    const counts = past.map(
+      ({ sessionId }) => events.filter((event) => event.sessionId === sessionId).length,
+    );
+    // The loop that one of them leaves behind has a start too.
+    expect(counts).toEqual(past.map(({ events }, nth) => events + (nth === 7 ? 1 : 0)));
+  }
+});
 
 test("a hook that is killed at any point of its payload is reported, and costs no other", async ({
   world,

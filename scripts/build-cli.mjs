@@ -1,4 +1,4 @@
-// Bundles what Node runs outside Next: the command, the console's ingest thread, the hook and `hookscope/hooks`.
+// Bundles what Node runs outside Next: the command, the ingest's threads, the hook and `hookscope/hooks`.
 import { chmod, copyFile, readdir, readFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { buildTypes } from "./build-types.mjs";
@@ -48,6 +48,7 @@ await rm("dist/built-from", { force: true });
 await Promise.all([
   bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
   bundle("cli/console/worker.ts", "dist/worker.cjs"),
+  bundle("lib/ingest/reading/thread.ts", "dist/reader.cjs"),
   bundle("hooks/main.ts", "dist/hook.cjs"),
   // Twins: Node 20 cannot require a module, and importing CommonJS has it scan the whole file for exports.
   bundle("hooks/library/index.ts", "dist/library.mjs", { format: "esm", banner: { js: defineRequire } }),

@@ -9,7 +9,10 @@ export interface Payload extends Record<string, unknown> {
   hook_event_name: string;
 }
 
-/** What a session's hooks are given, without end: turns of ten tool calls, each with `size` characters of code. */
+const CALLS_A_TURN = 10;
+export const EVENTS_A_TURN = 2 + 2 * CALLS_A_TURN;
+
+/** What a session's hooks are given, without end: turns of tool calls, each with `size` characters of code. */
 export function* payloadsOf(
   chance: Chance,
   claudeDir: string,
@@ -22,7 +25,7 @@ export function* payloadsOf(
   for (;;) {
     const turn = { ...head, prompt_id: chance.uuid(), permission_mode: "default" };
     yield { ...turn, hook_event_name: "UserPromptSubmit", prompt: prose(chance, 200) };
-    for (let step = 0; step < 10; step++) {
+    for (let step = 0; step < CALLS_A_TURN; step++) {
       const { tool_response, ...call } = toolCall(chance, cwd, size);
       yield { ...turn, hook_event_name: "PreToolUse", ...call };
       yield { ...turn, hook_event_name: "PostToolUse", ...call, tool_response };

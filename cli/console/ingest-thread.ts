@@ -1,18 +1,24 @@
 import { EventEmitter } from "node:events";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { ConsoleHost } from "@/lib/actions/console";
 import type { Env } from "@/lib/claude/paths";
 import type { FollowStatus } from "@/lib/ingest/follow";
 import { messageOf, Refusal } from "@/lib/text/refusal";
 import { threadLimits } from "./memory";
-import type { Job, WorkerMessage } from "./worker";
+import type { ConsoleMessage, Job, WorkerMessage } from "./worker";
 
 export interface IngestThread
   extends Pick<ConsoleHost, "refresh" | "erase" | "subscribe" | "progress" | "trouble"> {
+  /** Takes in what was left for later while nobody was watching. */
+  catchUp(): Promise<void>;
   prune(): Promise<void>;
   stop(): Promise<void>;
 }
+
+/** No request waits longer for the thread, which may be busy with an import. */
+const CATCH_UP_MS = 200;
 
 /** Follows every source on a thread of its own, so that no import ever holds up a page. */
 export function startIngestThread(env: Env): IngestThread {
@@ -42,20 +48,32 @@ export function startIngestThread(env: Env): IngestThread {
     change({ progress: null, trouble: death });
   });
 
+  const send = (message: ConsoleMessage) => worker.postMessage(message);
+
   const ask = (job: Job) =>
     new Promise<void>((resolve, reject) => {
       if (death) throw new Refusal(death);
       waiting.set(++requests, (failure) => (failure ? reject(new Refusal(failure)) : resolve()));
-      worker.postMessage({ request: requests, job });
+      send({ request: requests, job });
     });
+
+  const tellWatched = () => send({ watched: changes.listenerCount("change") > 0 });
 
   return {
     refresh: () => ask("refresh"),
     prune: () => ask("prune"),
     erase: (sessionId) => ask({ forget: sessionId }),
+    async catchUp() {
+      // If it fails, that is the thread's trouble, which every page shows.
+      if (status.behind) await Promise.race([ask("hurry").catch(() => {}), sleep(CATCH_UP_MS)]);
+    },
     subscribe(listener) {
       changes.on("change", listener);
-      return () => void changes.off("change", listener);
+      tellWatched();
+      return () => {
+        changes.off("change", listener);
+        tellWatched();
+      };
     },
     progress: () => status.progress,
     trouble: () => status.trouble,

@@ -11,7 +11,7 @@ import { keepOpen } from "./database";
 import { startIngestThread } from "./ingest-thread";
 import { listen } from "./listen";
 import { keepHeapsSmall } from "./memory";
-import { loadPages } from "./pages";
+import { loadPages, type Pages } from "./pages";
 import { refuseUpgrade, respond } from "./respond";
 import { announceConsole } from "./running";
 import { keepSweeping } from "./sweep";
@@ -43,7 +43,13 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
   const noteFailure = (error: unknown) => void explain(error, places.home.database);
   provideConsoleHost(Object.assign(context, { stock: createStock(context), noteFailure }));
 
-  const pages = loadPages(address.port);
+  const pages = loadPages(address.port).then(
+    (handle): Pages =>
+      async (request, response) => {
+        await ingest.catchUp();
+        return handle(request, response);
+      },
+  );
   server.on("upgrade", (request, socket) => refuseUpgrade(request, socket, address));
   server.on("request", (request, response) =>
     respond(request, response, address, pages, database.fault).catch((error: unknown) => {

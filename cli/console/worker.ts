@@ -1,13 +1,15 @@
 import { parentPort, workerData } from "node:worker_threads";
+import { readOnThread } from "@/cli/reader";
 import { watchOver } from "@/db/faults";
 import { revisionOf } from "@/db/queries/watch";
 import { openContext } from "@/lib/actions/open";
 import { type FollowStatus, follow } from "@/lib/ingest/follow";
 import { messageOf } from "@/lib/text/refusal";
 
-export type Job = "refresh" | "prune" | { forget: string };
+export type Job = "refresh" | "prune" | "hurry" | { forget: string };
 
 /** The console sends a job with a number, and gets the number back when the job is done. */
+export type ConsoleMessage = { watched: boolean } | { request: number; job: Job };
 export type WorkerMessage = { changed: FollowStatus } | { done: number; failure?: string };
 
 const RETRY_MS = 1000;
@@ -16,7 +18,7 @@ const post = (message: WorkerMessage) => parentPort?.postMessage(message);
 
 /** Follows one database file, for as long as it is there. */
 function start() {
-  const context = openContext(workerData);
+  const context = openContext(workerData, readOnThread);
   const { isGone } = watchOver(context.db.$client);
   let latest: FollowStatus = { progress: null, trouble: null };
   let announced = "";
@@ -34,18 +36,24 @@ function start() {
     context.db.$client.close();
     restart();
   });
-  const { ingest } = context;
-  return (job: Job) =>
-    (typeof job === "string" ? ingest[job]() : ingest.forget(job.forget)).finally(() => announce(latest));
+  follower.setWatched(watched);
+
+  const jobs = { ...context.ingest, hurry: follower.hurry };
+  return {
+    setWatched: follower.setWatched,
+    perform: (job: Job) =>
+      (typeof job === "string" ? jobs[job]() : jobs.forget(job.forget)).finally(() => announce(latest)),
+  };
 }
 
-let perform: (job: Job) => Promise<void>;
+let watched = false;
+let current: ReturnType<typeof start>;
 
 function restart(): void {
   try {
-    perform = start();
+    current = start();
   } catch (error) {
-    perform = () => Promise.reject(error);
+    current = { setWatched() {}, perform: () => Promise.reject(error) };
     post({ changed: { progress: null, trouble: messageOf(error) } });
     setTimeout(restart, RETRY_MS);
   }
@@ -53,6 +61,14 @@ function restart(): void {
 
 restart();
 
-parentPort?.on("message", async ({ request, job }: { request: number; job: Job }) => {
-  post({ done: request, failure: await perform(job).then(() => undefined, messageOf) });
+parentPort?.on("message", async (message: ConsoleMessage) => {
+  if ("job" in message) {
+    post({
+      done: message.request,
+      failure: await current.perform(message.job).then(() => undefined, messageOf),
+    });
+  } else {
+    ({ watched } = message);
+    current.setWatched(watched);
+  }
 });

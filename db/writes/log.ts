@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, inArray } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { dismissals } from "@/db/schema/dismissals";
 import { events } from "@/db/schema/events";
@@ -12,47 +12,24 @@ import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
 import { taskVersions } from "@/db/schema/tasks";
 import { prepareWrite } from "@/db/statement";
+import type { Summary } from "@/lib/events/event";
 import type { Observation, Source } from "@/lib/events/observation";
 import { placeholdersOf } from "./placeholders";
 import { clearSearch } from "./search";
 
-export type Logged = Observation & { seq: number };
+/** Without its `summary` when it is read back from the log. */
+export type Logged = Observation & { seq: number; summary?: Summary };
 
 export function logWriter(db: Db) {
-  const insert = prepareWrite(
-    db,
-    db.insert(observations).values(placeholdersOf(observations)).onConflictDoNothing(),
-  );
+  const columns = { ...placeholdersOf(observations), data: sql`${sql.placeholder("json")}` };
+  const insert = prepareWrite(db, db.insert(observations).values(columns).onConflictDoNothing());
 
   return {
-    /** Undefined when this position of this source is in the log already. */
-    append({
-      source,
-      position,
-      sessionId,
-      agentId,
-      at,
-      since,
-      key,
-      kind,
-      data,
-    }: Observation): Logged | undefined {
-      // Field by field: sources differ in the shape of their objects, and all that follows is faster for seeing one.
-      const row = { source, position, sessionId: sessionId ?? "", agentId, at, since, key, kind, data };
+    /** Returns its `seq`, or undefined when this position of this source is in the log already. */
+    append({ source, position, sessionId, agentId, at, since, key, kind }: Observation, json: string) {
+      const row = { source, position, sessionId: sessionId ?? "", agentId, at, since, key, kind, json };
       const { changes, lastInsertRowid } = insert(row);
-      if (changes === 0) return undefined;
-      return {
-        seq: Number(lastInsertRowid),
-        source,
-        position,
-        sessionId,
-        agentId,
-        at,
-        since,
-        key,
-        kind,
-        data,
-      };
+      return changes === 0 ? undefined : Number(lastInsertRowid);
     },
   };
 }

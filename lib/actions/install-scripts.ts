@@ -8,6 +8,7 @@ import type { Places } from "./context";
 /** What the hooks run. The copy is laid out like the package, so it can install again from itself. */
 const distFiles = [
   "hookscope.cjs",
+  "reader.cjs",
   "hook.cjs",
   "environment.sh",
   "record.sh",

@@ -35,3 +35,10 @@ export interface Digest {
 }
 
 export interface EventRow extends EventHead, Digest {}
+
+/** What the projections make of an event's data. It needs no database, so a reader can make it ahead. */
+export interface Summary {
+  digest: Digest;
+  /** For the search index. */
+  words: string;
+}

@@ -1,16 +1,15 @@
-import { type FSWatcher, watch } from "node:fs";
-import { join } from "node:path";
 import { explain } from "@/db/faults";
-import { entriesOf } from "@/lib/claude/files";
 import type { ImportProgress } from "@/lib/events/progress";
 import { whyLosing } from "@/lib/home/health";
-import { createHome } from "@/lib/home/paths";
 import { messageOf } from "@/lib/text/refusal";
 import type { Ingest, Sources } from "./ingest";
+import { watchSources } from "./watchers";
 
 export interface FollowStatus {
   progress: ImportProgress | null;
   trouble: string | null;
+  /** There is news that has been left for later, since nobody is watching. */
+  behind?: boolean;
 }
 
 /** Lets a burst of hooks land in one batch. */
@@ -23,22 +22,30 @@ const QUIET = { afterMs: 30_000, pollMs: 4000 };
 const SWEEP = { leastMs: 30_000, mostMs: 120_000, times: 500 };
 const RESWEEP_MS = 5000;
 
-/** Keeps the database up to date until stopped. `onPass` is called after each pass, changes or not. */
-export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (status: FollowStatus) => void) {
+/**
+ * Keeps the database up to date until stopped. `report` is called after each pass, changes or not. A pass costs
+ * about as much for one event as for twenty, so while nobody is watching, news waits for the end of the turn.
+ */
+export function follow(ingest: Ingest, sources: Sources, report: (status: FollowStatus) => void) {
+  const { home } = sources;
   const status: FollowStatus = { progress: null, trouble: null };
-  const watchers = new Map<string, FSWatcher>();
-  const changed = new Set<string>();
+  const watchers = watchSources(sources, hear, wake);
+  let watched = false;
   let sweepDueAt = 0;
   let wokenAt = performance.now();
   let timer: NodeJS.Timeout | undefined;
   let state: "waiting" | "woken" | "running" | "stopped" = "waiting";
   let wokenWhileRunning = false;
+  const waiting: (() => void)[] = [];
 
-  function schedule(next: "waiting" | "woken"): void {
+  function schedule(next: "waiting" | "woken", settleMs = SETTLE_MS): void {
     clearTimeout(timer);
     state = next;
-    const pollMs = performance.now() - wokenAt > QUIET.afterMs && !status.trouble ? QUIET.pollMs : POLL_MS;
-    timer = setTimeout(pass, next === "woken" ? SETTLE_MS : pollMs);
+    const isQuiet = !watched || performance.now() - wokenAt > QUIET.afterMs;
+    timer = setTimeout(
+      pass,
+      next === "woken" ? settleMs : isQuiet && !status.trouble ? QUIET.pollMs : POLL_MS,
+    );
   }
 
   function wake(): void {
@@ -47,53 +54,32 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
     else if (state === "running") wokenWhileRunning = true;
   }
 
-  function watchFolder(folder: string, onEntry?: (path: string) => void): void {
-    if (watchers.has(folder)) return;
+  function hear(): void {
+    if (watched) wake();
+    else if (!status.behind) report(Object.assign(status, { behind: true }));
+  }
+
+  /** Reads the news, and lets go those who were waiting for it. */
+  async function poll(importing = false): Promise<void> {
+    const served = waiting.splice(0);
+    status.behind = false;
     try {
-      const watcher = watch(folder, (_, name) => {
-        if (name) onEntry?.(join(folder, name));
-        wake();
-      });
-      watchers.set(folder, watcher.on("error", unwatchAll));
-    } catch {
-      // It is not there yet, or the system has no watches left. The sweep covers for it.
+      await ingest.keepUp(watchers.takeChanged(), { importing });
+    } finally {
+      for (const resolve of served) resolve();
     }
-  }
-
-  function unwatchAll(): void {
-    for (const watcher of watchers.values()) watcher.close();
-    watchers.clear();
-  }
-
-  function watchSources(): void {
-    const watchProject = (folder: string) => watchFolder(folder, (path) => changed.add(path));
-    createHome(home);
-    watchFolder(home.spool);
-    watchFolder(claude.transcripts, (folder) => {
-      watchProject(folder);
-      for (const { name } of entriesOf(folder)) changed.add(join(folder, name));
-    });
-    for (const { name } of entriesOf(claude.transcripts)) watchProject(join(claude.transcripts, name));
-  }
-
-  function poll(importing = false): Promise<void> {
-    const paths = [...changed];
-    changed.clear();
-    return ingest.keepUp(paths, { importing });
   }
 
   async function sweep(): Promise<void> {
     const began = performance.now();
-    // A folder that was removed and made again needs a new watcher.
-    unwatchAll();
-    watchSources();
+    watchers.renew();
     await ingest.catchUp({
       paced: true,
       async onProgress(progress) {
         status.progress = progress.filesDone < progress.files ? progress : null;
         // The present goes on while the past is imported.
         if (status.progress) await poll(true);
-        onPass(status);
+        report(status);
       },
     });
     const rest = (performance.now() - began) * SWEEP.times;
@@ -104,27 +90,38 @@ export function follow(ingest: Ingest, { home, claude }: Sources, onPass: (statu
     state = "running";
     wokenWhileRunning = false;
     try {
-      // Until the client has made its folder of transcripts, there is nothing to watch and little to sweep.
-      const due = performance.now() >= sweepDueAt;
-      const appeared = !watchers.has(claude.transcripts) && entriesOf(claude.transcripts).length > 0;
-      await (due || appeared ? sweep() : poll());
+      if (performance.now() >= sweepDueAt || watchers.missTranscripts()) await sweep();
+      await poll();
       status.trouble = whyLosing(home) ?? null;
     } catch (error) {
       status.trouble = messageOf(explain(error, home.database));
       // The pass may have used up its news of what had changed.
       sweepDueAt = Math.min(sweepDueAt, performance.now() + RESWEEP_MS);
+      for (const resolve of waiting.splice(0)) resolve();
     }
     status.progress = null;
-    onPass(status);
+    report(status);
     if (state === "running") schedule(wokenWhileRunning && !status.trouble ? "woken" : "waiting");
   }
 
   schedule("woken");
   return {
+    /** Whether anyone is waiting to be told of changes. */
+    setWatched(now: boolean): void {
+      watched = now;
+      if (watched) wake();
+    },
+    /** Resolves once the news of now has been read. */
+    hurry: () =>
+      new Promise<void>((resolve) => {
+        waiting.push(resolve);
+        if (state === "waiting" || state === "woken") schedule("woken", 0);
+        else wake();
+      }),
     stop(): void {
       state = "stopped";
       clearTimeout(timer);
-      unwatchAll();
+      watchers.close();
     },
   };
 }

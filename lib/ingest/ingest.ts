@@ -1,17 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { LOCK_POLL_MS } from "@/db/lock";
 import type { Db } from "@/db/open";
 import { busyWorktrees, foldersToWatch, sessionsToWatch, unsettledWorktrees } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
 import { markStale, staleWorktrees } from "@/db/writes/stale";
 import type { ClaudePaths, Env } from "@/lib/claude/paths";
-import { allTranscripts, type Transcript, transcriptsOf } from "@/lib/claude/transcript/files";
+import { allTranscripts, transcriptsOf } from "@/lib/claude/transcript/files";
 import { locate } from "@/lib/claude/worktree";
 import type { ImportProgress } from "@/lib/events/progress";
 import type { HomePaths } from "@/lib/home/paths";
-import { sum } from "@/lib/text/group";
 import { findingsUpdater } from "./findings";
 import { openJournal } from "./journal";
+import { type Reader, readHere } from "./reading/readers";
 import { retentionOf } from "./retention";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
@@ -21,11 +19,11 @@ import { importIncident } from "./sources/incident";
 import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
 import { settingsSource } from "./sources/settings";
-import { drainSpool } from "./sources/spool";
+import { spoolSource } from "./sources/spool";
 import { drainTap } from "./sources/tap";
 import { taskCalls } from "./sources/task-calls";
 import { taskSource } from "./sources/tasks";
-import { readOn, unreadOf } from "./sources/transcripts";
+import { transcriptSource } from "./sources/transcripts";
 
 export interface Sources {
   db: Db;
@@ -43,7 +41,7 @@ const AGEING_MS = { busy: 30_000, dormant: 3_600_000 };
 export type Ingest = ReturnType<typeof createIngest>;
 
 /** Brings every source into the log, at three depths. Any number of processes may do so at once. */
-export function createIngest({ db, env, home, claude }: Sources) {
+export function createIngest({ db, env, home, claude }: Sources, readBacklog: Reader = readHere) {
   const inferences = [taskCalls(db, claude), clears(db)];
   const journal = openJournal(db, home, env.HOME, (seen, session) =>
     inferences.flatMap((infer) => infer(seen, session)),
@@ -52,36 +50,11 @@ export function createIngest({ db, env, home, claude }: Sources) {
   const scanSettings = settingsSource(db, claude, env);
   const updateFindings = findingsUpdater(journal, db, home);
   const cursors = cursorStore(db);
+  const readSpool = spoolSource(journal, home, readBacklog, tasks.takeLook);
+  const readTranscripts = transcriptSource(journal, cursors, home, readBacklog);
   const unscanned = new Set<string>();
   let lastScan = { at: Number.NEGATIVE_INFINITY, took: 0 };
   const dueAt = { busy: 0, dormant: 0 };
-
-  async function readTranscripts(
-    transcripts: readonly Transcript[],
-    afterBatch?: (progress: ImportProgress) => Promise<void> | void,
-  ): Promise<void> {
-    const queue = unreadOf(transcripts, cursors).reverse();
-    const progress = {
-      files: queue.length,
-      filesDone: 0,
-      bytes: sum(queue.map(({ bytes }) => bytes)),
-      bytesDone: 0,
-    };
-    while (queue.length > 0) {
-      await journal.write((batch) => {
-        for (let next = queue.at(-1); next; next = batch.isFull() ? undefined : queue.at(-1)) {
-          const { bytes, atEnd } = readOn(next, cursors, batch);
-          progress.bytesDone = Math.min(progress.bytes, progress.bytesDone + bytes);
-          if (atEnd) queue.pop();
-        }
-      });
-      await afterBatch?.({ ...progress, filesDone: progress.files - queue.length });
-      // Long enough for a process that is waiting for the lock to get it.
-      if (queue.length > 0) await sleep(2 * LOCK_POLL_MS);
-    }
-  }
-
-  const readSpool = () => drainSpool(journal, home.spool, { tasks: tasks.takeLook });
 
   /** The spool, then the transcripts of whoever is live or has just been heard from. */
   async function readRecent(changed: readonly string[] = []): Promise<string[]> {

@@ -10,12 +10,13 @@ import type { Observation } from "@/lib/events/observation";
 import type { HomePaths } from "@/lib/home/paths";
 import { type AdmissionRules, createAdmission } from "./admission";
 import { createProjector } from "./projections/projector";
-import { redact } from "./redact";
-import { asStored } from "./shorten";
+import { type Entry, entryOf } from "./reading/entry";
 
 /** One transaction's way into the log. */
 export interface Batch extends AdmissionRules {
   record(observation: Observation): void;
+  /** Records what a reader has made ready. */
+  enter(entry: Entry): void;
   /** Records what a scan has just found. */
   found(sessionId: string | null, fact: OwnFact, when?: Pick<Observation, "at" | "since">): void;
   session(id: string): Readonly<StoredSession> | undefined;
@@ -40,15 +41,26 @@ export function openJournal(db: Db, home: HomePaths, userHome?: string, infer?: 
   const touched = new Set<string>();
   let finds = 0;
 
-  function record(observation: Observation): void {
-    if (!admission.admits(observation)) return;
-    const logged = log.append({
-      ...observation,
-      key: redact(observation.key),
-      data: asStored(admission.rules.kept(observation.kind, observation.data)),
-    });
-    if (!logged) return;
-    admission.noteArrival(logged.seq);
+  const record = (observation: Observation) => enter(entryOf(observation, admission.rules.isMetadataOnly()));
+
+  function enter({ source, position, sessionId, agentId, at, since, key, kind, json, summary }: Entry): void {
+    const logged = {
+      seq: 0,
+      source,
+      position,
+      sessionId,
+      agentId,
+      at,
+      since,
+      key,
+      kind,
+      data: JSON.parse(json),
+      summary,
+    };
+    const seq = admission.admits(logged) && log.append(logged, json);
+    if (!seq) return;
+    logged.seq = seq;
+    admission.noteArrival(seq);
     projector.project(logged);
     const session = logged.sessionId === null ? undefined : projector.session(logged.sessionId);
     if (session && logged.source !== "import") infer?.(logged, session).forEach(record);
@@ -86,6 +98,7 @@ export function openJournal(db: Db, home: HomePaths, userHome?: string, infer?: 
           const result = work({
             ...admission.rules,
             record,
+            enter,
             found,
             session: projector.session,
             afterCommit: (action) => afterwards.push(action),

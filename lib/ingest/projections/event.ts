@@ -6,6 +6,7 @@ import { digest } from "./digest";
 import { coincide, keyOf, likenessOf, searchWindow } from "./identity";
 import { clientsVerdict, sameRun } from "./same-run";
 import type { IndexedEvents } from "./search";
+import { summarize } from "./summary";
 
 export interface Projected {
   event: StoredEvent;
@@ -27,8 +28,9 @@ export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
   const before = same ?? (likeness === null ? undefined : alike(store, seen, source, likeness));
 
   if (!before) {
+    const summary = seen.summary ?? summarize(kind, seen.data);
     // Spreading these parts into one object would take longer than inserting it.
-    const { label, tool, toolUseId, file, failed, durationMs, tokens } = digest(kind, seen.data);
+    const { label, tool, toolUseId, file, failed, durationMs, tokens } = summary.digest;
     const event = {
       id: seq,
       revision: seq,
@@ -50,7 +52,7 @@ export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
       observation: seq,
       merged: null,
     };
-    store.insert(event, seen.data);
+    store.insert(event, summary.words);
     return { event };
   }
 

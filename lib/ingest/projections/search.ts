@@ -1,8 +1,7 @@
 import type { Db } from "@/db/open";
 import type { EventWriter, StoredEvent } from "@/db/writes/events";
 import { type Placed, searchWriter } from "@/db/writes/search";
-import { searchableText } from "@/lib/events/search";
-import { indexable } from "@/lib/text/words";
+import { indexedWords } from "./summary";
 
 /** A replay is one transaction, and must not hold every event's text. */
 const MAX_PENDING = 5000;
@@ -20,8 +19,8 @@ export function indexedEvents(db: Db, events: EventWriter) {
   const inOrder = (a: Placed, b: Placed) =>
     Math.floor(a.at.getTime() / 1000) - Math.floor(b.at.getTime() / 1000) || a.id - b.id;
 
-  function enter({ id, at, kind }: StoredEvent, data: Record<string, unknown>): void {
-    pending.set(id, { id, at, words: indexable(searchableText(kind, data)) });
+  function enter({ id, at }: StoredEvent, words: string): void {
+    pending.set(id, { id, at, words });
     if (pending.size >= MAX_PENDING) flush();
   }
 
@@ -41,9 +40,9 @@ export function indexedEvents(db: Db, events: EventWriter) {
     flush,
     reset,
 
-    insert(event: StoredEvent, data: Record<string, unknown>): void {
+    insert(event: StoredEvent, words: string): void {
       events.insert(event);
-      enter(event, data);
+      enter(event, words);
     },
 
     update(event: StoredEvent, before: StoredEvent): void {
@@ -51,7 +50,7 @@ export function indexedEvents(db: Db, events: EventWriter) {
       const sameData = event.observation === before.observation && event.merged === before.merged;
       if (sameData && inOrder(event, before) === 0) return;
       if (!pending.has(event.id)) outdated.push(before);
-      enter(event, events.dataOf(event.id));
+      enter(event, indexedWords(event.kind, events.dataOf(event.id)));
     },
   };
 }

@@ -2,9 +2,9 @@ import * as z from "zod";
 import { statOf } from "@/lib/claude/files";
 import { type Entry, entrySchema, headerSchema, INCIDENT_FORMAT } from "@/lib/events/incident";
 import { dataOf, isNote } from "@/lib/events/kinds";
+import { type Lines, readNextLines } from "@/lib/ingest/reading/lines";
 import { describeFault, isDeeperThan, MAX_DEPTH, parseJson } from "@/lib/text/json";
 import { Refusal } from "@/lib/text/refusal";
-import { type Lines, readNextLines } from "./lines";
 
 const MAX_BYTES = 2_000_000_000;
 

@@ -1,110 +1,86 @@
-import { rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { unlink } from "node:fs/promises";
+import { openLock } from "@/db/lock";
 import { entriesOf } from "@/lib/claude/files";
 import { readProcess, vantage } from "@/lib/claude/processes";
 import { fileNameOf } from "@/lib/claude/tasks/lists";
 import type { OwnFact } from "@/lib/events/kinds";
-import type { SpoolRecord } from "@/lib/home/spool";
+import type { HomePaths } from "@/lib/home/paths";
+import { readSettings } from "@/lib/home/settings";
 import type { Batch, Journal } from "@/lib/ingest/journal";
-import { oneLine } from "@/lib/text/format";
-import { messageOf } from "@/lib/text/refusal";
+import { type Reader, readHere } from "@/lib/ingest/reading/readers";
+import { GRACE_MS, type Spooled, setAside } from "@/lib/ingest/reading/spool";
+import { codeOf } from "@/lib/text/refusal";
 import { storageFaultOf } from "@/lib/text/storage";
-import { readRecord, type Sighting } from "./payload";
-import { readSpoolFile } from "./spool-file";
 
-interface SpoolFile {
-  path: string;
-  pid: number;
-  nth: number;
-  writtenNs: bigint;
-  /** Set once taking it has thrown. */
-  fault?: string;
-}
+/** Fewer files than this are read before a thread would have started. */
+const BACKLOG_FILES = 3000;
 
-/** A file with no trailer is given up on once its writer has gone, or after a hook's longest timeout. */
-const GRACE_MS = { writerGone: 2000, anyway: 600_000 };
+/** Returns a function that moves every complete spool file into the log, oldest first. */
+export function spoolSource(
+  journal: Journal,
+  home: HomePaths,
+  readBacklog: Reader,
+  takeLook: (batch: Batch, look: string) => void,
+) {
+  // Once a file is removed, a new hook can take its name. A second drain would remove that hook's file unread.
+  const lock = openLock(home.spoolLock);
 
-/** By the trailer's type, who takes the records that are no observation in themselves. */
-type Takers = Record<string, (batch: Batch, body: Buffer) => void>;
+  function take({ entries, looks }: Spooled, batch: Batch, introduced: Set<string>): void {
+    for (const look of looks) takeLook(batch, look);
+    for (const entry of entries) {
+      batch.enter(entry);
+      const { sessionId, position, at } = entry;
+      for (const note of notesOn(entry, batch, introduced)) {
+        batch.record({
+          source: "scan",
+          sessionId,
+          position: `${position}:${note.kind}`,
+          at: note.kind === "note.release" ? releaseTime(at, batch.session(sessionId ?? "")) : at,
+          ...note,
+        });
+      }
+    }
+  }
 
-/** Moves every complete spool file into the log, oldest first. */
-export async function drainSpool(journal: Journal, folder: string, takers: Takers = {}): Promise<void> {
-  const queue = listSpool(folder);
-  for (let done = 0; done < queue.length; ) {
-    let next = done;
-    let current: SpoolFile | undefined;
+  /** Returns the load as it was logged: if a file breaks the transaction, it is made again with that one set aside. */
+  async function log(load: Spooled[]): Promise<Spooled[]> {
+    let current: Spooled | undefined;
     try {
       await journal.write((batch) => {
         const introduced = new Set<string>();
-        do {
-          current = queue[next++];
-          if (current) take(current, batch, introduced, takers);
-        } while (next < queue.length && !batch.isFull());
+        for (current of load) take(current, batch, introduced);
         current = undefined;
       });
-      done = next;
+      return load;
     } catch (error) {
-      // The batch is undone. It is made again with the file that broke it set aside, or that would stop every drain.
-      if (!current || current.fault || storageFaultOf(error)) throw error;
-      current.fault = `hookscope could not store it (${oneLine(messageOf(error))})`;
+      if (!current || storageFaultOf(error)) throw error;
+      const rejected = setAside(current.file, error, readSettings(home).settings.metadataOnly);
+      return log(load.flatMap((spooled) => (spooled === current ? (rejected ?? []) : spooled)));
     }
   }
-}
 
-const statOf = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
-
-/** The file system's clock moves only every few milliseconds. Within a tick, pids give the order. */
-function listSpool(folder: string): SpoolFile[] {
-  return entriesOf(folder)
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      const [pid = 0, nth = 0] = entry.name.split(".").map(Number);
-      const written = entry.isFile() ? statOf(path)?.mtimeNs : undefined;
-      return written === undefined ? [] : { path, pid, nth, writtenNs: written };
-    })
-    .sort((a, b) => Number(a.writtenNs - b.writtenNs) || a.pid - b.pid || a.nth - b.nth);
-}
-
-function take(file: SpoolFile, batch: Batch, introduced: Set<string>, takers: Takers): void {
-  // Another drain may have taken it since it was listed, or its writer may have gone on.
-  const stat = statOf(file.path);
-  const content = stat && readSpoolFile(file.path, Number(stat.size));
-  if (!content) return;
-  const { records, unfinished, unreadable } = content;
-  const written = statOf(file.path)?.mtimeNs ?? file.writtenNs;
-  const at = new Date(Number(written / 1_000_000n));
-
-  if (unfinished) {
-    if (mayBeFinished(file, Date.now() - at.getTime())) return;
-    records.push(unfinished);
+  async function drain(): Promise<void> {
+    const names = entriesOf(home.spool).flatMap((entry) => (entry.isFile() ? entry.name : []));
+    let logged: Spooled[] = [];
+    for await (const load of (names.length < BACKLOG_FILES ? readHere : readBacklog)("spool", {
+      home,
+      names,
+    })) {
+      // Removing a file can take as long as logging it, so the system does that beside the next load.
+      [, logged] = await Promise.all([remove(logged), log(load)]);
+    }
+    await remove(logged);
   }
 
-  records.forEach((record, index) => {
-    record.fault ??= file.fault;
-    const { type = "" } = record.trailer;
-    const taker = !record.fault && Object.hasOwn(takers, type) ? takers[type] : undefined;
-    taker?.(batch, record.body);
-    if (taker) return;
-    // The same whenever this file is read, so a drain that dies before removing it doubles nothing.
-    const position = `${written}:${file.pid}.${file.nth}:${index}`;
-    const sighting = readRecord(record);
-    batch.record({ ...sighting, position, at });
-    for (const note of notesOn(sighting, record, at, batch, introduced)) {
-      batch.record({
-        source: "scan",
-        sessionId: sighting.sessionId,
-        position: `${position}:${note.kind}`,
-        at: note.kind === "note.release" ? releaseTime(at, batch.session(sighting.sessionId ?? "")) : at,
-        ...note,
-      });
-    }
-  });
-  if (!unreadable) batch.afterCommit(() => rmSync(file.path, { force: true }));
+  return () => lock.hold(drain);
 }
 
-/** An age below zero means that the clock has been set back, which says nothing against a writer that runs. */
-const mayBeFinished = ({ pid }: SpoolFile, age: number) =>
-  readProcess(pid) ? age < GRACE_MS.anyway : Math.abs(age) < GRACE_MS.writerGone;
+const remove = (load: readonly Spooled[]) =>
+  Promise.all(load.map(({ file, unreadable }) => unreadable || unlink(file.path).catch(unlessGone)));
+
+function unlessGone(error: unknown): void {
+  if (codeOf(error) !== "ENOENT") throw error;
+}
 
 /** No hook takes longer than this to note the process that holds a session. */
 const NOTED_WITHIN_MS = 60_000;
@@ -117,9 +93,7 @@ function releaseTime(at: Date, session?: { lastEventAt: Date }): Date {
 
 /** What a payload's trailer adds: the project's root, a shared task list, and the process that holds the session. */
 function* notesOn(
-  { source, sessionId, kind }: Sighting,
-  { trailer }: SpoolRecord,
-  at: Date,
+  { source, sessionId, kind, at, trailer }: Spooled["entries"][number],
   batch: Batch,
   introduced: Set<string>,
 ): Generator<OwnFact> {

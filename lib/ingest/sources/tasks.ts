@@ -13,12 +13,12 @@ import type { OwnFact } from "@/lib/events/kinds";
 import type { Task, TaskVersion } from "@/lib/events/task";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { around, twinOf } from "@/lib/ingest/projections/task-versions";
+import { MAX_REJECTED_TEXT } from "@/lib/ingest/reading/payload";
 import { redact } from "@/lib/ingest/redact";
 import { asStored, startOf } from "@/lib/ingest/shorten";
 import { groupBy, unique } from "@/lib/text/group";
 import { hashId } from "@/lib/text/hash";
 import { parseJson } from "@/lib/text/json";
-import { MAX_REJECTED_TEXT } from "./payload";
 
 /** A poll leaves a younger file to the next: its writer may be halfway, or about to say who it is. */
 const SETTLE_MS = 500;
@@ -116,8 +116,8 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
     },
 
     /** Takes the body of a spool record from the TaskCreate hook. */
-    takeLook(batch: Batch, body: Buffer): void {
-      const look = lookSchema.safeParse(parseJson(body.toString()).value).data;
+    takeLook(batch: Batch, body: string): void {
+      const look = lookSchema.safeParse(parseJson(body).value).data;
       if (look) compare(batch, look, { current: false });
     },
   };

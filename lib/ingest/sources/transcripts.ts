@@ -1,70 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { LOCK_POLL_MS } from "@/db/lock";
 import type { CursorStore } from "@/db/writes/cursors";
 import { statOf } from "@/lib/claude/files";
 import type { Transcript } from "@/lib/claude/transcript/files";
-import { memorySchema } from "@/lib/claude/transcript/memory";
-import { readLines } from "@/lib/claude/transcript/read";
-import type { Batch } from "@/lib/ingest/journal";
-import { metadataOfMemory } from "@/lib/ingest/metadata";
-import { redact } from "@/lib/ingest/redact";
-import { isDeeperThan, MAX_DEPTH } from "@/lib/text/json";
-import { codeOf } from "@/lib/text/refusal";
-import { readNextLines } from "./lines";
+import type { ImportProgress } from "@/lib/events/progress";
+import type { HomePaths } from "@/lib/home/paths";
+import type { Batch, Journal } from "@/lib/ingest/journal";
+import { type Reader, readHere } from "@/lib/ingest/reading/readers";
+import { type Piece, stampOf } from "@/lib/ingest/reading/transcripts";
+import { sum } from "@/lib/text/group";
 
-export interface Unread extends Transcript {
-  /** How many are left to read. */
-  bytes: number;
-  modifiedMs: number;
-}
+/** Fewer bytes than this are read before a thread would have started. */
+const BACKLOG_BYTES = 10_000_000;
 
-const stampOf = ({ size, mtimeMs }: { size: number; mtimeMs: number }) => `${size}:${mtimeMs}`;
-
-/** Those that have changed since they were last read, the most recent first. */
-export function unreadOf(transcripts: readonly Transcript[], cursors: CursorStore): Unread[] {
-  return transcripts
-    .flatMap((transcript) => {
-      const stat = statOf(transcript.path);
-      const cursor = cursors.peek(transcript.path);
-      if (!stat?.isFile() || stampOf(stat) === cursor?.stamp) return [];
-      return {
-        ...transcript,
-        bytes: Math.max(0, stat.size - (cursor?.offset ?? 0)),
-        modifiedMs: stat.mtimeMs,
-      };
-    })
-    .sort((a, b) => b.modifiedMs - a.modifiedMs);
-}
-
-/** Logs the next piece of a transcript, and moves its cursor in the same transaction. */
-export function readOn(
-  transcript: Transcript,
+/** Returns a function that logs what is new in some transcripts, the most recent of them first. */
+export function transcriptSource(
+  journal: Journal,
   cursors: CursorStore,
-  batch: Batch,
-): { bytes: number; atEnd: boolean } {
-  const { path } = transcript;
-  const cursor = cursors.load(path);
-  // Taken before reading: a row that is added meanwhile must leave the file looking changed.
-  const stat = statOf(path);
-  const next = stat && unlessUnreadable(() => readNextLines(path, cursor));
-  if (!next) return { bytes: 0, atEnd: true };
-
-  const memory = memorySchema.parse(cursor && !next.restarted ? cursor.memory : {});
-  for (const observation of readLines(next.lines, transcript, memory)) {
-    if (!isDeeperThan(MAX_DEPTH, observation.data)) batch.record(observation);
+  home: HomePaths,
+  readBacklog: Reader,
+) {
+  function unreadOf(transcripts: readonly Transcript[]) {
+    return transcripts
+      .flatMap((transcript) => {
+        const stat = statOf(transcript.path);
+        if (!stat?.isFile() || stampOf(stat) === cursors.peek(transcript.path)?.stamp) return [];
+        const cursor = cursors.load(transcript.path);
+        const bytes = Math.max(0, stat.size - (cursor?.offset ?? 0));
+        return { ...transcript, cursor, bytes, modifiedMs: stat.mtimeMs };
+      })
+      .sort((a, b) => b.modifiedMs - a.modifiedMs);
   }
-  if (isDeeperThan(MAX_DEPTH, memory)) memory.calls = {};
 
-  const { offset, tail, atEnd, restarted } = next;
-  const kept = batch.isMetadataOnly() ? metadataOfMemory(memory) : memory;
-  const remembered = batch.isForgotten(transcript.sessionId) ? {} : redact(kept);
-  cursors.save({ path, offset, tail, stamp: atEnd ? stampOf(stat) : "", memory: remembered });
-  return { bytes: offset - (restarted ? 0 : (cursor?.offset ?? 0)), atEnd };
-}
-
-function unlessUnreadable<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (["ENOENT", "EACCES", "EPERM"].includes(codeOf(error) ?? "")) return undefined;
-    throw error;
+  /** Another process may have logged it since it was read. Its positions are the same, so nothing is doubled. */
+  function take({ sessionId, entries, cursor }: Piece, batch: Batch): void {
+    for (const entry of entries) batch.enter(entry);
+    cursors.save(batch.isForgotten(sessionId) ? { ...cursor, memory: {} } : cursor);
   }
+
+  return async function readTranscripts(
+    transcripts: readonly Transcript[],
+    afterBatch?: (progress: ImportProgress) => Promise<void> | void,
+  ): Promise<void> {
+    const unread = unreadOf(transcripts);
+    if (unread.length === 0) return;
+    const [files, bytes] = [unread.length, sum(unread.map(({ bytes }) => bytes))];
+    const progress = { files, filesDone: 0, bytes, bytesDone: 0 };
+
+    for await (const load of (bytes < BACKLOG_BYTES ? readHere : readBacklog)("transcripts", {
+      home,
+      unread,
+    })) {
+      await journal.write((batch) => {
+        for (const piece of load) take(piece, batch);
+      });
+      progress.filesDone += load.filter(({ cursor }) => cursor.stamp).length;
+      progress.bytesDone = Math.min(bytes, progress.bytesDone + sum(load.map(({ bytes }) => bytes)));
+      if (progress.filesDone === files) break;
+      await afterBatch?.({ ...progress });
+      // Long enough for a process that is waiting for the lock to get it.
+      await sleep(2 * LOCK_POLL_MS);
+    }
+    await afterBatch?.({ files, filesDone: files, bytes, bytesDone: bytes });
+  };
 }

@@ -7,6 +7,9 @@ export const MAX_LINE_BYTES = 64 << 20;
 const TAIL_BYTES = 128;
 const NEWLINE = 10;
 
+/** Used again and again: fresh memory takes the system longer to hand over than the read takes. */
+const chunkBuffer = Buffer.allocUnsafe(CHUNK_BYTES);
+
 export interface Place {
   offset: number;
   /** A hash of the bytes just before `offset`. */
@@ -24,7 +27,7 @@ export interface Lines extends Place {
 export function readNextLines(path: string, from: Place | undefined): Lines {
   const file = openSync(path, "r");
   const read = (position: number, length: number) => {
-    const buffer = Buffer.allocUnsafe(length);
+    const buffer = length === CHUNK_BYTES ? chunkBuffer : Buffer.allocUnsafe(length);
     return buffer.subarray(0, readSync(file, buffer, 0, length, position));
   };
   const tailAt = (offset: number) =>
@@ -46,7 +49,7 @@ export function readNextLines(path: string, from: Place | undefined): Lines {
     const end = atEnd && isWholeRow(chunk.subarray(whole)) ? chunk.length : whole;
     const offset = start + (end === 0 && !atEnd ? chunk.length : end);
     return {
-      lines: chunk.toString("utf8", 0, end).split("\n"),
+      lines: linesOf(chunk.subarray(0, end)),
       offset,
       tail: tailAt(offset),
       restarted,
@@ -55,6 +58,17 @@ export function readNextLines(path: string, from: Place | undefined): Lines {
   } finally {
     closeSync(file);
   }
+}
+
+/** Each is decoded by itself, since all that follows one character beyond ASCII is decoded ten times slower. */
+function linesOf(bytes: Buffer): string[] {
+  const lines = [];
+  let start = 0;
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+    lines.push(bytes.toString("utf8", start, end));
+    start = end + 1;
+  }
+  return [...lines, bytes.toString("utf8", start)];
 }
 
 /** A last line with no newline is either still being written, or was saved that way. */

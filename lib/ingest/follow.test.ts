@@ -1,0 +1,64 @@
+import { writeFileSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { listEvents } from "@/db/queries/events";
+import { createStory } from "@/e2e/support/story";
+import { follow } from "./follow";
+
+const realTimeout = setTimeout;
+const moment = () => new Promise((resolve) => realTimeout(resolve, 5));
+
+/** A follower past its first sweep, whose timers run only when the test moves the clock. */
+async function following({ watched }) {
+  const story = createStory();
+  const { db, ingest } = story.context;
+  const session = story.session();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const reports = [];
+  const follower = follow(ingest, story.context, (status) => reports.push({ ...status }));
+  onTestFinished(() => {
+    follower.stop();
+    vi.useRealTimers();
+  });
+  follower.setWatched(watched);
+
+  /** Lets the watchers and a pass that is under way do all that they will. */
+  const until = async (isDone) => {
+    while (!isDone()) await moment();
+  };
+  vi.advanceTimersByTime(15);
+  await until(() => reports.length > 0 && vi.getTimerCount() > 0);
+  const prompts = () => listEvents(db).items.flatMap(({ data }) => data.prompt ?? []);
+  const say = (prompt) => session.payload("UserPromptSubmit", { prompt });
+  /** Moves the clock by less than any poll, however long the watchers take. */
+  async function soon(isDone) {
+    for (let ms = 0; !isDone(); await moment()) if (++ms < 900) vi.advanceTimersByTime(1);
+  }
+  return { story, follower, prompts, say, until, soon, isBehind: () => reports.at(-1).behind };
+}
+
+test("while somebody is watching, a payload does not wait for a poll", async () => {
+  const { prompts, say, soon } = await following({ watched: true });
+  say("one");
+  await soon(() => prompts().length > 0);
+  expect(prompts()).toEqual(["one"]);
+});
+
+const occasions = {
+  "a request": ({ follower }) => void follower.hurry(),
+  "a stream": ({ follower }) => follower.setWatched(true),
+  "the end of a turn": ({ story }) => writeFileSync(story.context.home.turnEnded, ""),
+  "the next poll": () => void vi.advanceTimersByTime(3100),
+};
+
+test.each(Object.keys(occasions))("while nobody is, it waits for %s", async (occasion) => {
+  const given = await following({ watched: false });
+  const { prompts, say, until, soon, isBehind } = given;
+  say("one");
+  await until(isBehind);
+  await vi.advanceTimersByTimeAsync(1500);
+  expect(prompts()).toEqual([]);
+
+  occasions[occasion](given);
+  await soon(() => prompts().length > 0);
+  expect(prompts()).toEqual(["one"]);
+});

@@ -1,0 +1,25 @@
+import type { HomePaths } from "@/lib/home/paths";
+import { readSettings } from "@/lib/home/settings";
+import type { Entry } from "./entry";
+
+/** As much as is worth one transaction, and may be held in memory. Smaller ones write the same pages more often. */
+const FULL = { entries: 4000, characters: 6_000_000 };
+
+/** Gathers what a reader reads into loads. The mode is looked up for each, since it can be set meanwhile. */
+export function* loadsOf<Item extends { entries: readonly Entry[] }>(
+  home: HomePaths,
+  read: (isMetadataOnly: () => boolean) => Iterable<Item>,
+): Generator<Item[]> {
+  let load: Item[] = [];
+  let fullness = 0;
+  let metadataOnly: boolean | undefined;
+  for (const item of read(() => (metadataOnly ??= readSettings(home).settings.metadataOnly))) {
+    load.push(item);
+    for (const { json } of item.entries)
+      fullness += Math.max(1 / FULL.entries, json.length / FULL.characters);
+    if (fullness < 1) continue;
+    yield load;
+    [load, fullness, metadataOnly] = [[], 0, undefined];
+  }
+  if (load.length > 0) yield load;
+}

@@ -1,0 +1,74 @@
+import { readProcess } from "@/lib/claude/processes";
+import type { HomePaths } from "@/lib/home/paths";
+import type { Trailer } from "@/lib/home/spool";
+import { oneLine } from "@/lib/text/format";
+import { messageOf } from "@/lib/text/refusal";
+import { type Entry, entryOf } from "./entry";
+import { loadsOf } from "./loads";
+import { readRecord } from "./payload";
+import { oldestFirst, readSpoolFile, type SpoolFile } from "./spool-file";
+
+/** What a spool file has for the log. */
+export interface Spooled {
+  file: SpoolFile;
+  entries: (Entry & { trailer: Trailer })[];
+  /** From the TaskCreate hook. They are no observations in themselves. */
+  looks: string[];
+  unreadable?: boolean;
+}
+
+/** A file with no trailer is given up on once its writer has gone, or after a hook's longest timeout. */
+export const GRACE_MS = { writerGone: 2000, anyway: 600_000 };
+
+/** Reads those of these files that are complete, oldest first. */
+export const readSpool = ({ home, names }: { home: HomePaths; names: readonly string[] }) =>
+  loadsOf(home, function* (isMetadataOnly) {
+    for (const file of oldestFirst(home.spool, names)) {
+      let spooled: Spooled | undefined;
+      try {
+        spooled = read(file, isMetadataOnly());
+      } catch (error) {
+        spooled = setAside(file, error, isMetadataOnly());
+      }
+      if (spooled) yield spooled;
+    }
+  });
+
+/** Reads a file that broke the ingest as a rejected one, or it would stop every drain. */
+export function setAside(file: SpoolFile, error: unknown, metadataOnly: boolean): Spooled | undefined {
+  if (file.fault) throw error;
+  return read(
+    { ...file, fault: `hookscope could not store it (${oneLine(messageOf(error))})` },
+    metadataOnly,
+  );
+}
+
+function read(file: SpoolFile, metadataOnly: boolean): Spooled | undefined {
+  const content = readSpoolFile(file);
+  if (!content) return undefined;
+  const { records, unfinished, unreadable } = content;
+  const at = new Date(Number(file.writtenNs / 1_000_000n));
+  if (unfinished) {
+    if (mayBeFinished(file, Date.now() - at.getTime())) return undefined;
+    records.push(unfinished);
+  }
+
+  const spooled: Spooled = { file, entries: [], looks: [], unreadable };
+  for (const [index, record] of records.entries()) {
+    const { trailer } = record;
+    record.fault ??= file.fault;
+    if (trailer.type === "tasks" && !record.fault) spooled.looks.push(record.body.toString());
+    else {
+      const { source, sessionId, agentId, kind, data } = readRecord(record);
+      // The same whenever this file is read, so a drain that dies before removing it doubles nothing.
+      const position = `${file.writtenNs}:${file.pid}.${file.nth}:${index}`;
+      const entry = entryOf({ source, position, sessionId, agentId, at, kind, data }, metadataOnly);
+      spooled.entries.push(Object.assign(entry, { trailer }));
+    }
+  }
+  return spooled;
+}
+
+/** An age below zero means that the clock has been set back, which says nothing against a writer that runs. */
+const mayBeFinished = ({ pid }: SpoolFile, age: number) =>
+  readProcess(pid) ? age < GRACE_MS.anyway : Math.abs(age) < GRACE_MS.writerGone;

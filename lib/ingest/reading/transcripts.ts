@@ -1,0 +1,80 @@
+import type { Cursor } from "@/db/writes/cursors";
+import { statOf } from "@/lib/claude/files";
+import type { Transcript } from "@/lib/claude/transcript/files";
+import { memorySchema } from "@/lib/claude/transcript/memory";
+import { readLines } from "@/lib/claude/transcript/read";
+import type { HomePaths } from "@/lib/home/paths";
+import { metadataOfMemory } from "@/lib/ingest/metadata";
+import { redact } from "@/lib/ingest/redact";
+import { isDeeperThan, MAX_DEPTH } from "@/lib/text/json";
+import { codeOf } from "@/lib/text/refusal";
+import { type Entry, entryOf } from "./entry";
+import { readNextLines } from "./lines";
+import { loadsOf } from "./loads";
+
+export interface Unread extends Transcript {
+  cursor: Cursor | undefined;
+}
+
+/** The next megabyte or so of a transcript. */
+export interface Piece {
+  sessionId: string;
+  entries: Entry[];
+  /** Where reading goes on once these are logged. It has a stamp if that is the end. */
+  cursor: Cursor;
+  bytes: number;
+}
+
+/** Changes whenever a file does. */
+export const stampOf = ({ size, mtimeMs }: { size: number; mtimeMs: number }) => `${size}:${mtimeMs}`;
+
+/** Reads each from its cursor to its end. */
+export const readTranscripts = ({ home, unread }: { home: HomePaths; unread: readonly Unread[] }) =>
+  loadsOf(home, function* (isMetadataOnly) {
+    for (const transcript of unread) {
+      let piece = readOn(transcript, transcript.cursor, isMetadataOnly());
+      for (
+        ;
+        piece;
+        piece = piece.cursor.stamp ? undefined : readOn(transcript, piece.cursor, isMetadataOnly())
+      )
+        yield piece;
+    }
+  });
+
+function readOn(
+  transcript: Transcript,
+  cursor: Cursor | undefined,
+  metadataOnly: boolean,
+): Piece | undefined {
+  const { path, sessionId } = transcript;
+  // Taken before reading: a row that is added meanwhile must leave the file looking changed.
+  const stat = statOf(path);
+  const next = stat && unlessUnreadable(() => readNextLines(path, cursor));
+  if (!next) return undefined;
+
+  const { lines, offset, tail, atEnd, restarted } = next;
+  const from = restarted ? undefined : cursor;
+  const memory = memorySchema.parse(from?.memory ?? {});
+  const entries = readLines(lines, transcript, memory)
+    .filter(({ data }) => !isDeeperThan(MAX_DEPTH, data))
+    .map((observation) => entryOf(observation, metadataOnly));
+  if (isDeeperThan(MAX_DEPTH, memory)) memory.calls = {};
+
+  const kept = redact(metadataOnly ? metadataOfMemory(memory) : memory);
+  return {
+    sessionId,
+    entries,
+    cursor: { path, offset, tail, stamp: atEnd ? stampOf(stat) : "", memory: kept },
+    bytes: offset - (from?.offset ?? 0),
+  };
+}
+
+function unlessUnreadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (["ENOENT", "EACCES", "EPERM"].includes(codeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
