@@ -2,14 +2,14 @@ import { watchOver } from "@/db/faults";
 import { type Db, openDb } from "@/db/open";
 import { createHome, type HomePaths } from "@/lib/home/paths";
 import { messageOf } from "@/lib/text/refusal";
-import { READER_CACHE_KB } from "./memory";
+import { sizeCache } from "./memory";
 
 /** The pages' connection, which is opened again when its file has been deleted or moved aside. */
 export function keepOpen(home: HomePaths) {
   function open() {
     createHome(home);
     const db = openDb(home.database);
-    db.$client.pragma(`cache_size = -${READER_CACHE_KB}`);
+    sizeCache(db, "usual");
     return { db, watch: watchOver(db.$client) };
   }
   let held = open();

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import type { Db } from "@/db/open";
 
 /**
  * On a machine with memory to spare, V8 lets each thread's heap grow to four times what is in use before it
@@ -9,5 +10,8 @@ export const keepHeapsSmall = () => setFlagsFromString("--heap-growing-percent=2
 /** V8's default is 48 MB a thread, which only a new thread can be spared. */
 export const threadLimits = { maxYoungGenerationSizeMb: 12 };
 
-/** A page reads little, and what it reads is in the system's cache too. */
-export const READER_CACHE_KB = 4000;
+/** Pages and polls read little, and that is in the system's cache too. A backlog's transaction must fit in whole. */
+const CACHE_KB = { usual: 3000, backlog: 20_000 };
+
+export const sizeCache = (db: Db, use: keyof typeof CACHE_KB) =>
+  void db.$client.pragma(`cache_size = -${CACHE_KB[use]}`);

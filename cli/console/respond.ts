@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import type { Address } from "./address";
@@ -47,7 +47,7 @@ export function refuseUpgrade(request: IncomingMessage, socket: Duplex, address:
 function secure(request: IncomingMessage, response: ServerResponse): void {
   const policy = [
     "default-src 'self'",
-    `script-src 'self' 'nonce-${randomBytes(16).toString("base64")}'`,
+    `script-src 'self' 'nonce-${randomUUID()}'`,
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",
     "object-src 'none'",

@@ -5,6 +5,7 @@ import { revisionOf } from "@/db/queries/watch";
 import { openContext } from "@/lib/actions/open";
 import { type FollowStatus, follow } from "@/lib/ingest/follow";
 import { messageOf } from "@/lib/text/refusal";
+import { sizeCache } from "./memory";
 
 export type Job = "refresh" | "prune" | "hurry" | { forget: string };
 
@@ -18,7 +19,15 @@ const post = (message: WorkerMessage) => parentPort?.postMessage(message);
 
 /** Follows one database file, for as long as it is there. */
 function start() {
-  const context = openContext(workerData, readOnThread);
+  const context = openContext(workerData, async function* (name, job) {
+    sizeCache(context.db, "backlog");
+    try {
+      yield* readOnThread(name, job);
+    } finally {
+      sizeCache(context.db, "usual");
+    }
+  });
+  sizeCache(context.db, "usual");
   const { isGone } = watchOver(context.db.$client);
   let latest: FollowStatus = { progress: null, trouble: null };
   let announced = "";

@@ -3,6 +3,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
+import { eachRow } from "@/db/statement";
 import { type EventHit, type SearchResults, searchableText } from "@/lib/events/search";
 import type { Session } from "@/lib/events/session";
 import {
@@ -51,7 +52,7 @@ function searchSessions(db: Db, text: string): Session[] {
     .from(sessions)
     .where(mayMatch)
     .orderBy(desc(sessions.lastEventAt));
-  for (const { id, title } of candidates.all()) {
+  for (const [id, title] of eachRow<[string, string | null]>(db, candidates)) {
     const name = plain(title ?? "");
     if (id.toLowerCase().startsWith(typed) || words.every((word) => name.includes(word))) ids.push(id);
     if (ids.length === MAX_SESSIONS) break;

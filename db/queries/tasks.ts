@@ -4,6 +4,7 @@ import { sessions } from "@/db/schema/sessions";
 import { taskVersions } from "@/db/schema/tasks";
 import { presentStates, type TaskVersion } from "@/lib/events/task";
 import { groupBy } from "@/lib/text/group";
+import { compareNaturally } from "@/lib/text/version";
 import { onlyMatch, startsWith } from "./match";
 import { inProject } from "./sessions";
 
@@ -75,9 +76,8 @@ export const sessionsOfList = (db: Db, list: string) =>
 
 /** List by list, the one written to last first; in a list, by task id, the newest version first. */
 export function byList(oldestFirst: readonly TaskVersion[]): [string, TaskVersion[]][] {
-  const byId = new Intl.Collator("en", { numeric: true }).compare;
   return [...groupBy(oldestFirst.toReversed(), ({ list }) => list)].map(([list, versions]) => [
     list,
-    versions.toSorted((a, b) => byId(a.taskId, b.taskId)),
+    versions.toSorted((a, b) => compareNaturally(a.taskId, b.taskId)),
   ]);
 }

@@ -4,6 +4,7 @@ import { migrations } from "@/db/migration-list";
 import { statOf, textOf } from "@/lib/claude/files";
 import { parseJson } from "@/lib/text/json";
 import { messageOf } from "@/lib/text/refusal";
+import { compareNaturally } from "@/lib/text/version";
 // biome-ignore lint/style/noRestrictedImports: the version is data, and belongs to no layer.
 import { version } from "@/package.json";
 import type { Places } from "./context";
@@ -30,7 +31,7 @@ export function noteEdition(places: Places): void {
 export function refreshHooks(places: Places): void {
   const installed = editionSchema.safeParse(parseJson(textOf(editionFile(places)) ?? "").value).data;
   if (!installed || !statOf(recorderOf(places))) return;
-  if ((migrations.length - installed.format || compareVersions(version, installed.version)) <= 0) return;
+  if ((migrations.length - installed.format || compareNaturally(version, installed.version)) <= 0) return;
 
   const asInstalled = {
     env: places.env,
@@ -45,5 +46,3 @@ export function refreshHooks(places: Places): void {
     console.error(`hookscope: its hooks are out of date (${messageOf(error)}). Run \`hookscope install\`.`);
   }
 }
-
-const compareVersions = (a: string, b: string) => (a === b ? 0 : a.localeCompare(b, "en", { numeric: true }));

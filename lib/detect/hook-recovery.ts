@@ -2,6 +2,7 @@ import type { History } from "@/lib/events/history";
 import { type HookDefinition, nameOfHook } from "@/lib/events/hook";
 import { HOOK_MEMORY_MS, type Verdict } from "@/lib/events/hook-run";
 import { isOver, type Session } from "@/lib/events/session";
+import { isAtLeast } from "@/lib/text/version";
 import type { HookTrouble } from "./hook-troubles";
 import { shared } from "./shared";
 
@@ -44,8 +45,7 @@ const tracedEvents = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionS
 /** Versions before this one write no row about a hook, so their silence proves nothing. */
 const REPORTS_HOOKS = "2.1.100";
 
-const reportsHooks = ({ clientVersion }: Session) =>
-  (clientVersion ?? REPORTS_HOOKS).localeCompare(REPORTS_HOOKS, "en", { numeric: true }) >= 0;
+const reportsHooks = ({ clientVersion }: Session) => isAtLeast(clientVersion ?? REPORTS_HOOKS, REPORTS_HOOKS);
 
 const sessionsOf = shared((history) => history.sessions().filter(reportsHooks).reverse());
 

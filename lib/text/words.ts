@@ -23,7 +23,7 @@ export interface Word {
 
 export function* wordsOf(text: string): Generator<Word> {
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
-    const [folded, parts] = [fold(word), word.split(HUMP)];
+    const [folded, parts] = /^[a-z\d]+$/.test(word) ? [word, []] : [fold(word), word.split(HUMP)];
     if (folded)
       yield {
         start,
@@ -86,9 +86,13 @@ export function snippetOf(text: string, query: readonly Word[]): Snippet {
   const isWanted = (word: string) => wanted.includes(word) || begun.some((start) => word.startsWith(start));
 
   const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  // Taking words apart is slow, and none can match before the letters of one, or a character that folds.
+  const earliest = line.search(new RegExp([...wanted, "[^ -~]"].join("|"), "i"));
+  const skipped = earliest < 0 ? line.length : line.lastIndexOf(" ", earliest) + 1;
   const cuts: number[] = [];
   let from = 0;
-  for (const { start, end, folded, parts } of wordsOf(line)) {
+  for (const { folded, parts, ...place } of wordsOf(line.slice(skipped))) {
+    const [start, end] = [skipped + place.start, skipped + place.end];
     if (cuts.length > 0 && start > from + SNIPPET.length) break;
     if (![folded, ...parts].some(isWanted)) continue;
     if (cuts.length === 0 && start > 2 * SNIPPET.lead) {

@@ -8,6 +8,7 @@ import type { HookRun } from "@/lib/events/hook-run";
 import { fieldsOf, readTapPart, removeTapRun, TAP_FILE, type TapPart } from "@/lib/home/tap-files";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { unique } from "@/lib/text/group";
+import { compareNaturally } from "@/lib/text/version";
 import { readTappedRun } from "./tap-run";
 
 const GRACE_MS = {
@@ -22,7 +23,7 @@ const GRACE_MS = {
 export async function drainTap(journal: Journal, folder: string, claude: ClaudePaths): Promise<void> {
   const statusMessageOf = statusMessages(claude);
   const runs = unique(entriesOf(folder).flatMap(({ name }) => TAP_FILE.exec(name)?.[1] ?? []));
-  const queue = runs.sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  const queue = runs.sort(compareNaturally).reverse();
   while (queue.length > 0) {
     await journal.write((batch) => {
       do take(batch, folder, queue.pop() ?? "", statusMessageOf);
