@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWorld, expect, test } from "@/e2e/support/world";
 import { homePaths } from "@/lib/home/paths";
 import { sum } from "@/lib/text/group";
 import { median, number, percentile, report, timed } from "./support/figures";
-import { peek, probedConsole, until } from "./support/measure";
+import { bareIngest, peek, probedConsole, until } from "./support/measure";
 import { latencies } from "./support/requests";
 import { writeSession } from "./support/transcripts";
 
@@ -45,6 +47,8 @@ test("First import", async () => {
   for (let bytes = 0; bytes < 1e9; bytes += sessions.at(-1).bytes)
     sessions.push(writeSession(world, sessions.length, { bookkeeping: true }));
   const newest = sessions.reduce((a, b) => (a.endedAt > b.endedAt ? a : b));
+  // A real history has long been on the disk.
+  execFileSync("sync");
 
   const began = performance.now();
   const seconds = () => (performance.now() - began) / 1000;
@@ -55,11 +59,21 @@ test("First import", async () => {
   for (; !isImported(large); await sleep(500)) pages.push(await timed(() => served.load("/sessions")));
 
   const name = `1 GB: ${number(sessions.length)} transcripts, ${number(peek(world, "select count(*) from events"))} events`;
-  report({ name, value: seconds(), unit: "s", target: { atMost: 30 } });
+  const value = seconds();
+  const { peakMb } = await served.usage();
+  await served.end();
+
+  const bare = await bareIngest(world, "transcripts", join(world.claudeDir, "projects"));
+  report({
+    name,
+    value,
+    unit: "s",
+    baseline: { name: "a bare insert", value: bare },
+    target: { atMost: 30 },
+  });
   report({ name: "Until the newest session is there", value: first, unit: "s" });
   report({ name: "`/sessions` meanwhile, 95th percentile", value: percentile(pages, 0.95), unit: "ms" });
-  report({ name: "Peak memory meanwhile", value: (await served.usage()).peakMb, unit: "MB" });
-  await served.end();
+  report({ name: "Peak memory meanwhile", value: peakMb, unit: "MB" });
 });
 
 test("The console at 1,000,000 events in 5,000 sessions", async () => {

@@ -46,6 +46,14 @@ export async function stopwatch(
   return { times, cpuMs: 1000 * sum(seconds) - ownCpuMs };
 }
 
+/** The seconds that bare.cjs takes over a folder of `spool` files or `transcripts`. */
+export async function bareIngest(world, source: string, folder: string): Promise<number> {
+  const began = performance.now();
+  const { code, stderr } = await world.start("node", [beside("bare.cjs"), source, folder]).done;
+  expect(code, stderr).toBe(0);
+  return (performance.now() - began) / 1000;
+}
+
 /** A console that can be asked what it has used. */
 export async function probedConsole(world) {
   const served = await world.serve({

@@ -2,6 +2,7 @@ import { and, desc, eq, getTableColumns, gte, inArray, isNotNull, or, sql } from
 import type { Db } from "@/db/open";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import { sessions } from "@/db/schema/sessions";
+import { oncePerDb } from "@/db/statement";
 import type { TallyNarrowing } from "@/lib/events/history";
 import {
   faultyVerdicts,
@@ -78,20 +79,23 @@ export function listSuspects(db: Db, from: Date) {
     .all();
 }
 
+const latestOfKey = oncePerDb((db) => {
+  const names = ["sessionId", "event", "hook", "via", "tool", "verdict"] as const;
+  return db
+    .select({ id: hookRuns.id, at: hookRuns.at, sessionId: hookRuns.sessionId, verdict: hookRuns.verdict })
+    .from(hookRuns)
+    .where(and(...names.map((name) => eq(hookRuns[name], sql.placeholder(name)))))
+    .orderBy(desc(hookRuns.at))
+    .limit(sql.placeholder("limit"))
+    .prepare();
+});
+
 /** The latest runs that these tallies count, oldest first. The tallies must be in that order too. */
 export function latestRuns(db: Db, tallies: readonly TallyKey[], limit: number): RunMark[] {
   const runs: RunMark[] = [];
   for (const key of tallies.toReversed()) {
     if (runs.length >= limit) break;
-    const names = ["sessionId", "event", "hook", "via", "tool", "verdict"] as const;
-    const found = db
-      .select({ id: hookRuns.id, at: hookRuns.at, sessionId: hookRuns.sessionId, verdict: hookRuns.verdict })
-      .from(hookRuns)
-      .where(and(...names.map((name) => eq(hookRuns[name], key[name]))))
-      .orderBy(desc(hookRuns.at))
-      .limit(limit - runs.length)
-      .all();
-    runs.push(...found);
+    runs.push(...latestOfKey(db).all({ ...key, limit: limit - runs.length }));
   }
   return runs.sort((a, b) => +a.at - +b.at || a.sessionId.localeCompare(b.sessionId));
 }
