@@ -19,10 +19,10 @@ const post = (message: WorkerMessage) => parentPort?.postMessage(message);
 
 /** Follows one database file, for as long as it is there. */
 function start() {
-  const context = openContext(workerData, async function* (name, job) {
+  const context = openContext(workerData, function* (name, job) {
     sizeCache(context.db, "backlog");
     try {
-      yield* readOnThread(name, job);
+      return yield* readOnThread(name, job);
     } finally {
       sizeCache(context.db, "usual");
     }

@@ -29,7 +29,7 @@ export interface Batch extends AdmissionRules {
 /** What else must have happened, given something that a session did. */
 export type Inference = (seen: Observation, session: Readonly<StoredSession>) => Observation[];
 
-const BATCH_MS = 150;
+const BATCH_MS = 250;
 
 /** The only writer of the log. Each batch is one transaction, under a lock that every process shares. */
 export function openJournal(db: Db, home: HomePaths, userHome?: string, infer?: Inference) {

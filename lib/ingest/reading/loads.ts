@@ -2,14 +2,14 @@ import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import type { Entry } from "./entry";
 
-/** As much as is worth one transaction, and may be held in memory. Smaller ones write the same pages more often. */
-const FULL = { entries: 4000, characters: 6_000_000 };
+/** Enough to be worth a message between threads, and little enough to be garbage before it is next collected. */
+const FULL = { entries: 100, characters: 200_000 };
 
 /** Gathers what a reader reads into loads. The mode is looked up for each, since it can be set meanwhile. */
 export function* loadsOf<Item extends { entries: readonly Entry[] }>(
   home: HomePaths,
   read: (isMetadataOnly: () => boolean) => Iterable<Item>,
-): Generator<Item[]> {
+): Generator<Item[], void> {
   let load: Item[] = [];
   let fullness = 0;
   let metadataOnly: boolean | undefined;

@@ -1,5 +1,4 @@
-import { on } from "node:events";
-import { Worker } from "node:worker_threads";
+import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { readSpool, type Spooled } from "./spool";
 import { type Piece, readTranscripts } from "./transcripts";
 
@@ -14,35 +13,44 @@ interface Loads {
 }
 
 /** They touch no database, and take and give only what can be sent to another thread. */
-const readers: { [Name in keyof Jobs]: (job: Jobs[Name]) => Generator<Loads[Name]> } = {
+const readers: { [Name in keyof Jobs]: (job: Jobs[Name]) => Feed<Loads[Name]> } = {
   spool: readSpool,
   transcripts: readTranscripts,
 };
 
-export type Reader = <Name extends keyof Jobs>(
-  name: Name,
-  job: Jobs[Name],
-) => Iterable<Loads[Name]> | AsyncIterable<Loads[Name]>;
+/** Loads as they are read. Undefined stands for one that is not ready yet. */
+export type Feed<Load> = Generator<Load | undefined, void>;
 
-export const readHere = <Name extends keyof Jobs>(name: Name, job: Jobs[Name]) => readers[name](job);
+export type Reader = <Name extends keyof Jobs>(name: Name, job: Jobs[Name]) => Feed<Loads[Name]>;
 
-const LOADS_AHEAD = 2;
+export const readHere: Reader = (name, job) => readers[name](job);
 
 /**
- * Reads on a thread of its own, ahead of the caller. That is half the work of an ingest, and starting the
- * thread takes a tenth of a second. `script` is the bundle of thread.ts.
+ * Reads on a thread of its own, ahead of the caller. That is half the work of an ingest, and starting the thread
+ * takes a tenth of a second. `script` is the bundle of thread.ts.
  */
 export const readAhead = (script: string): Reader =>
-  async function* (name, job) {
-    const thread = new Worker(script, { workerData: { name, job } });
+  function* (name, job) {
+    const { port1: inbox, port2: outbox } = new MessageChannel();
+    const unread = new Int32Array(new SharedArrayBuffer(4));
+    const thread = new Worker(script, {
+      workerData: { name, job, outbox, unread },
+      transferList: [outbox],
+      resourceLimits: { maxYoungGenerationSizeMb: 24 },
+    });
+    let failure: unknown;
+    thread.on("error", (error) => (failure = error));
+
     try {
-      for (let ahead = 0; ahead < LOADS_AHEAD; ahead++) thread.postMessage("next");
-      for await (const [{ done, value }] of on(thread, "message")) {
-        if (done) return;
-        thread.postMessage("next");
-        yield value;
+      for (;;) {
+        if (failure) throw failure;
+        const load = receiveMessageOnPort(inbox)?.message;
+        if (load === null) return;
+        if (load) Atomics.sub(unread, 0, 1);
+        Atomics.notify(unread, 0);
+        yield load;
       }
     } finally {
-      await thread.terminate();
+      void thread.terminate();
     }
   };

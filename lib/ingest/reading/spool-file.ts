@@ -13,8 +13,6 @@ export interface SpoolFile {
   nth: number;
   size: number;
   writtenNs: bigint;
-  /** Set once taking it has thrown. */
-  fault?: string;
 }
 
 export interface SpoolContent {

@@ -10,7 +10,7 @@ import { oldestFirst, readSpoolFile, type SpoolFile } from "./spool-file";
 
 /** What a spool file has for the log. */
 export interface Spooled {
-  file: SpoolFile;
+  path: string;
   entries: (Entry & { trailer: Trailer })[];
   /** From the TaskCreate hook. They are no observations in themselves. */
   looks: string[];
@@ -20,30 +20,30 @@ export interface Spooled {
 /** A file with no trailer is given up on once its writer has gone, or after a hook's longest timeout. */
 export const GRACE_MS = { writerGone: 2000, anyway: 600_000 };
 
+interface Job {
+  home: HomePaths;
+  names: readonly string[];
+  /** By path, the files that have broken the ingest. They are read as rejected, or they would stop every drain. */
+  faults: Map<string, string>;
+}
+
+export const faultOf = (error: unknown) => `hookscope could not store it (${oneLine(messageOf(error))})`;
+
 /** Reads those of these files that are complete, oldest first. */
-export const readSpool = ({ home, names }: { home: HomePaths; names: readonly string[] }) =>
+export const readSpool = ({ home, names, faults }: Job) =>
   loadsOf(home, function* (isMetadataOnly) {
     for (const file of oldestFirst(home.spool, names)) {
       let spooled: Spooled | undefined;
       try {
-        spooled = read(file, isMetadataOnly());
+        spooled = read(file, isMetadataOnly(), faults.get(file.path));
       } catch (error) {
-        spooled = setAside(file, error, isMetadataOnly());
+        spooled = read(file, isMetadataOnly(), faultOf(error));
       }
       if (spooled) yield spooled;
     }
   });
 
-/** Reads a file that broke the ingest as a rejected one, or it would stop every drain. */
-export function setAside(file: SpoolFile, error: unknown, metadataOnly: boolean): Spooled | undefined {
-  if (file.fault) throw error;
-  return read(
-    { ...file, fault: `hookscope could not store it (${oneLine(messageOf(error))})` },
-    metadataOnly,
-  );
-}
-
-function read(file: SpoolFile, metadataOnly: boolean): Spooled | undefined {
+function read(file: SpoolFile, metadataOnly: boolean, fault?: string): Spooled | undefined {
   const content = readSpoolFile(file);
   if (!content) return undefined;
   const { records, unfinished, unreadable } = content;
@@ -53,10 +53,10 @@ function read(file: SpoolFile, metadataOnly: boolean): Spooled | undefined {
     records.push(unfinished);
   }
 
-  const spooled: Spooled = { file, entries: [], looks: [], unreadable };
+  const spooled: Spooled = { path: file.path, entries: [], looks: [], unreadable };
   for (const [index, record] of records.entries()) {
     const { trailer } = record;
-    record.fault ??= file.fault;
+    record.fault ??= fault;
     if (trailer.type === "tasks" && !record.fault) spooled.looks.push(record.body.toString());
     else {
       const { source, sessionId, agentId, kind, data } = readRecord(record);

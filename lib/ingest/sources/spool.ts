@@ -5,12 +5,12 @@ import { readProcess, vantage } from "@/lib/claude/processes";
 import { fileNameOf } from "@/lib/claude/tasks/lists";
 import type { OwnFact } from "@/lib/events/kinds";
 import type { HomePaths } from "@/lib/home/paths";
-import { readSettings } from "@/lib/home/settings";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { type Reader, readHere } from "@/lib/ingest/reading/readers";
-import { GRACE_MS, type Spooled, setAside } from "@/lib/ingest/reading/spool";
+import { faultOf, GRACE_MS, type Spooled } from "@/lib/ingest/reading/spool";
 import { codeOf } from "@/lib/text/refusal";
 import { storageFaultOf } from "@/lib/text/storage";
+import { logFeed } from "./feed";
 
 /** Fewer files than this are read before a thread would have started. */
 const BACKLOG_FILES = 3000;
@@ -42,41 +42,39 @@ export function spoolSource(
     }
   }
 
-  /** Returns the load as it was logged: if a file breaks the transaction, it is made again with that one set aside. */
-  async function log(load: Spooled[]): Promise<Spooled[]> {
-    let current: Spooled | undefined;
-    try {
-      await journal.write((batch) => {
-        const introduced = new Set<string>();
-        for (current of load) take(current, batch, introduced);
-        current = undefined;
-      });
-      return load;
-    } catch (error) {
-      if (!current || storageFaultOf(error)) throw error;
-      const rejected = setAside(current.file, error, readSettings(home).settings.metadataOnly);
-      return log(load.flatMap((spooled) => (spooled === current ? (rejected ?? []) : spooled)));
-    }
-  }
-
-  async function drain(): Promise<void> {
+  async function drain(faults: Map<string, string>): Promise<void> {
     const names = entriesOf(home.spool).flatMap((entry) => (entry.isFile() ? entry.name : []));
-    let logged: Spooled[] = [];
-    for await (const load of (names.length < BACKLOG_FILES ? readHere : readBacklog)("spool", {
-      home,
-      names,
-    })) {
-      // Removing a file can take as long as logging it, so the system does that beside the next load.
-      [, logged] = await Promise.all([remove(logged), log(load)]);
+    const feed = (names.length < BACKLOG_FILES ? readHere : readBacklog)("spool", { home, names, faults });
+    const introduced = new Set<string>();
+    const taken: string[] = [];
+    let current: string | undefined;
+    let removal: Promise<unknown> | undefined;
+
+    function takeFile(spooled: Spooled, batch: Batch): void {
+      current = spooled.path;
+      take(spooled, batch, introduced);
+      if (!spooled.unreadable) taken.push(current);
+      current = undefined;
     }
-    await remove(logged);
+
+    /** Removing a file can take as long as logging it, so the system does that beside the next batch. */
+    async function removeTaken(): Promise<void> {
+      await removal;
+      removal = Promise.all(taken.splice(0).map((path) => unlink(path).catch(unlessGone)));
+      removal.catch(() => {}); // It is awaited later.
+    }
+
+    try {
+      await logFeed(journal, feed, takeFile, removeTaken).finally(() => removal);
+    } catch (error) {
+      // The batch is undone. It is made again with the file that broke it set aside.
+      if (!current || faults.has(current) || storageFaultOf(error)) throw error;
+      await drain(faults.set(current, faultOf(error)));
+    }
   }
 
-  return () => lock.hold(drain);
+  return () => lock.hold(() => drain(new Map()));
 }
-
-const remove = (load: readonly Spooled[]) =>
-  Promise.all(load.map(({ file, unreadable }) => unreadable || unlink(file.path).catch(unlessGone)));
 
 function unlessGone(error: unknown): void {
   if (codeOf(error) !== "ENOENT") throw error;
@@ -111,9 +109,9 @@ function* notesOn(
 
   // SessionStart's hook names the process. A session that began before the install has had none, and
   // neither has a fork on old clients, which send it under the parent's id.
-  if (kind === "SessionEnd" || session.openedAt || session.closedAt || introduced.has(session.id)) return;
-  if (session.status === "live") return;
-  introduced.add(session.id);
+  if (kind === "SessionEnd" || session.openedAt || session.closedAt) return;
+  if (session.status === "live" || introduced.has(`${pid}:${session.id}`)) return;
+  introduced.add(`${pid}:${session.id}`);
   const client = readProcess(pid);
   if (client && client.startedAt.getTime() <= at.getTime() + 1000) {
     yield { kind: "note.process", data: { pid, start: client.start, ...vantage() } };

@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { LOCK_POLL_MS } from "@/db/lock";
 import type { CursorStore } from "@/db/writes/cursors";
 import { statOf } from "@/lib/claude/files";
 import type { Transcript } from "@/lib/claude/transcript/files";
@@ -9,6 +7,7 @@ import type { Batch, Journal } from "@/lib/ingest/journal";
 import { type Reader, readHere } from "@/lib/ingest/reading/readers";
 import { type Piece, stampOf } from "@/lib/ingest/reading/transcripts";
 import { sum } from "@/lib/text/group";
+import { logFeed } from "./feed";
 
 /** Fewer bytes than this are read before a thread would have started. */
 const BACKLOG_BYTES = 10_000_000;
@@ -32,12 +31,6 @@ export function transcriptSource(
       .sort((a, b) => b.modifiedMs - a.modifiedMs);
   }
 
-  /** Another process may have logged it since it was read. Its positions are the same, so nothing is doubled. */
-  function take({ sessionId, entries, cursor }: Piece, batch: Batch): void {
-    for (const entry of entries) batch.enter(entry);
-    cursors.save(batch.isForgotten(sessionId) ? { ...cursor, memory: {} } : cursor);
-  }
-
   return async function readTranscripts(
     transcripts: readonly Transcript[],
     afterBatch?: (progress: ImportProgress) => Promise<void> | void,
@@ -47,20 +40,17 @@ export function transcriptSource(
     const [files, bytes] = [unread.length, sum(unread.map(({ bytes }) => bytes))];
     const progress = { files, filesDone: 0, bytes, bytesDone: 0 };
 
-    for await (const load of (bytes < BACKLOG_BYTES ? readHere : readBacklog)("transcripts", {
-      home,
-      unread,
-    })) {
-      await journal.write((batch) => {
-        for (const piece of load) take(piece, batch);
-      });
-      progress.filesDone += load.filter(({ cursor }) => cursor.stamp).length;
-      progress.bytesDone = Math.min(bytes, progress.bytesDone + sum(load.map(({ bytes }) => bytes)));
-      if (progress.filesDone === files) break;
-      await afterBatch?.({ ...progress });
-      // Long enough for a process that is waiting for the lock to get it.
-      await sleep(2 * LOCK_POLL_MS);
+    function take({ sessionId, entries, cursor, bytes: read }: Piece, batch: Batch): void {
+      // Another process may have logged them since they were read, but at the same positions.
+      for (const entry of entries) batch.enter(entry);
+      cursors.save(batch.isForgotten(sessionId) ? { ...cursor, memory: {} } : cursor);
+      progress.bytesDone = Math.min(bytes, progress.bytesDone + read);
+      if (cursor.stamp) progress.filesDone += 1;
     }
-    await afterBatch?.({ files, filesDone: files, bytes, bytesDone: bytes });
+
+    const feed = (bytes < BACKLOG_BYTES ? readHere : readBacklog)("transcripts", { home, unread });
+    await logFeed(journal, feed, take, () => afterBatch?.({ ...progress }));
+    // Some may have gone before they were read.
+    if (progress.filesDone < files) await afterBatch?.({ files, filesDone: files, bytes, bytesDone: bytes });
   };
 }
