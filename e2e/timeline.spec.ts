@@ -94,6 +94,7 @@ test("the panel shows a diff, an output, a hook's input and answer, the JSON and
   await panel(page).getByRole("button", { name: "guard.sh" }).click();
   await page.getByRole("tab", { name: "Details" }).click();
   await expect(panel(page).locator("pre")).toHaveText([
+    /^hookscope hooks replay \d+$/,
     "guard.sh",
     "guard.sh agrees",
     /"old_string": "a - b"/,
