@@ -2,7 +2,10 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { listEvents } from "@/db/queries/events";
 import { createStory } from "@/e2e/support/story";
+import { createIngest } from "./ingest";
+import { readHere } from "./reading/readers";
 
 const kindsOf = (events) => events.map(({ kind }) => kind);
 
@@ -92,6 +95,29 @@ describe("a transcript", () => {
     appendFileSync(session.transcript, "not json\nnull\n");
     session.prompt("one");
     expect(kindsOf(await story.events())).toEqual(["UserPromptSubmit"]);
+  });
+
+  test("that an import has begun is left to it, and is read on after an import that failed", async () => {
+    const story = createStory();
+    const session = story.session({ hooks: false });
+    for (let nth = 0; nth < 40; nth++) session.prompt(`${nth} `.repeat(100_000));
+    const ingest = createIngest(story.context, function* (name, job) {
+      yield readHere(name, job).next().value;
+      yield undefined;
+    });
+    const logged = () => listEvents(story.context.db).items.length;
+
+    async function pollAndFail() {
+      const before = logged();
+      await ingest.poll();
+      expect(logged()).toBe(before);
+      throw new Error("the disk is full");
+    }
+    await expect(ingest.catchUp({ onProgress: pollAndFail })).rejects.toThrow("the disk is full");
+    const begun = logged();
+    await ingest.catchUp();
+    expect(begun).toBeGreaterThan(0);
+    expect(logged()).toBeGreaterThan(begun);
   });
 });
 

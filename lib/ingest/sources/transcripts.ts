@@ -19,8 +19,12 @@ export function transcriptSource(
   home: HomePaths,
   readBacklog: Reader,
 ) {
+  /** The rest of these is on its way, and a poll between two batches would read it a second time. */
+  const begun = new Set<string>();
+
   function unreadOf(transcripts: readonly Transcript[]) {
     return transcripts
+      .filter(({ path }) => !begun.has(path))
       .flatMap((transcript) => {
         const stat = statOf(transcript.path);
         if (!stat?.isFile() || stampOf(stat) === cursors.peek(transcript.path)?.stamp) return [];
@@ -45,11 +49,18 @@ export function transcriptSource(
       for (const entry of entries) batch.enter(entry);
       cursors.save(batch.isForgotten(sessionId) ? { ...cursor, memory: {} } : cursor);
       progress.bytesDone = Math.min(bytes, progress.bytesDone + read);
-      if (cursor.stamp) progress.filesDone += 1;
+      if (cursor.stamp) {
+        begun.delete(cursor.path);
+        progress.filesDone += 1;
+      } else begun.add(cursor.path);
     }
 
     const feed = (bytes < BACKLOG_BYTES ? readHere : readBacklog)("transcripts", { home, unread });
-    await logFeed(journal, feed, take, () => afterBatch?.({ ...progress }));
+    try {
+      await logFeed(journal, feed, take, () => afterBatch?.({ ...progress }));
+    } finally {
+      for (const { path } of unread) begun.delete(path);
+    }
     // Some may have gone before they were read.
     if (progress.filesDone < files) await afterBatch?.({ files, filesDone: files, bytes, bytesDone: bytes });
   };
