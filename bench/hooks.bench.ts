@@ -123,7 +123,8 @@ test("All CPU for an event, with the console running", async ({ world }) => {
   }
 
   await stopwatch(world, next(1));
-  await cpuOf(5);
+  // In its first minute a console is still compiling its code, and collecting what its start left behind.
+  await cpuOf(25);
   const unwatched = await cpuOf(14);
   const stream = await served.fetch("/api/stream?only=changes");
   const reading = stream.body.pipeTo(new WritableStream()).catch(() => {});
