@@ -118,6 +118,19 @@ test("events --follow prints what is recorded later, with terminal escapes made 
   expect(follower.output.stdout).not.toContain("\u001b");
 });
 
+test("with no stream open, a request is answered with all that was spooled before it", async ({ world }) => {
+  await world.install();
+  const server = await world.serve();
+  const prompts = async () => (await (await server.fetch("/api/events?kind=UserPromptSubmit")).json()).items;
+  const say = () => world.play({ session_id: "s", hook_event_name: "UserPromptSubmit", prompt: "hello" });
+  // The console's first sweep is over once it has this one.
+  await say();
+  await expect.poll(prompts).toHaveLength(1);
+
+  await say();
+  expect(await prompts()).toHaveLength(2);
+});
+
 test("the API pages through what the CLI lists, and the stream resumes with no gap", async ({ world }) => {
   await world.install();
   const prompt = (n) =>

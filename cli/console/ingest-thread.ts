@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { ConsoleHost } from "@/lib/actions/console";
+import { entriesOf } from "@/lib/claude/files";
 import type { Env } from "@/lib/claude/paths";
+import { homePaths } from "@/lib/home/paths";
 import type { FollowStatus } from "@/lib/ingest/follow";
 import { messageOf, Refusal } from "@/lib/text/refusal";
 import { threadLimits } from "./memory";
@@ -26,6 +28,7 @@ export function startIngestThread(env: Env): IngestThread {
     workerData: { ...env },
     resourceLimits: threadLimits,
   });
+  const { spool } = homePaths(env);
   const changes = new EventEmitter().setMaxListeners(0);
   const waiting = new Map<number, (failure?: string) => void>();
   let status: FollowStatus = { progress: null, trouble: null };
@@ -57,7 +60,9 @@ export function startIngestThread(env: Env): IngestThread {
       send({ request: requests, job });
     });
 
-  const tellWatched = () => send({ watched: changes.listenerCount("change") > 0 });
+  const isWatched = () => changes.listenerCount("change") > 0;
+  const tellWatched = () => send({ watched: isWatched() });
+  const isBehind = () => status.behind || (!isWatched() && entriesOf(spool).length > 0);
 
   return {
     refresh: () => ask("refresh"),
@@ -65,7 +70,7 @@ export function startIngestThread(env: Env): IngestThread {
     erase: (sessionId) => ask({ forget: sessionId }),
     async catchUp() {
       // If it fails, that is the thread's trouble, which every page shows.
-      if (status.behind) await Promise.race([ask("hurry").catch(() => {}), sleep(CATCH_UP_MS)]);
+      if (isBehind()) await Promise.race([ask("hurry").catch(() => {}), sleep(CATCH_UP_MS)]);
     },
     subscribe(listener) {
       changes.on("change", listener);

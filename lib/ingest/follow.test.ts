@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listEvents } from "@/db/queries/events";
 import { createStory } from "@/e2e/support/story";
@@ -33,7 +33,7 @@ async function following({ watched }) {
   async function soon(isDone) {
     for (let ms = 0; !isDone(); await moment()) if (++ms < 900) vi.advanceTimersByTime(1);
   }
-  return { story, follower, prompts, say, until, soon, isBehind: () => reports.at(-1).behind };
+  return { story, follower, prompts, say, soon, reports };
 }
 
 test("while somebody is watching, a payload does not wait for a poll", async () => {
@@ -41,6 +41,17 @@ test("while somebody is watching, a payload does not wait for a poll", async () 
   say("one");
   await soon(() => prompts().length > 0);
   expect(prompts()).toEqual(["one"]);
+});
+
+test("a payload takes one pass, and its removal from the spool none", async () => {
+  const { story, reports, say, soon } = await following({ watched: true });
+  const passes = reports.length;
+  say("one");
+  await soon(() => reports.length > passes);
+  expect(readdirSync(story.context.home.spool)).toEqual([]);
+
+  for (let step = 0; step < 5; step++) await moment().then(() => vi.advanceTimersByTime(100));
+  expect(reports).toHaveLength(passes + 1);
 });
 
 const occasions = {
@@ -52,9 +63,9 @@ const occasions = {
 
 test.each(Object.keys(occasions))("while nobody is, it waits for %s", async (occasion) => {
   const given = await following({ watched: false });
-  const { prompts, say, until, soon, isBehind } = given;
+  const { prompts, say, soon } = given;
   say("one");
-  await until(isBehind);
+  await moment();
   await vi.advanceTimersByTimeAsync(1500);
   expect(prompts()).toEqual([]);
 

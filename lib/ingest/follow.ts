@@ -8,12 +8,14 @@ import { watchSources } from "./watchers";
 export interface FollowStatus {
   progress: ImportProgress | null;
   trouble: string | null;
-  /** There is news that has been left for later, since nobody is watching. */
+  /** A transcript has grown, and has been left for later since nobody is watching. */
   behind?: boolean;
 }
 
 /** Lets a burst of hooks land in one batch. */
 const SETTLE_MS = 15;
+/** However many hooks run, passes begin no closer together than this. */
+const PACE_MS = 100;
 /** Processes and state files tell nobody when they change. */
 const POLL_MS = 1000;
 /** They seldom do while no hook runs and no transcript grows. */
@@ -33,19 +35,24 @@ export function follow(ingest: Ingest, sources: Sources, report: (status: Follow
   let watched = false;
   let sweepDueAt = 0;
   let wokenAt = performance.now();
+  let begunAt = Number.NEGATIVE_INFINITY;
   let timer: NodeJS.Timeout | undefined;
   let state: "waiting" | "woken" | "running" | "stopped" = "waiting";
   let wokenWhileRunning = false;
   const waiting: (() => void)[] = [];
 
-  function schedule(next: "waiting" | "woken", settleMs = SETTLE_MS): void {
+  function schedule(next: "waiting" | "woken"): void {
     clearTimeout(timer);
     state = next;
+    timer = setTimeout(pass, next === "woken" ? untilNews() : untilPoll());
+  }
+
+  const untilNews = () =>
+    waiting.length > 0 ? 0 : Math.max(SETTLE_MS, begunAt + PACE_MS - performance.now());
+
+  function untilPoll(): number {
     const isQuiet = !watched || performance.now() - wokenAt > QUIET.afterMs;
-    timer = setTimeout(
-      pass,
-      next === "woken" ? settleMs : isQuiet && !status.trouble ? QUIET.pollMs : POLL_MS,
-    );
+    return isQuiet && !status.trouble ? QUIET.pollMs : POLL_MS;
   }
 
   function wake(): void {
@@ -88,6 +95,7 @@ export function follow(ingest: Ingest, sources: Sources, report: (status: Follow
 
   async function pass(): Promise<void> {
     state = "running";
+    begunAt = performance.now();
     wokenWhileRunning = false;
     try {
       if (performance.now() >= sweepDueAt || watchers.missTranscripts()) await sweep();
@@ -109,13 +117,14 @@ export function follow(ingest: Ingest, sources: Sources, report: (status: Follow
     /** Whether anyone is waiting to be told of changes. */
     setWatched(now: boolean): void {
       watched = now;
+      watchers.hearPayloads(watched);
       if (watched) wake();
     },
     /** Resolves once the news of now has been read. */
     hurry: () =>
       new Promise<void>((resolve) => {
         waiting.push(resolve);
-        if (state === "waiting" || state === "woken") schedule("woken", 0);
+        if (state === "waiting" || state === "woken") schedule("woken");
         else wake();
       }),
     stop(): void {

@@ -1,13 +1,14 @@
-import { appendFileSync, type FSWatcher, watch } from "node:fs";
+import { appendFileSync, existsSync, type FSWatcher, watch } from "node:fs";
 import { join } from "node:path";
 import { entriesOf } from "@/lib/claude/files";
 import { createHome } from "@/lib/home/paths";
 import type { Sources } from "./ingest";
 
-/** Tells of each new payload and each transcript that grows, and of the end of a turn. */
+/** Tells of each transcript that grows, of the end of a turn and, if asked to, of each new payload. */
 export function watchSources({ home, claude }: Sources, onNews: () => void, onTurnEnd: () => void) {
   const watchers = new Map<string, FSWatcher>();
   const changed = new Set<string>();
+  let hearsPayloads = false;
 
   function add(path: string, listener: (entry?: string) => void): void {
     if (watchers.has(path)) return;
@@ -38,29 +39,34 @@ export function watchSources({ home, claude }: Sources, onNews: () => void, onTu
     for (const { name } of entriesOf(folder)) noteChange(join(folder, name));
   }
 
-  /** Once is enough to know that there is something in it, and each hook would wake this thread three times. */
-  const watchSpool = () =>
-    add(home.spool, () => {
-      remove(home.spool);
-      onNews();
-    });
+  /** The drain's own removals are no news. */
+  function notePayload(path?: string): void {
+    if (!path || existsSync(path)) onNews();
+  }
+
+  /** Not to be switched for each payload: to start a watch, Linux walks every name that the folder has lately held. */
+  function hearPayloads(wanted: boolean): void {
+    hearsPayloads = wanted;
+    if (wanted) add(home.spool, notePayload);
+    else remove(home.spool);
+  }
 
   return {
     close,
+    hearPayloads,
     /** A folder that was removed and made again needs a new watcher. */
     renew(): void {
       close();
       createHome(home);
-      watchSpool();
+      hearPayloads(hearsPayloads);
       add(claude.transcripts, noteProject);
       for (const { name } of entriesOf(claude.transcripts)) add(join(claude.transcripts, name), noteChange);
       add(home.turnEnded, onTurnEnd);
     },
     /** Until the client has made its folder of transcripts, there is nothing to watch. */
     missTranscripts: () => !watchers.has(claude.transcripts) && entriesOf(claude.transcripts).length > 0,
-    /** For a caller that is about to read the spool: the transcripts that have changed since it last asked. */
+    /** The transcripts that have changed since this was last asked. */
     takeChanged(): string[] {
-      watchSpool();
       const paths = [...changed];
       changed.clear();
       return paths;
