@@ -1,11 +1,12 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useEffect, useState, useTransition } from "react";
+import { useEffect, useRef, useState, useTransition } from "react";
 import { Badge, Dot } from "@/components/ui/badge";
 import { announceChange } from "./changes";
 
-const refreshDelayMs = 250;
+/** The first change after a lull shows at once. */
+const refreshEveryMs = 250;
 const reconnectMs = 2000;
 
 const connections = {
@@ -20,6 +21,7 @@ export function LiveUpdates() {
   const [connection, setConnection] = useState<keyof typeof connections>("connecting");
   const [stale, setStale] = useState(false);
   const [refreshing, startRefresh] = useTransition();
+  const refreshedAt = useRef(0);
 
   useEffect(() => {
     let stream: EventSource | undefined;
@@ -34,6 +36,8 @@ export function LiveUpdates() {
     function connect() {
       disconnect();
       if (document.hidden) return;
+      // A stream opens with a change, which should not compete with the page's own loading.
+      refreshedAt.current = performance.now();
       stream = new EventSource("/api/stream?only=changes");
       stream.addEventListener("change", () => {
         setConnection("live");
@@ -59,10 +63,12 @@ export function LiveUpdates() {
   // One refresh at a time, and none without a console: Next would leave the page for the browser's error.
   useEffect(() => {
     if (!stale || refreshing || connection !== "live") return;
+    const waitMs = refreshedAt.current + refreshEveryMs - performance.now();
     const timer = setTimeout(() => {
+      refreshedAt.current = performance.now();
       setStale(false);
       startRefresh(() => router.refresh());
-    }, refreshDelayMs);
+    }, waitMs);
     return () => clearTimeout(timer);
   }, [stale, refreshing, connection, router]);
 
