@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { eventRows, open, test } from "@/e2e/support/console";
 import { median, report, timed } from "./support/figures";
 import { writeSession } from "./support/transcripts";
@@ -33,7 +34,7 @@ test("One session of 100,000 events", async ({ world, page }) => {
   await open(page, url);
 
   async function measure({ sessionId, cwd }) {
-    const [loads, updates] = [[], []];
+    const [loads, updates, sequels] = [[], [], []];
     for (let run = 0; run < 5; run++) {
       const load = async () => {
         await page.goto(`${origin}/sessions/${sessionId}`, { waitUntil: "commit" });
@@ -42,21 +43,23 @@ test("One session of 100,000 events", async ({ world, page }) => {
       loads.push(await timed(load));
     }
     for (let run = 0; run < 9; run++) {
-      await page.waitForTimeout(400);
-      const call = { tool_name: "Bash", tool_use_id: `t${run}`, tool_input: { command: `echo live ${run}` } };
-      const update = async () => {
+      const update = (id: string) => async () => {
+        const call = { tool_name: "Bash", tool_use_id: id, tool_input: { command: `echo live ${id}` } };
         await world.play({ hook_event_name: "PreToolUse", session_id: sessionId, cwd, ...call });
         await page.waitForFunction(isShown, call.tool_input.command);
       };
-      updates.push(await timed(update));
+      await page.waitForTimeout(400);
+      updates.push(await timed(update(`t${run}`)));
+      sequels.push(await timed(update(`u${run}`)));
     }
-    return { load: median(loads), update: median(updates) };
+    return { load: median(loads), update: median(updates), sequel: median(sequels) };
   }
 
   const [few, many] = [await measure(short), await measure(long)];
   for (const [name, key, atMost] of [
     ["Navigation to rows", "load", 1000],
     ["Hook to pixel", "update", 250],
+    ["The same, for a hook that follows at once", "sequel", 250],
   ] as const) {
     const baseline = { name: "at 200 events", value: few[key] };
     report({ name, value: many[key], unit: "ms", baseline, target: { atMost } });
@@ -75,4 +78,30 @@ test("One session of 100,000 events", async ({ world, page }) => {
       target: { atMost: 50 },
     });
   }
+});
+
+test("A page that the server draws again", async ({ world, page }) => {
+  await world.install();
+  for (let nth = 0; nth < 100; nth++) writeSession(world, nth);
+  await world.list("sessions");
+  const served = await world.serve();
+  await open(page, served.url);
+  await page.goto(`${served.origin}/sessions`);
+
+  const hasText = (text: string) => document.querySelector("main").textContent.includes(text);
+  const update = (prompt: string) => async () => {
+    await world.play({ hook_event_name: "UserPromptSubmit", session_id: randomUUID(), prompt });
+    await page.waitForFunction(hasText, prompt);
+  };
+  const [updates, sequels, requests] = [[], [], []];
+  for (let run = 0; run < 9; run++) {
+    await page.waitForTimeout(1500);
+    updates.push(await timed(update(`First prompt ${run}`)));
+    sequels.push(await timed(update(`Second prompt ${run}`)));
+    requests.push(await timed(async () => (await served.fetch("/sessions")).arrayBuffer()));
+  }
+  const baseline = { name: "a request for the page", value: median(requests) };
+  const figure = { unit: "ms", baseline, target: { atMost: 250 } };
+  report({ ...figure, name: "Hook to pixel on /sessions", value: median(updates) });
+  report({ ...figure, name: "The same, for a hook that follows at once", value: median(sequels) });
 });
