@@ -38,6 +38,7 @@ async function race(world, rounds: number, pair: () => [Run, Run], pauseMs = 0):
 
 test("What a session waits for", async ({ world }) => {
   await world.install();
+  world.write(join(world.claudeDir, "tasks", "measured", ".lock"), "");
 
   async function compare(name: string, make, { times, floor = FLOOR, rounds = 60 }) {
     const [value, baseline] = await race(world, rounds, () => {
@@ -56,11 +57,6 @@ test("What a session waits for", async ({ world }) => {
   for (const [size, label, rounds] of SIZES) {
     for (const event of ["PreToolUse", "PostToolUse"])
       await compare(`${event}, ${label}`, () => payload(world, event, write(size)), { times: 1.5, rounds });
-  }
-  world.write(join(world.claudeDir, "tasks", "planner", ".lock"), "");
-  for (const [size, label, rounds] of SIZES) {
-    const planned = () => payload(world, "PreToolUse", write(size), "planner");
-    await compare(`PreToolUse with a task list, ${label}`, planned, { times: 1.5, rounds });
   }
   const prompt = () => payload(world, "UserPromptSubmit", { prompt: code(chance, 500) });
   await compare("UserPromptSubmit, 0.5 KB", prompt, { times: 1.5 });

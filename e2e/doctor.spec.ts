@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { jsonLines } from "./support/processes";
 import { expect, test } from "./support/world";
@@ -52,6 +52,22 @@ test("recording-stopped follows the install, and says nothing after uninstall", 
   expect(await statuses()).toEqual(["recording-stopped open", "recording-stopped resolved"]);
   await world.hookscope("uninstall");
   expect(await statuses()).toEqual([]);
+});
+
+test("neither of our entries on PreToolUse stands in for the other", async ({ world }) => {
+  const file = join(world.claudeDir, "settings.json");
+  await world.hookscope("install");
+  const { hooks } = JSON.parse(readFileSync(file, "utf8"));
+  const [recorder, beforeTask] = hooks.PreToolUse;
+  const keep = (entry) => world.write(file, JSON.stringify({ hooks: { ...hooks, PreToolUse: [entry] } }));
+
+  keep(recorder);
+  expect(await problems(world)).toEqual(["entries-outdated"]);
+  expect(await world.list("findings")).toEqual([]);
+  keep(beforeTask);
+  expect(await world.list("findings")).toMatchObject([
+    { kind: "recording-stopped", summary: expect.stringContaining("Recording of PreToolUse") },
+  ]);
 });
 
 test("findings --check fails in a fresh checkout whose settings are broken", async ({ world }) => {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import fc from "fast-check";
 import { writeSession } from "@/bench/support/transcripts";
-import { ownCommand } from "@/lib/claude/settings";
+import { ownCommand } from "@/lib/claude/own-entries";
 import { homePaths } from "@/lib/home/paths";
 import { writeSpoolRecord } from "@/lib/home/spool";
 import { sum } from "@/lib/text/group";

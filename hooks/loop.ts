@@ -1,6 +1,7 @@
 import { existsSync, renameSync, unlinkSync } from "node:fs";
 import { statOf } from "@/lib/claude/files";
 import { findLoopFiles, type LoopFile, readLoopFile } from "@/lib/claude/loop-state";
+import { ownCommand } from "@/lib/claude/own-entries";
 import {
   claimTicket,
   ownLoopPath,
@@ -11,7 +12,6 @@ import {
 } from "@/lib/claude/own-loop";
 import { isSafeId } from "@/lib/claude/paths";
 import { projectRoot } from "@/lib/claude/project-root";
-import { ownCommand } from "@/lib/claude/settings";
 import { commandOutputs, lastMessages, lastReply } from "@/lib/claude/transcript/tail";
 import { isOwnLoop, keepsPromise } from "@/lib/events/own-loop";
 import { releaseFile } from "@/lib/home/releases";

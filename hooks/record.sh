@@ -30,32 +30,6 @@ spool_and_handle() {
   printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
 }
 
-# A session with no tasks to lose need not know which tool is called.
-may_have_tasks() {
-  [ -z "${CLAUDE_CODE_SESSION_ID-}" ] || [ -n "${CLAUDE_CODE_TASK_LIST_ID-}" ] ||
-    [ -e "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/tasks/$CLAUDE_CODE_SESSION_ID" ]
-}
-
-# Holding a payload in the shell costs 40 ms a megabyte, and the tool is named near its start. So `dd` takes the
-# start. If that looks like the whole, the shell makes sure by itself; if not, `cat` copies the rest.
-spool_and_guard_tasks() {
-  payload=$(dd bs=32768 count=1) rest=cat
-  case $payload in *'"}' | *'}}')
-    rest=:
-    while IFS= read -r line || [ -n "$line" ]; do payload=$payload$line; done
-  esac
-  case $payload in
-    *'"tool_name":"TaskCreate"'* | *'"tool_name": "TaskCreate"'*)
-      payload=$payload$($rest)
-      spool printf %s "$payload"
-      printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
-      ;;
-    *) spool print_payload_and "$rest" ;;
-  esac
-}
-
-print_payload_and() { printf %s "$payload" && "$1"; }
-
 exists() {
   for path; do [ -e "$path" ] && return; done
   return 1
@@ -129,6 +103,7 @@ case $event in
     if [ "$event" = Stop ] && stop_needs_an_answer; then spool_and_answer_if '' hook.cjs Stop; else spool cat; fi
     if console_is_draining; then true >|"$HOOKSCOPE_HOME/turn.ended"; else drain_in_background; fi
     ;;
-  PreToolUse) if may_have_tasks; then spool_and_guard_tasks; else spool cat; fi ;;
+  # No event of the client's, but a second entry on PreToolUse. The first spools the call.
+  PreTaskCreate) (exec_bundle hook.cjs PreToolUse) ;;
   *) spool cat ;;
 esac

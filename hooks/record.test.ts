@@ -6,8 +6,8 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { placesOf } from "@/lib/actions/context";
 import { recorderOf, renderScript } from "@/lib/actions/install-scripts";
+import { ownCommand } from "@/lib/claude/own-entries";
 import { readProcess } from "@/lib/claude/processes";
-import { ownCommand } from "@/lib/claude/settings";
 import { splitSpoolFile } from "@/lib/home/spool";
 
 const shells = [["/bin/sh"], ["/bin/dash"], ["/bin/bash", "--posix"]].filter(([path]) => existsSync(path));
@@ -93,16 +93,19 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
     expect(spooled()).toMatchObject([{ body: "2" }]);
   });
 
-  test.each(["PreToolUse", "SessionStart", "Stop"])("nothing that is broken shows at %s", (event) => {
-    sandbox.write(places.home.root, "a file where the folder should be");
-    expect(run(event, large)).toEqual(unnoticed);
+  test.each(["PreToolUse", "PreTaskCreate", "SessionStart", "Stop"])(
+    "nothing that is broken shows at %s",
+    (event) => {
+      sandbox.write(places.home.root, "a file where the folder should be");
+      expect(run(event, large)).toEqual(unnoticed);
 
-    sandbox.write(recorderOf(places), "echo out; echo error >&2; exit 2");
-    expect(run(event, large)).toEqual(unnoticed);
+      sandbox.write(recorderOf(places), "echo out; echo error >&2; exit 2");
+      expect(run(event, large)).toEqual(unnoticed);
 
-    rmSync(places.claude.scripts, { recursive: true });
-    expect(run(event, large)).toEqual(unnoticed);
-  });
+      rmSync(places.claude.scripts, { recursive: true });
+      expect(run(event, large)).toEqual(unnoticed);
+    },
+  );
 
   test("a script that is cut short anywhere does not show", () => {
     for (let length = 0; length < script.length; length += 37) {
@@ -120,44 +123,17 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
     expect(report()).toEqual([["SessionStart", String(process.pid)], large]);
   });
 
-  test("a session with tasks has each call spooled whole, wherever its start is cut", () => {
+  test("TaskCreate is spooled by the entry for every tool, and handed to Node by its own", () => {
     const started = spyOn("hook.cjs");
-    const env = { CLAUDE_CODE_TASK_LIST_ID: "team" };
-    const callOf = (tool_name, text) => JSON.stringify({ tool_name, tool_input: { text }, tool_use_id: "t" });
-    const calls = [
-      "}".repeat(99_000),
-      "é".repeat(99_000),
-      ` ${"é".repeat(99_000)}`,
-      "a \\ b".repeat(9000),
-    ].map((text) => callOf("Write", text));
-    const create = callOf("TaskCreate", "long ".repeat(20_000));
+    const create = JSON.stringify({ tool_name: "TaskCreate", tool_input: { subject: "é".repeat(99_000) } });
 
-    for (const call of [...calls, create]) expect(run("PreToolUse", call, { env })).toEqual(unnoticed);
-    expect(new Set(spooled().map(({ body }) => body))).toEqual(new Set([...calls, create]));
-    expect(started()[1]).toBe(create);
-  });
-
-  test("of all tool calls only TaskCreate starts Node, and each is spooled once", () => {
-    const started = spyOn("hook.cjs");
-    const env = { CLAUDE_CODE_TASK_LIST_ID: "team list/a" };
-    const create = JSON.stringify({ tool_name: "TaskCreate" });
-    const mention = JSON.stringify({
-      tool_name: "Write",
-      tool_input: { pattern: "TaskCreate", content: create },
-    });
-
-    expect(run("PreToolUse", mention, { env })).toEqual(unnoticed);
+    expect(run("PreToolUse", create, { env: { CLAUDE_CODE_TASK_LIST_ID: "team list/a" } })).toEqual(
+      unnoticed,
+    );
     expect(started()).toBe(false);
-    expect(run("PreToolUse", create, { env })).toEqual(unnoticed);
-    expect(started()[1]).toBe(create);
-    expect(
-      spooled()
-        .map(({ body, list }) => [body, list])
-        .sort(),
-    ).toEqual([
-      [create, "team list/a"],
-      [mention, "team list/a"],
-    ]);
+    expect(run("PreTaskCreate", create)).toEqual(unnoticed);
+    expect(started()).toEqual([["PreToolUse"], create]);
+    expect(spooled()).toMatchObject([{ body: create, list: "team list/a" }]);
   });
 
   const running = `${process.pid} 4747 ${readProcess(process.pid).start}\n`;

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { readLedger } from "@/lib/claude/installed";
+import { isOwnHook } from "@/lib/claude/own-entries";
 import {
   blanksOf,
-  isOwnHook,
   type Scope,
   type Settings,
   scopes,

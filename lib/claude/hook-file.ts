@@ -2,7 +2,7 @@ import { getNodePath, getNodeValue, type Node, type NodeType, parseTree } from "
 import type { HookEntry, HookFault, HookFile, HookOrigin } from "@/lib/events/hook";
 import { isObject, parseJson, placeOf } from "@/lib/text/json";
 import { statOf, textOf } from "./files";
-import { isOwnHook } from "./settings";
+import { isOwnHook } from "./own-entries";
 import { childrenOf, membersOf } from "./settings-splice";
 import { acceptedEvents, NEWEST_CLIENT } from "./versions";
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { blanksOf, isOwnHook, ownCommand, withOwnHooks, withoutOwnHooks } from "./settings";
+import { isOwnHook, ownCommand } from "./own-entries";
+import { blanksOf, withOwnHooks, withoutOwnHooks } from "./settings";
 
 const file = "/home/settings.json";
 const events = ["Stop", "PreToolUse", "SessionStart"];
@@ -10,6 +11,8 @@ const remove = (text, original = text) => withoutOwnHooks({ file, text }, blanks
 const parse = (text) => JSON.parse(text.replace(/^\uFEFF/, ""));
 const hook = (command) => ({ type: "command", command });
 const ours = (event) => ({ hooks: [hook(ownCommand(event))] });
+const beforeTask = { matcher: "TaskCreate", ...ours("PreTaskCreate") };
+const groupsOf = (event) => (event === "PreToolUse" ? [ours(event), beforeTask] : [ours(event)]);
 const theirs = { matcher: "Bash", hooks: [hook("./lint.sh")] };
 
 describe("adding our hooks and removing them gives back the same bytes", () => {
@@ -26,7 +29,8 @@ describe("adding our hooks and removing them gives back the same bytes", () => {
     ["a repeated key", '{"hooks":{"Stop":[]},"hooks":{"Notification":[]}}'],
   ])("%s", (_, original) => {
     const installed = add(original);
-    for (const event of events) expect(parse(installed).hooks[event].at(-1)).toEqual(ours(event));
+    for (const event of events)
+      expect(parse(installed).hooks[event]).toEqual(expect.arrayContaining(groupsOf(event)));
     expect(remove(installed, original)).toBe(original);
   });
 
@@ -47,7 +51,8 @@ describe("adding our hooks and removing them gives back the same bytes", () => {
 
         const expected = parse(original);
         expected.hooks ??= {};
-        for (const event of events) expected.hooks[event] = [...(expected.hooks[event] ?? []), ours(event)];
+        for (const event of events)
+          expected.hooks[event] = [...(expected.hooks[event] ?? []), ...groupsOf(event)];
         expect(parse(installed)).toEqual(expected);
         expect(add(installed)).toBe(installed);
         expect(remove(installed, original)).toBe(original);
@@ -78,12 +83,18 @@ test("hooks that are outdated, doubled, narrowed or no longer wanted give way to
   const hooks = {
     Stop: [{ hooks: [hook(`${ownCommand("Stop")} --old`)] }],
     SessionStart: [ours("SessionStart"), ours("SessionStart")],
-    PreToolUse: [{ matcher: "Bash", ...ours("PreToolUse") }],
+    PreToolUse: [{ matcher: "Bash", ...ours("PreToolUse") }, ours("PreTaskCreate")],
     StopFailure: [ours("StopFailure")],
   };
   expect(parse(add(JSON.stringify({ hooks }))).hooks).toEqual(
-    Object.fromEntries(events.map((event) => [event, [ours(event)]])),
+    Object.fromEntries(events.map((event) => [event, groupsOf(event)])),
   );
+});
+
+test("settings that have only the recorder gain the entry for TaskCreate, and keep what matches every tool", () => {
+  const recorder = { matcher: "*", ...ours("PreToolUse") };
+  const text = JSON.stringify({ hooks: { PreToolUse: [recorder, theirs] } });
+  expect(parse(add(text)).hooks.PreToolUse).toEqual([recorder, theirs, beforeTask]);
 });
 
 test.each([

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { getNodePath, type Node, type NodeType, parseTree } from "jsonc-parser";
 import { describeFault, parseJson, placeOf } from "@/lib/text/json";
 import { Refusal } from "@/lib/text/refusal";
+import { type HookSetting, isOwnHook, isSameEntry, ownEntries } from "./own-entries";
 import type { ClaudePaths } from "./paths";
 import {
   appendChild,
@@ -20,19 +21,6 @@ export function settingsFile(claude: ClaudePaths, scope: Scope, project: string)
   if (scope === "user") return join(claude.config, "settings.json");
   return join(project, ".claude", scope === "local" ? "settings.local.json" : "settings.json");
 }
-
-// biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it, so that settings can be shared.
-const RECORDER = "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hookscope/record.sh";
-
-/**
- * The command of our settings entries. The shell exits 2, which blocks, when a sourced file is missing or
- * torn, and the client reports a hook that leaves its input unread: the trap answers both. The client's
- * end of standard output stays open as descriptor 3, for a handler that has something to say.
- */
-export const ownCommand = (event: string) =>
-  `exec 3>&1 >/dev/null 2>&1; trap 'cat; exit 0' EXIT; event=${event}; . "${RECORDER}"`;
-
-export const isOwnHook = (command: string) => command.includes(RECORDER);
 
 /** A settings file as it was read. Its text is null when there is no such file. */
 export interface Settings {
@@ -57,20 +45,17 @@ export function blanksOf({ file, text }: Settings): Blanks {
   return Object.fromEntries(empty.map((node) => [pathOf(node), textOf(text, node)]));
 }
 
-/** The text with one hook of ours on each of `events`, and none on any other. */
+/** The text with each of our entries for `events` once, and no other hook of ours. */
 export function withOwnHooks(settings: Settings, events: readonly string[], blanks: Blanks): string {
   const { file } = settings;
   let text = settings.text?.trim() ? settings.text : "{}\n";
   checkShape(file, text, events);
-  text = removeHooks(file, text, blanks, (hooks) =>
-    hooks.find(
-      (hook) =>
-        !events.includes(hook.event) ||
-        !hook.isCurrent ||
-        hook !== hooks.find(({ event }) => event === hook.event),
-    ),
-  );
-  for (const event of events) text = addHook(file, text, event);
+  const entries = ownEntries(events);
+  text = removeHooks(file, text, blanks, (hooks) => {
+    const wanted = entries.map((entry) => hooks.find((hook) => isSameEntry(hook, entry)));
+    return hooks.find((hook) => !wanted.includes(hook));
+  });
+  for (const entry of entries) text = addHook(file, text, entry);
   return text;
 }
 
@@ -81,31 +66,28 @@ export function withoutOwnHooks({ file, text }: Settings, blanks: Blanks): strin
   return rest.trim() === "{}" && blanks.file !== undefined ? blanks.file : rest;
 }
 
-interface OwnHook {
-  event: string;
+interface OwnHook extends HookSetting {
   node: Node;
-  /** It is today's command, and no matcher keeps payloads from it. */
-  isCurrent: boolean;
 }
 
 function ownHooks(root: Node): OwnHook[] {
   return [...membersOf(membersOf(root).get("hooks"))].flatMap(([event, groups]) =>
     childrenOf(groups).flatMap((group) => {
-      const matchesAll = ["", "*"].includes(membersOf(group).get("matcher")?.value ?? "");
+      const matcher = membersOf(group).get("matcher")?.value;
       return childrenOf(membersOf(group).get("hooks")).flatMap((node) => {
         const command: unknown = membersOf(node).get("command")?.value;
-        if (typeof command !== "string" || !isOwnHook(command)) return [];
-        return { event, node, isCurrent: matchesAll && command === ownCommand(event) };
+        return typeof command === "string" && isOwnHook(command) ? { event, matcher, command, node } : [];
       });
     }),
   );
 }
 
-function addHook(file: string, text: string, event: string): string {
+function addHook(file: string, text: string, entry: HookSetting): string {
   const root = parseSettings(file, text);
-  if (ownHooks(root).some((hook) => hook.event === event)) return text;
+  if (ownHooks(root).some((hook) => isSameEntry(hook, entry))) return text;
 
-  const group = { hooks: [{ type: "command", command: ownCommand(event) }] };
+  const { event, matcher, command } = entry;
+  const group = { matcher, hooks: [{ type: "command", command }] };
   const hooks = membersOf(root).get("hooks");
   if (!hooks) return appendChild(text, root, { [event]: [group] }, "hooks");
   const groups = membersOf(hooks).get(event);

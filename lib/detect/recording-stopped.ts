@@ -1,5 +1,5 @@
 import type { Fix } from "@/lib/events/finding";
-import { isLoaded, switchedOffBy } from "@/lib/events/hook";
+import { type HookEntry, isLoaded, switchedOffBy } from "@/lib/events/hook";
 import { latestOf, type SettingsVersion } from "@/lib/events/settings";
 import { formatList, plural } from "@/lib/text/format";
 import { shellQuote } from "@/lib/text/shell";
@@ -32,11 +32,14 @@ export const switchOnFix = (file: string, setting: string) => ({
   detail: "While it is true, other hooks do not run either. If it is managed, ask your administrator.",
 });
 
+/** Our entry for TaskCreate alone records nothing. */
+const isRecorder = ({ ours, matcher }: HookEntry) => ours && matcher !== "TaskCreate";
+
 function* stoppagesIn({ files }: View): Generator<Stoppage> {
   // A file that is void counts as having its hooks: that is `settings-invalid`, and installing cannot mend it.
   const recorded = new Set(
     files.flatMap((file) =>
-      isLoaded(file) ? file.hooks.flatMap(({ ours, event }) => (ours ? event : [])) : (file.installed ?? []),
+      isLoaded(file) ? file.hooks.filter(isRecorder).map(({ event }) => event) : (file.installed ?? []),
     ),
   );
   const installs = files.filter(({ installed }) => installed);

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
-import { ownCommand } from "@/lib/claude/settings";
+import { ownCommand } from "@/lib/claude/own-entries";
 
 const on = (event, command, group = {}) => ({
   hooks: { [event]: [{ ...group, hooks: [{ type: "command", command }] }] },

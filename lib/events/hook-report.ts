@@ -35,12 +35,13 @@ export function sortHooks(hooks: readonly HookReport[], order: HookOrder | undef
   return hooks.toSorted((a, b) => figure(b) - figure(a));
 }
 
-/** hookscope's entries, one for each event, as one row for each file that has them. They come last. */
+/** hookscope's entries, as one row for each file that has them. They come last. */
 export function foldOwnHooks(hooks: readonly HookReport[]): HookReport[] {
   const own = hooks.filter(({ definition }) => definition?.ours);
   const folded = [...new Set(own.map(({ definition }) => definition?.file))].flatMap((file) => {
     const entries = own.filter(({ definition }) => definition?.file === file);
-    const event = entries.length === 1 ? "1 event" : `${entries.length} events`;
+    const { size } = new Set(entries.map(({ event }) => event));
+    const event = size === 1 ? "1 event" : `${size} events`;
     const problems = entries.flatMap(({ problems }) => problems);
     return entries
       .slice(0, 1)

@@ -5,8 +5,8 @@ import { recorderOf } from "@/lib/actions/install-scripts";
 import { statOf, textOf } from "@/lib/claude/files";
 import { isExecutable } from "@/lib/claude/hook-lint";
 import { missingScripts } from "@/lib/claude/installed";
+import { isSameEntry, ownEntries } from "@/lib/claude/own-entries";
 import { folderFault } from "@/lib/claude/session-folder";
-import { ownCommand } from "@/lib/claude/settings";
 import { OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { foldersUpFrom } from "@/lib/claude/worktree";
 import { installCommandFor, switchOnFix } from "@/lib/detect/recording-stopped";
@@ -14,6 +14,7 @@ import { switchedOffBy } from "@/lib/events/hook";
 import { whyLosing } from "@/lib/home/health";
 import { readSettings } from "@/lib/home/settings";
 import { formatList, plural } from "@/lib/text/format";
+import { unique } from "@/lib/text/group";
 import { messageOf } from "@/lib/text/refusal";
 import { shellQuote } from "@/lib/text/shell";
 import { commandsOf } from "@/lib/text/shell-words";
@@ -73,12 +74,10 @@ export const ownChecks: Check[] = [
       }
       // Installing refuses a file that is void, and the check of settings files reports it.
       if (installs.some(({ faults }) => faults.length > 0)) return;
-      const current = hooks.filter(
-        ({ event, command, matcher }) => command === ownCommand(event) && ["", "*"].includes(matcher ?? ""),
+      const missing = ownEntries(recordedEvents(clientVersion)).filter(
+        (entry) => !hooks.some((hook) => isSameEntry(hook, entry)),
       );
-      const lost = recordedEvents(clientVersion).filter(
-        (name) => !current.some(({ event }) => event === name),
-      );
+      const lost = unique(missing.map(({ event }) => event));
       if (lost.length === 0) return;
       const events = lost.length > 4 ? plural(lost.length, "event") : formatList(lost);
       const client = `Claude Code ${clientVersion ?? OLDEST_CLIENT}`;

@@ -7,7 +7,7 @@ import { openDb } from "@/db/open";
 import { listEvents } from "@/db/queries/events";
 import type { Places } from "@/lib/actions/context";
 import { entriesOf } from "@/lib/claude/files";
-import { ownCommand } from "@/lib/claude/settings";
+import { ownCommand } from "@/lib/claude/own-entries";
 import { homePaths } from "@/lib/home/paths";
 import { oneLine } from "@/lib/text/format";
 

@@ -1,5 +1,5 @@
 import { decisionIn, readAnswer } from "@/lib/claude/hook-answer";
-import { isOwnHook } from "@/lib/claude/settings";
+import { isOwnHook } from "@/lib/claude/own-entries";
 import type { Dropped, HookRun } from "@/lib/events/hook-run";
 import { oneLine } from "@/lib/text/format";
 import { isAtLeast } from "@/lib/text/version";
