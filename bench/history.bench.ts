@@ -82,7 +82,7 @@ test("The console at 1,000,000 events in 5,000 sessions", async () => {
     grow(small, { sessions: 500, events: 1e5 }),
   ]);
 
-  async function start({ world }) {
+  async function start({ world, sessions }) {
     const seconds = [];
     for (;;) {
       const began = performance.now();
@@ -91,19 +91,20 @@ test("The console at 1,000,000 events in 5,000 sessions", async () => {
       seconds.push((performance.now() - began) / 1000);
       // It begins with a look at every source.
       await sleep(3000);
-      if (seconds.length === STARTS) return { served, firstPage: median(seconds) };
+      if (seconds.length === STARTS) return { served, sessions, firstPage: median(seconds) };
       await served.end();
     }
   }
   const atTenth = (value: number) => ({ name: "at 100,000", value });
 
   const tenth = await start(small);
-  const baselines = await latencies(tenth.served, small.sessions);
+  const whole = await start(large);
+  const [baselines, figures] = await latencies([tenth, whole]);
   const tenthUsage = await tenth.served.usage();
   await tenth.served.end();
 
-  const { served, firstPage } = await start(large);
-  for (const [name, value] of Object.entries(await latencies(served, large.sessions))) {
+  const { served, firstPage } = whole;
+  for (const [name, value] of Object.entries(figures)) {
     const baseline = atTenth(baselines[name]);
     report({ name, value, unit: "ms", baseline, target: { atMost: 50, times: 2 } });
   }

@@ -1,7 +1,7 @@
 import { percentile, timed } from "./figures";
 
 const WARM_UP = 10;
-const SAMPLES = 60;
+const SAMPLES = 200;
 
 const SEARCHES = [
   "r",
@@ -54,13 +54,19 @@ function requestsAbout(sessions: readonly Known[]): Request[] {
   ];
 }
 
-/** The 95th percentile of each kind, from the request to the last byte of its answer. */
-export async function latencies(served, sessions: readonly Known[]): Promise<Record<string, number>> {
-  const kinds = requestsAbout(sessions).map((request) => ({ ...request, times: [] }));
-  // They take turns, so that no kind alone meets a cold console or a busy moment.
+/** For each console, the 95th percentile of each kind, from the request to the last byte of its answer. */
+export async function latencies(
+  consoles: readonly { served; sessions: readonly Known[] }[],
+): Promise<Record<string, number>[]> {
+  const series = consoles.map(({ served, sessions }) =>
+    requestsAbout(sessions).map((request) => ({ ...request, served, times: [] })),
+  );
+  // Consoles and kinds take turns, so that none alone meets a cold start or a slow minute of the machine.
   for (let nth = 0; nth < WARM_UP + SAMPLES; nth++) {
-    for (const { pathOf, headers, times } of kinds)
+    for (const { served, pathOf, headers, times } of series.flat())
       times.push(await timed(() => served.load(pathOf(nth), headers)));
   }
-  return Object.fromEntries(kinds.map(({ name, times }) => [name, percentile(times.slice(WARM_UP), 0.95)]));
+  return series.map((kinds) =>
+    Object.fromEntries(kinds.map(({ name, times }) => [name, percentile(times.slice(WARM_UP), 0.95)])),
+  );
 }
