@@ -21,8 +21,9 @@ export interface Word {
   parts: string[];
 }
 
-export function* wordsOf(text: string): Generator<Word> {
-  for (const { 0: word, index: start } of text.matchAll(WORD)) {
+function* wordsOf(text: string, offset = 0): Generator<Word> {
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    const start = offset + index;
     const [folded, parts] = /^[a-z\d]+$/.test(word) ? [word, []] : [fold(word), word.split(HUMP)];
     if (folded)
       yield {
@@ -57,20 +58,28 @@ export const parseQuery = (text: string): Word[] =>
 /** The word whole or, so that `CartTotal` finds `getCartTotal`, all its parts. */
 export const spellingsOf = ({ folded, parts }: Word) => (parts.length > 0 ? [[folded], parts] : [[folded]]);
 
+/** Taking words apart is slow, so this skips each run with neither the letters of a wanted word nor one that folds. */
+function* wordsLike(text: string, wanted: readonly string[]): Generator<Word> {
+  const hint = [...wanted, String.raw`[\x80-\uffff]`].join("|");
+  const rest = String.raw`[a-z\d\x80-\uffff]*`;
+  for (const match of text.matchAll(new RegExp(`(?:${hint})${rest}(?<=(${rest}))`, "gi"))) {
+    const [fromHint, run = ""] = match;
+    yield* wordsOf(run, match.index + fromHint.length - run.length);
+  }
+}
+
 /** Whether the index would find `text` by the query's last word. */
 export function hasLastWord(text: string, query: readonly Word[]): boolean {
-  const last = query.at(-1);
-  if (!last) return false;
-  // Most texts can be turned down without being taken apart.
-  const ending = last.parts.at(-1) ?? last.folded;
-  if (!/[\x80-\uffff]/.test(text) && !text.toLowerCase().includes(ending)) return false;
-
-  const tokens = ` ${indexable(text)
-    .toLowerCase()
-    .replace(/[^a-z\d\x80-\uffff]+/g, " ")} `;
-  const has = (words: readonly string[]) =>
-    words.every((word, nth) => tokens.includes(nth === words.length - 1 ? ` ${word}` : ` ${word} `));
-  return spellingsOf(last).some(has);
+  function has(wanted: string, mayGoOn: boolean): boolean {
+    const fits = (word: string) => (mayGoOn ? word.startsWith(wanted) : word === wanted);
+    for (const { folded, parts } of wordsLike(text, [wanted]))
+      if (fits(folded) || parts.some(fits)) return true;
+    return false;
+  }
+  return query
+    .slice(-1)
+    .flatMap(spellingsOf)
+    .some((words) => words.every((word, nth) => has(word, nth === words.length - 1)));
 }
 
 /** Text in pieces, of which every second one is a match. */
@@ -86,13 +95,9 @@ export function snippetOf(text: string, query: readonly Word[]): Snippet {
   const isWanted = (word: string) => wanted.includes(word) || begun.some((start) => word.startsWith(start));
 
   const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
-  // Taking words apart is slow, and none can match before the letters of one, or a character that folds.
-  const earliest = line.search(new RegExp([...wanted, "[^ -~]"].join("|"), "i"));
-  const skipped = earliest < 0 ? line.length : line.lastIndexOf(" ", earliest) + 1;
   const cuts: number[] = [];
   let from = 0;
-  for (const { folded, parts, ...place } of wordsOf(line.slice(skipped))) {
-    const [start, end] = [skipped + place.start, skipped + place.end];
+  for (const { folded, parts, start, end } of wordsLike(line, wanted)) {
     if (cuts.length > 0 && start > from + SNIPPET.length) break;
     if (![folded, ...parts].some(isWanted)) continue;
     if (cuts.length === 0 && start > 2 * SNIPPET.lead) {
