@@ -19,6 +19,11 @@ export function createChance(seed: number) {
     hex,
     oneIn: (odds: number) => below(odds) === 0,
     pick: <Item>(items: readonly Item[]) => items[below(items.length)],
+    shuffled: <Item>(items: readonly Item[]) =>
+      items
+        .map((item) => ({ item, place: fraction() }))
+        .sort((a, b) => a.place - b.place)
+        .map(({ item }) => item),
     /** Zipf's law: the first item is drawn about twice as often as the second. */
     favour: <Item>(items: readonly Item[]) => items[Math.floor((items.length + 1) ** fraction()) - 1],
     /** Pareto's: most are near `least`, and a few are far beyond. */

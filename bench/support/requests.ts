@@ -1,3 +1,4 @@
+import { createChance } from "./chance";
 import { percentile, timed } from "./figures";
 
 const WARM_UP = 10;
@@ -62,8 +63,10 @@ export async function latencies(
     requestsAbout(sessions).map((request) => ({ ...request, served, times: [] })),
   );
   // Consoles and kinds take turns, so that none alone meets a cold start or a slow minute of the machine.
+  // In a fixed order, the same kind would always wait for the garbage that a heavy one leaves.
+  const chance = createChance(1);
   for (let nth = 0; nth < WARM_UP + SAMPLES; nth++) {
-    for (const { served, pathOf, headers, times } of series.flat())
+    for (const { served, pathOf, headers, times } of chance.shuffled(series.flat()))
       times.push(await timed(() => served.load(pathOf(nth), headers)));
   }
   return series.map((kinds) =>
