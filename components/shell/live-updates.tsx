@@ -5,8 +5,8 @@ import { useEffect, useRef, useState, useTransition } from "react";
 import { Badge, Dot } from "@/components/ui/badge";
 import { announceChange } from "./changes";
 
-/** The first change after a lull shows at once. */
-const refreshEveryMs = 250;
+/** The first change after a lull shows at once. The next waits, but must be drawn within 250 ms too. */
+const refreshEveryMs = 150;
 const reconnectMs = 2000;
 
 const connections = {
