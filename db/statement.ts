@@ -1,14 +1,17 @@
 import type { Database, Statement } from "better-sqlite3";
-import { getTableColumns, Param, Placeholder, type Query, type Table } from "drizzle-orm";
+import { type DriverValueDecoder, Param, Placeholder, type Query } from "drizzle-orm";
 import type { Db } from "@/db/open";
 
 /*
- * For what runs once an event. Drizzle's prepared statements work out the type of every parameter and column
- * again at each run, which costs more than SQLite's own work. These do that once.
+ * For what runs often, or reads many rows. Drizzle works out the type of every parameter at each run and of
+ * every cell in each row, which costs more than SQLite's own work. These do that once.
  */
 
 type Values = Readonly<Record<string, unknown>>;
 type Built = { toSQL(): Query };
+/** Each of its fields is a column or a piece of SQL: none is a nested object. */
+type FlatSelect<Row> = Built & { _: { selectedFields: object }; all(): Row[] };
+type Decoder = DriverValueDecoder<unknown, unknown>;
 
 function binderOf(param: unknown): (values: Values) => unknown {
   if (param instanceof Placeholder) return (values) => values[param.name];
@@ -32,22 +35,28 @@ export function prepareWrite(db: Db, query: Built) {
   return (values: Values) => statement.run(...bind(values));
 }
 
-/** For a query that selects all the columns of `table`. */
-export function prepareRead<T extends Table>(db: Db, table: T, query: Built) {
+export function prepareRead<Row>(db: Db, query: FlatSelect<Row>) {
   const { statement, bind } = prepare(db, query);
-  const columns = Object.entries(getTableColumns(table));
-  const rows = statement.raw();
+  // A column is its own decoder, and a piece of SQL has one.
+  const fields = Object.entries(query._.selectedFields).map(([name, field]) => ({
+    name,
+    decoder: (field.decoder ?? field) as Decoder,
+  }));
 
   function decode(cells: unknown) {
     const row: Record<string, unknown> = {};
-    columns.forEach(([name, column], nth) => {
+    fields.forEach(({ name, decoder }, nth) => {
       const cell = (cells as unknown[])[nth];
-      row[name] = cell === null ? null : column.mapFromDriverValue(cell);
+      row[name] = cell === null ? null : decoder.mapFromDriverValue(cell);
     });
-    return row as T["$inferSelect"];
+    return row as Row;
   }
-  return (values: Values) => rows.all(...bind(values)).map(decode);
+  const rows = statement.raw();
+  return (values: Values = {}) => rows.all(...bind(values)).map(decode);
 }
+
+/** The same as `query.all()`. */
+export const readAll = <Row>(db: Db, query: FlatSelect<Row>): Row[] => prepareRead(db, query)();
 
 /** The cells of a query's rows, for a caller that may stop early. Drizzle would read them all. */
 export function eachRow<Cells>(db: Db, query: Built): Iterable<Cells> {

@@ -16,7 +16,8 @@ export default function LoopsPage() {
   const loops = listLoops(db);
   const active = loops.filter(({ status }) => status === "active");
   const past = loops.filter(({ status }) => status !== "active");
-  const owners = loops.map(({ owner }) => owner);
+  const latest = past.slice(0, pastLimit);
+  const owners = [...active, ...latest].map(({ owner }) => owner);
   const shared = { sessions: sessionsById(db, owners), actions: fixActions };
 
   return (
@@ -32,7 +33,7 @@ export default function LoopsPage() {
       </Section>
       {past.length > 0 && (
         <Section title="Over" note={past.length > pastLimit && `The latest ${pastLimit} of ${past.length}.`}>
-          <LoopTable label="Loops that are over" loops={past.slice(0, pastLimit)} {...shared} />
+          <LoopTable label="Loops that are over" loops={latest} {...shared} />
         </Section>
       )}
     </Page>

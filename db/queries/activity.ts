@@ -1,25 +1,29 @@
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
+import { oncePerDb, prepareRead } from "@/db/statement";
 import { type Marks, type Session, sparkline } from "@/lib/events/session";
 
 /* Each reads a bounded number of index entries, however long the session. */
 
-const timesOf = (sessionId: string) => sql`from ${events} where ${events.sessionId} = ${sessionId}`;
+const given = sql.placeholder;
+
+const timesOf = (sessionId: unknown) => sql`from ${events} where ${events.sessionId} = ${sessionId}`;
+
+const countsOfSlices = oncePerDb((db) => {
+  const inSlice = sql`${events.at} >= slice.value and ${events.at} < slice.value + ${given("width")}`;
+  // SQLite compiles a query again at each run if its limit is a parameter.
+  const full = sql.raw(`${sparkline.full}`);
+  const count = sql`select count(*) from (select 1 ${timesOf(given("id"))} and ${inSlice} limit ${full})`;
+  const counts = sql`json_group_array((${count}))`.mapWith((json): number[] => JSON.parse(json));
+  return prepareRead(db, db.select({ counts }).from(sql`json_each(${given("starts")}) as slice`));
+});
 
 /** How many events fell in each equal slice of a session's life, counting no further than `sparkline.full`. */
 export function pulseOf(db: Db, { id, startedAt, lastEventAt }: Session): number[] {
-  const { slices, full } = sparkline;
-  const width = (+lastEventAt + 1 - +startedAt) / slices;
-  const starts = Array.from({ length: slices }, (_, slice) => +startedAt + slice * width);
-  const counts = db.values<[number]>(sql`
-    select (
-      select count(*) from (
-        select 1 ${timesOf(id)} and ${events.at} >= slice.value and ${events.at} < slice.value + ${width}
-        limit ${full}
-      )
-    ) from json_each(${JSON.stringify(starts)}) as slice`);
-  return counts.flat();
+  const width = (+lastEventAt + 1 - +startedAt) / sparkline.slices;
+  const starts = Array.from({ length: sparkline.slices }, (_, slice) => +startedAt + slice * width);
+  return countsOfSlices(db)({ id, width, starts: JSON.stringify(starts) }).flatMap(({ counts }) => counts);
 }
 
 const MOST_MARKS = 400;

@@ -2,6 +2,7 @@ import { and, count, desc, eq, inArray, isNotNull, max, sql } from "drizzle-orm"
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
+import { oncePerDb, prepareRead, readAll } from "@/db/statement";
 import { type Alarm, alarmingKinds, type Finding } from "@/lib/events/finding";
 import type { Session } from "@/lib/events/session";
 import { unique } from "@/lib/text/group";
@@ -25,16 +26,16 @@ const inScope = ({ worktree, status }: Scope) =>
   );
 
 /** Open findings, the worst first, and then the others; among equals, the most recent first. */
-export const worstFindings = (db: Db, scope: Scope, limit: number, offset = 0): Finding[] =>
-  db
+export function worstFindings(db: Db, scope: Scope, limit: number, offset = 0): Finding[] {
+  const query = db
     .select()
     .from(findings)
     .where(inScope(scope))
     .orderBy(desc(urgency), desc(findings.lastAt), desc(findings.id))
     .limit(limit)
-    .offset(offset)
-    .all()
-    .map(toFinding);
+    .offset(offset);
+  return readAll(db, query).map(toFinding);
+}
 
 export const countFindings = (db: Db, scope: Scope): number =>
   db.select({ all: count() }).from(findings).where(inScope(scope)).get()?.all ?? 0;
@@ -46,7 +47,7 @@ export const findingById = (db: Db, id: string): Finding | undefined =>
 export function findingsAbout(db: Db, involved: readonly Session[]): Finding[] {
   const worktrees = unique(involved.flatMap(({ worktree }) => worktree ?? []));
   const ids = involved.map(({ id }) => id);
-  return db
+  const query = db
     .select()
     .from(findings)
     .where(
@@ -56,13 +57,12 @@ export function findingsAbout(db: Db, involved: readonly Session[]): Finding[] {
       ),
     )
     .orderBy(desc(urgency), desc(findings.lastAt))
-    .limit(500)
-    .all()
-    .map(toFinding);
+    .limit(500);
+  return readAll(db, query).map(toFinding);
 }
 
-export const openAlarms = (db: Db): Alarm[] =>
-  db
+const alarms = oncePerDb((db) => {
+  const query = db
     .select({
       id: findings.id,
       kind: sql<Alarm["kind"]>`${findings.kind}`,
@@ -71,8 +71,11 @@ export const openAlarms = (db: Db): Alarm[] =>
     .from(findings)
     .where(and(isOpen, inArray(findings.kind, alarmingKinds)))
     .orderBy(desc(findings.lastAt))
-    .limit(50)
-    .all();
+    .limit(50);
+  return prepareRead(db, query);
+});
+
+export const openAlarms = (db: Db): Alarm[] => alarms(db)();
 
 /** Every work tree with its number of open findings: those that have any first, then the most recently active. */
 export function listProjects(db: Db): { path: string; open: number }[] {

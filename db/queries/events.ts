@@ -3,6 +3,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
+import { oncePerDb, prepareRead, readAll } from "@/db/statement";
 import type { Event, EventRow } from "@/lib/events/event";
 import type { Narrowing } from "@/lib/events/history";
 import { contains } from "./match";
@@ -69,24 +70,22 @@ function onPage(db: Db, filter: EventFilter & PageRequest) {
 
 /** In the order in which they happened. */
 export function listEvents(db: Db, filter: EventFilter & PageRequest = {}): Page<Event> {
-  const rows = select(db)
+  const query = select(db)
     .where(onPage(db, filter))
     .orderBy(asc(events.at), asc(events.id))
-    .limit(rowsFor(filter))
-    .all();
-  return toPage(rows, filter, (event) => event.at);
+    .limit(rowsFor(filter));
+  return toPage(readAll(db, query), filter, (event) => event.at);
 }
 
 /** Like `listEvents`, with each event's digest in place of its data. */
 export function listEventRows(db: Db, filter: EventFilter & PageRequest): Page<EventRow> {
-  const rows = db
+  const query = db
     .select(rowColumns)
     .from(events)
     .where(onPage(db, filter))
     .orderBy(asc(events.at), asc(events.id))
-    .limit(rowsFor(filter))
-    .all();
-  return toPage(rows, filter, (event) => event.at);
+    .limit(rowsFor(filter));
+  return toPage(readAll(db, query), filter, (event) => event.at);
 }
 
 /** In the order in which they were recorded, which is the order to follow them in: ids only grow. */
@@ -97,7 +96,9 @@ export const eventsAfter = (db: Db, id: number, filter: EventFilter, limit: numb
     .limit(limit)
     .all();
 
-export const getEvent = (db: Db, id: number): Event | undefined => select(db).where(eq(events.id, id)).get();
+const withId = oncePerDb((db) => prepareRead(db, select(db).where(eq(events.id, sql.placeholder("id")))));
+
+export const getEvent = (db: Db, id: number): Event | undefined => withId(db)({ id })[0];
 
 export const lastEventId = (db: Db): number =>
   db

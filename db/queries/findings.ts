@@ -3,6 +3,7 @@ import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
+import { readAll } from "@/db/statement";
 import type { Finding } from "@/lib/events/finding";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
@@ -28,7 +29,7 @@ export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> 
           .from(settingsVersions)
           .where(eq(settingsVersions.folder, folder)),
       );
-  const rows = db
+  const query = db
     .select()
     .from(findings)
     .where(
@@ -45,9 +46,8 @@ export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> 
       ),
     )
     .orderBy(desc(findings.lastAt), desc(findings.id))
-    .limit(rowsFor(filter))
-    .all();
-  return toPage(rows.map(toFinding), filter, (finding) => finding.lastAt);
+    .limit(rowsFor(filter));
+  return toPage(readAll(db, query).map(toFinding), filter, (finding) => finding.lastAt);
 }
 
 export const toFinding = ({ id, status, worktree, firstAt, lastAt, body }: typeof findings.$inferSelect) =>

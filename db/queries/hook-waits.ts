@@ -1,17 +1,33 @@
-import { sql } from "drizzle-orm";
+import { and, desc, eq, ne, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { hookRuns } from "@/db/schema/hook-runs";
+import { oncePerDb, prepareRead } from "@/db/statement";
 import type { Step } from "@/lib/events/hook-wait";
 
-type Row = [
-  at: number,
-  kind: string,
-  agentId: string | null,
-  durationMs: number | null,
-  event: string | null,
-  hook: string,
-];
+const latest = oncePerDb((db) => {
+  const query = db
+    .select({
+      at: sql<number>`${events.at}`,
+      kind: sql<string>`iif(${events.kind} = 'SessionStart' and ${events.label} glob '*compact*', 'PostCompact', ${events.kind})`,
+      agentId: events.agentId,
+      durationMs: events.durationMs,
+      event: hookRuns.event,
+      hook: hookRuns.hook,
+    })
+    .from(events)
+    .leftJoin(
+      hookRuns,
+      and(
+        eq(hookRuns.id, sql`iif(${events.kind} = 'hook.run', ${events.id}, null)`),
+        ne(hookRuns.via, "async"),
+      ),
+    )
+    .where(eq(events.sessionId, sql.placeholder("sessionId")))
+    .orderBy(desc(events.at))
+    .limit(sql.placeholder("limit"));
+  return prepareRead(db, query);
+});
 
 /** A session's latest events, oldest first. `isAsync` knows the hooks that it does not wait for. */
 export function latestSteps(
@@ -20,15 +36,14 @@ export function latestSteps(
   limit: number,
   isAsync: (event: string, hook: string) => boolean,
 ): Step[] {
-  const rows = db.values<Row>(sql`
-    select ${events.at},
-      iif(${events.kind} = 'SessionStart' and ${events.label} glob '*compact*', 'PostCompact', ${events.kind}),
-      ${events.agentId}, ${events.durationMs}, ${hookRuns.event}, ${hookRuns.hook}
-    from ${events} left join ${hookRuns}
-      on ${hookRuns.id} = iif(${events.kind} = 'hook.run', ${events.id}, null) and ${hookRuns.via} != 'async'
-    where ${events.sessionId} = ${sessionId}
-    order by ${events.at} desc limit ${limit}`);
-  return rows.reverse().map(([at, kind, agentId, durationMs, event, hook]) => {
-    return { at, kind, agentId, durationMs, awaited: event !== null && !isAsync(event, hook) };
+  const rows = latest(db)({ sessionId, limit });
+  return rows.reverse().map(({ at, kind, agentId, durationMs, event, hook }) => {
+    return {
+      at,
+      kind,
+      agentId,
+      durationMs,
+      awaited: event !== null && hook !== null && !isAsync(event, hook),
+    };
   });
 }

@@ -1,7 +1,7 @@
 import { and, desc, eq, or } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { loops } from "@/db/schema/loops";
-import { oncePerDb } from "@/db/statement";
+import { oncePerDb, readAll } from "@/db/statement";
 import type { Loop } from "@/lib/events/loop";
 import { onlyMatch, startsWith, within } from "./match";
 
@@ -25,7 +25,7 @@ const selectLoops = (db: Db, { project, worktree, status }: LoopFilter) =>
     .orderBy(desc(loops.startedAt), desc(loops.id));
 
 /** The newest first. */
-export const listLoops = (db: Db, filter: LoopFilter = {}): Loop[] => selectLoops(db, filter).all();
+export const listLoops = (db: Db, filter: LoopFilter = {}): Loop[] => readAll(db, selectLoops(db, filter));
 
 const active = oncePerDb((db) => selectLoops(db, { status: "active" }).prepare());
 

@@ -1,9 +1,9 @@
-import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
+import { and, desc, eq, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
-import { eachRow } from "@/db/statement";
+import { eachRow, oncePerDb, prepareRead } from "@/db/statement";
 import { type EventHit, type SearchResults, searchableText } from "@/lib/events/search";
 import type { Session } from "@/lib/events/session";
 import {
@@ -17,7 +17,7 @@ import {
 } from "@/lib/text/words";
 import { eventData, rowColumns } from "./events";
 import { contains } from "./match";
-import { listSessions, sessionTitle } from "./sessions";
+import { getSession, sessionTitle } from "./sessions";
 
 /** The low bits of a rowid in the index are the event's id. */
 export const ID_BITS = 31;
@@ -51,13 +51,13 @@ function searchSessions(db: Db, text: string): Session[] {
     .select({ id: sessions.id, title: sessionTitle })
     .from(sessions)
     .where(mayMatch)
-    .orderBy(desc(sessions.lastEventAt));
+    .orderBy(desc(sessions.lastEventAt), desc(sessions.id));
   for (const [id, title] of eachRow<[string, string | null]>(db, candidates)) {
     const name = plain(title ?? "");
     if (id.toLowerCase().startsWith(typed) || words.every((word) => name.includes(word))) ids.push(id);
     if (ids.length === MAX_SESSIONS) break;
   }
-  return listSessions(db, { ids }).items;
+  return ids.flatMap((id) => getSession(db, id) ?? []);
 }
 
 /**
@@ -91,15 +91,19 @@ const newestMatches = (db: Db, match: string, limit: number): number[] =>
     )
     .flat();
 
-/** The newest first. */
-const load = (db: Db, ids: readonly number[]) =>
-  db
+const withIds = oncePerDb((db) => {
+  const query = db
     .select({ ...rowColumns, sessionTitle, data: eventData })
     .from(events)
     .innerJoin(observations, eq(observations.seq, events.observation))
     .leftJoin(sessions, eq(sessions.id, events.sessionId))
-    .where(inArray(events.id, ids))
-    .all()
+    .where(sql`${events.id} in (select value from json_each(${sql.placeholder("ids")}))`);
+  return prepareRead(db, query);
+});
+
+/** The newest first. */
+const load = (db: Db, ids: readonly number[]) =>
+  withIds(db)({ ids: JSON.stringify(ids) })
     .sort((a, b) => Number(b.at) - Number(a.at) || b.id - a.id)
     .map(({ data, ...row }) => ({ ...row, text: searchableText(row.kind, data) }));
 

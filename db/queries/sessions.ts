@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
+import { oncePerDb, prepareRead, readAll } from "@/db/statement";
 import { IMPORTED, type Session, type SessionStatus } from "@/lib/events/session";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
@@ -52,10 +53,16 @@ export const isLocal = sql`coalesce(${sessions.worktree}, '') not glob ${`${IMPO
 export const inProject = (project: string) =>
   or(within(sessions.project, project), eq(sessions.worktree, project));
 
+/** Most sessions have ended. SQLite must be told, or it sorts them all to find the latest few. */
+function hasStatus(statuses: readonly SessionStatus[]) {
+  const condition = inArray(sessions.status, statuses);
+  return statuses.includes("ended") ? sql`likely(${condition})` : condition;
+}
+
 /** The most recently active first. */
 export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> {
   const { project, worktree, ids, parentIds, statuses, during, text, cursor } = filter;
-  const rows = select(db)
+  const query = select(db)
     .where(
       and(
         project === undefined ? undefined : inProject(project),
@@ -64,18 +71,18 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
         during && sql`${sessions.lastEventAt} >= ${during.from} and ${sessions.startedAt} <= ${during.to}`,
         parentIds && inArray(sessions.parentId, parentIds),
         ...(text?.match(/\S+/g) ?? []).map(mentions),
-        statuses && and(isLocal, inArray(sessions.status, statuses)),
+        statuses && and(isLocal, hasStatus(statuses)),
         beyond(cursor, sessions.lastEventAt, sessions.id, "desc"),
       ),
     )
     .orderBy(desc(sessions.lastEventAt), desc(sessions.id))
-    .limit(rowsFor(filter))
-    .all();
-  return toPage(rows, filter, (session) => session.lastEventAt);
+    .limit(rowsFor(filter));
+  return toPage(readAll(db, query), filter, (session) => session.lastEventAt);
 }
 
-export const getSession = (db: Db, id: string): Session | undefined =>
-  select(db).where(eq(sessions.id, id)).get();
+const withId = oncePerDb((db) => prepareRead(db, select(db).where(eq(sessions.id, sql.placeholder("id")))));
+
+export const getSession = (db: Db, id: string): Session | undefined => withId(db)({ id })[0];
 
 /** The session with this whole or shortened id. */
 export function findSession(db: Db, id: string): Session {

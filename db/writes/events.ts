@@ -26,10 +26,9 @@ export function eventWriter(db: Db) {
       .select()
       .from(events)
       .where(and(ofSession, ...conditions));
-  const keyed = prepareRead(db, events, where(eq(events.key, given("key"))));
+  const keyed = prepareRead(db, where(eq(events.key, given("key"))));
   const alike = prepareRead(
     db,
-    events,
     where(
       eq(events.kind, given("kind")),
       sql`${events.at} between ${given("from")} and ${given("to")}`,

@@ -13,7 +13,7 @@ export type StoredSession = typeof sessions.$inferSelect;
 export function sessionWriter(db: Db) {
   const byId = eq(sessions.id, sql.placeholder("id"));
   const { id, ...columns } = placeholdersOf(sessions);
-  const load = prepareRead(db, sessions, db.select().from(sessions).where(byId));
+  const load = prepareRead(db, db.select().from(sessions).where(byId));
   const save = prepareWrite(
     db,
     db
