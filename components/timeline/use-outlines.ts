@@ -31,8 +31,7 @@ export function useOutlines(sessionId: string) {
       } while (page.total === null);
 
       const wasWhole = revision === 0;
-      if (page.revision > revision)
-        known = mergeOutlines(known, ([] as Outline[]).concat(...pages.map(outlinesOf)));
+      if (page.revision > revision) known = pages.map(outlinesOf).reduce(mergeOutlines, known);
       revision = page.revision;
       if (known.length === page.total || wasWhole) return setEvents(known);
       // An event has left the session, as when a task's true writer comes to light. No revision tells of that.

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
+import { spoolFact } from "@/lib/home/spool";
 import { outlinePageJson } from "./timeline";
 
 test("pages by revision miss nothing, and bring an event again once a transcript has enriched it", async () => {
@@ -18,4 +19,25 @@ test("pages by revision miss nothing, and bring an event again once a transcript
   for (const write of story.pending.rows) write();
   await story.events();
   expect(pageAfter(second.revision).columns.id).toEqual(expect.arrayContaining(recorded.slice(1)));
+});
+
+test("a long session brings the labels of both its ends, and of the prompts between", async () => {
+  const story = createStory();
+  const session = story.session();
+  const emit = (length) => {
+    for (let nth = 0; nth < length; nth++)
+      spoolFact(story.context.home, session.id, { kind: "custom.step", data: { é: nth } });
+  };
+  emit(1050);
+  await story.events();
+  session.prompt("Halfway");
+  await story.events();
+  emit(1050);
+  await story.events();
+
+  const { total, columns } = JSON.parse(outlinePageJson(story.context.db, session.id, 0));
+  expect(columns.label).toHaveLength(total);
+  expect([...columns.label.slice(0, 1000), ...columns.label.slice(-1000)]).not.toContain(null);
+  expect(columns.label.slice(1000, -1000).filter(Boolean)).toEqual(["Halfway"]);
+  expect(columns.label.at(-1)).toBe('{"é":1049}');
 });

@@ -1,32 +1,47 @@
-import { and, count, desc, eq, gt, inArray, lte, max, type SQLWrapper, sql } from "drizzle-orm";
+import {
+  and,
+  asc,
+  count,
+  desc,
+  eq,
+  gt,
+  inArray,
+  lte,
+  notBetween,
+  or,
+  type SQLWrapper,
+  sql,
+} from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { DENIED_BY, type Outline } from "@/lib/events/timeline";
+import { startsWith } from "./match";
 
 /** Each further page waits for a browser that is busy starting, so all but a freak session come in one. */
 const PAGE = 150_000;
-/** So many of the newest events bring their labels, which spares short sessions and live updates a request. */
+/** So many events at each end bring their labels, which spares a first screen and a live update a request. */
 const LABELLED = 1000;
 /** Their labels name the lanes and bands. */
 const namingKinds = ["UserPromptSubmit", "SubagentStart"];
 
-/** An `OutlinePage` as JSON. SQLite writes it, which saves making an object of every row. */
-export const outlinePageJson = (db: Db, sessionId: string, after: number, limit = PAGE): string =>
+/** An `OutlinePage` as the bytes of its JSON. SQLite writes them, which saves making an object of every row. */
+export const outlinePageJson = (db: Db, sessionId: string, after: number, limit = PAGE) =>
   db.transaction(() => {
-    const ofSession = eq(events.sessionId, sessionId);
-    const news = and(ofSession, gt(events.revision, after));
-    const revisions = () => db.select({ revision: events.revision }).from(events).where(news);
-    const pageEnd = revisions()
-      .orderBy(events.revision)
-      .limit(1)
-      .offset(limit - 1)
-      .get()?.revision;
-    const unlabelled =
-      revisions().orderBy(desc(events.revision)).limit(1).offset(LABELLED).get()?.revision ?? 0;
-
     const { id, revision, at, kind, agentId, tool, toolUseId, failed, durationMs } = events;
+    const ofSession = eq(events.sessionId, sessionId);
+    const news = and(ofSession, gt(revision, after));
+    const nth = (order: typeof asc, offset: number) =>
+      db.select({ revision }).from(events).where(news).orderBy(order(revision)).limit(1).offset(offset).get()
+        ?.revision;
+    const pageEnd = nth(asc, limit - 1);
+
     // Two more always come along: an empty one, which decides whether a reply has a row, and a denial.
-    const label = sql`iif(${revision} > ${unlabelled} or ${inArray(kind, namingKinds)} or ${events.label} = '' or ${events.label} glob ${`${DENIED_BY}*`}, ${events.label}, null)`;
+    const isLabelled = or(
+      notBetween(revision, nth(asc, LABELLED) ?? 0, nth(desc, LABELLED) ?? 0),
+      inArray(kind, namingKinds),
+      eq(events.label, ""),
+      startsWith(events.label, DENIED_BY),
+    );
     const fields: Record<keyof Outline, SQLWrapper> = {
       id,
       revision,
@@ -37,18 +52,20 @@ export const outlinePageJson = (db: Db, sessionId: string, after: number, limit 
       toolUseId,
       failed,
       durationMs,
-      label,
+      label: sql`iif(${isLabelled}, ${events.label}, null)`,
     };
     const columns = Object.entries(fields).map(([name, field]) => sql`${name}, json_group_array(${field})`);
+    const json = sql<Buffer<ArrayBuffer>>`cast(json_object(
+      'revision', coalesce(max(${revision}), cast(${after} as integer)),
+      'total', ${pageEnd === undefined ? db.select({ total: count() }).from(events).where(ofSession) : null},
+      'columns', json_object(${sql.join(columns, sql`, `)})
+    ) as blob)`;
 
-    const page = db
-      .select({ columns: sql<string>`json_object(${sql.join(columns, sql`, `)})`, last: max(revision) })
+    return db
+      .select({ json })
       .from(events)
       .where(and(news, pageEnd === undefined ? undefined : lte(revision, pageEnd)))
-      .get();
-    const total =
-      pageEnd === undefined ? db.select({ total: count() }).from(events).where(ofSession).get()?.total : null;
-    return `{"revision":${page?.last ?? after},"total":${total},"columns":${page?.columns}}`;
+      .get()?.json;
   });
 
 export const labelsOf = (db: Db, ids: number[]) =>

@@ -22,10 +22,10 @@ export const outlinesOf = ({ columns }: OutlinePage) =>
 
 /** An event that comes again was enriched, and replaces what was known of it. */
 export function mergeOutlines(known: Outline[], news: Outline[]): Outline[] {
-  const latest = new Map<number, Outline>();
-  for (const event of news) latest.set(event.id, event);
+  if (known.length === 0) return news.toSorted(inOrder);
+  const renewed = new Set(news.map(({ id }) => id));
   return known
-    .filter(({ id }) => !latest.has(id))
-    .concat([...latest.values()])
+    .filter(({ id }) => !renewed.has(id))
+    .concat(news)
     .sort(inOrder);
 }
