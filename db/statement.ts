@@ -10,7 +10,7 @@ import type { Db } from "@/db/open";
 type Values = Readonly<Record<string, unknown>>;
 type Built = { toSQL(): Query };
 /** Each of its fields is a column or a piece of SQL: none is a nested object. */
-type FlatSelect<Row> = Built & { _: { selectedFields: object }; all(): Row[] };
+export type FlatSelect<Row> = Built & { _: { selectedFields: object }; all(): Row[] };
 type Decoder = DriverValueDecoder<unknown, unknown>;
 
 function binderOf(param: unknown): (values: Values) => unknown {

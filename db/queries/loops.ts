@@ -1,7 +1,7 @@
-import { and, desc, eq, or } from "drizzle-orm";
+import { and, desc, eq, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { loops } from "@/db/schema/loops";
-import { oncePerDb, readAll } from "@/db/statement";
+import { oncePerDb, prepareRead, readAll } from "@/db/statement";
 import type { Loop } from "@/lib/events/loop";
 import { onlyMatch, startsWith, within } from "./match";
 
@@ -27,9 +27,9 @@ const selectLoops = (db: Db, { project, worktree, status }: LoopFilter) =>
 /** The newest first. */
 export const listLoops = (db: Db, filter: LoopFilter = {}): Loop[] => readAll(db, selectLoops(db, filter));
 
-const active = oncePerDb((db) => selectLoops(db, { status: "active" }).prepare());
+const active = oncePerDb((db) => prepareRead(db, selectLoops(db, { status: "active" })));
 
-export const activeLoops = (db: Db): Loop[] => active(db).all();
+export const activeLoops = (db: Db): Loop[] => active(db)();
 
 /** The loop with this whole or shortened id. */
 export function findLoop(db: Db, id: string): Loop {
@@ -37,5 +37,14 @@ export function findLoop(db: Db, id: string): Loop {
   return onlyMatch(candidates, id, { noun: "loop", list: "loops" });
 }
 
-export const getLoop = (db: Db, id: string): Loop | undefined =>
-  db.select().from(loops).where(eq(loops.id, id)).get();
+const withId = oncePerDb((db) =>
+  prepareRead(
+    db,
+    db
+      .select()
+      .from(loops)
+      .where(eq(loops.id, sql.placeholder("id"))),
+  ),
+);
+
+export const getLoop = (db: Db, id: string): Loop | undefined => withId(db)({ id })[0];

@@ -5,7 +5,7 @@ import { folders } from "@/db/schema/folders";
 import { loops } from "@/db/schema/loops";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
-import { oncePerDb } from "@/db/statement";
+import { type FlatSelect, oncePerDb, prepareRead } from "@/db/statement";
 import { isLocal } from "./sessions";
 
 /* What the scans must look at. `ids` narrows each to those sessions and the live ones; without it, all. */
@@ -19,13 +19,10 @@ const watched = and(
 );
 
 /** `query` is given the condition on sessions, and whether that narrows them. */
-function watch<Row>(
-  query: (db: Db, which: SQL | undefined, narrowed: boolean) => { all(values?: { ids: string }): Row[] },
-) {
-  const some = oncePerDb((db) => query(db, watched, true));
-  const all = oncePerDb((db) => query(db, isLocal, false));
-  return (db: Db, ids?: readonly string[]) =>
-    ids ? some(db).all({ ids: JSON.stringify(ids) }) : all(db).all();
+function watch<Row>(query: (db: Db, which: SQL | undefined, narrowed: boolean) => FlatSelect<Row>) {
+  const some = oncePerDb((db) => prepareRead(db, query(db, watched, true)));
+  const all = oncePerDb((db) => prepareRead(db, query(db, isLocal, false)));
+  return (db: Db, ids?: readonly string[]) => (ids ? some(db)({ ids: JSON.stringify(ids) }) : all(db)());
 }
 
 export const sessionsToWatch = watch((db, which) => {
@@ -33,9 +30,12 @@ export const sessionsToWatch = watch((db, which) => {
   return db
     .select({ id, status, lastEventAt, openedAt, closedAt, project, worktree, transcript, taskList })
     .from(sessions)
-    .where(which)
-    .prepare();
+    .where(which);
 });
+
+export const projectsToWatch = watch((db, which) =>
+  db.selectDistinct({ project: sessions.project }).from(sessions).where(which),
+);
 
 export const processesToWatch = watch((db, which, narrowed) =>
   db
@@ -45,8 +45,7 @@ export const processesToWatch = watch((db, which, narrowed) =>
       narrowed
         ? inArray(processes.sessionId, db.select({ id: sessions.id }).from(sessions).where(which))
         : undefined,
-    )
-    .prepare(),
+    ),
 );
 
 export const holdsAnySession = (db: Db, { pid, start }: { pid: number; start: string }): boolean =>
@@ -62,8 +61,7 @@ export const foldersToWatch = watch((db, which) =>
     .selectDistinct({ folder: folders.path, worktree: sql<string>`${sessions.worktree}` })
     .from(sessions)
     .innerJoin(folders, eq(folders.sessionId, sessions.id))
-    .where(and(isNotNull(sessions.worktree), which))
-    .prepare(),
+    .where(and(isNotNull(sessions.worktree), which)),
 );
 
 /** Work trees in which a session may be running. */

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/open";
 import { foldersWithSettings, lastInstallAction, settingsVersionsIn } from "@/db/queries/settings";
-import { sessionsToWatch } from "@/db/queries/watch";
+import { projectsToWatch } from "@/db/queries/watch";
 import { statOf } from "@/lib/claude/files";
 import { readHookFile } from "@/lib/claude/hook-file";
 import { commonSettings, projectSettings } from "@/lib/claude/hook-inventory";
@@ -38,7 +38,7 @@ export function settingsSource(db: Db, claude: ClaudePaths, env: Env) {
     place === null ? commonSettings(claude) : projectSettings(claude, place);
 
   function placesToScan(only: readonly string[] | undefined, folders: readonly string[]): Place[] {
-    const projects = sessionsToWatch(db, only).flatMap(({ project }) => project ?? []);
+    const projects = projectsToWatch(db, only).flatMap(({ project }) => project ?? []);
     const asked = folders.flatMap((folder) => [folder, locate(folder, env.HOME).worktree]);
     if (only) return unique([null, ...projects]);
     const installedIn = Object.keys(readLedger({ claude }))
