@@ -213,15 +213,16 @@ test("a link to any event of a row finds it in a long session, of which few rows
   world,
   page,
 }) => {
-  const { address, events } = await openHistory(world, page, 900);
-  const result = events.findLast(({ data }) => data.tool_input?.command === "step 300.");
-  await open(page, `${address}?event=${result.id}`);
-  await expect(current(page)).toContainText("step 300.");
+  const { address, events } = await openHistory(world, page, 1500);
+  // So far from both ends, a row comes without its label.
+  const result = events.findLast(({ data }) => data.tool_input?.command === "step 750.");
+  await Promise.all([page.waitForRequest(/timeline\/labels/), open(page, `${address}?event=${result.id}`)]);
+  await expect(current(page)).toContainText("step 750.");
   await expect(current(page)).toBeInViewport();
   expect(await eventRows(page).count()).toBeLessThan(60);
   await page.getByRole("region", { name: "Rows" }).hover();
   await page.mouse.wheel(0, 100_000);
-  await expect(rowWith(page, "step 899.")).toBeInViewport();
+  await expect(rowWith(page, "step 1499.")).toBeInViewport();
 });
 
 unwatched(
