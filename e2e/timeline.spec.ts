@@ -209,6 +209,25 @@ test("it all works from the keyboard", async ({ world, page }) => {
   await expect(eventRows(page)).toHaveCount(12);
 });
 
+test("on a busy machine, the URL catches up without undoing a key", async ({ world, page }) => {
+  const { events } = await openHistory(world, page, 40);
+  await rowWith(page, "step 0.").click();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  await page.evaluate(async () => {
+    for (let step = 1; step < 40; step++) {
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "j", bubbles: true }));
+      // The router gets a few slices of time, and then the next change of the URL is overdue.
+      for (let slice = 0; slice <= step % 4; slice++) await scheduler.postTask(() => {});
+      for (const until = performance.now() + 70; performance.now() < until; );
+      await new Promise((resolve) => setTimeout(resolve, (step % 3) * 10));
+    }
+  });
+  await expect(current(page)).toContainText("step 39.");
+  const { id } = events.find(({ data }) => data.tool_input?.command === "step 39.");
+  await expect(page).toHaveURL(new RegExp(`event=${id}$`));
+});
+
 test("a link to any event of a row finds it in a long session, of which few rows are rendered", async ({
   world,
   page,

@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { useCallback, useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState, useTransition } from "react";
 import { formatPlace, type Place, parsePlace } from "./model/place";
 
 /** Longer than a held key takes to repeat: Safari throws at a page that rewrites its URL too often. */
@@ -10,24 +10,26 @@ export function usePlace() {
   const search = useSearchParams().toString();
   const [place, setPlace] = useState(() => parsePlace(search));
   const inUrl = useRef(formatPlace(place));
+  // Next writes a URL again once it has rendered it. Over a newer one, that would pass for a link to the older.
+  const [writing, startWriting] = useTransition();
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `search` tells of a change, but may lag behind our own.
   useEffect(() => {
     const linked = parsePlace(location.search);
-    if (formatPlace(linked) === inUrl.current) return;
+    if (writing || formatPlace(linked) === inUrl.current) return;
     inUrl.current = formatPlace(linked);
     setPlace(linked);
-  }, [search]);
+  }, [search, writing]);
 
   useEffect(() => {
     const query = formatPlace(place);
-    if (query === inUrl.current) return;
+    if (writing || query === inUrl.current) return;
     const timer = setTimeout(() => {
       inUrl.current = query;
-      history.replaceState(null, "", query ? `?${query}` : location.pathname);
+      startWriting(() => history.replaceState(null, "", query ? `?${query}` : location.pathname));
     }, SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [place]);
+  }, [place, writing]);
 
   const change = useCallback((changes: Place) => setPlace((before) => ({ ...before, ...changes })), []);
   return [place, change] as const;
