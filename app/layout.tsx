@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TopBar } from "@/components/shell/top-bar";
+import { QuestionDialog } from "@/components/ui/question-dialog";
 import { Toasts } from "@/components/ui/toasts";
 import { countFindings, openAlarms } from "@/db/queries/attention";
 import { consoleHost } from "@/lib/actions/console";
@@ -27,7 +28,9 @@ export default function RootLayout({ children }: { children: ReactNode }) {
           progress={host.progress()}
           trouble={host.trouble()}
         />
-        <main className="min-h-0 flex-1">{children}</main>
+        <QuestionDialog>
+          <main className="min-h-0 flex-1">{children}</main>
+        </QuestionDialog>
         <Toasts />
       </body>
     </html>

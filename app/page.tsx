@@ -24,7 +24,10 @@ export default function OverviewPage() {
   const open = worstFindings(host.db, { status: "open" }, MOST_LISTED);
   const openCount = countFindings(host.db, { status: "open" });
   const resolved = listFindings(host.db, { status: "resolved", limit: 3 }).items;
-  const live = listSessions(host.db, { statuses: ["live", "unknown"] }).items;
+  // By their start, since sessions that are at work would change places with every event.
+  const live = listSessions(host.db, { statuses: ["live", "unknown"] }).items.sort(
+    (a, b) => +b.startedAt - +a.startedAt,
+  );
   const recent = listSessions(host.db, { statuses: ["ended", "dead"], limit: 8 }).items;
   const projects = [...new Set([...live, ...recent].flatMap(({ project }) => project ?? []))];
   const installed = isInstalled(host, projects);

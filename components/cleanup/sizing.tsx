@@ -1,8 +1,8 @@
 "use client";
 
 import { RefreshCw } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useEffect, useTransition } from "react";
+import { announceChange } from "@/components/shell/changes";
 import { Button } from "@/components/ui/button";
 import type { SizingProgress } from "@/lib/events/leftover";
 import { plural } from "@/lib/text/format";
@@ -11,15 +11,14 @@ const POLL_MS = 500;
 
 /** How far the sizing has come, or else the way to start it again. */
 export function Sizing({ progress, measure }: { progress: SizingProgress | null; measure(): Promise<void> }) {
-  const router = useRouter();
   const [pending, startTransition] = useTransition();
 
   // Sizing changes nothing in the database, so no live update tells of it.
   useEffect(() => {
-    if (!progress || pending) return;
-    const timer = setTimeout(() => startTransition(() => router.refresh()), POLL_MS);
+    if (!progress) return;
+    const timer = setTimeout(announceChange, POLL_MS);
     return () => clearTimeout(timer);
-  }, [progress, pending, router]);
+  }, [progress]);
 
   if (!progress) {
     return (

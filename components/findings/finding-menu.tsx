@@ -2,9 +2,9 @@
 
 import { Menu } from "@base-ui/react/menu";
 import { Ellipsis } from "lucide-react";
-import { perform } from "@/components/ui/action-button";
 import { buttonClass } from "@/components/ui/button";
 import type { Action } from "@/components/ui/outcome";
+import { perform } from "@/components/ui/perform";
 import type { Finding } from "@/lib/events/finding";
 import type { Mute } from "@/lib/events/mutes";
 

@@ -3,12 +3,12 @@
 import { AlertDialog } from "@base-ui/react/alert-dialog";
 import { useState, useTransition } from "react";
 import { SettingsDiff } from "@/components/install/settings-diff";
-import { perform, unanswered } from "@/components/ui/action-button";
 import { Button, buttonClass } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
 import type { Action } from "@/components/ui/outcome";
 import { panelClass } from "@/components/ui/page";
 import { Path } from "@/components/ui/path";
+import { perform, unanswered } from "@/components/ui/perform";
 import type { Flip, FlipPreview, Switches } from "@/lib/events/switches";
 
 const parts = [

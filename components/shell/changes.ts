@@ -6,6 +6,7 @@ export function onChange(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
+/** Has the page and its loaders catch up. Whatever changes outside the database must say so here. */
 export function announceChange(): void {
   for (const listener of listeners) listener();
 }

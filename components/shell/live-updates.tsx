@@ -1,9 +1,11 @@
 "use client";
 
+import { Pause } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, useState, useTransition } from "react";
 import { Badge, Dot } from "@/components/ui/badge";
-import { announceChange } from "./changes";
+import { announceChange, onChange } from "./changes";
+import { watchPointer } from "./pointer-hold";
 
 /** The first change after a lull shows at once. The next waits, but must be drawn within 250 ms too. */
 const refreshEveryMs = 150;
@@ -11,7 +13,11 @@ const reconnectMs = 2000;
 
 const connections = {
   connecting: { tone: "neutral", text: "Connecting", title: undefined },
-  live: { tone: "good", text: "Live", title: "This page updates as events arrive." },
+  live: {
+    tone: "good",
+    text: "Live",
+    title: "This page updates as events arrive, but keeps still while you point at a button.",
+  },
   lost: { tone: "danger", text: "Disconnected", title: "Run `hookscope` again. The hooks go on recording." },
 } as const;
 
@@ -21,7 +27,11 @@ export function LiveUpdates() {
   const [connection, setConnection] = useState<keyof typeof connections>("connecting");
   const [stale, setStale] = useState(false);
   const [refreshing, startRefresh] = useTransition();
+  const [held, setHeld] = useState(false);
   const refreshedAt = useRef(0);
+
+  useEffect(() => onChange(() => setStale(true)), []);
+  useEffect(() => watchPointer(setHeld), []);
 
   useEffect(() => {
     let stream: EventSource | undefined;
@@ -41,7 +51,6 @@ export function LiveUpdates() {
       stream = new EventSource("/api/stream?only=changes");
       stream.addEventListener("change", () => {
         setConnection("live");
-        setStale(true);
         announceChange();
       });
       // EventSource's own retry gives up for good after one answer that is not a stream.
@@ -62,7 +71,7 @@ export function LiveUpdates() {
 
   // One refresh at a time, and none without a console: Next would leave the page for the browser's error.
   useEffect(() => {
-    if (!stale || refreshing || connection !== "live") return;
+    if (!stale || held || refreshing || connection !== "live") return;
     const waitMs = refreshedAt.current + refreshEveryMs - performance.now();
     const timer = setTimeout(() => {
       refreshedAt.current = performance.now();
@@ -70,13 +79,17 @@ export function LiveUpdates() {
       startRefresh(() => router.refresh());
     }, waitMs);
     return () => clearTimeout(timer);
-  }, [stale, refreshing, connection, router]);
+  }, [stale, held, refreshing, connection, router]);
 
   const { tone, text, title } = connections[connection];
   return (
     <div role="status" aria-label="Connection" data-connection={connection} className="flex">
       <Badge tone={tone} title={title}>
-        <Dot />
+        {held && stale ? (
+          <Pause role="img" aria-label="Waiting for the pointer" className="-mx-0.5 size-2.5 fill-current" />
+        ) : (
+          <Dot />
+        )}
         {text}
       </Badge>
     </div>

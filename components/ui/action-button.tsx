@@ -1,73 +1,52 @@
 "use client";
 
-import { AlertDialog } from "@base-ui/react/alert-dialog";
 import { type ReactNode, useTransition } from "react";
-import { Button, type ButtonLook, buttonClass } from "./button";
-import type { Action, Outcome, Restore } from "./outcome";
-import { toasts } from "./toasts";
+import { Button, type ButtonLook } from "./button";
+import type { Action, Question, Refused, Restore } from "./outcome";
+import { perform, showRefusal, unanswered } from "./perform";
+import { useAsk } from "./question-dialog";
 
-interface ActionButtonProps extends ButtonLook {
-  action: Action;
+/** A question that is worked out at the press. The action is given its `subject`, and so acts on nothing else. */
+export type Inquiry<Subject> = () => Promise<(Question & { subject: Subject }) | Refused>;
+
+type ActionButtonProps<Subject> = ButtonLook & {
   undo?: Restore;
-  /** Asks first. `verb` labels the button that goes ahead. */
-  confirm?: { title: string; text: string; verb: string };
   /** Tells apart, for a screen reader, buttons that read the same. */
   label?: string;
   children: ReactNode;
-}
+} & (
+    | { action: Action; confirm?: Question; inquire?: undefined }
+    | { action: Action<Subject>; inquire: Inquiry<Subject>; confirm?: undefined }
+  );
 
-export const unanswered: Outcome = {
-  done: false,
-  message: "The console did not answer. Check that `hookscope` is still running, then reload this page.",
-};
-
-export async function perform(action: Action, undo?: Restore) {
-  const outcome = await action().catch(() => unanswered);
-  if (!outcome.done) {
-    toasts.add({ title: outcome.message, type: "refused", timeout: 0 });
-    return;
-  }
-  const { message, trashIds = [] } = outcome;
-  const id = toasts.add({
-    title: message,
-    actionProps:
-      undo && trashIds.length > 0
-        ? {
-            children: "Undo",
-            onClick() {
-              toasts.close(id);
-              void perform(() => undo(trashIds));
-            },
-          }
-        : undefined,
-  });
-}
-
-/** Runs a server action and tells how it went in a toast, which outlives the button. */
-export function ActionButton({ action, undo, confirm, label, children, ...look }: ActionButtonProps) {
+/** Runs a server action, at once or after a question. It is the action that the button had when it was pressed. */
+export function ActionButton<Subject>(props: ActionButtonProps<Subject>) {
+  const { undo, label, variant, small, children } = props;
   const [pending, startTransition] = useTransition();
-  const run = () => startTransition(() => perform(action, undo));
-  const button = { "aria-label": label, disabled: pending, children };
+  const ask = useAsk();
+  const run = (action: Action) => startTransition(() => perform(action, undo));
 
-  if (!confirm) return <Button {...look} {...button} onClick={run} />;
+  function press() {
+    if (props.inquire) {
+      startTransition(async () => {
+        const answer = await props.inquire().catch(() => unanswered);
+        if ("done" in answer) showRefusal(answer);
+        else ask(answer, () => run(() => props.action(answer.subject)));
+      });
+    } else if (props.confirm) ask(props.confirm, () => run(props.action));
+    else run(props.action);
+  }
+
   return (
-    <AlertDialog.Root>
-      <AlertDialog.Trigger className={buttonClass(look)} {...button} />
-      <AlertDialog.Portal>
-        <AlertDialog.Backdrop className="fixed inset-0 z-20 bg-scrim" />
-        <AlertDialog.Popup className="fixed top-1/4 left-1/2 z-20 w-md -translate-x-1/2 rounded-xl border border-edge bg-surface p-5 shadow-2xl">
-          <AlertDialog.Title className="font-semibold text-base">{confirm.title}</AlertDialog.Title>
-          <AlertDialog.Description className="wrap-anywhere mt-1.5 text-muted">
-            {confirm.text}
-          </AlertDialog.Description>
-          <div className="mt-5 flex justify-end gap-2">
-            <AlertDialog.Close className={buttonClass({})}>Go back</AlertDialog.Close>
-            <AlertDialog.Close className={buttonClass({ variant: "danger" })} onClick={run}>
-              {confirm.verb}
-            </AlertDialog.Close>
-          </div>
-        </AlertDialog.Popup>
-      </AlertDialog.Portal>
-    </AlertDialog.Root>
+    <Button
+      variant={variant}
+      small={small}
+      aria-label={label}
+      aria-disabled={pending}
+      // By the second click of a double click, another button may stand here.
+      onClick={({ detail }) => !pending && detail < 2 && press()}
+    >
+      {children}
+    </Button>
   );
 }

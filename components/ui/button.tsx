@@ -18,7 +18,7 @@ export interface ButtonLook {
 export const buttonClass = ({ variant = "secondary", small }: ButtonLook) =>
   cx(
     "inline-flex shrink-0 cursor-pointer items-center gap-1.5 whitespace-nowrap rounded-md border font-medium",
-    "outline-offset-1 transition disabled:cursor-default disabled:opacity-60",
+    "outline-offset-1 transition disabled:cursor-default disabled:opacity-60 aria-disabled:cursor-progress aria-disabled:opacity-60",
     small ? "h-6 px-2 text-xs" : "h-7 px-2.5",
     variants[variant],
   );

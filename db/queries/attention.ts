@@ -17,6 +17,9 @@ const urgency = sql`case
   else case ${findings.body} ->> 'severity' when 'error' then 3 when 'warning' then 2 else 1 end
 end`;
 
+/** An open finding keeps its place however often it recurs, or two live ones would take turns at the top. */
+const recency = sql`case when ${isOpen} then ${findings.firstAt} else ${findings.lastAt} end`;
+
 type Scope = { worktree?: string; status?: Finding["status"] };
 
 const inScope = ({ worktree, status }: Scope) =>
@@ -25,13 +28,13 @@ const inScope = ({ worktree, status }: Scope) =>
     status && eq(findings.status, status),
   );
 
-/** Open findings, the worst first, and then the others; among equals, the most recent first. */
+/** Open findings, the worst first, and then the others; among equals, the newest first. */
 export function worstFindings(db: Db, scope: Scope, limit: number, offset = 0): Finding[] {
   const query = db
     .select()
     .from(findings)
     .where(inScope(scope))
-    .orderBy(desc(urgency), desc(findings.lastAt), desc(findings.id))
+    .orderBy(desc(urgency), desc(recency), desc(findings.id))
     .limit(limit)
     .offset(offset);
   return readAll(db, query).map(toFinding);
@@ -56,7 +59,7 @@ export function findingsAbout(db: Db, involved: readonly Session[]): Finding[] {
         sql`exists (select 1 from json_each(${findings.body}, '$.sessionIds') where value in ${ids})`,
       ),
     )
-    .orderBy(desc(urgency), desc(findings.lastAt))
+    .orderBy(desc(urgency), desc(recency), desc(findings.id))
     .limit(500);
   return readAll(db, query).map(toFinding);
 }
@@ -84,7 +87,7 @@ export function listProjects(db: Db): { path: string; open: number }[] {
     .from(findings)
     .where(isOpen)
     .groupBy(findings.worktree)
-    .orderBy(desc(max(urgency)), desc(max(findings.lastAt)))
+    .orderBy(desc(max(urgency)), desc(max(recency)), findings.worktree)
     .all();
   const active = db
     .select({ path: sql<string>`${sessions.worktree}`, open: sql<number>`0` })
