@@ -171,3 +171,59 @@ test("a sessions folder that cannot be used is named", async ({ world }) => {
   expect(code).toBe(0);
   expect(stderr).toContain(`${world.env.HOOKSCOPE_SESSIONS_DIR} is a symlink`);
 });
+
+const KEY = "sk-ant-api03-0123456789abcdefghijklmnop";
+const filesWith = (folder, text) =>
+  tree(folder).filter(
+    (name) => statSync(join(folder, name)).isFile() && read(join(folder, name)).includes(text),
+  );
+
+for (const command of ["install", "uninstall", "sessions"]) {
+  test(`after ${command} no backup holds a key, not even an earlier one`, async ({ world }) => {
+    const original = `{ "env": { "GATEWAY": "${KEY}" }, "model": "opus" }`;
+    const earlier = join(world.env.HOOKSCOPE_HOME, "backups", "20260101T000000Z-1-settings.json");
+    world.write(userSettings(world), original);
+    world.write(earlier, original);
+
+    expect(await world.hookscope(command)).toMatchObject({ code: 0 });
+    expect(filesWith(world.env.HOOKSCOPE_HOME, KEY)).toEqual([]);
+    expect(read(earlier)).toBe(original.replace(KEY, "[redacted]"));
+    await world.hookscope("uninstall");
+    expect(read(userSettings(world))).toBe(original);
+  });
+}
+
+test("uninstall stores what is waiting, and leaves no raw payload", async ({ world }) => {
+  const data = world.env.HOOKSCOPE_HOME;
+  await world.install();
+  await world.play({ hook_event_name: "UserPromptSubmit", session_id: "s1", prompt: `Use ${KEY}` });
+  world.write(join(data, "spool", String(process.pid)), `{"prompt":"still being written ${KEY}`);
+  world.write(join(data, "tap", `${process.pid}.start`), `command=sleep 9\0input=${KEY}\0`);
+
+  const { code, stderr } = await world.hookscope("uninstall");
+  expect([code, stderr]).toEqual([0, expect.stringContaining("Deleted 2 unredacted files")]);
+  expect(filesWith(data, KEY)).toEqual([]);
+  const [stored] = await world.list("events", "--kind", "UserPromptSubmit");
+  expect(stored.data.prompt).toBe("Use [redacted]");
+});
+
+test("with a damaged database, uninstall says which payloads it had to delete", async ({ world }) => {
+  await world.install();
+  await world.play({ hook_event_name: "UserPromptSubmit", session_id: "s1", prompt: KEY });
+  world.write(join(world.env.HOOKSCOPE_HOME, "hookscope.db"), "no database".repeat(500));
+
+  const { code, stderr } = await world.hookscope("uninstall");
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/could not be stored.*is damaged/)]);
+  expect(filesWith(world.env.HOOKSCOPE_HOME, KEY)).toEqual([]);
+});
+
+test("a purge keeps what says what not to record, and no copy of the database", async ({ world }) => {
+  const data = world.env.HOOKSCOPE_HOME;
+  world.write(join(data, "settings.json"), '{ "metadataOnly": true }');
+  world.write(join(data, "backups", "hookscope.format-1.db"), "");
+  await world.install();
+  await world.list("sessions");
+
+  await world.hookscope("uninstall", "--purge");
+  expect(tree(data)).toEqual(["settings.json"]);
+});

@@ -42,7 +42,7 @@ function apply(places: Places, options: InstallOptions): InstallPlan {
   const what = `${plural(done.events.length, "event")}${client}, through ${done.file}`;
   say(done.changed ? `Recording ${what}.` : `Already recording ${what}. The scripts are up to date.`);
   if (done.tap || options.tap === false) say(describeTap(places));
-  if (done.backup) say(`The file as it was: ${done.backup}`);
+  if (done.backup) say(`The file as it was, less its secrets: ${done.backup}`);
   if (done.changed) say("Start a session, then run `hookscope` to open the console.");
   return done;
 }

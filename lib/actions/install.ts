@@ -19,10 +19,11 @@ import { Refusal } from "@/lib/text/refusal";
 import { isAtLeast } from "@/lib/text/version";
 import type { Places } from "./context";
 import { installCommands } from "./install-commands";
-import { backUp, knownSettingsFiles, remember } from "./install-ledger";
+import { knownSettingsFiles, remember } from "./install-ledger";
 import { installScripts, recorderOf } from "./install-scripts";
 import { installTap, planTap, switchTap, type TapOptions } from "./install-tap";
 import { noteEdition } from "./refresh-hooks";
+import { backUpSettings, redactSettingsBackups } from "./settings-backups";
 
 export { tapState } from "./install-tap";
 
@@ -57,7 +58,8 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   noteEdition(places);
   installCommands(places, plan.clientVersion);
   remember(places, plan.file, entry);
-  const backup = plan.changed ? backUp(places, settings) : null;
+  redactSettingsBackups(places.home);
+  const backup = plan.changed ? backUpSettings(places.home, settings) : null;
   if (plan.changed) replaceSettings(settings, plan.after);
   remember(places, plan.file, { ...entry, events: plan.events });
   switchTap(places, options.guard);

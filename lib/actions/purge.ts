@@ -1,0 +1,43 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { readProcess } from "@/lib/claude/processes";
+import type { HomePaths } from "@/lib/home/paths";
+import { namesMatching, removeFrom, removeIfEmpty } from "@/lib/home/remove";
+import { deleteFromTrash, listTrash } from "@/lib/home/trash";
+import { Refusal } from "@/lib/text/refusal";
+import { rawPayloads } from "./raw-payloads";
+import { settingsBackupName } from "./settings-backups";
+
+/** What the user chose not to have recorded. Without these, a reinstall would import it from the transcripts. */
+const KEPT = /^settings\.json$|^forgotten/;
+
+const DATABASE_BACKUP = /^hookscope\.format-\d+\.db(\.part)?$/;
+
+export function refuseWhileServing(home: HomePaths): void {
+  const pid = existsSync(home.console) ? Number.parseInt(readFileSync(home.console, "utf8"), 10) : 0;
+  // A console that was killed leaves its file behind, and its pid may since have gone to another program.
+  if (pid > 0 && /hookscope|next-server/.test(readProcess(pid)?.args.join(" ") ?? "")) {
+    throw new Refusal(`The console (process ${pid}) is using the data. Stop it, then try again.`);
+  }
+}
+
+/** Deletes everything that was recorded, the trash and the backups. */
+export async function purgeData(home: HomePaths): Promise<void> {
+  const { root, spool, tap, trash, backups, ...files } = home;
+  for (const item of await listTrash(home)) await deleteFromTrash(home, item);
+  removeFrom(trash, namesMatching(trash, /^[\da-f]{12}\.json$/));
+  for (const file of rawPayloads(home)) rmSync(file, { recursive: true, force: true });
+  [spool, tap].forEach(removeIfEmpty);
+  removeFrom(
+    backups,
+    [settingsBackupName, DATABASE_BACKUP].flatMap((pattern) => namesMatching(backups, pattern)),
+  );
+
+  const names = Object.values(files)
+    .map((file) => basename(file))
+    .filter((name) => !KEPT.test(name));
+  const sqliteCompanions = names.flatMap((name) =>
+    ["-wal", "-shm", "-journal", ".damaged", ".lock"].map((ending) => name + ending),
+  );
+  removeFrom(root, [...names, ...sqliteCompanions]);
+}
