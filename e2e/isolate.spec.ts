@@ -4,7 +4,7 @@ import { expect, open, test } from "./support/console";
 import { startOwner, startVictim, task } from "./support/hijack";
 import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";
 import { ownState, storyOf } from "./support/own-loop";
-import { hold } from "./support/script";
+import { bash, hold } from "./support/script";
 
 const plugins = [loopPlugin];
 
@@ -69,6 +69,30 @@ test("isolate is refused with no owner, and with no hooks", async ({ world }) =>
     const { code, stderr } = await world.hookscope("loop", "isolate", loop.id);
     expect([code, stderr, existsSync(state)]).toEqual([1, expect.stringContaining(cause), true]);
   }
+});
+
+test("isolate is not offered for an owner that began before the install", async ({ world }) => {
+  const version = "2.1.17";
+  const working = hold();
+  const owner = await world.claude({
+    version,
+    plugins,
+    prompt: startLoop(task, 3),
+    script: [bash("ls"), working],
+  });
+  await working.reached;
+  await world.install({ version });
+
+  await expect.poll(() => world.list("loops")).toMatchObject([{ owner: owner.id }]);
+  const [{ fixes }] = await world.list("findings");
+  expect(fixes).toMatchObject([
+    { action: "cancel-loop" },
+    { action: "manual", detail: expect.stringContaining("is not firing hookscope's hooks") },
+  ]);
+  expect(await world.hookscope("loop", "isolate", fixes[0].loopId)).toMatchObject({ code: 1 });
+  working.release();
+  await owner.done;
+  expect(owner.requests).toHaveLength(4);
 });
 
 test("the console's buttons release the victim once, and isolate the loop", async ({ world, page }) => {

@@ -4,8 +4,10 @@ import { sessionsById } from "@/app/_lib/sessions";
 import { LoopTable } from "@/components/loops/loop-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
+import { historyOf } from "@/db/queries/history";
 import { listLoops } from "@/db/queries/loops";
 import { consoleHost } from "@/lib/actions/console";
+import { whyNotIsolable } from "@/lib/detect/isolation";
 
 export const metadata = { title: "Loops" };
 
@@ -18,7 +20,13 @@ export default function LoopsPage() {
   const past = loops.filter(({ status }) => status !== "active");
   const latest = past.slice(0, pastLimit);
   const owners = [...active, ...latest].map(({ owner }) => owner);
-  const shared = { sessions: sessionsById(db, owners), actions: fixActions };
+  const obstacles = new Map(
+    active.flatMap((loop) => {
+      const obstacle = whyNotIsolable(historyOf(db, loop.worktree, new Date()), loop);
+      return obstacle ? [[loop.id, obstacle]] : [];
+    }),
+  );
+  const shared = { sessions: sessionsById(db, owners), obstacles, actions: fixActions };
 
   return (
     <Page title="Loops" note="Stop hooks that feed a session the same prompt again.">

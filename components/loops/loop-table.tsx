@@ -15,17 +15,19 @@ interface LoopTableProps {
   label: string;
   loops: Loop[];
   sessions: SessionsById;
+  /** Why a loop cannot be isolated, by its id. */
+  obstacles: Map<string, string>;
   actions: LoopActions;
 }
 
-export const LoopTable = ({ label, loops, sessions, actions }: LoopTableProps) => (
+export const LoopTable = ({ label, loops, sessions, obstacles, actions }: LoopTableProps) => (
   <Table
     label={label}
     rows={loops}
     keyOf={({ id }) => id}
     columns={[
       { name: "State", width: "w-25", cell: (loop) => <LoopState loop={loop} /> },
-      { name: "Loop", cell: (loop) => <LoopName loop={loop} /> },
+      { name: "Loop", cell: (loop) => <LoopName loop={loop} obstacle={obstacles.get(loop.id)} /> },
       {
         name: "Owner",
         width: "w-1/4",
@@ -63,7 +65,7 @@ export const LoopTable = ({ label, loops, sessions, actions }: LoopTableProps) =
         cell: (loop) =>
           loop.status === "active" && (
             <div className="flex justify-end gap-1.5">
-              {isUnscoped(loop) && loop.owner && loop.cue === null && (
+              {isUnscoped(loop) && !obstacles.has(loop.id) && (
                 <IsolateLoopButton loopId={loop.id} actions={actions} small>
                   Isolate
                 </IsolateLoopButton>
@@ -91,7 +93,7 @@ function LoopState({ loop }: { loop: Loop }) {
   );
 }
 
-const LoopName = ({ loop }: { loop: Loop }) => (
+const LoopName = ({ loop, obstacle }: { loop: Loop; obstacle?: string }) => (
   <div className="py-1.5">
     <div className="flex items-center gap-2">
       <span title={oneLine(loop.prompt, 1000)} className="truncate font-medium">
@@ -114,5 +116,8 @@ const LoopName = ({ loop }: { loop: Loop }) => (
     <p title={loop.path} className="truncate text-muted text-xs">
       {loop.plugin} · <code>{relativeTo(loop.folder, loop.path)}</code>
     </p>
+    {isUnscoped(loop) && obstacle && (
+      <p className="whitespace-normal text-muted text-xs">It cannot be isolated, because {obstacle}.</p>
+    )}
   </div>
 );

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, gte, inArray, lte, max, or, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, inArray, lte, max, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
@@ -6,6 +6,7 @@ import { sessions } from "@/db/schema/sessions";
 import { oncePerDb, prepareRead, readAll } from "@/db/statement";
 import type { Event, EventRow } from "@/lib/events/event";
 import type { Narrowing } from "@/lib/events/history";
+import { sources } from "@/lib/events/observation";
 import { contains } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 import { inProject } from "./sessions";
@@ -99,6 +100,15 @@ export const eventsAfter = (db: Db, id: number, filter: EventFilter, limit: numb
 const withId = oncePerDb((db) => prepareRead(db, select(db).where(eq(events.id, sql.placeholder("id")))));
 
 export const getEvent = (db: Db, id: number): Event | undefined => withId(db)({ id })[0];
+
+export const lastPayload = (db: Db, sessionId: string): EventRow | undefined =>
+  db
+    .select(rowColumns)
+    .from(events)
+    .where(and(eq(events.sessionId, sessionId), sql`${events.seenBy} & ${1 << sources.indexOf("payload")}`))
+    .orderBy(desc(events.at), desc(events.id))
+    .limit(1)
+    .get();
 
 export const lastEventId = (db: Db): number =>
   db

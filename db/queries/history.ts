@@ -4,7 +4,7 @@ import type { History, Narrowing } from "@/lib/events/history";
 import { definitionsOf } from "@/lib/events/hook";
 import { dataOf } from "@/lib/events/kinds";
 import { filesFor, latestOf, type SettingsVersion } from "@/lib/events/settings";
-import { getEvent, listEventRows, listEvents } from "./events";
+import { getEvent, lastPayload, listEventRows, listEvents } from "./events";
 import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
 import { getSession, listSessions } from "./sessions";
@@ -50,6 +50,7 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>
       listEvents(db, filter(kinds, narrowing)).items.map(typed<Kind>),
     rows: (kinds, narrowing) => listEventRows(db, filter(kinds, narrowing)).items,
+    lastPayload: (sessionId) => lastPayload(db, sessionId),
     event<Kind extends string>(kind: Kind, id: number) {
       const event = getEvent(db, id);
       return event?.kind === kind ? typed<Kind>(event) : undefined;

@@ -8,6 +8,7 @@ import { listFindings } from "@/db/queries/findings";
 import { listLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
 import { openContext } from "@/lib/actions/open";
+import { ownCommand } from "@/lib/claude/own-entries";
 import { readProcess, vantage } from "@/lib/claude/processes";
 import { createSandbox } from "./sandbox";
 
@@ -138,6 +139,13 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
     return writeAt(join(project, path), loopStateText(prompt, tick(), fields));
   }
 
+  /** As much of an install as rules and actions look for. */
+  function install() {
+    const hooks = { Stop: [{ hooks: [{ type: "command", command: ownCommand("Stop") }] }] };
+    sandbox.write(join(sandbox.claudeDir, "settings.json"), JSON.stringify({ hooks }));
+    sandbox.write(join(context.claude.scripts, "record.sh"), "");
+  }
+
   const caughtUp = (read) => async (filter?) => {
     await context.ingest.catchUp();
     return read(filter);
@@ -152,6 +160,7 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
     writeAt,
     session,
     loopFile,
+    install,
     spooled: () => readdirSync(context.home.spool),
     events: caughtUp((filter) => listEvents(context.db, filter).items),
     sessions: caughtUp((filter) => listSessions(context.db, filter).items),

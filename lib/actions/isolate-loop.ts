@@ -1,11 +1,13 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { historyOf } from "@/db/queries/history";
 import { findLoop } from "@/db/queries/loops";
 import { getSession } from "@/db/queries/sessions";
+import { withCounter } from "@/lib/claude/loop-counter";
 import { readLoopFile } from "@/lib/claude/loop-state";
 import { createOwnLoop, removeOwnLoop, startFact } from "@/lib/claude/own-loop";
 import { isSafeId } from "@/lib/claude/paths";
+import { whyNotIsolable } from "@/lib/detect/isolation";
 import type { TrashItem } from "@/lib/events/leftover";
-import { canIsolate } from "@/lib/events/loop";
-import { isOwnLoop } from "@/lib/events/own-loop";
 import { spoolFact } from "@/lib/home/spool";
 import { shortId } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
@@ -29,12 +31,10 @@ export async function isolateLoop(context: Context, id: string): Promise<Cancell
 
   const state = await readWhole(loop.path);
   if (state?.loopId !== loop.id) throw refusal(over);
-  if (isOwnLoop(loop)) throw refusal("is hookscope's own, so only its owner feels it already.");
-  if (!canIsolate(loop))
-    throw refusal(`cannot be carried on: its plugin does more than repeat a prompt. ${cancelInstead}`);
-  if (!owner || !isSafeId(owner)) throw refusal(`has no known owner to bind it to. ${cancelInstead}`);
-  if (state.damage || state.prompt === "") {
-    throw refusal(`cannot be carried on: ${state.damage ?? "it has no prompt"}. ${cancelInstead}`);
+  const obstacle = whyNotIsolable(historyOf(db, loop.worktree, new Date()), loop) ?? state.damage;
+  if (obstacle || !owner || !isSafeId(owner) || state.prompt === "") {
+    const why = obstacle ?? (state.prompt === "" ? "it has no prompt" : "it has no known owner");
+    throw refusal(`cannot be carried on, because ${why}. ${cancelInstead}`);
   }
   const project = getSession(db, owner)?.project ?? loop.folder;
   requireHooks(context, project, "keep a loop running");
@@ -59,6 +59,19 @@ export async function isolateLoop(context: Context, id: string): Promise<Cancell
   const cancellation = await keepRemoved(home, item, state.iteration);
   await context.refresh();
   return { ...cancellation, loop: findLoop(db, loop.id), summary };
+}
+
+/** Before an isolated loop's file goes back, it takes over the count of the loop that has carried it on. */
+export function catchUpWithSuccessor({ successor, path, storedAt }: TrashItem): void {
+  if (!successor) return;
+  const loop = readLoopFile(successor.path);
+  if (loop?.loopId !== successor.loopId) {
+    throw new Refusal(
+      `This loop went on as loop ${shortId(successor.loopId)}, which is no longer running, so its old state file stays in the trash. If that loop was cancelled or reaped, restore it. The old file is at ${storedAt}.`,
+    );
+  }
+  if (loop.iteration === null) return;
+  writeFileSync(storedAt, withCounter(path, readFileSync(storedAt, "utf8"), loop.iteration));
 }
 
 /** Once an isolated loop's file is back, the loop that carried it on has to go, or its owner would have two. */

@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { historyOf } from "@/db/queries/history";
 import { findSession } from "@/db/queries/sessions";
 import { isSafeId } from "@/lib/claude/paths";
-import { isImported, isOver } from "@/lib/events/session";
+import { whyOutOfReach } from "@/lib/detect/isolation";
+import { isImported, isOver, type Session } from "@/lib/events/session";
 import { releaseFile } from "@/lib/home/releases";
 import { spoolFact } from "@/lib/home/spool";
 import { shortId } from "@/lib/text/format";
@@ -26,9 +28,16 @@ export async function release(context: Context, id: string): Promise<string> {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, "");
 
-  const when = isOver(session.status) ? "its first Stop if it is resumed" : "its next Stop";
-  const summary = `Session ${shortId(session.id)} will stop at ${when}, whichever hook is holding it.`;
+  const summary = forecast(context, session);
   spoolFact(context.home, session.id, { kind: "action", data: { action: "release", summary } });
   await context.refresh();
   return summary;
+}
+
+function forecast({ db }: Context, { id, status, worktree }: Session): string {
+  const stopsAt = (when: string) =>
+    `Session ${shortId(id)} will stop at ${when}, whichever hook is holding it.`;
+  if (isOver(status)) return stopsAt("its first Stop if it is resumed");
+  const doubt = whyOutOfReach(historyOf(db, worktree ?? "", new Date()), id);
+  return doubt ? `The release is waiting, but may not be seen: ${doubt}.` : stopsAt("its next Stop");
 }

@@ -67,7 +67,7 @@ export const isStateOf = (loop: { id: string; path: string; status: string }, fi
   (file?.path === loop.path && loop.status === "active" && isOwnLoop(file) && file.damage !== null);
 
 /** Its plugin has ended the loop and left the file. */
-export const isSwitchedOff = ({ active, path }: LoopFile) => !active && !!placeOf(path)?.format.obeysActive;
+export const isSwitchedOff = ({ active, path }: LoopFile) => !active && !!formatOf(path)?.obeysActive;
 
 interface Content {
   fields: Record<string, unknown>;
@@ -127,4 +127,6 @@ function expand(folder: string, pattern: string): string[] {
     .map(({ name }) => join(folder, parent, name + rest));
 }
 
-export const isOwnLoopFile = (path: string) => placeOf(path)?.format === ownLoopFormat;
+export const formatOf = (path: string) => placeOf(path)?.format;
+
+export const isOwnLoopFile = (path: string) => formatOf(path) === ownLoopFormat;

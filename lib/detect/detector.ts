@@ -1,4 +1,4 @@
-import type { Diagnosis, Trouble } from "@/lib/events/finding";
+import type { Diagnosis, Fix, Trouble } from "@/lib/events/finding";
 import type { History } from "@/lib/events/history";
 import { unique } from "@/lib/text/group";
 
@@ -32,6 +32,9 @@ type Account = Pick<Trouble, "severity" | "summary"> &
     repeats?: readonly NonNullable<Beat["event"]>[];
   };
 
+export const buttonsFirst = (fixes: readonly Fix[]) =>
+  fixes.toSorted((a, b) => Number(a.action === "manual") - Number(b.action === "manual"));
+
 /** A finding that happened ten thousand times needs no more proof than its latest. */
 const MAX_REPEATS_CITED = 50;
 
@@ -56,7 +59,7 @@ export const detector = (
           evidence: unique(cited.map(({ id }) => id)),
           story: beats.map(({ text, event }) => ({ text, sessionId: event.sessionId, eventId: event.id })),
           // What can be done by hand may still be worth doing afterwards.
-          fixes: fixes.filter(({ action }) => open || action === "manual"),
+          fixes: buttonsFirst(fixes).filter(({ action }) => open || action === "manual"),
           count: Math.max(repeats.length, 1),
           firstAt: times[0] ?? history.now,
           lastAt: times.at(-1) ?? history.now,

@@ -30,6 +30,7 @@ describe("a hijack", () => {
     "through a state file with owner %o",
     async (owner) => {
       const story = createStory();
+      story.install();
       const a = story.session({ live: true }).prompt(START);
       const stateFile = story.loopFile(TASK, owner);
       a.blocked(TASK);

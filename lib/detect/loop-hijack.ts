@@ -5,9 +5,10 @@ import { isOver } from "@/lib/events/session";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
 import { groupBy, unique } from "@/lib/text/group";
 import { counterMove } from "./counter-move";
-import type { Detection, Detector } from "./detector";
+import { buttonsFirst, type Detection, type Detector } from "./detector";
 import { whyUnguarded } from "./guard-cover";
-import { driverOf, isolateFixes, promptOf } from "./loop-life";
+import { isolateFixes, whyOutOfReach } from "./isolation";
+import { driverOf, promptOf } from "./loop-life";
 import { type LoopRun, loopRuns } from "./loop-runs";
 import { pluginOf } from "./loop-starts";
 import { gist } from "./prompt-text";
@@ -77,7 +78,7 @@ function diagnose(
       summary,
       evidence: unique([...story.map(({ eventId }) => eventId), ...blocks.map(({ id }) => id)]),
       story,
-      fixes: open ? fixesFor(capture, held) : [],
+      fixes: open ? buttonsFirst(fixesFor(history, capture, held)) : [],
       link: linkOf(capture),
       count: blocks.length,
       firstAt: first.at,
@@ -165,7 +166,7 @@ function tell(facts: Facts, move: Step[], project?: string | null): Step[] {
   ];
 }
 
-function fixesFor({ run, owner, victim }: Capture, held: boolean): Fix[] {
+function fixesFor(history: History, { run, owner, victim }: Capture, held: boolean): Fix[] {
   const { loop } = run;
   const [a, b] = [shortId(owner), shortId(victim)];
   const release: Fix = {
@@ -174,12 +175,12 @@ function fixesFor({ run, owner, victim }: Capture, held: boolean): Fix[] {
     label: `Let ${b} stop once`,
     detail: `${b} stops at its next Stop. The loop stays as it is, and can capture it again.`,
   };
-  const ifHeld = held ? [release] : [];
+  const ifHeld = held && !whyOutOfReach(history, victim) ? [release] : [];
   if (!loop) {
     const detail = `hookscope does not know this plugin's state file. Press Esc in ${b}, then run the plugin's cancel command; that ends ${a}'s loop too.`;
     return [...ifHeld, { action: "manual", label: "Cancel the loop in its plugin", detail }];
   }
   const detail = `This ends ${a}'s loop too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
   const cancel: Fix = { action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail };
-  return [...isolateFixes(run, `Free ${b}, keep ${a} running`), cancel, ...ifHeld];
+  return [...isolateFixes(history, loop, `Free ${b}, keep ${a} running`), cancel, ...ifHeld];
 }

@@ -1,7 +1,7 @@
 import type { EventOf } from "@/lib/events/event";
 import type { Fix } from "@/lib/events/finding";
 import type { History } from "@/lib/events/history";
-import { canIsolate, type Loop } from "@/lib/events/loop";
+import type { Loop } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
 import { oneLine, relativeTo, shortId } from "@/lib/text/format";
 import { unique } from "@/lib/text/group";
@@ -86,16 +86,3 @@ export const cancelFix = ({ id }: Loop): Fix => ({
   label: "Cancel the loop",
   detail: "Its state file is kept in the trash, from where it can be restored.",
 });
-
-/** The first session that a loop blocked is too weak a guess at its owner to hand it the loop. */
-export const isolateFixes = ({ loop, owner }: LoopRun, label: string): Fix[] =>
-  loop && owner && canIsolate(loop)
-    ? [
-        {
-          action: "isolate-loop",
-          loopId: loop.id,
-          label,
-          detail: `The plugin's state file goes to the trash, and hookscope carries the loop on in ${shortId(owner)} alone.`,
-        },
-      ]
-    : [];

@@ -4,16 +4,8 @@ import type { Loop } from "@/lib/events/loop";
 import { relativeTo, shortId } from "@/lib/text/format";
 import { shellQuote } from "@/lib/text/shell";
 import { type Beat, detector } from "./detector";
-import {
-  beginning,
-  cancelFix,
-  driverOf,
-  isAstray,
-  isolateFixes,
-  lastStopOf,
-  nameOf,
-  stateFileOf,
-} from "./loop-life";
+import { isolateFixes } from "./isolation";
+import { beginning, cancelFix, driverOf, isAstray, lastStopOf, nameOf, stateFileOf } from "./loop-life";
 import { type LoopRun, loopRuns } from "./loop-runs";
 
 interface Stranding {
@@ -99,6 +91,6 @@ function leftBehind(history: History, run: LoopRun, loop: Loop, owner: string): 
   return {
     why: `its owner ran cd and stopped in ${relativeTo(loop.folder, cwd)}, from where the hook cannot find ${stateFileOf(loop)}`,
     event: stop,
-    fixes: [...isolateFixes(run, "Carry it on in any folder"), goBack],
+    fixes: [...isolateFixes(history, run.loop, "Carry it on in any folder"), goBack],
   };
 }

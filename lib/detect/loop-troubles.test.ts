@@ -35,6 +35,7 @@ const override = (session) =>
 describe("loop-unscoped", () => {
   test("offers isolate, under the plugin's real name, and resolves with a cancel", async () => {
     const story = createStory();
+    story.install();
     const a = looping(story, { session_id: "" });
     expect(await story.findings()).toMatchObject([
       { kind: "loop-unscoped", status: "open", sessionIds: [a.id], fixes: [{ action: "isolate-loop" }, {}] },
@@ -57,7 +58,11 @@ describe("loop-unscoped", () => {
     story.session();
     story.loopFile(TASK, { max_iterations: 3 });
     expect(await story.findings()).toMatchObject([
-      { kind: "loop-unscoped", evidence: [expect.any(Number)], fixes: [{ action: "cancel-loop" }] },
+      {
+        kind: "loop-unscoped",
+        evidence: [expect.any(Number)],
+        fixes: [{ action: "cancel-loop" }, { detail: expect.stringContaining("no known owner") }],
+      },
     ]);
   });
 });

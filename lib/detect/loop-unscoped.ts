@@ -2,7 +2,8 @@ import { isOwnLoop } from "@/lib/events/own-loop";
 import { shortId } from "@/lib/text/format";
 import { detector } from "./detector";
 import { coverOf } from "./guard-cover";
-import { beginning, cancelFix, driverOf, isolateFixes, lastStopOf, nameOf, stateFileOf } from "./loop-life";
+import { isolateFixes } from "./isolation";
+import { beginning, cancelFix, driverOf, lastStopOf, nameOf, stateFileOf } from "./loop-life";
 import { loopRuns } from "./loop-runs";
 
 /** A loop's state file names no owner. Once it has captured somebody, it is a hijack instead. */
@@ -31,7 +32,7 @@ export const loopUnscoped = detector("loop-unscoped", (history) =>
       summary: `${nameOf(run)} ${flaw}, ${risk}. ${cover?.gap ?? ""}`.trimEnd(),
       sessionIds: owner ? [owner] : [],
       story: [beginning(history, run)],
-      fixes: [...isolateFixes(run, `Bind it to ${shortId(owner ?? "")}`), cancelFix(loop)],
+      fixes: [...isolateFixes(history, loop, `Bind it to ${shortId(owner ?? "")}`), cancelFix(loop)],
     };
   }),
 );

@@ -54,6 +54,8 @@ export interface History {
   events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];
   /** The same without their data, which is many times cheaper. */
   rows(kinds: readonly string[], narrowing?: Narrowing): EventRow[];
+  /** The latest event of a session that came through hookscope's own hooks. */
+  lastPayload(sessionId: string): EventRow | undefined;
   /** One event that `rows` has shown to be of this kind. */
   event<Kind extends string>(kind: Kind, id: number): EventOf<Kind> | undefined;
 }

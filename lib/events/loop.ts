@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { isOwnLoop } from "./own-loop";
 
 /** What a loop's state file says. */
 export const loopStateSchema = z.object({
@@ -39,6 +38,3 @@ export interface Loop extends Omit<LoopState, "loopId"> {
   endedAt: Date | null;
   endReason: string | null;
 }
-
-/** hookscope can carry on another plugin's loop if all that its hook does is repeat the prompt. */
-export const canIsolate = (loop: Pick<Loop, "plugin" | "cue">) => !isOwnLoop(loop) && loop.cue === null;
