@@ -6,9 +6,11 @@ import { TaskList } from "@/components/tasks/task-list";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
-import { byList, listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
+import { byList, listTaskVersions } from "@/db/queries/tasks";
 import { consoleHost } from "@/lib/actions/console";
-import { notableStates } from "@/lib/events/task";
+import { configFolderOf, notableStates } from "@/lib/events/task";
+import { configDirsOf } from "@/lib/ingest/config-dirs";
+import { taskLists } from "@/lib/ingest/sources/task-lists";
 
 export const metadata = { title: "Tasks" };
 
@@ -17,13 +19,19 @@ const listsPerPage = 20;
 export default async function TasksPage(props: SearchProps) {
   const { page = 1 } = await searchOf(props);
   const { db } = consoleHost();
+  const dirs = configDirsOf(consoleHost());
+  const known = taskLists(db, dirs);
   const all = byList(listTaskVersions(db, { states: notableStates }));
-  const lists = all.slice((page - 1) * listsPerPage, page * listsPerPage).map(([list, versions]) => ({
-    list,
-    versions,
-    history: listTaskVersions(db, { list }),
-    readers: sessionsOfList(db, list).map(({ id }) => id),
-  }));
+  const lists = all.slice((page - 1) * listsPerPage, page * listsPerPage).map(([list, versions]) => {
+    const claude = dirs.pathsOf(configFolderOf(versions[0]?.path ?? ""));
+    return {
+      config: claude.config,
+      list,
+      versions,
+      history: known.versionsOf({ claude, list }),
+      readers: known.usersOf({ claude, list }).map(({ id }) => id),
+    };
+  });
   const sessions = sessionsById(
     db,
     lists.flatMap(({ readers }) => readers),
@@ -31,8 +39,8 @@ export default async function TasksPage(props: SearchProps) {
 
   return (
     <Page title="Tasks" note="Each task list, with what was overwritten and what Claude Code will not list.">
-      {lists.map((list) => (
-        <TaskList key={list.list} {...list} sessions={sessions} restore={restoreTaskAction} />
+      {lists.map(({ config, ...list }) => (
+        <TaskList key={config + list.list} {...list} sessions={sessions} restore={restoreTaskAction} />
       ))}
       {all.length === 0 && (
         <EmptyState icon={ListChecks} title="No tasks yet">

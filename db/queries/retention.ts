@@ -1,18 +1,64 @@
-import { count, eq, gte, isNotNull, lt, min, sql } from "drizzle-orm";
+import Database from "better-sqlite3";
+import { count, eq, gte, isNotNull, lt, min, or, sql } from "drizzle-orm";
+import { drizzle } from "drizzle-orm/better-sqlite3";
 import type { Db } from "@/db/open";
+import { observations } from "@/db/schema/observations";
 import { arrivals, tombstones } from "@/db/schema/retention";
 import { sessions } from "@/db/schema/sessions";
+import { oncePerDb, prepareRead } from "@/db/statement";
+import { listTombstone } from "@/lib/events/retention";
 import { IMPORTED } from "@/lib/events/session";
+import { startsWith } from "./match";
 
 export type Tombstone = typeof tombstones.$inferSelect;
 
 export const hourOf = (ms: number) => Math.floor(ms / 3_600_000);
 
-export const getTombstone = (db: Db, id: string): Tombstone | undefined =>
-  db.select().from(tombstones).where(eq(tombstones.id, id)).get();
+const findTombstone = oncePerDb((db) =>
+  prepareRead(
+    db,
+    db
+      .select()
+      .from(tombstones)
+      .where(eq(tombstones.id, sql.placeholder("id"))),
+  ),
+);
+
+export const getTombstone = (db: Db, id: string): Tombstone | undefined => findTombstone(db)({ id })[0];
 
 export const halfErased = (db: Db): Tombstone | undefined =>
   db.select().from(tombstones).where(isNotNull(tombstones.erasing)).get();
+
+/** Those of forgotten sessions and, if there is one, of the shared task lists that it may have written to. */
+export function lastingTombstones(db: Db): Tombstone[] {
+  const lasting = db
+    .select()
+    .from(tombstones)
+    .where(or(eq(tombstones.forgotten, true), startsWith(tombstones.id, listTombstone(""))))
+    .all();
+  return lasting.some(({ forgotten }) => forgotten) ? lasting : [];
+}
+
+/** The same from a database that is refused as a whole, if that table can still be read. */
+export function rescueTombstones(path: string): Tombstone[] {
+  let sqlite: Database.Database | undefined;
+  try {
+    sqlite = new Database(path, { fileMustExist: true, readonly: true, timeout: 0 });
+    return lastingTombstones(drizzle(sqlite, { casing: "snake_case" }));
+  } catch {
+    return [];
+  } finally {
+    sqlite?.close();
+  }
+}
+
+/** Those that keep out more than the database's own. */
+export function unappliedAmong<Entry extends Omit<Tombstone, "erasing">>(db: Db, entries: Entry[]): Entry[] {
+  return entries.filter(({ id, until, forgotten }) => {
+    const known = getTombstone(db, id);
+    return !known || (forgotten ? !known.forgotten : known.until < until);
+  });
+}
 
 /** Every observation with a lower `seq` was logged before this time. */
 export const seqLoggedAt = (db: Db, ms: number): number =>
@@ -27,6 +73,13 @@ export const wasLoggingBefore = (db: Db, ms: number): boolean =>
     .select()
     .from(arrivals)
     .where(lt(arrivals.hour, hourOf(ms)))
+    .get() !== undefined;
+
+export const isLogged = (db: Db, sessionId: string): boolean =>
+  db
+    .select({ seq: observations.seq })
+    .from(observations)
+    .where(eq(observations.sessionId, sessionId))
     .get() !== undefined;
 
 export const countSessions = (db: Db): number => db.select({ all: count() }).from(sessions).get()?.all ?? 0;

@@ -1,9 +1,11 @@
-import { and, asc, desc, eq, isNotNull, isNull, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, inArray, isNotNull, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
+import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
 import type { SettingsChange, SettingsVersion } from "@/lib/events/settings";
+import { within } from "./match";
 
 const { eventId, worktree, folder } = settingsVersions;
 
@@ -18,9 +20,28 @@ const versionsWhere = (db: Db, condition: SQL | undefined): SettingsVersion[] =>
     .all()
     .map(({ id, at, data }) => ({ ...(data as SettingsChange), event: { id, at, sessionId: null } }));
 
-/** Of a work tree's own files, and of those that apply to every project. */
-export const listSettingsVersions = (db: Db, tree: string) =>
-  versionsWhere(db, or(eq(worktree, tree), isNull(folder)));
+/** The config dirs that say something about hooks. */
+export const configsWithSettings = (db: Db): string[] =>
+  db
+    .selectDistinct({ worktree })
+    .from(settingsVersions)
+    .where(isNull(folder))
+    .all()
+    .map((row) => row.worktree);
+
+/** Of a work tree's own files, and of those that the config dirs of its sessions lay down for every project. */
+export function listSettingsVersions(db: Db, tree: string): SettingsVersion[] {
+  const configs = configsWithSettings(db);
+  const isUsed = (config: string) =>
+    db
+      .select({ id: sessions.id })
+      .from(sessions)
+      .where(and(eq(sessions.worktree, tree), within(sessions.transcript, config)))
+      .get();
+  const used = configs.length > 1 ? configs.filter((config) => config === tree || isUsed(config)) : [];
+  const common = and(isNull(folder), used.length > 0 ? inArray(worktree, used) : undefined);
+  return versionsWhere(db, or(eq(worktree, tree), common));
+}
 
 /** Of one project's own files or, for null, of those that `config` lays down for every project. */
 export const settingsVersionsIn = (db: Db, project: string | null, config: string) =>
@@ -33,6 +54,16 @@ export const foldersWithSettings = (db: Db) =>
     .from(settingsVersions)
     .where(isNotNull(folder))
     .all();
+
+/** Every settings file that our hooks were ever put into. */
+export const installedFiles = (db: Db): string[] =>
+  db
+    .selectDistinct({ path: sql<string>`${observations.data} ->> 'path'` })
+    .from(events)
+    .innerJoin(observations, eq(observations.seq, events.observation))
+    .where(and(eq(events.kind, "action"), sql`${observations.data} ->> 'action' = 'install'`))
+    .all()
+    .flatMap(({ path }) => path ?? []);
 
 /** Whether our hooks were last put into this file, or taken out of it. */
 export function lastInstallAction(db: Db, file: string): string | undefined {

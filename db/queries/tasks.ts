@@ -2,7 +2,7 @@ import { and, desc, eq, inArray, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { sessions } from "@/db/schema/sessions";
 import { taskVersions } from "@/db/schema/tasks";
-import { presentStates, type TaskVersion } from "@/lib/events/task";
+import { configFolderOf, presentStates, type TaskVersion } from "@/lib/events/task";
 import { groupBy } from "@/lib/text/group";
 import { compareNaturally } from "@/lib/text/version";
 import { onlyMatch, startsWith } from "./match";
@@ -59,16 +59,26 @@ export function findTaskVersion(db: Db, id: string): TaskVersion {
 /** For each list that is believed to have files, which versions they hold. */
 export const presentVersions = (db: Db, lists?: readonly string[]) =>
   db
-    .select({ list: taskVersions.list, id: taskVersions.id })
+    .select({
+      list: taskVersions.list,
+      id: taskVersions.id,
+      path: taskVersions.path,
+      sessionId: taskVersions.sessionId,
+    })
     .from(taskVersions)
     .where(and(inArray(taskVersions.state, presentStates), lists && inArray(taskVersions.list, lists)))
     .orderBy(taskVersions.id)
     .all();
 
-/** The sessions that use a list, the most recently active first. */
+/** The sessions that use a list of this name, in whatever config dir, the most recently active first. */
 export const sessionsOfList = (db: Db, list: string) =>
   db
-    .select({ id: sessions.id, worktree: sessions.worktree, clientVersion: sessions.clientVersion })
+    .select({
+      id: sessions.id,
+      worktree: sessions.worktree,
+      clientVersion: sessions.clientVersion,
+      transcript: sessions.transcript,
+    })
     .from(sessions)
     .where(or(eq(sessions.taskList, list), eq(sessions.id, list)))
     .orderBy(desc(sessions.lastEventAt))
@@ -76,8 +86,9 @@ export const sessionsOfList = (db: Db, list: string) =>
 
 /** List by list, the one written to last first; in a list, by task id, the newest version first. */
 export function byList(oldestFirst: readonly TaskVersion[]): [string, TaskVersion[]][] {
-  return [...groupBy(oldestFirst.toReversed(), ({ list }) => list)].map(([list, versions]) => [
-    list,
+  const lists = groupBy(oldestFirst.toReversed(), ({ list, path }) => `${configFolderOf(path)}/${list}`);
+  return Array.from(lists.values(), (versions) => [
+    versions[0].list,
     versions.toSorted((a, b) => compareNaturally(a.taskId, b.taskId)),
   ]);
 }

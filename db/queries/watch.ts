@@ -33,6 +33,13 @@ export const sessionsToWatch = watch((db, which) => {
     .where(which);
 });
 
+export const getSessionPlace = (db: Db, id: string) =>
+  db
+    .select({ id: sessions.id, transcript: sessions.transcript })
+    .from(sessions)
+    .where(eq(sessions.id, id))
+    .get();
+
 export const projectsToWatch = watch((db, which) =>
   db.selectDistinct({ project: sessions.project }).from(sessions).where(which),
 );

@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNotNull, lte, max, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
-import { getTombstone, type Tombstone } from "@/db/queries/retention";
+import { getTombstone, halfErased, type Tombstone } from "@/db/queries/retention";
 import { cursors } from "@/db/schema/cursors";
 import { dismissals } from "@/db/schema/dismissals";
 import { events } from "@/db/schema/events";
@@ -47,8 +47,13 @@ export function bury(db: Db, id: string, { forgotten }: { forgotten: boolean }):
   db.update(cursors).set({ memory: {} }).where(isIts).run();
 }
 
+/** Completes every removal that has begun. Yields after each short step. */
+export function* erasures(db: Db): Generator<void> {
+  for (let tombstone = halfErased(db); tombstone; tombstone = halfErased(db)) yield eraseSome(db, tombstone);
+}
+
 /** Removes some of a buried session's observations and events. The step that finds none completes its tombstone. */
-export function eraseSome(db: Db, tombstone: Tombstone): void {
+function eraseSome(db: Db, tombstone: Tombstone): void {
   const { id, erasing } = tombstone;
   const logged = seqsWhere(
     db,

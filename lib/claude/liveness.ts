@@ -6,7 +6,15 @@ import type { SessionStatus } from "@/lib/events/session";
 import { parseJson } from "@/lib/text/json";
 import { entriesOf, textOf } from "./files";
 import { type ClaudePaths, claudePaths, isUuid } from "./paths";
-import { environmentOf, type RunningProcess, readProcess, runningClients, vantage } from "./processes";
+import {
+  environmentOf,
+  isInSight,
+  isOwnPidDomain,
+  type RunningProcess,
+  readProcess,
+  runningClients,
+  vantage,
+} from "./processes";
 
 export interface SessionFacts {
   id: string;
@@ -60,18 +68,25 @@ const registrationSchema = z.object({
   pidDomain: loose(z.string()),
 });
 
-/** `recorded` says whether hookscope's own hooks have seen which session a process holds. */
-export function surveyClients(claude: ClaudePaths, recorded = (_: RunningProcess) => false): Survey {
-  const here = vantage();
-  const registrations = entriesOf(claude.registry)
+const registrationsIn = ({ registry }: ClaudePaths) =>
+  entriesOf(registry)
     .filter(({ name }) => /^\d+\.json$/.test(name))
     .flatMap(
       ({ name }) =>
-        registrationSchema.safeParse(parseJson(textOf(join(claude.registry, name)) ?? "").value).data ?? [],
+        registrationSchema.safeParse(parseJson(textOf(join(registry, name)) ?? "").value).data ?? [],
     );
 
+/** The clients of one config dir or several. `recorded` says whether our hooks have seen what a process holds. */
+export function surveyClients(
+  claude: ClaudePaths | readonly ClaudePaths[],
+  recorded = (_: RunningProcess) => false,
+): Survey {
+  const here = vantage();
+  const dirs = [claude].flat();
+  const registrations = dirs.flatMap(registrationsIn);
+
   const isElsewhere = ({ pidDomain }: z.infer<typeof registrationSchema>) =>
-    pidDomain !== undefined && !pidDomain.endsWith(here.namespace);
+    pidDomain !== undefined && !isOwnPidDomain(pidDomain, here);
   const registered = registrations.flatMap((registration) => {
     const { pid, sessionId, procStart } = registration;
     const process = isElsewhere(registration) ? undefined : readProcess(pid);
@@ -87,20 +102,21 @@ export function surveyClients(claude: ClaudePaths, recorded = (_: RunningProcess
     unidentified: () =>
       (unidentified ??= runningClients().filter(
         (client) =>
-          !registered.some(({ pid }) => pid === client.pid) &&
-          !recorded(client) &&
-          sharesFiles(client, claude),
+          !registered.some(({ pid }) => pid === client.pid) && !recorded(client) && sharesFiles(client, dirs),
       )),
-    see({ pid, start, host, namespace }) {
-      if (host !== here.host || namespace !== here.namespace) return "out of sight";
+    see({ pid, start, ...there }) {
+      if (!isInSight(there, here)) return "out of sight";
       return readProcess(pid)?.start === start ? "running" : "gone";
     },
   };
 }
 
 /** A client with other settings and other session folders can hold none of these sessions. */
-function sharesFiles({ pid }: RunningProcess, ours: ClaudePaths): boolean {
+function sharesFiles({ pid }: RunningProcess, dirs: readonly ClaudePaths[]): boolean {
   const env = environmentOf(pid);
   const theirs = env && claudePaths(env);
-  return !theirs || theirs.config === ours.config || theirs.sessionFolders === ours.sessionFolders;
+  return (
+    !theirs ||
+    dirs.some((ours) => theirs.config === ours.config || theirs.sessionFolders === ours.sessionFolders)
+  );
 }

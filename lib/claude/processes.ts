@@ -1,7 +1,8 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import type { ProcessIdentity } from "@/lib/events/kinds";
+import { statOf } from "./files";
 import type { Env } from "./paths";
 
 export interface RunningProcess {
@@ -12,17 +13,44 @@ export interface RunningProcess {
   args: string[];
 }
 
-/** The processes that we can see are those of one host and one pid namespace. */
-export function vantage(): Pick<ProcessIdentity, "host" | "namespace"> {
-  return { host: hostname(), namespace: onLinux ? readlinkSync("/proc/self/ns/pid") : "" };
+type Vantage = Pick<ProcessIdentity, "host" | "namespace">;
+
+const isLinux = () => process.platform === "linux";
+
+let hardwareId: string | undefined;
+
+/** The processes that we can see are those of one host and one pid namespace. A Mac is one such namespace. */
+export function vantage(): Vantage {
+  if (isLinux()) return { host: hostname(), namespace: readlinkSync("/proc/self/ns/pid") };
+  hardwareId ??= askHardwareId();
+  return { host: hostname(), namespace: hardwareId };
 }
 
+/** Empty where the system does not tell. */
+function askHardwareId(): string {
+  const { stdout } = spawnSync("/usr/sbin/ioreg", ["-rd1", "-c", "IOPlatformExpertDevice"]);
+  return /"IOPlatformUUID" = "([\w-]+)"/.exec(String(stdout))?.[1] ?? "";
+}
+
+/**
+ * Whether a process that was recorded there would be seen from here. A Mac takes its host name from whichever
+ * network it is on, so the name tells nothing. A record of a Mac with no id is taken to be of this one.
+ */
+export const isInSight = (there: Vantage, here: Vantage): boolean =>
+  isLinux()
+    ? there.host === here.host && there.namespace === here.namespace
+    : there.namespace === here.namespace || there.namespace === "";
+
+/** The same for the `pidDomain` of a client's registration: its platform and, on Linux, its pid namespace. */
+export const isOwnPidDomain = (pidDomain: string, here: Vantage): boolean =>
+  isLinux() ? pidDomain.endsWith(here.namespace) : /^(darwin|macos|$)/.test(pidDomain);
+
 export const readProcess = (pid: number): RunningProcess | undefined =>
-  onLinux ? fromProc(pid) : fromPs("-p", String(pid))[0];
+  isLinux() ? fromProc(pid) : fromPs("-p", String(pid))[0];
 
 /** This user's running Claude Code clients. */
 export function runningClients(): RunningProcess[] {
-  if (!onLinux) return fromPs("-U", String(process.getuid?.())).filter(isClient);
+  if (!isLinux()) return fromPs("-U", String(process.getuid?.())).filter(isClient);
   return readdirSync("/proc")
     .map(Number)
     .filter((pid) => pid > 0 && isClient({ args: argsOf(pid) }))
@@ -55,8 +83,6 @@ function isClient({ args: [program = "", ...rest] }: Pick<RunningProcess, "args"
   const script = interpreter.test(program) ? rest.find((arg) => !arg.startsWith("-")) : program;
   return clientProgram.test(script ?? "");
 }
-
-const onLinux = process.platform === "linux";
 
 /** Linux counts a process's start in hundredths of a second since boot, on every architecture in use. */
 const MS_PER_TICK = 10;
@@ -107,6 +133,29 @@ export function parsePs(output: Buffer | string): RunningProcess[] {
     pid: Number(pid),
     start: start.replace(/ +/g, " "),
     startedAt: new Date(`${start} UTC`),
-    args: command.split(" "),
+    args: splitCommand(command),
   }));
+}
+
+/** `ps` joins arguments with spaces, which the path of a client, its interpreter or its script may also have. */
+function splitCommand(command: string): string[] {
+  const words = command.split(" ");
+  if (!command.includes("claude")) return words;
+  const [program = "", ...rest] = joinPath(words);
+  if (!interpreter.test(program)) return [program, ...rest];
+  const script = Math.max(
+    0,
+    rest.findIndex((word) => !word.startsWith("-")),
+  );
+  return [program, ...rest.slice(0, script), ...joinPath(rest.slice(script))];
+}
+
+/** Joins the first words where they spell such a path. It need not exist: an upgrade removes a running client. */
+function joinPath(words: readonly string[]): string[] {
+  for (let count = 1; count <= words.length; count++) {
+    const path = words.slice(0, count).join(" ");
+    if (clientProgram.test(path) || interpreter.test(path)) return [path, ...words.slice(count)];
+    if (!path.includes("/") || words[count]?.startsWith("/") || statOf(path)?.isFile()) break;
+  }
+  return [...words];
 }

@@ -35,6 +35,10 @@ export function homePaths(env: Env) {
     backups: join(root, "backups"),
     token: join(root, "token"),
     settings: join(root, "settings.json"),
+    /** The sessions that no database may take in again. */
+    forgotten: join(root, "forgotten.jsonl"),
+    /** Each `CLAUDE_CONFIG_DIR` that is recorded here. */
+    configDirs: join(root, "config-dirs.jsonl"),
     /** `<pid> <port> <start>` of the running console, in a form that `sh` can read without a process. */
     console: join(root, "console.pid"),
   };

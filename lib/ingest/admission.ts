@@ -42,7 +42,12 @@ export function createAdmission(db: Db, home: HomePaths) {
 
     admits(seen: Observation): boolean {
       if (seen.sessionId !== null && isBuried(seen.sessionId, seen)) return false;
-      if (isAboutTaskFile(seen)) return !isBuried(listTombstone(String(seen.data.list)), seen);
+      if (isAboutTaskFile(seen)) {
+        const list = String(seen.data.list);
+        // A write that names its session is that session's, however old it is.
+        const isOwned = seen.data.writerSessionId !== undefined;
+        return isOwned || !(rules.isForgotten(list) || isBuried(listTombstone(list), seen));
+      }
       // A finding is all sentences, and they quote what was said.
       return seen.kind !== "note.imported-finding" || !isMetadataOnly();
     },

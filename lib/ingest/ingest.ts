@@ -1,12 +1,15 @@
 import type { Db } from "@/db/open";
 import { busyWorktrees, foldersToWatch, sessionsToWatch, unsettledWorktrees } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
+import { configErasure } from "@/db/writes/erase-config";
 import { markStale, staleWorktrees } from "@/db/writes/stale";
 import type { ClaudePaths, Env } from "@/lib/claude/paths";
 import { allTranscripts, transcriptsOf } from "@/lib/claude/transcript/files";
 import { locate } from "@/lib/claude/worktree";
 import type { ImportProgress } from "@/lib/events/progress";
 import type { HomePaths } from "@/lib/home/paths";
+import { unique } from "@/lib/text/group";
+import { configDirsOf } from "./config-dirs";
 import { findingsUpdater } from "./findings";
 import { openJournal } from "./journal";
 import { type Reader, readHere } from "./reading/readers";
@@ -42,19 +45,25 @@ export type Ingest = ReturnType<typeof createIngest>;
 
 /** Brings every source into the log, at three depths. Any number of processes may do so at once. */
 export function createIngest({ db, env, home, claude }: Sources, readBacklog: Reader = readHere) {
-  const inferences = [taskCalls(db, claude), clears(db)];
+  const dirs = configDirsOf({ env, home, claude });
+  const inferences = [taskCalls(db, dirs), clears(db)];
   const journal = openJournal(db, home, env.HOME, (seen, session) =>
     inferences.flatMap((infer) => infer(seen, session)),
   );
-  const tasks = taskSource(db, claude, env);
-  const scanSettings = settingsSource(db, claude, env);
+  const tasks = taskSource(db, dirs, env);
+  const scanSettings = settingsSource(db, dirs, env);
   const updateFindings = findingsUpdater(journal, db, home);
   const cursors = cursorStore(db);
-  const readSpool = spoolSource(journal, home, readBacklog, tasks.takeLook);
+  const drainSpool = spoolSource(journal, home, readBacklog, tasks.takeLook);
   const readTranscripts = transcriptSource(journal, cursors, home, readBacklog);
   const unscanned = new Set<string>();
   let lastScan = { at: Number.NEGATIVE_INFINITY, took: 0 };
   const dueAt = { busy: 0, dormant: 0 };
+
+  async function readSpool(): Promise<void> {
+    await retention.keepForgotten();
+    await drainSpool();
+  }
 
   /** The spool, then the transcripts of whoever is live or has just been heard from. */
   async function readRecent(changed: readonly string[] = []): Promise<string[]> {
@@ -79,7 +88,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     extraFolders: readonly string[] = [],
     paced = false,
   ): Promise<void> {
-    await scanProcesses(journal, db, claude, only);
+    await scanProcesses(journal, db, dirs, only);
     await journal.write((batch) => {
       const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
       scanLoops(batch, db, [...extra, ...foldersToWatch(db, only)]);
@@ -87,9 +96,9 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
       else if (paced && takeTurn("busy")) markStale(db, busyWorktrees(db));
     });
     await tasks.scan(journal, only);
-    await scanEnv(journal, { db, claude, cursors }, only);
+    await scanEnv(journal, { db, dirs, cursors }, only);
     await scanSettings(journal, only, extraFolders);
-    if (!only) await journal.write((batch) => scanHookScripts(batch, db, claude, env));
+    if (!only) await journal.write((batch) => scanHookScripts(batch, db, dirs.all(), env));
     await updateFindings({ paced });
   }
 
@@ -98,7 +107,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await scan();
   }
 
-  const retention = retentionOf(journal, db, home, refresh);
+  const retention = retentionOf(journal, db, home, { rescan: refresh, updateFindings });
 
   return {
     /** The spool alone. Follow it with a `poll`, for no other process will hear of the sessions that were in it. */
@@ -143,10 +152,21 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
       journal.takeTouched();
     },
 
-    importIncident: (path: string) => importIncident(journal, db, path),
+    async importIncident(path: string) {
+      await retention.keepForgotten();
+      return importIncident(journal, db, path);
+    },
+
+    /** Takes out all that came from our own config dir. Nothing may scan afterwards, or it would come back. */
+    async eraseOwnHistory(sessionIds: readonly string[]): Promise<void> {
+      const configs = unique([claude.config, ...dirs.listed().filter(dirs.isOwn)]);
+      await retention.erase(configErasure(db, configs, sessionIds));
+      await journal.alone(dirs.withdraw);
+    },
 
     /** Makes every projection again from the log. */
     async rebuild(): Promise<void> {
+      await retention.keepForgotten();
       await retention.finish();
       await journal.replay();
       await scan();

@@ -3,11 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LOCK_POLL_MS } from "@/db/lock";
 import type { Db } from "@/db/open";
 import {
-  halfErased,
+  isLogged,
+  lastingTombstones,
   type Spare,
   seqLoggedAt,
   spareSessionless,
   spareSessions,
+  type Tombstone,
   usedBytes,
   wasLoggingBefore,
 } from "@/db/queries/retention";
@@ -18,21 +20,29 @@ import {
   truncateWal,
   zeroWhatIsDeleted,
 } from "@/db/writes/compact";
-import { bury, eraseObservations, eraseOldDismissals, eraseSome, STEP } from "@/db/writes/erase";
+import { bury, eraseObservations, eraseOldDismissals, erasures, STEP } from "@/db/writes/erase";
 import { markAllStale } from "@/db/writes/stale";
+import { saveTombstone } from "@/db/writes/tombstones";
 import { statOf } from "@/lib/claude/files";
 import type { Retention } from "@/lib/events/retention";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import { Refusal } from "@/lib/text/refusal";
+import { listForgotten, unappliedTombstones } from "./forgotten";
 import type { Journal } from "./journal";
 
 const DAY_MS = 86_400_000;
 /** Each pruning writes the search index anew. */
 const PRUNE_EVERY_MS = 6 * 3_600_000;
 
-/** Takes sessions out of the log. `rescan` brings statuses and findings up to date. */
-export function retentionOf(journal: Journal, db: Db, home: HomePaths, rescan: () => Promise<void>) {
+interface Updates {
+  /** Brings statuses and findings up to date. */
+  rescan(): Promise<void>;
+  updateFindings(): Promise<void>;
+}
+
+/** Takes things out of the log. */
+export function retentionOf(journal: Journal, db: Db, home: HomePaths, { rescan, updateFindings }: Updates) {
   /** In short transactions, between which others get the lock. */
   async function perform(steps: Iterator<void>): Promise<void> {
     for (let done = false; !done; await sleep(2 * LOCK_POLL_MS)) {
@@ -43,7 +53,25 @@ export function retentionOf(journal: Journal, db: Db, home: HomePaths, rescan: (
     }
   }
 
+  /** So that no trace stays in the files. False when a reader kept some there. */
+  async function erase(steps: Iterator<void>, update = updateFindings): Promise<boolean> {
+    zeroWhatIsDeleted(db, true);
+    try {
+      await perform(steps);
+      await update();
+      await perform(compactSearch(db));
+      await journal.alone(() => rewriteFile(db));
+    } finally {
+      zeroWhatIsDeleted(db, false);
+    }
+    return journal.alone(() => truncateWal(db));
+  }
+
+  let isListed = false;
+
   return {
+    erase,
+
     /** Completes a removal that was killed halfway. */
     finish: () => perform(erasures(db)),
 
@@ -67,26 +95,39 @@ export function retentionOf(journal: Journal, db: Db, home: HomePaths, rescan: (
     },
 
     async forget(sessionId: string): Promise<void> {
-      zeroWhatIsDeleted(db, true);
-      try {
-        await journal.write(() => bury(db, sessionId, { forgotten: true }));
-        await perform(erasures(db));
-        await rescan();
-        await perform(compactSearch(db));
-        await journal.alone(() => rewriteFile(db));
-      } finally {
-        zeroWhatIsDeleted(db, false);
-      }
-      if (await journal.alone(() => truncateWal(db))) return;
+      if (await erase(forgetting(db, home, sessionId), rescan)) return;
       throw new Refusal(
         `The session is forgotten, but a program is reading the database, so its text is still in the files. Close that, then run \`hookscope forget ${sessionId}\`.`,
       );
     },
+
+    /** Makes the database and the list of forgotten sessions agree. Either may be the older. */
+    async keepForgotten(): Promise<void> {
+      if (!isListed && lastingTombstones(db).length > 0) await journal.write(() => listForgotten(db, home));
+      isListed = true;
+      const unapplied = unappliedTombstones(db, home);
+      if (unapplied.length === 0) return;
+      const steps = applying(db, unapplied);
+      if (unapplied.some(({ id }) => isLogged(db, id))) await erase(steps);
+      else await perform(steps);
+    },
   };
 }
 
-function* erasures(db: Db): Generator<void> {
-  for (let tombstone = halfErased(db); tombstone; tombstone = halfErased(db)) yield eraseSome(db, tombstone);
+function* forgetting(db: Db, home: HomePaths, sessionId: string): Generator<void> {
+  bury(db, sessionId, { forgotten: true });
+  listForgotten(db, home);
+  yield* erasures(db);
+  // Erasing its tasks has moved the tombstones of their lists.
+  listForgotten(db, home);
+}
+
+function* applying(db: Db, entries: readonly Omit<Tombstone, "erasing">[]): Generator<void> {
+  for (const entry of entries) {
+    saveTombstone(db, { ...entry, erasing: null });
+    if (entry.forgotten) bury(db, entry.id, { forgotten: true });
+  }
+  yield* erasures(db);
 }
 
 function* prunings(db: Db, { days, gigabytes }: Retention, tally: { removals: number }): Generator<void> {

@@ -37,6 +37,8 @@ export function taskEntries(claude: ClaudePaths, list: string): TaskEntry[] {
 
 /** A list as it stood at one moment. Times are in milliseconds, since a hook sends this as JSON. */
 export interface Look {
+  /** The config dir that has the list. Hooks that are not yet up to date leave it out. */
+  config?: string;
   list: string;
   at: number;
   /** `text` is null for a file that is there, but has nothing to tell yet. */
@@ -51,7 +53,7 @@ export function lookAt(claude: ClaudePaths, list: string): Look {
     const isMidWrite = statOf(path)?.mtimeMs !== stats.mtimeMs || (text === "" && isLocked(path));
     return { path, modifiedAt: Math.floor(stats.mtimeMs), text: isMidWrite ? null : text };
   });
-  return { list, at, files };
+  return { config: claude.config, list, at, files };
 }
 
 /** TaskCreate locks the list, and TaskUpdate the file. */

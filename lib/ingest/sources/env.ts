@@ -5,11 +5,12 @@ import type { CursorStore } from "@/db/writes/cursors";
 import { readExports } from "@/lib/claude/env-exports";
 import { envFilesIn } from "@/lib/claude/env-file";
 import { entriesOf, statOf, textOf } from "@/lib/claude/files";
-import { type ClaudePaths, isSafeId } from "@/lib/claude/paths";
+import { isSafeId } from "@/lib/claude/paths";
 import type { EnvFileState } from "@/lib/events/env";
 import type { OwnFact } from "@/lib/events/kinds";
 import { isOver } from "@/lib/events/session";
 import { snapshotPosition } from "@/lib/events/snapshot";
+import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { exportKey } from "@/lib/ingest/projections/identity";
 import { redact } from "@/lib/ingest/redact";
@@ -31,12 +32,16 @@ interface EnvFolder {
 /** Logs what hooks have exported in these sessions and the live ones, or in all. */
 export async function scanEnv(
   journal: Journal,
-  { db, claude, cursors }: { db: Db; claude: ClaudePaths; cursors: CursorStore },
+  { db, dirs, cursors }: { db: Db; dirs: ConfigDirs; cursors: CursorStore },
   only?: readonly string[],
 ): Promise<void> {
-  const present = only ? undefined : new Set(entriesOf(claude.sessionEnv).map(({ name }) => name));
-  const queue = sessionsToWatch(db, only).flatMap(({ id, status, lastEventAt }) => {
+  const present = only
+    ? undefined
+    : new Set(dirs.all().flatMap(({ sessionEnv }) => entriesOf(sessionEnv).map(({ name }) => name)));
+  const queue = sessionsToWatch(db, only).flatMap(({ id, transcript, status, lastEventAt }) => {
     if (!isSafeId(id) || (isOver(status) && present?.has(id) === false)) return [];
+    const claude = dirs.of({ id, transcript });
+    if (!dirs.isInSight(claude.config)) return [];
     const path = join(claude.sessionEnv, id);
     const read = cursors.peek(path);
     if (read && isOver(status) && read.offset - lastEventAt.getTime() > SETTLED_MS) return [];

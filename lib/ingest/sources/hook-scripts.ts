@@ -20,12 +20,12 @@ const startProblems: HookProblem["code"][] = [
 ];
 
 /** Logs each change to the scripts of the hooks that have lately gone wrong. */
-export function scanHookScripts(batch: Batch, db: Db, claude: ClaudePaths, env: Env): void {
+export function scanHookScripts(batch: Batch, db: Db, dirs: readonly ClaudePaths[], env: Env): void {
   const suspects = listSuspects(db, new Date(Date.now() - HOOK_MEMORY_MS));
   for (const [worktree, inWorktree] of groupBy(suspects, ({ worktree }) => worktree)) {
     const seen = new Map<string, HookScript>();
     for (const [project, ran] of groupBy(inWorktree, ({ project }) => project)) {
-      const { hooks } = inventoryHooks(claude, project);
+      const hooks = dirs.flatMap((claude) => inventoryHooks(claude, project).hooks);
       for (const hook of ran.flatMap((one) => definitionsBehind(one, hooks))) {
         const script = lookAt(hook, worktree, { project, home: env.HOME });
         const key = hook.event + nameOfHook(hook);

@@ -4,6 +4,7 @@ import { setStatus } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
 import { type Survey, statusOf, surveyClients } from "@/lib/claude/liveness";
 import type { ClaudePaths } from "@/lib/claude/paths";
+import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Journal } from "@/lib/ingest/journal";
 import { groupBy } from "@/lib/text/group";
 import { noteHolders, rivalsOf } from "./holders";
@@ -11,13 +12,14 @@ import { noteHolders, rivalsOf } from "./holders";
 /** The client writes its last rows just after SessionEnd. Anything later means that it was resumed. */
 const LAST_WORDS_MS = 5000;
 
-export const surveyWith = (db: Db, claude: ClaudePaths): Survey =>
+export const surveyWith = (db: Db, claude: ClaudePaths | readonly ClaudePaths[]): Survey =>
   surveyClients(claude, (client) => holdsAnySession(db, client));
 
 /** Brings the status of sessions up to date: of these and the live ones, or of all. */
-export async function scanProcesses(journal: Journal, db: Db, claude: ClaudePaths, only?: readonly string[]) {
+export async function scanProcesses(journal: Journal, db: Db, dirs: ConfigDirs, only?: readonly string[]) {
   await journal.write((batch) => {
-    const survey = surveyWith(db, claude);
+    dirs.remember(sessionsToWatch(db, only));
+    const survey = surveyWith(db, dirs.all());
     const ids = only && [...only, ...survey.registered.map(({ sessionId }) => sessionId)];
     const recorded = processesToWatch(db, ids);
     const held = groupBy(recorded, ({ sessionId }) => sessionId);

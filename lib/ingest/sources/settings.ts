@@ -12,17 +12,25 @@ import type { ClaudePaths, Env } from "@/lib/claude/paths";
 import { settingsFile } from "@/lib/claude/settings";
 import { hasTap } from "@/lib/claude/shell-prefix";
 import { locate } from "@/lib/claude/worktree";
-import type { HookFile } from "@/lib/events/hook";
+import type { HookFile, HookOrigin } from "@/lib/events/hook";
 import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/lib/events/settings";
+import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { redact } from "@/lib/ingest/redact";
 import { unique } from "@/lib/text/group";
 
-/** A project's folder, or null for what applies to every project. */
-type Place = string | null;
+/** A project's folder or, with null, what one config dir lays down for every project. */
+interface Place {
+  folder: string | null;
+  /** The config dirs that have a say there. */
+  dirs: ClaudePaths[];
+}
+
 type State = Omit<SettingsChange, "seenAt">;
 
+/** What one config dir has installed. */
 interface Install {
+  claude: ClaudePaths;
   ledger: Ledger;
   plugins: Plugin[];
   missing: string[];
@@ -31,24 +39,53 @@ interface Install {
 /** File times are coarse: a file this fresh could change again and keep its stamp. */
 const FRESH_MS = 50;
 
-/** Logs each change to what settings and plugins say about hooks. While nothing changes, it only stats. */
-export function settingsSource(db: Db, claude: ClaudePaths, env: Env) {
-  const looks = new Map<Place, { files: string[]; stamp: string }>();
-  const settingsOf = (place: Place) =>
-    place === null ? commonSettings(claude) : projectSettings(claude, place);
+const keyOfPlace = ({ folder, dirs }: Place) => JSON.stringify([folder, ...dirs.map(({ config }) => config)]);
 
-  function placesToScan(only: readonly string[] | undefined, folders: readonly string[]): Place[] {
+function settingsOf({ folder, dirs }: Place): HookOrigin[] {
+  const [first = [], ...others] = dirs.map((claude) =>
+    folder === null ? commonSettings(claude) : projectSettings(claude, folder),
+  );
+  return first.filter(({ file }) => others.every((origins) => origins.some((one) => one.file === file)));
+}
+
+const installOf = (claude: ClaudePaths): Install => ({
+  claude,
+  ledger: readLedger({ claude }),
+  plugins: installedPlugins(claude),
+  missing: missingScripts(claude),
+});
+
+/** The config dir that put our hooks in a file. Without a ledger, their command still names its scripts. */
+const installerOf = ({ file, hooks }: HookFile, installs: readonly Install[]) =>
+  installs.find(({ ledger }) => ledger[file]) ??
+  installs.find(({ claude }) =>
+    hooks.some(({ ours, command }) => ours && command?.includes(claude.scripts)),
+  ) ??
+  installs[0];
+
+/** Logs each change to what settings and plugins say about hooks. While nothing changes, it only stats. */
+export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
+  const looks = new Map<string, { files: string[]; stamp: string }>();
+
+  function projectsToScan(
+    dirs: ClaudePaths[],
+    only: readonly string[] | undefined,
+    folders: readonly string[],
+  ) {
     const projects = projectsToWatch(db, only).flatMap(({ project }) => project ?? []);
+    if (only) return projects;
     const asked = folders.flatMap((folder) => [folder, locate(folder, env.HOME).worktree]);
-    if (only) return unique([null, ...projects]);
-    const installedIn = Object.keys(readLedger({ claude }))
-      .filter((file) => file !== settingsFile(claude, "user", ""))
-      .map((file) => dirname(dirname(file)));
+    const installedIn = dirs.flatMap((claude) =>
+      Object.keys(readLedger({ claude }))
+        .filter((file) => file !== settingsFile(claude, "user", ""))
+        .map((file) => dirname(dirname(file))),
+    );
     const logged = foldersWithSettings(db).map(({ folder }) => folder);
-    return unique([null, ...projects, ...asked, ...installedIn, ...logged]);
+    return unique([...projects, ...asked, ...installedIn, ...logged]);
   }
 
-  function installState({ file, hooks }: HookFile, { ledger, missing }: Install, before?: SettingsVersion) {
+  function installState({ file, hooks }: HookFile, install: Install, before?: SettingsVersion) {
+    const { claude, ledger, missing } = install;
     const own = unique(hooks.flatMap(({ ours, event }) => (ours ? event : [])));
     const files = Object.keys(ledger);
     // The ledger goes with the scripts' folder. Hooks that merely came with a checkout were never installed.
@@ -64,22 +101,24 @@ export function settingsSource(db: Db, claude: ClaudePaths, env: Env) {
   }
 
   /** Returns the files that it read. */
-  function scanPlace(batch: Batch, folder: Place, install: Install, seenAt: number): string[] {
-    const known = new Map(
-      latestOf(settingsVersionsIn(db, folder, claude.config)).map((v) => [keyOfFile(v), v]),
-    );
+  function scanPlace(batch: Batch, place: Place, installs: readonly Install[], seenAt: number): string[] {
+    const { folder } = place;
+    const config = place.dirs[0]?.config ?? "";
+    const known = new Map(latestOf(settingsVersionsIn(db, folder, config)).map((v) => [keyOfFile(v), v]));
     const [first] = known.values();
-    const worktree = first?.worktree ?? (folder === null ? claude.config : locate(folder, env.HOME).worktree);
+    const worktree = first?.worktree ?? (folder === null ? config : locate(folder, env.HOME).worktree);
     const files = [
-      ...settingsOf(folder).map((origin) => readHookFile(origin)),
-      ...install.plugins.filter(({ project }) => project === folder).flatMap(readPlugin),
+      ...settingsOf(place).map((origin) => readHookFile(origin)),
+      ...installs
+        .flatMap(({ plugins }) => plugins)
+        .filter(({ project }) => project === folder)
+        .flatMap(readPlugin),
     ];
     const stateOf = (file: HookFile): State => ({
       ...file,
       folder,
       worktree,
       ...(env.HOME && { home: env.HOME }),
-      ...(statOf(switchOf(claude, "guard")) && hasTap(file.file) && { guard: true }),
     });
 
     const states = new Map<string, State>();
@@ -90,7 +129,12 @@ export function settingsSource(db: Db, claude: ClaudePaths, env: Env) {
     const isThere = folder === null || statOf(folder) !== undefined;
     for (const file of files) {
       const key = keyOfFile({ ...file, folder });
-      states.set(key, { ...stateOf(file), ...(isThere && installState(file, install, known.get(key))) });
+      const install = isThere ? installerOf(file, installs) : undefined;
+      states.set(key, {
+        ...stateOf(file),
+        ...(install && statOf(switchOf(install.claude, "guard")) && hasTap(file.file) && { guard: true }),
+        ...(install && installState(file, install, known.get(key))),
+      });
     }
     for (const [key, state] of states) logIfChanged(batch, redact(state), known.get(key), seenAt);
     return files.map(({ file }) => file);
@@ -101,28 +145,32 @@ export function settingsSource(db: Db, claude: ClaudePaths, env: Env) {
     only?: readonly string[],
     folders: readonly string[] = [],
   ) {
-    const shared =
-      stampOf([ledgerFile(claude), pluginList(claude), switchOf(claude, "guard")]) +
-      missingScripts(claude).join();
-    const queue = placesToScan(only, folders).flatMap((place) => {
-      const look = looks.get(place);
+    const dirs = configDirs.all();
+    const shared = dirs.map(
+      (claude) =>
+        stampOf([ledgerFile(claude), pluginList(claude), switchOf(claude, "guard")]) +
+        missingScripts(claude).join(),
+    );
+    const places: Place[] = [
+      ...dirs.map((claude) => ({ folder: null, dirs: [claude] })),
+      ...projectsToScan(dirs, only, folders).map((folder) => ({ folder, dirs })),
+    ];
+    const queue = places.flatMap((place) => {
+      const look = looks.get(keyOfPlace(place));
       const files = unique([...settingsOf(place).map(({ file }) => file), ...(look?.files ?? [])]);
-      const stamp = `${shared}${place !== null && !statOf(place)}${stampOf(files)}`;
+      const stamp = `${shared}${place.folder !== null && !statOf(place.folder)}${stampOf(files)}`;
       return stamp === look?.stamp ? [] : { place, stamp };
     });
 
     const seenAt = Date.now();
     while (queue.length > 0) {
       await journal.write((batch) => {
-        const install = {
-          ledger: readLedger({ claude }),
-          plugins: installedPlugins(claude),
-          missing: missingScripts(claude),
-        };
+        const installs = dirs.map(installOf);
         do {
           const { place, stamp } = queue.shift() as (typeof queue)[number];
-          const files = scanPlace(batch, place, install, seenAt);
-          batch.afterCommit(() => looks.set(place, { files, stamp }));
+          const theirs = installs.filter(({ claude }) => place.dirs.includes(claude));
+          const files = scanPlace(batch, place, theirs, seenAt);
+          batch.afterCommit(() => looks.set(keyOfPlace(place), { files, stamp }));
         } while (queue.length > 0 && !batch.isFull());
       });
     }
@@ -148,8 +196,12 @@ const saysAnything = (state: State) =>
     state.enabledPlugins) !== undefined;
 
 function logIfChanged(batch: Batch, state: State, before: SettingsVersion | undefined, seenAt: number): void {
+  // `home` is that of whoever looked, and no part of the file.
   const isSame = before
-    ? isDeepStrictEqual({ ...state, seenAt: before.seenAt, event: before.event }, before)
+    ? isDeepStrictEqual(
+        { ...state, ...(before.home && { home: before.home }), seenAt: before.seenAt, event: before.event },
+        before,
+      )
     : !saysAnything(state);
   if (isSame) return;
   // The file's own time says since when, unless the change was elsewhere or the file was moved here.

@@ -1,28 +1,34 @@
 import type { Db } from "@/db/open";
-import { listTaskVersions } from "@/db/queries/tasks";
-import type { ClaudePaths } from "@/lib/claude/paths";
 import { effectsOf, isTaskTool } from "@/lib/claude/tasks/calls";
 import { fileNameOf, taskPath } from "@/lib/claude/tasks/lists";
 import type { OwnFact } from "@/lib/events/kinds";
 import { payloadSchema } from "@/lib/events/payload";
+import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Inference } from "@/lib/ingest/journal";
 import { around } from "@/lib/ingest/projections/task-versions";
+import { knownPath, taskLists } from "./task-lists";
 
 /** The writes that a TaskCreate or TaskUpdate stands for, which no scan may ever see. */
 export const taskCalls =
-  (db: Db, claude: ClaudePaths): Inference =>
+  (db: Db, dirs: ConfigDirs): Inference =>
   ({ kind, data, at, agentId }, session) => {
     if (kind !== "PostToolUse" || !isTaskTool(data.tool_name)) return [];
     const call = payloadSchema.parse(data);
     const list = session.taskList ?? fileNameOf(session.id);
+    const claude = dirs.of(session);
+    const history = taskLists(db, dirs).versionsOf({ claude, list });
+    const pathOf = (id: string) => knownPath(history, taskPath(claude, list, id));
 
     function taskOf(id: string) {
-      const { before } = around(listTaskVersions(db, { path: taskPath(claude, list, id) }), at);
+      const { before } = around(
+        history.filter(({ path }) => path === pathOf(id)),
+        at,
+      );
       return before?.task ?? undefined;
     }
 
     return effectsOf(call, taskOf).map(({ id, task, intent }) => {
-      const file = { list, path: taskPath(claude, list, id) };
+      const file = { list, path: pathOf(id) };
       const fact: OwnFact = task
         ? {
             kind: "task.write",

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { Db } from "@/db/open";
-import { listTaskVersions, presentVersions, sessionsOfList } from "@/db/queries/tasks";
+import { presentVersions, sessionsOfList } from "@/db/queries/tasks";
 import { sessionsToWatch } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
 import { type ClaudePaths, type Env, isUuid } from "@/lib/claude/paths";
@@ -10,7 +10,8 @@ import { allLists, type Look, listFolder, lookAt, taskEntries } from "@/lib/clau
 import { judgeTaskFile } from "@/lib/claude/tasks/rules";
 import { askClientVersion } from "@/lib/claude/versions";
 import type { OwnFact } from "@/lib/events/kinds";
-import type { Task, TaskVersion } from "@/lib/events/task";
+import { configFolderOf, type Task, type TaskVersion } from "@/lib/events/task";
+import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Batch, Journal } from "@/lib/ingest/journal";
 import { around, twinOf } from "@/lib/ingest/projections/task-versions";
 import { MAX_REJECTED_TEXT } from "@/lib/ingest/reading/payload";
@@ -19,23 +20,26 @@ import { asStored, startOf } from "@/lib/ingest/shorten";
 import { groupBy, unique } from "@/lib/text/group";
 import { hashId } from "@/lib/text/hash";
 import { parseJson } from "@/lib/text/json";
+import { knownPath, type ListPlace, taskLists } from "./task-lists";
 
 /** A poll leaves a younger file to the next: its writer may be halfway, or about to say who it is. */
 const SETTLE_MS = 500;
 
 const lookSchema: z.ZodType<Look> = z.object({
+  config: z.string().optional(),
   list: z.string(),
   at: z.number(),
   files: z.array(z.object({ path: z.string(), modifiedAt: z.number(), text: z.string().nullable() })),
 });
 
 /** Logs what task files hold, where that is news: as a scan finds them, and as a hook did before TaskCreate. */
-export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
+export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
   const cursors = cursorStore(db);
+  const lists = taskLists(db, dirs);
   let installed: string | null | undefined;
 
-  function readerOf(list: string) {
-    const [session] = sessionsOfList(db, list);
+  function readerOf({ claude, list }: ListPlace) {
+    const [session] = lists.usersOf({ claude, list });
     const sessionId = session?.id ?? (isUuid(list) ? list : null);
     function clientVersion(): string | null {
       const own = sessionId && (versionOfSession(claude, sessionId) ?? session?.clientVersion);
@@ -46,9 +50,12 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
   }
 
   /** A look that is `current` shows what came last, whatever its files' times say. */
-  function compare(batch: Batch, { list, at, files }: Look, { current }: { current: boolean }): void {
-    const { sessionId, clientVersion } = readerOf(list);
-    const known = groupBy(listTaskVersions(db, { list }), ({ path }) => path);
+  function compare(batch: Batch, claude: ClaudePaths, look: Look, { current }: { current: boolean }): void {
+    const { list, at } = look;
+    const { sessionId, clientVersion } = readerOf({ claude, list });
+    const history = lists.versionsOf({ claude, list });
+    const known = groupBy(history, ({ path }) => path);
+    const files = look.files.map((file) => ({ ...file, path: knownPath(history, file.path) }));
 
     for (const { path, modifiedAt, text } of files) {
       if (text === null) continue;
@@ -75,24 +82,38 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
   }
 
   /** Changes when the files do, or what we believe of them, or the client that judges them. */
-  const stampOf = (list: string, files: string, present: readonly { id: string }[]) =>
-    hashId(files, sessionsOfList(db, list)[0]?.clientVersion, ...present.map(({ id }) => id));
+  const stampOf = (place: ListPlace, files: string, present: readonly { id: string }[]) =>
+    hashId(files, lists.usersOf(place)[0]?.clientVersion, ...present.map(({ id }) => id));
 
-  const filesOf = (list: string) =>
+  const filesOf = ({ claude, list }: ListPlace) =>
     taskEntries(claude, list)
       .map(({ path, stats }) => [path, stats.ino, stats.size, stats.ctimeMs])
       .join();
 
-  function scanList(batch: Batch, list: string, settleMs: number): void {
-    const files = filesOf(list);
+  const presentIn = (claude: ClaudePaths, names?: readonly string[]) =>
+    presentVersions(db, names).filter((version) => lists.isIn(claude, version));
+
+  function changedIn(claude: ClaudePaths, watched?: readonly string[]): ListPlace[] {
+    const present = groupBy(presentIn(claude, watched), ({ list }) => list);
+    return unique(watched ?? [...allLists(claude), ...present.keys()]).flatMap((list) => {
+      const place = { claude, list };
+      const [files, believed] = [filesOf(place), present.get(list) ?? []];
+      if (files === "" && believed.length === 0) return [];
+      return cursors.peek(listFolder(claude, list))?.stamp === stampOf(place, files, believed) ? [] : place;
+    });
+  }
+
+  function scanList(batch: Batch, place: ListPlace, settleMs: number): void {
+    const { claude, list } = place;
+    const files = filesOf(place);
     const look = lookAt(claude, list);
     for (const file of look.files) if (Math.abs(look.at - file.modifiedAt) < settleMs) file.text = null;
-    compare(batch, look, { current: true });
+    compare(batch, claude, look, { current: true });
 
     // A file that is written again within one tick of the file system's clock can keep its stamp.
     if (look.files.some(({ text, modifiedAt }) => text === null || Math.abs(look.at - modifiedAt) < 50))
       return;
-    const stamp = stampOf(list, files, presentVersions(db, [list]));
+    const stamp = stampOf(place, files, presentIn(claude, [list]));
     cursors.save({ path: listFolder(claude, list), stamp, offset: 0, tail: "", memory: {} });
   }
 
@@ -100,16 +121,11 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
     /** The lists of these sessions and the live ones, or all. An unchanged list costs a `stat` a file. */
     async scan(journal: Journal, only?: readonly string[]): Promise<void> {
       const watched = only && sessionsToWatch(db, only).map(({ id, taskList }) => taskList ?? id);
-      const present = groupBy(presentVersions(db, watched), ({ list }) => list);
-      const changed = unique(watched ?? [...allLists(claude), ...present.keys()]).filter((list) => {
-        const [files, believed] = [filesOf(list), present.get(list) ?? []];
-        if (files === "" && believed.length === 0) return false;
-        return cursors.peek(listFolder(claude, list))?.stamp !== stampOf(list, files, believed);
-      });
+      const changed = dirs.all().flatMap((claude) => changedIn(claude, watched));
       while (changed.length > 0) {
         await journal.write((batch) => {
-          for (let list = changed.pop(); list; list = batch.isFull() ? undefined : changed.pop()) {
-            scanList(batch, list, only ? SETTLE_MS : 0);
+          for (let place = changed.pop(); place; place = batch.isFull() ? undefined : changed.pop()) {
+            scanList(batch, place, only ? SETTLE_MS : 0);
           }
         });
       }
@@ -118,7 +134,11 @@ export function taskSource(db: Db, claude: ClaudePaths, env: Env) {
     /** Takes the body of a spool record from the TaskCreate hook. */
     takeLook(batch: Batch, body: string): void {
       const look = lookSchema.safeParse(parseJson(body).value).data;
-      if (look) compare(batch, look, { current: false });
+      if (!look) return;
+      const config = look.config ?? look.files.map(({ path }) => configFolderOf(path))[0];
+      if (config === undefined) return;
+      const [user] = dirs.isInSight(config) ? [] : sessionsOfList(db, look.list);
+      compare(batch, user ? dirs.of(user) : dirs.pathsOf(config), look, { current: false });
     },
   };
 }

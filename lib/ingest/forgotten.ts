@@ -1,0 +1,31 @@
+import * as z from "zod";
+import type { Db } from "@/db/open";
+import { lastingTombstones, rescueTombstones, type Tombstone, unappliedAmong } from "@/db/queries/retention";
+import { readList, writeList } from "@/lib/home/lists";
+import type { HomePaths } from "@/lib/home/paths";
+
+/*
+ * The transcript of a forgotten session stays, and any new database would import it. So its tombstone is also
+ * kept in a file, with those of the shared task lists, which may still hold what it wrote.
+ */
+
+const entrySchema = z.object({ id: z.string(), until: z.coerce.date(), forgotten: z.boolean() });
+
+type Entry = z.infer<typeof entrySchema>;
+
+/** What the file has and the database lacks: it is new, or an older copy. */
+export const unappliedTombstones = (db: Db, home: HomePaths): Entry[] =>
+  unappliedAmong(db, readList(home.forgotten, entrySchema));
+
+/** Call it under the journal's lock. */
+export const listForgotten = (db: Db, home: HomePaths) => addToList(home, lastingTombstones(db));
+
+/** For a database that cannot be opened, and is about to be replaced. It may be older than the list. */
+export const rescueForgotten = (home: HomePaths) => addToList(home, rescueTombstones(home.database));
+
+function addToList(home: HomePaths, tombstones: readonly Tombstone[]): void {
+  const entries = new Map(readList(home.forgotten, entrySchema).map((entry) => [entry.id, entry]));
+  const news = tombstones.filter(({ id, until }) => until > (entries.get(id)?.until ?? -1));
+  for (const { id, until, forgotten } of news) entries.set(id, { id, until, forgotten });
+  if (news.length > 0) writeList(home.forgotten, [...entries.values()]);
+}
