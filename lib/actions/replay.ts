@@ -7,7 +7,7 @@ import { effectOf } from "@/lib/claude/hook-effect";
 import type { Env } from "@/lib/claude/paths";
 import { type HookEnding, runHook } from "@/lib/claude/run-hook";
 import { complaintOf, type HookRun, type Verdict, verdictOf } from "@/lib/events/hook-run";
-import { redactText } from "@/lib/ingest/redact";
+import { redact } from "@/lib/ingest/redact";
 import { shellQuote } from "@/lib/text/shell";
 import type { ReplayPlan } from "./replay-plan";
 
@@ -82,7 +82,7 @@ function differences(then: HookRun, now: HookRun): string[] {
   const [before, after] = [verdictOf(then), verdictOf(now)];
   function differs(stream: "stdout" | "stderr", read = (run: HookRun) => run[stream]?.trim() ?? ""): boolean {
     if (then.exitCode === undefined || then[stream] === undefined) return false;
-    const text = redactText(read(now));
+    const text = redact(read(now));
     return then.shortened?.includes(stream) ? !text.startsWith(read(then)) : text !== read(then);
   }
   const hasCodes = then.exitCode !== undefined && now.exitCode !== undefined;

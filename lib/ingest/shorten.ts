@@ -1,6 +1,6 @@
 import { SHORTENED } from "@/lib/events/event";
 import { isObject } from "@/lib/text/json";
-import { redact, redactText } from "./redact";
+import { redact } from "./redact";
 
 /** In characters. Twice what is promised to stay whole, since redaction can lengthen a text. */
 export const MAX_STORED = 2_000_000;
@@ -67,7 +67,7 @@ const SECRET_REACH = 20_000;
 /** The start of a text, with no piece of a secret that the cut runs through. */
 export const startOf = (text: string, length: number): string =>
   text.length <= length + SECRET_REACH
-    ? redactText(text).slice(0, length)
-    : redactText(text.slice(0, length + SECRET_REACH))
+    ? redact(text).slice(0, length)
+    : redact(text.slice(0, length + SECRET_REACH))
         .slice(0, -SECRET_REACH)
         .slice(0, length);

@@ -6,9 +6,9 @@ import { recordedVariables } from "@/lib/claude/shell-prefix";
 import type { HookRun } from "@/lib/events/hook-run";
 import type { Observation } from "@/lib/events/observation";
 import { fieldsOf, type TapPart } from "@/lib/home/tap-files";
-import { redact, redactText } from "@/lib/ingest/redact";
+import { redact } from "@/lib/ingest/redact";
 import { startOf } from "@/lib/ingest/shorten";
-import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/lib/text/json";
+import { isObject, parseJson } from "@/lib/text/json";
 
 /** Of each of a run's three texts. Every hook of an event keeps its own copy of the input. */
 export const MAX_TAPPED_TEXT = 100_000;
@@ -45,7 +45,8 @@ export function readTappedRun({
   if (!head || command === undefined) return undefined;
 
   const event = head.hook_event_name;
-  const kept = redactInput(input, payload);
+  // Together, so that a secret of the input is known where the hook repeats it.
+  const kept = redact({ input, stdout: out?.text ?? "", stderr: err?.text ?? "" });
   const env = Object.fromEntries(
     recordedVariables.flatMap((variable) => {
       const value = before[`env.${variable}`];
@@ -63,8 +64,8 @@ export function readTappedRun({
     durationMs: end && Math.max(0, end.at.getTime() - start.at.getTime()),
     // The client cancels with SIGTERM, and then with SIGKILL, which takes the tap too.
     ...(after.cancelled || !end ? { outcome: "cancelled" } : judge(event, exitCode ?? 1, out?.text)),
-    ...shorten({ input: kept, stdout: redactText(out?.text ?? ""), stderr: redactText(err?.text ?? "") }),
-    inputRedacted: kept !== input || undefined,
+    ...shorten(kept),
+    inputRedacted: kept.input !== input || undefined,
     plugin: pluginRoot && pluginName(pluginRoot),
     pluginRoot,
     cwd,
@@ -87,15 +88,6 @@ function judge(event: string, exitCode: number, stdout?: string): Pick<HookRun, 
     dropped,
     outcome: treatment === "blocked" ? "blocked" : treatment === "failed" ? "error" : "success",
   };
-}
-
-/** As a value, in which a field's name can give a secret away. An input without one keeps every byte. */
-function redactInput(input: string, payload: unknown): string {
-  if (isDeeperThan(MAX_DEPTH, payload)) return redactText(input);
-  const redacted = JSON.stringify(redact(payload));
-  return redactText(
-    redacted === JSON.stringify(payload) ? input : redacted + input.slice(input.trimEnd().length),
-  );
 }
 
 function shorten(texts: Record<"input" | "stdout" | "stderr", string>): Partial<HookRun> {
