@@ -32,7 +32,7 @@ export function eventWriter(db: Db) {
     where(
       eq(events.kind, given("kind")),
       sql`${events.at} between ${given("from")} and ${given("to")}`,
-      eq(events.likeness, given("likeness")),
+      sql`${events.likeness} = coalesce(${given("likeness")}, ${events.likeness})`,
       sql`${events.seenBy} & ${given("source")} = 0`,
     ).orderBy(asc(events.at), asc(events.id)),
   );
@@ -47,7 +47,7 @@ export function eventWriter(db: Db) {
     insert: (event: StoredEvent) => void insert(event),
     update: (event: StoredEvent) => void update(event),
     withKey: (sessionId: string | null, key: string) => keyed({ sessionId, key })[0],
-    /** Events like this one, between two times, that the source with this bit has not seen. Oldest first. */
+    /** Events like this one, between two times, that the source with this bit has not seen, oldest first. A null likeness is any. */
     unseenBy: (
       source: number,
       { sessionId, kind, likeness }: Pick<StoredEvent, "sessionId" | "kind" | "likeness">,

@@ -1,4 +1,5 @@
 import type { History } from "@/lib/events/history";
+import { mayBeSame } from "@/lib/events/retention";
 import { baseName, formatList, oneLine, shortId } from "@/lib/text/format";
 import { groupBy, unique } from "@/lib/text/group";
 import { detector } from "./detector";
@@ -65,7 +66,7 @@ function skipped(history: History) {
       const inUse = isInUse(history, history.session(sessionId));
       return skips.flatMap((skip) => {
         const made = exports.find(
-          ({ data }) => data.name === skip.data.name && data.value === skip.data.value,
+          ({ data }) => data.name === skip.data.name && mayBeSame(data.value, skip.data.value),
         );
         return made && made.at <= skip.at ? [] : { skip, sessionId, open: inUse && !made };
       });

@@ -1,6 +1,8 @@
 import type { EnvFileState } from "@/lib/events/env";
 import type { Trouble } from "@/lib/events/finding";
 import type { History } from "@/lib/events/history";
+import { keepingKnown, mayBeSame } from "@/lib/events/retention";
+import type { Snapshot } from "@/lib/events/snapshot";
 import { groupBy } from "@/lib/text/group";
 import { isInUse } from "./recency";
 import { shared } from "./shared";
@@ -15,8 +17,26 @@ export interface EnvTrouble extends Pick<Trouble, "severity" | "summary" | "fixe
 }
 
 export const envSnapshots = shared((history) =>
-  groupBy(history.snapshots("env"), ({ sessionId }) => sessionId),
+  groupBy(withKnownValues(history.snapshots("env")), ({ sessionId }) => sessionId),
 );
+
+/** A value that metadata-only mode withholds is taken to be what its line was last seen to export. */
+function withKnownValues(snapshots: readonly Snapshot<"env">[]): Snapshot<"env">[] {
+  const known = new Map<string, string>();
+  function fill(file: string, found: EnvFileState["exports"][number]) {
+    const place = JSON.stringify([file, found.line, found.name]);
+    const value = keepingKnown(known.get(place), found.value);
+    known.set(place, value);
+    return { ...found, value };
+  }
+  return snapshots.map((snapshot) => {
+    const files = snapshot.data.files.map((state) => ({
+      ...state,
+      exports: state.exports.map((found) => fill(state.file, found)),
+    }));
+    return { ...snapshot, data: { files } };
+  });
+}
 
 /** For each variable, the value that each file leaves it with. The last wins. */
 export const finalExports = (files: readonly EnvFileState[]) =>
@@ -65,6 +85,7 @@ function witnessed(history: History, sessionId: string, story: EnvTrouble["story
     const inFile = events.filter(({ data }) => data.file === file);
     const event =
       inFile.find(({ data }) => data.name === name && data.value === value) ??
+      inFile.find(({ data }) => data.name === name && mayBeSame(data.value, value)) ??
       inFile[0] ??
       history.rows(["Setup", "SessionStart", "UserPromptSubmit"], { sessionId })[0];
     return { text, event };

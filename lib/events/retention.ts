@@ -22,5 +22,13 @@ export interface RecordedData {
 /** Stands for a text in metadata-only mode. Two of them are not known to be the same, nor to differ. */
 export const WITHHELD = "[not recorded]";
 
+/** Whether two recorded values may be one, of which a switch of the mode has withheld one sighting. */
+export const mayBeSame = (one: unknown, other: unknown): boolean =>
+  one === other || ([one, other].includes(WITHHELD) && typeof one === typeof other);
+
+/** The value that stands once `seen` has been seen. A text that is withheld takes nothing from one that is known. */
+export const keepingKnown = <Value>(known: Value | undefined, seen: Value): Value =>
+  seen === WITHHELD && typeof known === "string" ? known : seen;
+
 /** The id of a shared task list's tombstone. No session has it, since a session's id names a file. */
 export const listTombstone = (list: string) => `list/${list}`;

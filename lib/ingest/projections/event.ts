@@ -3,7 +3,7 @@ import type { Logged } from "@/db/writes/log";
 import { isOwnKind } from "@/lib/events/kinds";
 import { sources } from "@/lib/events/observation";
 import { digest } from "./digest";
-import { coincide, keyOf, likenessOf, searchWindow } from "./identity";
+import { coincide, keyOf, likenessOf, searchWindow, withheldLikeness } from "./identity";
 import { clientsVerdict, sameRun } from "./same-run";
 import type { IndexedEvents } from "./search";
 import { summarize } from "./summary";
@@ -81,9 +81,17 @@ function alike(
 ): StoredEvent | undefined {
   const { sessionId, kind } = seen;
   if (kind === "hook.run") return sameRun(store, seen);
+  const withheld = withheldLikeness(seen);
+  // Where the mode was switched between two sightings, one has no text to go by.
+  const mayBeIt = (event: StoredEvent) =>
+    event.likeness === likeness || withheld === likeness || withheld === event.likeness;
   return store
-    .unseenBy(source, { sessionId, kind, likeness }, ...searchWindow(seen))
-    .find((e) => coincide(e, seen));
+    .unseenBy(
+      source,
+      { sessionId, kind, likeness: withheld === null ? likeness : null },
+      ...searchWindow(seen),
+    )
+    .find((event) => mayBeIt(event) && coincide(event, seen));
 }
 
 /** A loop that started with no session brings its start along to the session that claims it. */

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Observation } from "@/lib/events/observation";
 import { OWN_PLUGIN } from "@/lib/events/own-loop";
+import { WITHHELD } from "@/lib/events/retention";
 import { oneLine } from "@/lib/text/format";
 import { hashId } from "@/lib/text/hash";
 
@@ -45,6 +46,12 @@ export function likenessOf({ kind, data, agentId }: Observation): string | null 
       return null;
   }
 }
+
+/** The likeness of a prompt or a block whose text metadata-only mode has kept out. It can pair with any. */
+export const withheldLikeness = (seen: Observation): string | null =>
+  seen.kind === "UserPromptSubmit" || seen.kind === "stop.block"
+    ? likenessOf({ ...seen, data: { reason: WITHHELD } })
+    : null;
 
 /** File times come from a coarser clock than the client's, so a payload can seem this much too early. */
 const EARLY_MS = 25;

@@ -3,6 +3,7 @@ import { getLoop } from "@/db/queries/loops";
 import type { Logged } from "@/db/writes/log";
 import { saveLoop, updateLoop } from "@/db/writes/loops";
 import { dataOf } from "@/lib/events/kinds";
+import { keepingKnown } from "@/lib/events/retention";
 
 /** Keeps the table of loops. Returns the work tree of the loop that changed, if one did. */
 export function projectLoop(db: Db, { kind, data, at, source }: Logged): string | undefined {
@@ -15,7 +16,13 @@ export function projectLoop(db: Db, { kind, data, at, source }: Logged): string 
     const startedAt = known?.startedAt ?? at;
     const inactiveSince = state.active ? null : (known?.inactiveSince ?? at);
     const times = { startedAt, inactiveSince, endedAt: null };
-    saveLoop(db, { id, ...state, ...times, owner, status: "active", endReason: null });
+    const texts = {
+      prompt: keepingKnown(known?.prompt, state.prompt),
+      cue: keepingKnown(known?.cue, state.cue),
+      completionPromise: keepingKnown(known?.completionPromise, state.completionPromise),
+      damage: keepingKnown(known?.damage, state.damage),
+    };
+    saveLoop(db, { id, ...state, ...texts, ...times, owner, status: "active", endReason: null });
     return state.worktree;
   }
   if (!known) return undefined;

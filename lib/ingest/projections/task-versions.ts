@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { WITHHELD } from "@/lib/events/retention";
+import { mayBeSame, WITHHELD } from "@/lib/events/retention";
 import type { TaskVersion } from "@/lib/events/task";
 import { isObject, parseJson } from "@/lib/text/json";
 
@@ -18,10 +18,30 @@ export function around(versions: readonly TaskVersion[], at: Date) {
   };
 }
 
+export const isWithheld = ({ task, text }: Pick<Sight, "task" | "text">) =>
+  [text, task?.subject, task?.description].includes(WITHHELD);
+
+/** What metadata-only mode keeps of a task. */
+const outlineOf = ({ task }: Sight) => task && [task.id, task.status, task.blocks, task.blockedBy];
+
+/** Across a switch of the mode, a file has changed only if it differs in what both sights have of it. */
+function mayHold(version: TaskVersion, sight: Sight): boolean {
+  const isFileOfCreate =
+    sight.intent === "create" &&
+    version.intent === null &&
+    Math.abs(Number(sight.writtenAt) - Number(version.writtenAt)) < REPORT_MS;
+  return (
+    (sight.intent === null || isFileOfCreate) &&
+    (isWithheld(version) || isWithheld(sight)) &&
+    isDeepStrictEqual(outlineOf(version), outlineOf(sight))
+  );
+}
+
 /** The version that another source has already made of the same write. */
 export function twinOf(versions: readonly TaskVersion[], sight: Sight): TaskVersion | undefined {
   const { before, after } = around(versions, sight.writtenAt);
-  const holdsIt = ({ task, text }: TaskVersion) => text === sight.text && isDeepStrictEqual(task, sight.task);
+  const holdsIt = (version: TaskVersion) =>
+    (version.text === sight.text && isDeepStrictEqual(version.task, sight.task)) || mayHold(version, sight);
   const hadGone = before?.removedAt && before.removedAt < sight.writtenAt;
   if (before && holdsIt(before) && !hadGone) return before;
   if (!after) return undefined;
@@ -30,7 +50,7 @@ export function twinOf(versions: readonly TaskVersion[], sight: Sight): TaskVers
   const isItsFile =
     sight.intent === null &&
     after.writer === "client" &&
-    after.task?.subject === sight.task?.subject &&
+    mayBeSame(after.task?.subject, sight.task?.subject) &&
     Number(after.writtenAt) - Number(sight.writtenAt) < REPORT_MS;
   return holdsIt(after) || isItsFile ? after : undefined;
 }

@@ -9,7 +9,7 @@ import { hashId } from "@/lib/text/hash";
 import { digest } from "./digest";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
-import { around, stateOf, twinOf } from "./task-versions";
+import { around, isWithheld, stateOf, twinOf } from "./task-versions";
 
 export const isAboutTaskFile = ({ kind, data }: Pick<Logged, "kind" | "data">) =>
   kind === "task.write" || kind === "note.task" || (kind === "json.rejected" && data.list !== undefined);
@@ -67,6 +67,7 @@ function merge(
   seen: Logged,
 ): TaskVersion {
   const isFile = sight.intent === null;
+  const knowsBetter = isWithheld(sight) === isWithheld(twin) ? isFile : isWithheld(twin);
   const namesWriter = !isFile && twin.intent === null;
   const { writer, writerSessionId, intent, sessionId } = namesWriter ? sight : twin;
   const version = {
@@ -75,7 +76,7 @@ function merge(
     writerSessionId,
     intent,
     sessionId: sessionId ?? twin.sessionId ?? sight.sessionId,
-    task: isFile ? sight.task : twin.task,
+    task: knowsBetter ? sight.task : twin.task,
     writtenAt: new Date(Math.min(Number(sight.writtenAt), Number(twin.writtenAt))),
     removedAt: isFile ? null : twin.removedAt,
   };

@@ -1,5 +1,6 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Db } from "@/db/open";
+import { listEvents } from "@/db/queries/events";
 import { sessionsToWatch } from "@/db/queries/watch";
 import type { CursorStore } from "@/db/writes/cursors";
 import { readExports } from "@/lib/claude/env-exports";
@@ -7,7 +8,8 @@ import { envFilesIn } from "@/lib/claude/env-file";
 import { entriesOf, statOf, textOf } from "@/lib/claude/files";
 import { isSafeId } from "@/lib/claude/paths";
 import type { EnvFileState } from "@/lib/events/env";
-import type { OwnFact } from "@/lib/events/kinds";
+import { type DataOf, dataOf, type OwnFact } from "@/lib/events/kinds";
+import { WITHHELD } from "@/lib/events/retention";
 import { isOver } from "@/lib/events/session";
 import { snapshotPosition } from "@/lib/events/snapshot";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
@@ -55,7 +57,7 @@ export async function scanEnv(
     await journal.write((batch) => {
       for (let next = queue.pop(); next; next = batch.isFull() ? undefined : queue.pop()) {
         const { path, stamp } = next.folder;
-        if (stamp !== next.before) record(batch, next.folder);
+        if (stamp !== next.before) record(batch, db, next.folder);
         // A folder has no offset, so its cursor keeps the time of the look there.
         cursors.save({ path, stamp, offset: Date.now(), tail: "", memory: {} });
       }
@@ -72,11 +74,14 @@ function lookAt(sessionId: string, path: string): EnvFolder {
 }
 
 /** An event for each export, and one note of the whole. Positions are stable, so a second reading adds nothing. */
-function record(batch: Batch, { sessionId, files, stamp }: EnvFolder): void {
+function record(batch: Batch, db: Db, { sessionId, files, stamp }: EnvFolder): void {
   const log = (position: string, at: Date, fact: OwnFact, key?: string) =>
     batch.record({ source: "scan", sessionId, position, key, at, ...fact });
   const variantOf = numbering();
   const twinOf = numbering();
+  const logged = listEvents(db, { sessionId, kinds: ["env.export"] }).items.map(({ data }) =>
+    dataOf("env.export", data),
+  );
 
   const states = files.map(({ file, bytes, at }): EnvFileState => {
     const { exports, tornLine } = readExports((bytes <= MAX_BYTES && textOf(file)) || "");
@@ -86,7 +91,8 @@ function record(batch: Batch, { sessionId, files, stamp }: EnvFolder): void {
       // Two secrets look the same once redacted, and a hash of either would give it away.
       const twin = twinOf(exportKey(data), assignment.value);
       const key = exportKey(data) + (twin > 0 ? `:${twin}` : "");
-      log(key, at, { kind: "env.export", data }, key);
+      if (!logged.some((known) => isSameInOtherMode(known, data)))
+        log(key, at, { kind: "env.export", data }, key);
     }
     return {
       file,
@@ -98,6 +104,13 @@ function record(batch: Batch, { sessionId, files, stamp }: EnvFolder): void {
   });
   log(snapshotPosition("env", stamp), new Date(), { kind: "note.env", data: { files: states } });
 }
+
+/** An export is known by its value. Where one of two sightings lacks that, it is known by its place. */
+const isSameInOtherMode = (known: DataOf<"env.export">, found: DataOf<"env.export">) =>
+  known.name === found.name &&
+  (known.value === WITHHELD) !== (found.value === WITHHELD) &&
+  basename(known.file) === basename(found.file) &&
+  (known.line ?? found.line) === found.line;
 
 /** Numbers the distinct values of each group from 0, in the order in which they are met. */
 function numbering(): (group: string, value: string) => number {

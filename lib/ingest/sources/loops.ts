@@ -6,6 +6,7 @@ import { originOf } from "@/lib/detect/loop-starts";
 import type { DataOf } from "@/lib/events/kinds";
 import { type Loop, type LoopState, loopStateSchema } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
+import { keepingKnown } from "@/lib/events/retention";
 import type { Batch } from "@/lib/ingest/journal";
 import { redact } from "@/lib/ingest/redact";
 
@@ -74,9 +75,12 @@ const isComeback = ({ status, endReason, endedAt }: Loop, { modifiedAt }: LoopFi
   Date.now() - Number(endedAt) < COMEBACK.withinMs &&
   Date.now() - Number(modifiedAt) < COMEBACK.forMs;
 
-/** A loop may know its plugin by a better name than its file does. */
+/** A loop may know its plugin by a better name than its file does, and a text that is now withheld. */
 const hasMoved = (loop: Loop, { loopId: _, plugin: __, ...state }: LoopState) =>
-  Object.entries(state).some(([field, value]) => loop[field as keyof typeof state] !== value);
+  Object.entries(state).some(([field, value]) => {
+    const known = loop[field as keyof typeof state];
+    return known !== keepingKnown(known, value);
+  });
 
 function endReason({ iteration, maxIterations }: Loop, successor?: LoopFile): DataOf<"loop.end">["reason"] {
   if (successor) return "replaced";

@@ -13,7 +13,7 @@ import type { OwnFact } from "@/lib/events/kinds";
 import { configFolderOf, type Task, type TaskVersion } from "@/lib/events/task";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Batch, Journal } from "@/lib/ingest/journal";
-import { around, twinOf } from "@/lib/ingest/projections/task-versions";
+import { around, isWithheld, twinOf } from "@/lib/ingest/projections/task-versions";
 import { MAX_REJECTED_TEXT } from "@/lib/ingest/reading/payload";
 import { redact } from "@/lib/ingest/redact";
 import { asStored, startOf } from "@/lib/ingest/shorten";
@@ -69,7 +69,8 @@ export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
         writtenAt = new Date(Math.max(Number(writtenAt), Number(last.removedAt ?? last.writtenAt) + 1));
       }
       const twin = twinAt(writtenAt);
-      const isOld = twin && isDeepStrictEqual(twin.task, content.task);
+      const tellsLess = twin && isWithheld(content) && !isWithheld(twin);
+      const isOld = twin && (tellsLess || isDeepStrictEqual(twin.task, content.task));
       if (!isOld || (current && twin.removedAt)) batch.found(sessionId, fact, { at: writtenAt });
     }
 
