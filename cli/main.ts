@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { explain } from "@/db/faults";
 import { homePaths } from "@/lib/home/paths";
-import { codeOf, messageOf } from "@/lib/text/refusal";
+import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
 import { demoCommand } from "./commands/demo";
 import { doctorCommand } from "./commands/doctor";
@@ -58,6 +58,13 @@ program.addCommand(rebuildCommand);
 program.addCommand(guardCommand, { hidden: true });
 program.addCommand(drainCommand, { hidden: true });
 program.addCommand(reaperCommand, { hidden: true });
+
+program.hook("preAction", () => {
+  if (process.platform !== "win32") return;
+  throw new Refusal(
+    "Native Windows is not supported, since the hooks are POSIX shell scripts. Run Claude Code and hookscope inside WSL.",
+  );
+});
 
 /** Commander would exit 1 on wrong usage, and does not pass this setting to commands that it is given. */
 function throwOnUsage(command: Command): void {

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
 import { type StorageFault, storageFaultOf } from "@/lib/text/storage";
+import { describeUnbuilt } from "./sqlite-build";
 
 const advice: Record<StorageFault, (path: string, error: unknown) => string> = {
   damaged: (path) =>
@@ -26,9 +27,7 @@ export function explain(error: unknown, path: string): unknown {
   if (fault === "damaged") markDamaged(path);
   if (fault) return refusalOf(fault, path, error);
   if (codeOf(error) === "ERR_DLOPEN_FAILED" || messageOf(error).includes("bindings file")) {
-    return new Refusal(
-      `better-sqlite3 is not built for Node ${process.versions.node}. Install hookscope again with this Node; npm 12 and later also need --allow-scripts=better-sqlite3.`,
-    );
+    return new Refusal(describeUnbuilt(), { cause: error });
   }
   return error;
 }

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
 import { install } from "@/lib/actions/install";
 import { openContext } from "@/lib/actions/open";
+import { version as ownVersion } from "@/package.json";
 import { migrations } from "./migrate";
 
 const NEXT = "alter table sessions add column mood text";
@@ -38,8 +39,7 @@ async function installed() {
 test("a migration makes a private backup first, and refreshes the hooks for the folders that they had", async () => {
   const { env, script, backup, known } = await installed();
   const recorder = script("record.sh");
-  openContext(env);
-  expect([existsSync(backup), script("dist/hookscope.cjs")]).toEqual([false, "old"]);
+  expect(existsSync(backup)).toBe(false);
 
   migrations.push(NEXT);
   const { db } = openContext({ ...env, HOOKSCOPE_SESSIONS_DIR: join(env.TMPDIR, "elsewhere") });
@@ -65,6 +65,7 @@ test("a migration that fails, or cannot be backed up, changes nothing", async ()
 
 test.each([
   ["0.0.9", "new"],
+  [ownVersion, "new"],
   ["10.0.0", "old"],
 ])("hooks that version %s installed end up %s", async (version, bundle) => {
   const { env, context, script, write } = await installed();

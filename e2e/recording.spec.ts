@@ -31,7 +31,7 @@ for (const version of CLIENTS) {
   test(`client ${version} is recorded once and in order, and its Bash tool sees the exports`, async ({
     world,
   }) => {
-    await world.install({ version });
+    await world.install({ version, args: ["--export-session-id"] });
     await world.install({ version, args: ["--scope", "local"] });
     const session = await world.claude({ version, script: [printExports] });
     await expectUndisturbed(world, session);
@@ -51,7 +51,7 @@ for (const version of CLIENTS) {
   test(`client ${version} gets one folder and one set of exports through Setup, resume and compaction`, async ({
     world,
   }) => {
-    await world.install({ version });
+    await world.install({ version, args: ["--export-session-id"] });
     const first = await world.claude({ version, args: ["--init"] });
     await first.done;
     await (await world.claude({ version, resume: first.id, prompt: "/compact" })).done;

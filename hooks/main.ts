@@ -6,7 +6,7 @@ import type { Handler, Hook } from "./hook";
 import { answerStop, claimAfterCommand, claimFromTranscript } from "./loop";
 import { startReaper, undoReap } from "./reaper";
 import { exportSession, noteProcess, setUpFolder } from "./session";
-import { lookAtTasks } from "./tasks";
+import { lookAtTasks, makeTasksFolder } from "./tasks";
 
 /*
  * Run by record.sh as `hook.cjs EVENT SHELL_PARENT`, with the payload on standard input. A session waits for
@@ -17,7 +17,7 @@ const handlers: Record<string, Handler[]> = {
   Stop: [claimFromTranscript, answerStop],
   PostToolUse: [claimAfterCommand],
   Setup: [setUpFolder],
-  SessionStart: [noteProcess, undoReap, setUpFolder, exportSession, startReaper],
+  SessionStart: [noteProcess, undoReap, setUpFolder, exportSession, makeTasksFolder, startReaper],
 };
 
 /** One step's failure must cost neither the session nor the other steps. record.sh discards the report. */

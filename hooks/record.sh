@@ -23,10 +23,25 @@ spool() {
   write_spool_file "$@" || { mkdir -p "$HOOKSCOPE_HOME/spool" && write_spool_file "$@"; }
 }
 
-# Node gets its own copy of the payload: the spool may be unwritable, or drained before Node has started.
-spool_and_handle() {
+# An older client does not tell its hooks or its Bash tool which session they are in, so our commands look it up
+# by its pid (lib/claude/current-session.ts). Noted at each prompt too, since a fork starts under its parent's id.
+note_session() {
+  [ "${CLAUDE_PID-}" != "$PPID" ] || return
+  case $payload in '{"session_id":"'*) session=${payload#'{"session_id":"'} ;; *) return ;; esac
+  note=$installed_scripts/clients/$PPID session=${session%%'"'*} noted=
+  read -r noted <"$note"
+  [ "$noted" = "$session" ] || { mkdir -p "${note%/*}" && printf '%s\n' "$session" >|"$note"; }
+}
+
+spool_and_keep() {
   payload=$(cat)
   spool printf %s "$payload"
+  note_session
+}
+
+# Node gets its own copy of the payload: the spool may be unwritable, or drained before Node has started.
+spool_and_handle() {
+  spool_and_keep
   printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
 }
 
@@ -53,8 +68,7 @@ stop_needs_an_answer() {
 spool_and_answer_if() {
   text=$1
   shift
-  payload=$(cat)
-  spool printf %s "$payload"
+  spool_and_keep
   case $payload in *"$text"*) printf %s "$payload" | exec_bundle "$@" >&3 ;; esac
 }
 

@@ -1,13 +1,16 @@
+import { existsSync } from "node:fs";
 import { exportFromHook } from "@/lib/actions/export-variable";
+import { removeNotesOfGoneClients } from "@/lib/claude/current-session";
 import { isSafeId } from "@/lib/claude/paths";
 import { hookClient } from "@/lib/claude/processes";
 import { makeSessionFolder, writeSetupLog } from "@/lib/claude/session-folder";
 import type { Handler } from "./hook";
 
 /** A session may be resumed by another process, so this is noted at every start. */
-export const noteProcess: Handler = ({ env, shellParent, log }) => {
+export const noteProcess: Handler = ({ claude, env, shellParent, log }) => {
   const client = hookClient(env, shellParent);
   if (client) log({ kind: "note.process", data: client });
+  removeNotesOfGoneClients(claude);
 };
 
 export const setUpFolder: Handler = ({ claude, sessionId, payload, log }) => {
@@ -22,7 +25,8 @@ export const setUpFolder: Handler = ({ claude, sessionId, payload, log }) => {
 export const exportSession: Handler = ({ claude, env, sessionId, log }) => {
   if (!isSafeId(sessionId)) return;
   const variables = {
-    CLAUDE_SESSION_ID: sessionId,
+    // Only when asked for: a client that the Bash tool starts hands it on to its hooks, which take it for theirs.
+    CLAUDE_SESSION_ID: existsSync(claude.sessionIdSwitch) && sessionId,
     CLAUDE_SESSION_DIR: makeSessionFolder(claude.sessionFolders, sessionId),
   };
   for (const [name, value] of Object.entries(variables)) {

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { listOf, lookAt } from "@/lib/claude/tasks/lists";
 import { homePaths } from "@/lib/home/paths";
 import { writeSpoolRecord } from "@/lib/home/spool";
@@ -8,4 +9,9 @@ export const lookAtTasks: Handler = ({ claude, env, sessionId, payload }) => {
   const list = listOf(env, sessionId);
   if (!list || payload.tool_name !== "TaskCreate") return;
   writeSpoolRecord(homePaths(env), JSON.stringify(lookAt(claude, list)), { type: "tasks" });
+};
+
+/** The sandbox opens a folder to `task add` only if it exists, and the client makes this one with its first task. */
+export const makeTasksFolder: Handler = ({ claude }) => {
+  mkdirSync(claude.tasks, { recursive: true, mode: 0o700 });
 };

@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { say, warn } from "@/cli/output";
 import { type Places, placesOf } from "@/lib/actions/context";
+import { sandboxProblem } from "@/lib/actions/doctor/sandbox-check";
 import { type InstallOptions, type InstallPlan, install, planInstall } from "@/lib/actions/install";
 import { tappedFiles, tapState } from "@/lib/actions/install-tap";
 import { folderFault } from "@/lib/claude/session-folder";
@@ -18,6 +19,8 @@ export const installCommand = new Command("install")
   .option("--no-tap", "switch the tap off, and with it the guard")
   .option("--guard", "keep a loop's Stop hook out of other sessions; implies --tap")
   .option("--no-guard", "switch the guard off")
+  .option("--export-session-id", "give the Bash tool CLAUDE_SESSION_ID, which nested clients' hooks inherit")
+  .option("--no-export-session-id", "stop exporting CLAUDE_SESSION_ID")
   .option("--force", "write the tap even into settings that other machines may share")
   .option("--dry-run", "print the change as a diff, and write nothing")
   .action(({ dryRun, ...options }: InstallOptions & { dryRun?: boolean }) => {
@@ -53,7 +56,8 @@ function describeTap(places: Places): string {
   return `The tap is on, through ${tappedFiles(places).join(" and ")}. The guard is ${guard ? "on" : "off"}.`;
 }
 
-function warnOfLimits({ claude }: Places, { clientVersion, tap }: InstallPlan): void {
+function warnOfLimits(places: Places, { clientVersion, tap }: InstallPlan): void {
+  const { claude } = places;
   const limit = tap && clientVersion && tapLimit(clientVersion);
   if (limit) warn(limit);
   if (!clientVersion) {
@@ -66,6 +70,8 @@ function warnOfLimits({ claude }: Places, { clientVersion, tap }: InstallPlan): 
       `${slashCommandFile(claude, name)} is not hookscope's, so /hookscope:${name} stays your own command.`,
     );
   }
+  const sandbox = sandboxProblem(places, process.cwd());
+  if (sandbox) warn(`${sandbox.summary} ${sandbox.fix.detail}`);
   const fault = folderFault(claude.sessionFolders);
   if (fault) {
     warn(

@@ -11,6 +11,7 @@ import { runsIn } from "@/lib/actions/install";
 import { isolateLoop } from "@/lib/actions/isolate-loop";
 import { runSlashCommand } from "@/lib/actions/slash-command";
 import { describeTerms, endlessWarning, parseLimit, startLoop } from "@/lib/actions/start-loop";
+import { currentSession } from "@/lib/claude/current-session";
 import { claimTicket } from "@/lib/claude/own-loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
 import { homePaths } from "@/lib/home/paths";
@@ -34,7 +35,7 @@ loopCommand
   .action((words: string[], { session, ...terms }: StartOptions) => {
     const { env } = process;
     const places = placesOf(env);
-    const sessionId = session ?? (env.CLAUDE_CODE_SESSION_ID || env.CLAUDE_SESSION_ID || null);
+    const sessionId = session ?? currentSession(places.claude, env) ?? null;
     const loop = startLoop(places, { ...terms, prompt: words.join(" "), sessionId, cwd: process.cwd() });
 
     const { loopId, declaredOwner: owner } = loop;

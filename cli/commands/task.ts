@@ -18,7 +18,7 @@ export const taskCommand = new Command("task").description("add a task, or bring
 taskCommand
   .command("add")
   .description("write a task that the client will list and never overwrite, and print its id")
-  .option("--session <id>", "the session whose list it goes on (default: that of the environment)")
+  .option("--session <id>", "the session whose list it goes on (default: the one that this runs in)")
   .option("--subject <text>", "what is to be done, in a line")
   .option("--description <text>", "the details")
   .addOption(new Option("--stdin", "read the task as JSON instead").conflicts(["subject", "description"]))

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { placesOf } from "@/lib/actions/context";
 import { emit, sessionOfScript } from "@/lib/actions/emit";
 import { exportFromHook } from "@/lib/actions/export-variable";
+import { explainSandbox } from "@/lib/actions/sandbox-advice";
 import { isSafeId } from "@/lib/claude/paths";
 import { makeSessionFolder } from "@/lib/claude/session-folder";
 import type { OwnFact } from "@/lib/events/kinds";
@@ -53,8 +54,12 @@ export function openSession(sessionId?: string): Session {
     },
     folder() {
       const root = places.claude.sessionFolders;
-      const folder = makeSessionFolder(root, id);
-      if (folder) return folder;
+      try {
+        const folder = makeSessionFolder(root, id);
+        if (folder) return folder;
+      } catch (error) {
+        throw explainSandbox(places, error);
+      }
       throw new Refusal(`No folder of yours can be made in ${root}. Set HOOKSCOPE_SESSIONS_DIR to another.`);
     },
     async addTask(task) {

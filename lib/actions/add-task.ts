@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { currentSession } from "@/lib/claude/current-session";
 import { versionOfSession } from "@/lib/claude/tasks/client-version";
 import { type IdScheme, idSchemeFor, newTaskId } from "@/lib/claude/tasks/ids";
 import { listFolder, listOf, lookAt, taskPath } from "@/lib/claude/tasks/lists";
@@ -12,6 +13,7 @@ import { spoolFact } from "@/lib/home/spool";
 import { parseJson } from "@/lib/text/json";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
+import { explainSandbox } from "./sandbox-advice";
 
 const { shape } = taskSchema;
 
@@ -28,7 +30,7 @@ const draftSchema = taskSchema.extend({
 export type TaskDraft = z.infer<typeof draftSchema>;
 
 export interface NewTask {
-  /** By default, the session of the environment. With `CLAUDE_CODE_TASK_LIST_ID` none is needed. */
+  /** By default, the session that this runs in. With `CLAUDE_CODE_TASK_LIST_ID` none is needed. */
   sessionId?: string;
   subject: string;
   description?: string;
@@ -52,8 +54,8 @@ export async function addTask(places: Places, { sessionId, ...fields }: NewTask)
 }
 
 export async function addTaskFromJson(places: Places, text: string, session?: string): Promise<AddedTask> {
-  const { env } = places;
-  const sessionId = session || env.CLAUDE_CODE_SESSION_ID || env.CLAUDE_SESSION_ID || null;
+  const { claude, env } = places;
+  const sessionId = session || currentSession(claude, env) || null;
   const { value: draft, fault } = readDraft(text);
   if (fault) throw reject(places, sessionId, text, fault);
 
@@ -61,7 +63,9 @@ export async function addTaskFromJson(places: Places, text: string, session?: st
   if (!list) {
     throw new Refusal("No session to add the task to. Give --session, or set CLAUDE_CODE_TASK_LIST_ID.");
   }
-  return writeTask(places, draft, { list, sessionId });
+  return writeTask(places, draft, { list, sessionId }).catch((error: unknown) => {
+    throw explainSandbox(places, error);
+  });
 }
 
 export function readDraft(text: string): Verdict<TaskDraft> {

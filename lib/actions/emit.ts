@@ -1,3 +1,4 @@
+import { currentSession } from "@/lib/claude/current-session";
 import { entriesOf } from "@/lib/claude/files";
 import { type ClaudePaths, isSafeId, isUuid } from "@/lib/claude/paths";
 import { spoolFact } from "@/lib/home/spool";
@@ -5,6 +6,7 @@ import { unique } from "@/lib/text/group";
 import { describeFault, isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/lib/text/json";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
+import { explainSandbox } from "./sandbox-advice";
 
 export const EVENT_NAME_RULE =
   "An event's name is up to 100 letters, digits and . _ - :, and starts with a letter or digit.";
@@ -12,14 +14,18 @@ export const EVENT_NAME_RULE =
 export const isEventName = (name: string) => /^[\p{L}\d][\p{L}\p{M}\d._:-]{0,99}$/u.test(name);
 
 /** Logs a user's own event as `custom.NAME`. Data that is no object is kept as `{ value }`. */
-export function emit({ home }: Places, sessionId: string | null, name: string, data: unknown = {}): void {
+export function emit(places: Places, sessionId: string | null, name: string, data: unknown = {}): void {
   if (!isEventName(name)) throw new Refusal(`Cannot emit "${name}". ${EVENT_NAME_RULE}`);
   // As JSON has it, a Date is a string, and so no object.
   const value: unknown = JSON.parse(JSON.stringify(data) ?? "null");
   const fact = { kind: `custom.${name}`, data: isObject(value) ? value : { value } } as const;
   if (isDeeperThan(MAX_DEPTH, fact))
     throw new Refusal("The data is nested too deeply to be kept. Flatten it.");
-  spoolFact(home, sessionId, fact);
+  try {
+    spoolFact(places.home, sessionId, fact);
+  } catch (error) {
+    throw explainSandbox(places, error);
+  }
 }
 
 /** The same, from JSON text. Text that is not JSON is logged as `json.rejected`, and refused. */
@@ -35,7 +41,7 @@ export function emitJson(places: Places, sessionId: string | null, name: string,
 
 /** The session that a script speaks for: the one it names, or else the one it runs in, if any. */
 export function sessionOfScript({ env, claude }: Places, named?: string): string | null {
-  const id = named || env.CLAUDE_CODE_SESSION_ID || env.CLAUDE_SESSION_ID;
+  const id = named || currentSession(claude, env);
   if (!id) return null;
   if (!isSafeId(id)) throw new Refusal(`"${id}" is not a session's id. See \`hookscope sessions\`.`);
   return named && !isUuid(id) ? lengthen(claude, id) : id;

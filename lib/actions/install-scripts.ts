@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { Refusal } from "@/lib/text/refusal";
+import { distFolder, findPackage, SQLITE_BINARY } from "@/db/sqlite-build";
 import { shellQuote } from "@/lib/text/shell";
 import type { Places } from "./context";
 
@@ -19,7 +19,7 @@ const distFiles = [
 
 /** better-sqlite3 and what it loads when it runs, each a dependency of the one before. */
 const sqliteParts = {
-  "better-sqlite3": ["lib", "build/Release/better_sqlite3.node"],
+  "better-sqlite3": ["lib", SQLITE_BINARY],
   bindings: ["bindings.js"],
   "file-uri-to-path": ["index.js"],
 };
@@ -33,10 +33,12 @@ export const scriptNames = [
   "dist",
   "node_modules",
   "releases",
+  "clients",
   "installs.json",
   "edition.json",
   "tap.on",
   "guard.on",
+  "session-id.on",
   "guard.sh",
   ".gitignore",
 ];
@@ -57,7 +59,7 @@ export function installScripts(places: Places): void {
 export function renderScript({ home, claude }: Places, folder: string, name: string): string {
   const installed = {
     home: home.root,
-    sessions: claude.sessionFolders,
+    sessions: claude.askedSessionFolders,
     scripts: claude.scripts,
     node: process.execPath,
   };
@@ -70,33 +72,24 @@ export const assignments = (installed: Record<string, string>) =>
     .map(([key, value]) => `installed_${key}=${shellQuote(value)}\n`)
     .join("");
 
-/** This also runs inside Next's bundle, where `__dirname` and `require.resolve` mean nothing. */
-export const distFolder = () => dirname(realpathSync(process.argv[1] ?? ""));
-
 function copySqlite(dist: string, modules: string): void {
   let dependent = dist;
   for (const [name, parts] of Object.entries(sqliteParts)) {
     const source = findPackage(name, dependent);
-    if (!parts.every((part) => existsSync(join(source, part)))) {
-      throw new Refusal(
-        `${name} is not built. Install hookscope again; npm 12 and later need --allow-scripts=better-sqlite3.`,
-      );
-    }
     for (const part of ["package.json", ...parts]) copy(join(source, part), join(modules, name, part));
     dependent = source;
   }
 }
 
-function findPackage(name: string, from: string): string {
-  const candidate = join(from, "node_modules", name);
-  if (existsSync(candidate)) return realpathSync(candidate);
-  if (dirname(from) === from) throw new Refusal(`${name} is missing. Install the hookscope package again.`);
-  return findPackage(name, dirname(from));
-}
-
 function copy(source: string, target: string): void {
   if (!statSync(source).isDirectory()) put(target, readFileSync(source));
   else for (const name of readdirSync(source)) copy(join(source, name), join(target, name));
+}
+
+/** Left as it is unless `isOn` is given. tap.sh relies on the text. */
+export function setSwitch(path: string, isOn: boolean | undefined): void {
+  if (isOn) put(path, "on");
+  else if (isOn === false) rmSync(path, { force: true });
 }
 
 /** By a rename, because a running session may be reading the file or have it mapped. */

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { distFolder } from "@/db/sqlite-build";
 import { switchOf } from "@/lib/claude/installed";
 import { loopFormats } from "@/lib/claude/loop-formats";
 import { type Blanks, type Scope, scopes, settingsFile } from "@/lib/claude/settings";
@@ -17,7 +18,7 @@ import { unique } from "@/lib/text/group";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
 import { knownSettingsFiles } from "./install-ledger";
-import { assignments, distFolder, put } from "./install-scripts";
+import { assignments, put, setSwitch } from "./install-scripts";
 
 /** What is not given stays as it is. */
 export interface TapOptions {
@@ -103,14 +104,9 @@ export function renderTap({ home, claude }: Places, folder: string): string {
   return `#!/bin/sh\n${installed}\n${readFileSync(join(folder, "tap.sh"), "utf8")}`;
 }
 
-/** After the settings have changed. tap.sh relies on the text of its switch. */
+/** After the settings have changed. */
 export function switchTap(places: Places, guard = existsSync(switchOf(places.claude, "guard"))): void {
   const tap = tappedFiles(places).length > 0;
-  for (const [name, isOn] of [
-    ["tap", tap],
-    ["guard", tap && guard],
-  ] as const) {
-    if (isOn) put(switchOf(places.claude, name), "on");
-    else rmSync(switchOf(places.claude, name), { force: true });
-  }
+  setSwitch(switchOf(places.claude, "tap"), tap);
+  setSwitch(switchOf(places.claude, "guard"), tap && guard);
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { describeUnbuilt, sqliteLoads } from "@/db/sqlite-build";
 import { readLedger } from "@/lib/claude/installed";
 import { isOwnHook } from "@/lib/claude/own-entries";
 import {
@@ -20,7 +21,7 @@ import { isAtLeast } from "@/lib/text/version";
 import type { Places } from "./context";
 import { installCommands } from "./install-commands";
 import { knownSettingsFiles, remember } from "./install-ledger";
-import { installScripts, recorderOf } from "./install-scripts";
+import { installScripts, recorderOf, setSwitch } from "./install-scripts";
 import { installTap, planTap, switchTap, type TapOptions } from "./install-tap";
 import { noteEdition } from "./refresh-hooks";
 import { backUpSettings, redactSettingsBackups } from "./settings-backups";
@@ -31,6 +32,8 @@ export interface InstallOptions extends TapOptions {
   scope: Scope;
   /** For the project and local scopes. The working directory unless given. */
   project?: string;
+  /** Whether the Bash tool gets `CLAUDE_SESSION_ID`. It is one switch for every scope. */
+  exportSessionId?: boolean;
 }
 
 export interface InstallPlan {
@@ -52,6 +55,8 @@ export const planInstall = (places: Places, options: InstallOptions): InstallPla
 
 export function install(places: Places, options: InstallOptions): InstallPlan & { backup: string | null } {
   const { plan, settings, entry } = prepare(places, options);
+  // The hooks that are there may still work, with the Node and the SQLite that they have.
+  if (!sqliteLoads()) throw new Refusal(`Nothing was changed. ${describeUnbuilt()}`);
   createHome(places.home);
   installScripts(places);
   installTap(places, plan.tap);
@@ -63,6 +68,7 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   if (plan.changed) replaceSettings(settings, plan.after);
   remember(places, plan.file, { ...entry, events: plan.events });
   switchTap(places, options.guard);
+  setSwitch(places.claude.sessionIdSwitch, options.exportSessionId);
   if (!plan.changed) return { ...plan, backup };
 
   const summary = `Installed the recorder${plan.tap ? " and the tap" : ""} on ${plural(plan.events.length, "event")} in ${plan.file}`;

@@ -1,14 +1,17 @@
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { migrations } from "@/db/migration-list";
-import { statOf, textOf } from "@/lib/claude/files";
+import { distFolder } from "@/db/sqlite-build";
+import { textOf } from "@/lib/claude/files";
+import { missingScripts } from "@/lib/claude/installed";
 import { parseJson } from "@/lib/text/json";
 import { messageOf } from "@/lib/text/refusal";
 import { compareNaturally } from "@/lib/text/version";
 // biome-ignore lint/style/noRestrictedImports: the version is data, and belongs to no layer.
 import { version } from "@/package.json";
-import type { Places } from "./context";
-import { installScripts, put, recorderOf } from "./install-scripts";
+import { type Places, placesOf } from "./context";
+import { installScripts, put } from "./install-scripts";
 import { installTap } from "./install-tap";
 
 const editionSchema = z.object({
@@ -21,24 +24,29 @@ const editionSchema = z.object({
 
 const editionFile = ({ claude }: Places) => join(claude.scripts, "edition.json");
 
-/** Says which hookscope the installed scripts are a copy of. It is written last, so a refresh that fails is tried again. */
+/** Says which hookscope the installed scripts are a copy of. */
 export function noteEdition(places: Places): void {
-  const folders = { home: places.home.root, sessions: places.claude.sessionFolders };
+  const folders = { home: places.home.root, sessions: places.claude.askedSessionFolders };
   put(editionFile(places), `${JSON.stringify({ version, format: migrations.length, ...folders })}\n`);
 }
 
-/** Brings the hooks' copy of hookscope up to this one, and never down. An older copy refuses a migrated database. */
+/**
+ * Replaces each file of the hooks' copy that differs from this hookscope's, unless the copy is the newer one.
+ * The caller has opened the database, and so has shown that this Node and this SQLite work together.
+ */
 export function refreshHooks(places: Places): void {
   const installed = editionSchema.safeParse(parseJson(textOf(editionFile(places)) ?? "").value).data;
-  if (!installed || !statOf(recorderOf(places))) return;
-  if ((migrations.length - installed.format || compareNaturally(version, installed.version)) <= 0) return;
+  // Scripts that someone has removed are reported, and only `install` brings them back.
+  if (!installed || missingScripts(places.claude).length > 0) return;
+  if ((migrations.length - installed.format || compareNaturally(version, installed.version)) < 0) return;
 
-  const asInstalled = {
-    env: places.env,
-    home: { ...places.home, root: installed.home },
-    claude: { ...places.claude, sessionFolders: installed.sessions },
-  };
+  const asInstalled = placesOf({
+    ...places.env,
+    HOOKSCOPE_HOME: installed.home,
+    HOOKSCOPE_SESSIONS_DIR: installed.sessions,
+  });
   try {
+    if (distFolder() === realpathSync(join(places.claude.scripts, "dist"))) return;
     installScripts(asInstalled);
     installTap(asInstalled, false);
     noteEdition(asInstalled);

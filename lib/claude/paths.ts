@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -11,6 +12,7 @@ export function claudePaths(env: Env) {
   const config = resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), ".claude"));
   const systemTemp = process.platform === "darwin" ? undefined : env.TMPDIR;
   const temp = resolve(env.CLAUDE_CODE_TMPDIR || systemTemp || "/tmp");
+  const askedSessionFolders = resolve(env.HOOKSCOPE_SESSIONS_DIR || "/tmp/claude-sessions");
   return {
     config,
     /** The settings that an administrator lays down for every user. */
@@ -30,9 +32,28 @@ export function claudePaths(env: Env) {
     temp: [join(temp, `claude-${process.getuid?.()}`), join(temp, "claude")],
     /** hookscope's installed scripts. */
     scripts: join(config, "hookscope"),
+    /** There while the Bash tool is to get `CLAUDE_SESSION_ID`. */
+    sessionIdSwitch: join(config, "hookscope", "session-id.on"),
     /** One scratch folder for each session. Other tools keep files here too. */
-    sessionFolders: resolve(env.HOOKSCOPE_SESSIONS_DIR || "/tmp/claude-sessions"),
+    sessionFolders: forThisUser(askedSessionFolders),
+    /** What the installed scripts remember: who gets this folder is decided anew whenever /tmp is emptied. */
+    askedSessionFolders,
   };
+}
+
+/** The first user to make a folder has it. Each other user gets one beside it, and keeps that while it lasts. */
+function forThisUser(folder: string): string {
+  const uid = process.getuid?.();
+  const beside = `${folder}-${uid}`;
+  return ownerOf(beside) === uid || (ownerOf(folder) ?? uid) !== uid ? beside : folder;
+}
+
+function ownerOf(path: string): number | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.uid;
+  } catch {
+    return undefined;
+  }
 }
 
 export type ClaudePaths = ReturnType<typeof claudePaths>;

@@ -5,6 +5,8 @@ import type { HookFile, HookProblem } from "@/lib/events/hook";
 export interface Patient extends Places, Inventory {
   project: string;
   clientVersion: string | null;
+  /** Whether SQLite loads in this Node. */
+  hasSqlite: boolean;
   /** The settings files that have our hooks, or should have. */
   installs: HookFile[];
 }
@@ -17,5 +19,7 @@ export interface Check {
   claim: string;
   /** It is skipped where hookscope is not installed. */
   needsInstall?: boolean;
+  /** It is skipped where SQLite does not load. */
+  needsSqlite?: boolean;
   examine(patient: Patient): Iterable<Problem>;
 }

@@ -1,3 +1,4 @@
+import { sqliteLoads } from "@/db/sqlite-build";
 import type { Places } from "@/lib/actions/context";
 import { inventoryHooks } from "@/lib/claude/hook-inventory";
 import { readLedger } from "@/lib/claude/installed";
@@ -5,9 +6,10 @@ import { askClientVersion } from "@/lib/claude/versions";
 import type { Problem } from "./check";
 import { hookChecks } from "./hook-checks";
 import { ownChecks } from "./own-checks";
+import { sandboxCheck } from "./sandbox-check";
 import { tapCheck } from "./tap-check";
 
-const checks = [...ownChecks, tapCheck, ...hookChecks];
+const checks = [...ownChecks, sandboxCheck, tapCheck, ...hookChecks];
 
 export interface Verdict {
   check: string;
@@ -23,10 +25,12 @@ export function doctor(places: Places, project: string): Verdict[] {
   const installs = inventory.files.filter(
     ({ file, hooks }) => ledger[file] || hooks.some(({ ours }) => ours),
   );
-  const patient = { ...places, ...inventory, project, installs, clientVersion: askClientVersion(places.env) };
+  const [clientVersion, hasSqlite] = [askClientVersion(places.env), sqliteLoads()];
+  const patient = { ...places, ...inventory, project, installs, clientVersion, hasSqlite };
 
-  return checks.map(({ name: check, claim, needsInstall, examine }) => {
-    if (needsInstall && installs.length === 0) return { check, claim, status: "skipped", problems: [] };
+  return checks.map(({ name: check, claim, needsInstall, needsSqlite, examine }) => {
+    const isSkipped = (needsInstall && installs.length === 0) || (needsSqlite && !hasSqlite);
+    if (isSkipped) return { check, claim, status: "skipped", problems: [] };
     const problems = [...examine(patient)];
     return { check, claim, status: problems.length > 0 ? "failed" : "ok", problems };
   });

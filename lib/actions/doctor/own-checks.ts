@@ -1,6 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
 import { examineDb } from "@/db/open";
+import { rebuildCommand } from "@/db/sqlite-build";
 import { recorderOf } from "@/lib/actions/install-scripts";
 import { statOf, textOf } from "@/lib/claude/files";
 import { isExecutable } from "@/lib/claude/hook-lint";
@@ -22,9 +23,15 @@ import type { Check, Patient, Problem } from "./check";
 import { roundTrip } from "./round-trip";
 
 /** A problem that installing mends, in the scope that was used before. */
-function reinstall({ installs: [first], project }: Patient, code: string, summary: string): Problem {
+function reinstall(
+  { installs: [first], project, hasSqlite }: Patient,
+  code: string,
+  summary: string,
+): Problem {
   const scope = first?.source ?? "user";
-  const command = installCommandFor(scope, scope === "user" ? null : project);
+  const install = installCommandFor(scope, scope === "user" ? null : project);
+  const rebuild = hasSqlite ? undefined : rebuildCommand();
+  const command = rebuild ? `${rebuild} && ${install}` : install;
   return {
     code,
     summary,
@@ -139,7 +146,13 @@ export const ownChecks: Check[] = [
   {
     name: "database",
     claim: "SQLite loads, and the database is sound and can be written",
-    *examine({ home }) {
+    *examine(patient) {
+      const { home, hasSqlite } = patient;
+      if (!hasSqlite) {
+        const summary = `better-sqlite3 is not built for Node ${process.versions.node}. Without it nothing is stored, and the loop guard is off.`;
+        yield reinstall(patient, "database", summary);
+        return;
+      }
       try {
         examineDb(statOf(home.database) ? home.database : ":memory:");
       } catch (error) {
@@ -167,6 +180,7 @@ export const ownChecks: Check[] = [
     name: "round-trip",
     claim: "A test payload goes through the recorder into a database",
     needsInstall: true,
+    needsSqlite: true,
     *examine(patient) {
       const stuck = roundTrip(patient);
       if (stuck) yield reinstall(patient, "round-trip", stuck);
