@@ -2,8 +2,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { distFolder, findPackage, SQLITE_BINARY } from "@/db/sqlite-build";
+import { removeFrom, removeIfEmpty } from "@/lib/home/remove";
 import { shellQuote } from "@/lib/text/shell";
 import type { Places } from "./context";
+import { removeCommands } from "./install-commands";
 
 /** What the hooks run. The copy is laid out like the package, so it can install again from itself. */
 const distFiles = [
@@ -27,7 +29,7 @@ const sqliteParts = {
 export const recorderOf = ({ claude }: Places) => join(claude.scripts, "record.sh");
 
 /** All that we keep in the scripts folder, the recorder first: without it, nothing calls the rest. */
-export const scriptNames = [
+const scriptNames = [
   "record.sh",
   "hookscope",
   "dist",
@@ -53,6 +55,12 @@ export function installScripts(places: Places): void {
   put(join(scripts, "hookscope"), `#!/bin/sh\n${renderScript(places, dist, "hookscope.sh")}`, 0o755);
   put(join(scripts, "guard.sh"), renderScript(places, dist, "guard.sh"));
   put(recorderOf(places), renderScript(places, dist, "record.sh"));
+}
+
+/** tap.sh stays, passing everything through: a session that is running still starts each command with it. */
+export function removeScripts(places: Places): void {
+  removeFrom(places.claude.scripts, scriptNames);
+  removeCommands(places).forEach(removeIfEmpty);
 }
 
 /** One of the scripts in `folder`, with this machine's paths above it. */

@@ -12,6 +12,7 @@ import {
   withOwnHooks,
 } from "@/lib/claude/settings";
 import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
+import { hasTap } from "@/lib/claude/shell-prefix";
 import { askClientVersion, OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { createHome } from "@/lib/home/paths";
 import { spoolFact } from "@/lib/home/spool";
@@ -91,6 +92,10 @@ export function requireHooks(places: Places, project: string | null, purpose: st
     `It takes hookscope's Stop hook to ${purpose}, and that is not installed for this project. Run \`hookscope install\`, then try again.`,
   );
 }
+
+/** The settings files that have anything of ours in them. */
+export const editedFiles = (places: Places, projects: readonly string[] = []) =>
+  knownSettingsFiles(places, projects).filter((file) => hasOwnHooks(file) || hasTap(file));
 
 export function hasOwnHooks(file: string): boolean {
   try {

@@ -2,15 +2,13 @@ import { dirname } from "node:path";
 import { readLedger } from "@/lib/claude/installed";
 import { withoutOwnHooks } from "@/lib/claude/settings";
 import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
-import { hasTap, withoutTap } from "@/lib/claude/shell-prefix";
+import { withoutTap } from "@/lib/claude/shell-prefix";
 import type { HomePaths } from "@/lib/home/paths";
-import { removeFrom, removeIfEmpty } from "@/lib/home/remove";
+import { removeIfEmpty } from "@/lib/home/remove";
 import { spoolFact } from "@/lib/home/spool";
 import type { Context } from "./context";
-import { hasOwnHooks } from "./install";
-import { removeCommands } from "./install-commands";
-import { knownSettingsFiles } from "./install-ledger";
-import { scriptNames } from "./install-scripts";
+import { editedFiles } from "./install";
+import { removeScripts } from "./install-scripts";
 import { purgeData, refuseWhileServing } from "./purge";
 import { drainRawPayloads } from "./raw-payloads";
 import { redactSettingsBackups } from "./settings-backups";
@@ -29,7 +27,7 @@ export async function uninstall(
 ): Promise<Uninstalled> {
   if (purge) refuseWhileServing(places.home);
   const ledger = readLedger(places);
-  const files = knownSettingsFiles(places, [project]).filter((file) => hasOwnHooks(file) || hasTap(file));
+  const files = editedFiles(places, [project]);
   const plan = (file: string) => {
     const settings = readSettings(file);
     const blanks = ledger[file]?.blanks ?? {};
@@ -46,9 +44,7 @@ export async function uninstall(
     replaceSettings(settings, rest);
     cleaned.push(file);
   }
-  // tap.sh stays, passing everything through: a session that is running still starts each command with it.
-  removeFrom(places.claude.scripts, scriptNames);
-  removeCommands(places).forEach(removeIfEmpty);
+  removeScripts(places);
   for (const file of cleaned) if (ledger[file]?.madeFolder) removeIfEmpty(dirname(file));
 
   if (purge) {
