@@ -1,11 +1,15 @@
 import { findTaskVersion } from "@/db/queries/tasks";
+import { statOf } from "@/lib/claude/files";
+import { claudePaths } from "@/lib/claude/paths";
 import { WITHHELD } from "@/lib/events/retention";
-import { describeTaskFault } from "@/lib/events/task";
+import { configFolderOf, describeTaskFault } from "@/lib/events/task";
 import { spoolFact } from "@/lib/home/spool";
+import { REDACTED } from "@/lib/ingest/redact";
 import { oneLine, shortId } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
 import { readDraft, writeTask } from "./add-task";
 import type { Context } from "./context";
+import { taskAsWritten } from "./task-as-written";
 
 export interface RestoredTask {
   /** Its new id. */
@@ -27,7 +31,7 @@ export async function restoreTask(context: Context, versionId: string): Promise<
   if ((version.text ?? version.task?.subject) === WITHHELD) {
     throw new Refusal(`${name} was recorded in metadata-only mode, so its text is not known.`);
   }
-  const text = version.text ?? JSON.stringify(version.task);
+  const text = taskAsWritten(context.db, version);
   const { value: draft, fault } = readDraft(text);
   if (fault) {
     const next =
@@ -35,8 +39,15 @@ export async function restoreTask(context: Context, versionId: string): Promise<
     throw new Refusal(`${name} is not a valid task: ${describeTaskFault(fault)}. ${next}`);
   }
 
-  const { id, path } = await writeTask(context, draft, { list, sessionId, restoredFrom: version.id });
-  const caveat = text.includes("[redacted]") ? " A secret in it was not recorded, and reads [redacted]." : "";
+  // The list may be another config dir's.
+  const config = configFolderOf(version.path);
+  const claude = statOf(config) ? claudePaths({ ...context.env, CLAUDE_CONFIG_DIR: config }) : context.claude;
+  const { id, path } = await writeTask({ ...context, claude }, draft, {
+    list,
+    sessionId,
+    restoredFrom: version.id,
+  });
+  const caveat = text.includes(REDACTED) ? " A secret in it was not recorded, and reads [redacted]." : "";
   const summary = `Restored "${oneLine(draft.subject, 80)}" as task ${id}.${caveat}`;
   spoolFact(context.home, sessionId, { kind: "action", data: { action: "restore-task", summary, path } });
   await context.refresh();

@@ -19,6 +19,7 @@ const TYPE_NAME =
   /^(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Secret|Password|Token|Key|Type|Buffer|Schema|Field|Like|Options|Any)$/;
 const COMMON_WORD =
   /^(?:.{1,2}|value|val|input|data|args?|self|this|await|new|function|async|typeof|yield|lambda|not)$/;
+const IN_A_SENTENCE = /(?:param|\b(?:that|the|a|if|when|for|of|and|make|fix|add)) $/i;
 const LINE_END = /^[ \t]*(?:$|[\r\n#"'`]|\\+[nr"])/;
 
 const hasOnlyWords = (code: string) =>
@@ -52,7 +53,7 @@ function isCode(assignment: Assignment): boolean {
 
 /** How sure it is that such a value is a secret. Undefined for one that is code. */
 export function certaintyOfBare(assignment: Assignment, certainty: Certainty): Certainty | undefined {
-  const { name, between, value, following, isVariable } = assignment;
+  const { before, name, between, value, following, isVariable } = assignment;
   if (isVariable) {
     const isCall = /^(?:process|os|import)\.|[([]$|\(.*\)/.test(value) || /^\)/.test(following);
     return (isCall && isExpression(value)) || /^[({[]$/.test(value) ? undefined : certainty;
@@ -63,7 +64,8 @@ export function certaintyOfBare(assignment: Assignment, certainty: Certainty): C
   if (name === "PASS") return undefined;
 
   const isArgument = /^[,)}\]]/.test(following) || (between !== "=" && following.startsWith(";"));
-  const isSetting = between === "=" ? !isArgument : between !== ":" && LINE_END.test(following);
+  const fillsLine = LINE_END.test(following) && !IN_A_SENTENCE.test(before);
+  const isSetting = between === "=" ? !isArgument : between !== ":" && fillsLine;
   const isAnotherVariable = between.endsWith(" = ") && IDENTIFIER.test(value) && wordsOf(value).length > 1;
   if (isSetting && !isAnotherVariable) return certainty;
   return certainty === "likely" && !isArgument ? certainty : lessCertain(certainty);

@@ -24,7 +24,7 @@ const BREAK = raw`(?:\r?\n|\\{1,4}n)(?: {0,8}\d{1,7}[→\t:-])?[+-]?[ \t]{0,40}`
 const GAP = raw`(?:[^a-z]|\\[nrt]){1,80}?`;
 const IS = raw`(?::=|=>|<-|[?|+]{0,2}=(?![=~])|:(?![:=]|-\S))`;
 const VALUE_FIELD = raw`(?:parameter|string|secret)?value(?:${QUOTE})?${SPACE}[:=]${SPACE}`;
-const TYPE = raw`[\w.&'*<>[\]|?() ]{1,48}?`;
+const TYPE = raw`(?:[\w.&'*<>|?() ]{1,48}?|[\w. ]{0,24}\[[^\n]{0,80}?\](?: \| None)?)`;
 
 export const links: Record<string, Link> = {
   assignment: {
@@ -38,6 +38,12 @@ export const links: Record<string, Link> = {
     doubtful: true,
     sample: 'const apiKey =\n  "§";',
   },
+  "YAML value on the next line": {
+    pattern: sticky(raw`:${BREAK}(?<=  )(?=[^\s:]{1,500}(?:[\r\n]|$))`),
+    value: "literal",
+    doubtful: true,
+    sample: "password:\n  §\nuser: me",
+  },
   "YAML block": {
     pattern: sticky(`${CLOSE}: [|>][+-]?${BREAK}`),
     value: "literal",
@@ -46,7 +52,7 @@ export const links: Record<string, Link> = {
   },
   "typed assignment": {
     pattern: sticky(
-      raw`(?:[?!]?${SPACE}:${TYPE}|\[\d{0,4}\]| (?:as )?(?:string|text|n?varchar2?\(\d+\)))${SPACE}:?=${SPACE}`,
+      raw`(?:[?!]?${SPACE}:${TYPE}|\[\d{0,4}\]| \{ get;[a-z; ]{0,24}\}| (?:as )?(?:string|text|n?varchar2?\(\d+\)))${SPACE}:?=${SPACE}`,
     ),
     value: "quoted",
     sample: 'password: str = "§"',
@@ -96,6 +102,14 @@ export const links: Record<string, Link> = {
     value: "literal",
     sample: '- name: DB_PASSWORD\n  value: "§"',
   },
+  "value field, some lines on": {
+    pattern: sticky(
+      raw`${CLOSE}[:,]?(?: ?\{)?(?:${BREAK}"?(?!name|key)\w{1,24}"?:[^\n]{1,120}){0,3}${BREAK}"?(?:value|default)"?: `,
+    ),
+    value: "literal",
+    doubtful: true,
+    sample: "DBPassword:\n  Type: String\n  Default: §",
+  },
   "value field, changed in a diff": {
     pattern: sticky(raw`${GAP}${VALUE_FIELD}[^\n]{1,200}\n\+${SPACE}${VALUE_FIELD}`),
     value: "literal",
@@ -113,7 +127,9 @@ export const links: Record<string, Link> = {
     sample: "<password>§</password>",
   },
   "XML element that names another": {
-    pattern: sticky(raw`(?:${QUOTE}>|</\w{1,12}>${SPACE}(?:${BREAK})?<(?:value|string)>)(?=[^<\n]{1,500}</)`),
+    pattern: sticky(
+      raw`(?:${QUOTE}(?: [^<>\n]{1,80})?>(?:(?:${BREAK})?<value>)?|</\w{1,12}>${SPACE}(?:${BREAK})?<(?:value|string)>)(?=[^<\n]{1,500}</)`,
+    ),
     after: /(?:(?:name|key)=\\*["']|<(?:name|key)>)$/i,
     value: "literal",
     sample: "<key>ApiKey</key>\n<string>§</string>",
@@ -133,7 +149,7 @@ export const links: Record<string, Link> = {
   },
   "sentence or table": {
     pattern: sticky(
-      raw`(?:${QUOTE})?(?:\*\*:|:\*\*| (?:for \S{1,40} |for the \S{1,40} )?(?:is|was|to|is now|will be):?|${SPACE}\|)?[ \t]{1,40}`,
+      raw`(?:${QUOTE})?(?:\*\*:|:\*\*| (?:for \S{1,40} |for the \S{1,40} )?(?:is|was|to|is now|will be):?|${SPACE}\|)?[ \t]{1,40}(?![a-f\d]{40}\b|[a-f\d]{8}-[a-f\d]{4}-)`,
     ),
     value: "code",
     doubtful: true,

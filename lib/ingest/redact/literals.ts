@@ -3,7 +3,7 @@ import { JUDGED_LENGTH } from "./values";
 
 /* Where a value starts and ends, in any language, and in JSON text, where quotes and line breaks are escaped. */
 
-const OPENING = /(?:[bruf@]|N|E)?(?<quote>\\{0,7}(?:"""|'''|["'`]))/y;
+const OPENING = /[bruf@$NE]?(?<quote>\\{0,7}(?:"""|'''|["'`]))/y;
 const LONGEST_QUOTED = 4096;
 /** What follows a quote that closes a string, as in `input("Password: ")`. */
 const AFTER_A_STRING = /^(?:\s|[,;:)\]}]+(?:\s|$)|[+.,][\w$.()[\]]+[+.,)]$|\)[;.])/;

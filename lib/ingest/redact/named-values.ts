@@ -10,6 +10,8 @@ const NAME_END = new RegExp(
   String.raw`(?:${NAME_CUE.source})(?:\w|[.-](?=\w)(?!equals\(|unwrap_or\()){0,80}`,
   "gi",
 );
+/** What makes more of a bare `key`: a word before it, or a place in a query. */
+const KEY_OPENS = /(?:(?:api|secret|access|private|license) |[?&])$/i;
 const allLinks = Object.values(links);
 
 /** A name in a text, with as much of what comes before it as any link asks about. */
@@ -49,14 +51,15 @@ function secretAfter(text: string, { name, before, end }: Name, link: Link): Spa
   if (between === undefined || link.after?.test(before) === false) return undefined;
 
   const isVariable = isUpperCase(name) && (between === "=" || link.value === "literal");
-  const named = certaintyOf(name, { inEnvironment: isVariable || before.endsWith("--") });
+  const meant = /^key$/i.test(name) && KEY_OPENS.test(before) ? "credential" : name;
+  const named = certaintyOf(meant, { inEnvironment: isVariable || before.endsWith("--") });
   if (!named) return undefined;
   const certainty = link.doubtful ? lessCertain(named) : named;
   const index = end + between.length;
 
   if (isQuoteAt(text, index)) {
     const span = quotedAt(text, index);
-    return span && isSecretValue(text.slice(span.start, span.end), name, certainty) ? span : undefined;
+    return span && isSecretValue(text.slice(span.start, span.end), meant, certainty) ? span : undefined;
   }
   if (link.value === "quoted") return undefined;
 
@@ -68,5 +71,5 @@ function secretAfter(text: string, { name, before, end }: Name, link: Link): Spa
     link.value === "literal"
       ? certainty
       : certaintyOfBare({ name, before, between, value, following, isVariable }, certainty);
-  return judged && isSecretValue(value, name, judged) ? bare.whole() : undefined;
+  return judged && isSecretValue(value, meant, judged) ? bare.whole() : undefined;
 }

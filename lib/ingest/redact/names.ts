@@ -8,14 +8,15 @@ export const lessCertain = (certainty: Certainty): Certainty =>
   certainty === "certain" ? "likely" : "possible";
 
 /** Every name that `certaintyOf` accepts holds one of these. */
-export const NAME_CUE = /pass|pw|psk|secret|token|key|cred|auth|salt|pepper|mnemonic|[_-](?:pat|pin)\b/i;
+export const NAME_CUE =
+  /pass(?!ed|es|ing|ive)|pw|psk|secret|token|key|cred|auth|salt|pepper|mnemonic|[_-](?:pat|pin)\b/i;
 
 const anyOf = (words: string) => new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})$`);
 
 const password = anyOf(`
-  [a-z]*pass(?:word|wd|phrase) (?:db|pg|ssh|smtp|store|key|user|admin|root|require|bind)?(?:pass|pwd?)
+  [a-z]*pass(?:wor[dt]|wd|phrase) (?:db|pg|ssh|smtp|store|key|user|admin|root|require|bind)?(?:pass|pwd?)
   passcode [a-z]*secret psk mnemonic masterauth
-  (?:api|app|access|secret|private|priv|auth|master|license)key (?:api|access|auth)token`);
+  (?:api|app|access|secret|private|priv|auth|master|license)key(?:base)? (?:api|access|auth|identity|refresh|registry)token`);
 const credential = anyOf(
   "[a-z]*token credentials? creds auth authorization passwords secrets apikeys salt pepper pat pin",
 );
@@ -64,7 +65,7 @@ export function certaintyOf(name: string, { inEnvironment = false } = {}): Certa
   } else if ((word === "key" ? otherKey : otherToken).test(before)) return undefined;
   else if (word === "key" && before === "") certainty = "possible";
   else if (word === "key" || word.endsWith("token")) {
-    if (inEnvironment || opens.test(before)) certainty = "certain";
+    if ((inEnvironment && before !== "primary") || opens.test(before)) certainty = "certain";
     else certainty = word === "key" && !isUpperCase(name) ? "possible" : "likely";
   } else certainty = "likely";
 

@@ -34,7 +34,7 @@ export const syntaxes: Record<string, Syntax> = {
   },
   "token in a URL": {
     cue: "://",
-    pattern: raw`https?://(?<secret>(?=[\w-]{0,64}\d)[\w-]{20,256})(?::x-oauth-basic|:)?@`,
+    pattern: raw`https?://(?<secret>(?=[\w-]{0,64}\d|[a-zA-Z]{20})[\w-]{15,256})(?::x-oauth-basic|:)?@`,
     sample: "git clone https://§@git.example/shop.git",
   },
   "password in a connection string": {
@@ -90,11 +90,11 @@ export const syntaxes: Record<string, Syntax> = {
   "-p with no space": flagOf(raw`mysql\w{0,8}|mariadb|7za?|unrar|rar a`, "-p", "mysql -u root -p§ shop"),
   sshpass: { cue: "sshpass", pattern: `sshpass (?:-v )?-p ?${WORD}`, sample: "sshpass -p § ssh host" },
   "-p": flagOf(
-    raw`(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)|cqlsh|twine upload|cypher-shell`,
+    raw`(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)|cqlsh|twine upload|cypher-shell|useradd|usermod`,
     "-p[ =]",
     "docker login -u me -p § registry",
   ),
-  "-P": flagOf("sqlcmd|bcp |mosquitto_[ps]ub|ipmitool|zip ", "-P ?", "sqlcmd -S db -U sa -P §"),
+  "-P": flagOf("sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip", "-P ?", "sqlcmd -S db -U sa -P §"),
   "-a": flagOf("redis-cli|valkey-cli", "-a |AUTH ", "redis-cli -h cache -a § ping"),
   "-w": flagOf(
     raw`ldap(?:search|add|modify|delete|whoami|passwd)|add-(?:generic|internet)-password`,
@@ -108,9 +108,29 @@ export const syntaxes: Record<string, Syntax> = {
     pattern: raw`\b(?:htpasswd -(?=\w{0,4}b)(?:\w{0,4}n\w{0,4}|\w{1,5} \S{1,200}) \S{1,64}|rabbitmqctl (?:add_user|change_password) \S{1,64}|mysqladmin${THEN}password) ${WORD}`,
     sample: "htpasswd -b .htpasswd me §",
   },
+  "secret as a command's argument": {
+    cue: "vault login|SecureString|net user|lftp|AUTH ",
+    pattern: raw`(?:vault login (?:token=)?(?![\w-]{1,20}=)|ConvertTo-SecureString (?:-String |-AsPlainText )?|net user \S{1,64} (?!/)|lftp -u [\w.@-]{1,64},|(?<![^\n>] )\bAUTH (?:[a-z]{1,32} )?(?=\w{0,32}\d))${WORD}`,
+    sample: 'ConvertTo-SecureString "§" -AsPlainText',
+  },
+  "value for a store of secrets": {
+    cue: "secret generic|secret set",
+    pattern: raw`(?:--from-literal[= ]["']?[\w.-]{1,64}=(?<=secret generic[^;&|]{1,1000})|secret set${THEN}(?:--value|--body|-b)[ =])${WORD}`,
+    sample: "kubectl create secret generic pay --from-literal=stripe=§",
+  },
+  "value before its name": {
+    cue: raw`value\W`,
+    pattern: raw`\bvalue"?(?:=|: )"?(?<secret>[^\s"]{1,256})"?(?:,? |,?\r?\n[ \t]{1,40})"?(?:name|key)"?(?:=|: )"?[\w.]{0,64}(?:PASSWORD|[Pp]assword|SECRET|[Ss]ecret|TOKEN|_KEY|ApiKey)\b`,
+    sample: '<add value="§" key="ApiSecret"/>',
+  },
+  "key of a signature": {
+    cue: raw`jwt\.|createHmac`,
+    pattern: raw`(?:jwt\.(?:sign|verify|encode|decode)|createHmac)\((?:\{[^{}\n]{0,200}\}|[^,{}()\n]{1,80}), ?(?=${QUOTE})${WORD}`,
+    sample: 'jwt.sign({ id, role }, "§")',
+  },
   "piped to a login": {
-    cue: "-stdin|sudo -S|chpasswd|--with-token",
-    pattern: raw`\b(?:echo|printf) (?:-n )?(?:${QUOTE})?(?:\w{1,32}:)?(?<secret>[^\s"'\\|]{1,256})(?:${QUOTE})? ?\|[^\n|]{0,200}?(?:-stdin|sudo -S|chpasswd|--with-token)`,
+    cue: "-stdin|sudo -S|chpasswd|--with-token|secrets? [cspv]",
+    pattern: raw`\b(?:echo|printf) (?:-n )?(?:${QUOTE})?(?:\w{1,32}:)?(?<secret>[^\s"'\\|]{1,256})(?:${QUOTE})? ?\|[^\n|]{0,200}?(?:-stdin|sudo -S|chpasswd|--with-token|secrets? (?:create|set|put|versions))`,
     sample: "echo '§' | docker login --password-stdin",
   },
   SQL: {

@@ -96,6 +96,17 @@ requirepass §
 "auth": "§"
     client-key-data: §
 kind: Secret⏎data:⏎  db: §⏎type: Opaque
+public string ApiKey { get; set; } = "§";
+password: Annotated[str, Field(min_length=8)] = "§"
+https://api.example/v1?key=§
+<setting name="ApiKey" serializeAs="String">⏎  <value>§</value>
+- key: API_SECRET⏎  sync: false⏎  value: §
+- value: §⏎  name: DB_PASSWORD
+vault login §
+echo -n § | gcloud secrets create db --data-file=-
+unzip -P § a.zip
+use this api key: § please
+export DB_PASSWORD=$'§'
 api/.env:3:DATABASE=§
 diff --git a/.env b/.env⏎--- a/.env⏎+++ b/.env⏎@@ -1 +1 @@⏎+DATABASE=§
 `);
@@ -108,7 +119,7 @@ test.each(forms)("redacts %j, whatever the secret is made of", (text) => {
   }
 });
 
-test.each(forms.filter((text) => !/^\{|Secret\n|^diff|^api|→/.test(text)))(
+test.each(forms.filter((text) => !/^\{|Secret\n|^diff|^api|→|^- (key|value)/.test(text)))(
   "redacts %j within JSON text",
   (text) => {
     expect(redact(`log: ${JSON.stringify(text.replace("§", secret))}`)).not.toContain(secret);
@@ -126,7 +137,7 @@ test.each([
   ["password: §\nuser: me", "swordfish"],
   ["password = '§' # mine", "correct horse battery"],
   ['password = "§"', 'a\\"b#c d'],
-  ["pass: '§'", "épée-d'or".replace("'", "")],
+  ["pass: '§'", "épée-dorée"],
   ["mysql://root:§@db/shop", "p@ss:word"],
   ["postgres://app:§@db/x", `ab/${secret}`],
   ["postgres://app:§@db/x", `12/${secret}`],
@@ -182,6 +193,12 @@ Reset the password flow, and make the token expire. The password is required.
 docker login --password-stdin --no-password host
 mkdir -p build && ssh -p 2222 host && mysql -u root -p shop
 docker run -p 5432:5432 postgres
+MAX_OUTPUT_TOKEN=8192 PRIMARY_KEY=id
+password: 'required|string|min:8'
+fix auth 9fceb02d0ae598e95dc970b74767f19372d61af8
+TODO: check that password = confirm
+secret = base64.b64decode(text)
+e.password=null;let{auth:t,hostname:r}=e
 API_KEY=<your-key> PASSWORD=****
 `),
 )("leaves %j alone", (text) => expect(redact(text)).toBe(text));

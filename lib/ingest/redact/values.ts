@@ -3,6 +3,9 @@ import { type Certainty, wordsOf } from "./names";
 /** A value is judged by its start, so that judging takes the same time however long it is. */
 export const JUDGED_LENGTH = 128;
 
+const isUnlikeAWord = (word: string) =>
+  word.length < 3 || !/[aeiouy]/.test(word) || /^[^aeiouy]{3}/i.test(word);
+
 /** Whether a text reads like a generator's output and not like words, in any casing and with any separators. */
 export function looksGenerated(text: string): boolean {
   const words = wordsOf(text.slice(0, JUDGED_LENGTH));
@@ -12,6 +15,9 @@ export function looksGenerated(text: string): boolean {
     letters.length / words.length < 3 ||
     /^(?=.*\d)[a-f\d]{16,}$/i.test(letters) ||
     /\d[A-Za-z]+\d+[A-Za-z]+\d+[A-Za-z]/.test(text.slice(0, JUDGED_LENGTH)) ||
+    (words.length >= 4 &&
+      words.filter(isUnlikeAWord).length >= words.length * 0.6 &&
+      /[a-z][A-Z]/.test(text)) ||
     words.some((word) => word.length > 24 || /[^aeiouy\d]{6}/i.test(word))
   );
 }
@@ -33,8 +39,9 @@ export function isStandIn(text: string): boolean {
 }
 
 const harmless = [
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|read|write|inherit|include|omit|same-origin|enabled|disabled|unset|empty|string|str|text|number|int|bool|boolean|bytes|object|any|unknown|never|void)$/i,
+  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|read|write|inherit|include|omit|same-origin|enabled|disabled|unset|empty|string|str|text|number|int|bool|boolean|bytes|object|any|unknown|never|void|example|placeholder|value|todo|tbd|missing|expired|invalid|hidden|redacted)$/i,
   /^-?\d{1,3}$/,
+  /^(?:oauth2?|auth0|basic|bearer|(?:required|nullable|sometimes)\|[\w|:,]+)$/i,
   // A version, as under a package whose name ends like a secret's.
   /^(?:[~^v]|[<>]=?|(?:npm|workspace):\S*?)?\d+\.[\dx*]+(?:\.[\dx*]+)?(?:[-+ ][\w.|^<>= -]*)?$/,
   /^(?:(?:~|\.{1,2})\/|\/[a-z.][a-z\d._-]*(?:\/|$)|\/(?:Users|Library|Volumes)\/|[A-Z]:\\)[\p{L}\d\\/.@_ -]*$/u,
@@ -69,6 +76,8 @@ function describes(name: string, value: string): boolean {
 export function isSecretValue(whole: string, name: string, certainty: Certainty): boolean {
   const value = whole.slice(0, JUDGED_LENGTH);
   if (isStandIn(value) || harmless.some((pattern) => pattern.test(value))) return false;
+  // A count of a model's tokens.
+  if (/^\d{1,7}$/.test(value) && /token$/i.test(name)) return false;
   if (certainty === "certain") return !describes(name, value);
   if (/[\s\\]|\$\{/.test(value)) return false;
   if (certainty === "likely") {
