@@ -1,6 +1,4 @@
-import Database from "better-sqlite3";
 import { count, eq, gte, isNotNull, lt, min, or, sql } from "drizzle-orm";
-import { drizzle } from "drizzle-orm/better-sqlite3";
 import type { Db } from "@/db/open";
 import { observations } from "@/db/schema/observations";
 import { arrivals, tombstones } from "@/db/schema/retention";
@@ -37,19 +35,6 @@ export function lastingTombstones(db: Db): Tombstone[] {
     .where(or(eq(tombstones.forgotten, true), startsWith(tombstones.id, listTombstone(""))))
     .all();
   return lasting.some(({ forgotten }) => forgotten) ? lasting : [];
-}
-
-/** The same from a database that is refused as a whole, if that table can still be read. */
-export function rescueTombstones(path: string): Tombstone[] {
-  let sqlite: Database.Database | undefined;
-  try {
-    sqlite = new Database(path, { fileMustExist: true, readonly: true, timeout: 0 });
-    return lastingTombstones(drizzle(sqlite, { casing: "snake_case" }));
-  } catch {
-    return [];
-  } finally {
-    sqlite?.close();
-  }
 }
 
 /** Those that keep out more than the database's own. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Db } from "@/db/open";
-import { lastingTombstones, rescueTombstones, type Tombstone, unappliedAmong } from "@/db/queries/retention";
+import { lastingTombstones, type Tombstone, unappliedAmong } from "@/db/queries/retention";
+import { rescueTombstones } from "@/db/rescue";
 import { readList, writeList } from "@/lib/home/lists";
 import type { HomePaths } from "@/lib/home/paths";
 
