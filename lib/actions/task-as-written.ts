@@ -1,5 +1,5 @@
 import type { Db } from "@/db/open";
-import { sessionsToWatch } from "@/db/queries/watch";
+import { getSessionPlace } from "@/db/queries/watch";
 import { statOf, textOf } from "@/lib/claude/files";
 import { isTaskTool } from "@/lib/claude/tasks/calls";
 import { transcriptsOf } from "@/lib/claude/transcript/files";
@@ -69,8 +69,7 @@ export function taskAsWritten(db: Db, version: TaskVersion): string {
   const inFile = state === "invisible" ? textOf(path) : undefined;
   if (inFile !== undefined && !parseJson(inFile.replace(/^\uFEFF/, "")).fault) return inFile;
 
-  const writers = writerSessionId ? sessionsToWatch(db, [writerSessionId]) : [];
-  const transcript = writers.find(({ id }) => id === writerSessionId)?.transcript;
+  const transcript = writerSessionId && getSessionPlace(db, writerSessionId)?.transcript;
   if (!task || !transcript) return logged;
   const calls = transcriptsOf(transcript)
     .flatMap(({ path }) => (statOf(path) ? [...taskInputs(path, writtenAt)] : []))

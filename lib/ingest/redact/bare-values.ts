@@ -13,7 +13,7 @@ interface Assignment {
   isVariable: boolean;
 }
 
-const NUMBERED_WORD = /\b(?:sha|md|base|b|utf|u?int|aes|pbkdf|argon|uuid|oauth|v|s|i)\d+/gi;
+const NUMBERED_WORD = /\b(?:sha|md|base|b|utf|u?int|aes|pbkdf|argon|uuid|oauth|win|ed|v|s|i)\d+|\b0x[a-f\d]{1,8}\b/gi;
 const IDENTIFIER = /^[A-Za-z_$@][\w$]*$/;
 const TYPE_NAME =
   /^(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Secret|Password|Token|Key|Type|Buffer|Schema|Field|Like|Options|Any)$/;
@@ -46,7 +46,7 @@ function isCode(assignment: Assignment): boolean {
   if (looksGenerated(value)) return false;
   if (!IDENTIFIER.test(value)) return /^0x|[{(]/.test(value);
 
-  const isInProgram = /^(?:this|self)\./.test(name) || /\b(?:const|let|var|val|final) $/.test(before);
+  const isInProgram = /^(?:this|self)\./.test(name) || /\b(?:const|let|var|val|final) $|\w, $/.test(before);
   const namesASecret = wordsOf(value).length > 1 && !/\d/.test(value) && certaintyOf(value) !== undefined;
   return isInProgram || (namesASecret && between.includes("="));
 }

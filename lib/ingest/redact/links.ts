@@ -83,6 +83,12 @@ export const links: Record<string, Link> = {
     value: "quoted",
     sample: "define('DB_PASSWORD', '§');",
   },
+  macro: {
+    pattern: sticky(SPACE),
+    after: /#define +$/,
+    value: "quoted",
+    sample: '#define WIFI_PASSWORD "§"',
+  },
   "next argument": {
     pattern: sticky(`(?:${QUOTE})?${SPACE},${SPACE}(?:${BREAK})?(?:default ?[=:] ?)?`),
     after: /["':]$/,
@@ -135,7 +141,7 @@ export const links: Record<string, Link> = {
     sample: "<key>ApiKey</key>\n<string>§</string>",
   },
   flag: {
-    pattern: sticky(raw`[ \t]{1,8}(?!-|(?:to|is|or|and|in|for|with|flag|option|argument)\b)`),
+    pattern: sticky(raw`[ \t]{1,8}(?!-|(?:to|is|or|and|in|for|with|flags?|options?|arguments?)\b)`),
     after: /(?:^|[\s"'[])--?$/,
     value: "literal",
     sample: "run --client-secret § --verbose",
@@ -143,7 +149,7 @@ export const links: Record<string, Link> = {
   "command that sets it": {
     pattern: sticky(raw`(?:${QUOTE})?[ \t]{1,16}(?:--?(?:body|value|b)[ =])?(?![-=<|>&])`),
     after:
-      /(?:\bENV|\bARG|[Ss]et[Ee]nv|setx|#define|set -[gxU]+|(?:config|configure|secrets?|variable|CONFIG)[ :](?:set|SET)(?: --\w+)?|git config(?: --\w+)?|--name) +["']?[\w/.:-]{0,30}$/,
+      /(?:\bENV|\bARG|[Ss]et[Ee]nv|setx|set -[gxU]+|(?:config|configure|secrets?|variable|CONFIG)[ :](?:set|SET)(?: --\w+)?|git config(?: --\w+)?|--name) +["']?[\w/.:-]{0,30}$/,
     value: "literal",
     sample: "aws configure set aws_secret_access_key §",
   },

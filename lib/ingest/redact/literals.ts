@@ -30,7 +30,7 @@ export function quotedAt(text: string, index: number): Span | undefined {
 /** Punctuation belongs to a bare value while more of the value follows it. */
 const bareUpTo = (most: number, next: string) =>
   new RegExp(
-    String.raw`(?:[^\s"'\x60\\&;,)}\]<]|[&;,)}\]](?![&;,)}\]]{0,4}(?:[\s"'\x60\\]|$)${next})|<(?!/)|(?<=\w)["'\x60](?=\w)|\\(?![nrt"'\\\s])){1,${most}}`,
+    String.raw`(?:[^\s"'\x60\\&;,)}\]<]|[&;,)}\]](?![&;:,)}\]]{0,4}(?:[\s"'\x60\\]|$)${next})|<(?!/)|(?<=\w)["'\x60](?=\w)|\\(?![nrt"'\\\s])){1,${most}}`,
     "y",
   );
 const NEXT_PAIR = String.raw`|[\w.-]{1,40}=|[A-Z][a-z]+ \w{1,20}=`;

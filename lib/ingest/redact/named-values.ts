@@ -54,7 +54,9 @@ function secretAfter(text: string, { name, before, end }: Name, link: Link): Spa
   const meant = /^key$/i.test(name) && KEY_OPENS.test(before) ? "credential" : name;
   const named = certaintyOf(meant, { inEnvironment: isVariable || before.endsWith("--") });
   if (!named) return undefined;
-  const certainty = link.doubtful ? lessCertain(named) : named;
+  // A bare `pass` is mostly the verb.
+  const doubted = /^pass$/i.test(name) ? "possible" : lessCertain(named);
+  const certainty = link.doubtful ? doubted : named;
   const index = end + between.length;
 
   if (isQuoteAt(text, index)) {

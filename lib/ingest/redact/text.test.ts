@@ -44,7 +44,6 @@ private static final String API_KEY = "§";
 $password = '§';
 'secret' => '§',
 password <- "§"
-#define WIFI_PASSWORD "§"
 ENV DB_PASSWORD §
 ARG NPM_TOKEN=§
 set -gx GITHUB_TOKEN §
@@ -199,6 +198,12 @@ fix auth 9fceb02d0ae598e95dc970b74767f19372d61af8
 TODO: check that password = confirm
 secret = base64.b64decode(text)
 e.password=null;let{auth:t,hostname:r}=e
+#define GL_LINE_TOKEN 0x0702⏎#define GRE_KEY __cpu_to_be16(0x2000)
+def connect(host, password=None):
+def sign(secret: str):
+password = password.encode("latin1")
+username, password = split
+HEX_PAT = "[0-9A-F]{1,4}"
 API_KEY=<your-key> PASSWORD=****
 `),
 )("leaves %j alone", (text) => expect(redact(text)).toBe(text));

@@ -40,8 +40,8 @@ export function isStandIn(text: string): boolean {
 
 const harmless = [
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|read|write|inherit|include|omit|same-origin|enabled|disabled|unset|empty|string|str|text|number|int|bool|boolean|bytes|object|any|unknown|never|void|example|placeholder|value|todo|tbd|missing|expired|invalid|hidden|redacted)$/i,
-  /^-?\d{1,3}$/,
-  /^(?:oauth2?|auth0|basic|bearer|(?:required|nullable|sometimes)\|[\w|:,]+)$/i,
+  /^(?:-?\d{1,3}|0x[a-f\d]{1,8}[UL]*)$/i,
+  /^(?:(?:\d+\.){3,}\d+|(?:latin|utf|base|sha|md|[hre]s|aes)-?\d{1,3}|oauth2?|auth0|basic|bearer|(?:required|nullable|sometimes)\|[\w|:,]+)$/i,
   // A version, as under a package whose name ends like a secret's.
   /^(?:[~^v]|[<>]=?|(?:npm|workspace):\S*?)?\d+\.[\dx*]+(?:\.[\dx*]+)?(?:[-+ ][\w.|^<>= -]*)?$/,
   /^(?:(?:~|\.{1,2})\/|\/[a-z.][a-z\d._-]*(?:\/|$)|\/(?:Users|Library|Volumes)\/|[A-Z]:\\)[\p{L}\d\\/.@_ -]*$/u,
@@ -66,6 +66,7 @@ function describes(name: string, value: string): boolean {
       (nameWords.length > 2 && nameWords.every((word) => words.includes(word))));
   return (
     repeatsName ||
+    /^_?[A-Za-z\d]*PrivateKey$/.test(value) ||
     /^[A-Z]+(?:_[A-Z]+)*_(?:PASSWORD|SECRET|TOKEN|KEY)$/.test(value) ||
     (SENTENCE.test(value) && /password|secret|token|\bkey\b/i.test(value)) ||
     (name === "pass" && /^passed$|[\u0250-\uffff]|[A-Z].* | .*[A-Z]/.test(value))
@@ -79,7 +80,7 @@ export function isSecretValue(whole: string, name: string, certainty: Certainty)
   // A count of a model's tokens.
   if (/^\d{1,7}$/.test(value) && /token$/i.test(name)) return false;
   if (certainty === "certain") return !describes(name, value);
-  if (/[\s\\]|\$\{/.test(value)) return false;
+  if (/[\s\\]|\$\{|\(\?|\[\w-\w/.test(value)) return false;
   if (certainty === "likely") {
     const isMixed = /\d/.test(value) && /[A-Za-z]/.test(value);
     return value.length >= 6 && (isMixed || looksGenerated(value));
