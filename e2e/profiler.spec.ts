@@ -93,9 +93,6 @@ test("a switch shows its change or its refusal first, and goes off again", async
   await guard.click();
   await press("Switch off");
   await expect(guard).not.toBeChecked();
-  await expect(tap).toBeChecked();
-  await tap.click();
-  await press("Switch off");
   await expect(tap).not.toBeChecked();
   expect(readFileSync(user, "utf8")).not.toContain("SHELL_PREFIX");
 

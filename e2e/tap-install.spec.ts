@@ -75,3 +75,55 @@ test("a session that is running goes on working after an uninstall, and records 
   expect(readdirSync(join(world.claudeDir, "hookscope"))).toEqual(["tap.sh"]);
   expect(existsSync(world.env.HOOKSCOPE_HOME)).toBe(false);
 });
+
+const localFile = (world) => join(world.project, ".claude", "settings.local.json");
+const textsOf = (world) =>
+  [userFile(world), localFile(world)].map((file) => existsSync(file) && readFileSync(file, "utf8"));
+
+for (const [installed, on, off] of [
+  ["local", "--tap", "--no-tap"],
+  ["local", "--guard", "--no-guard"],
+  ["local", "--guard", "--no-tap"],
+  ["local", "--export-session-id", "--no-export-session-id"],
+  ["project", "--scope local --guard", "--no-guard"],
+  ["user", "--guard", "--no-guard"],
+  ["user", "--scope local --tap", "--scope local --no-tap"],
+]) {
+  test(`with a ${installed} install, ${off} undoes ${on}`, async ({ world }) => {
+    if (installed !== "project") world.write(userFile(world), '\uFEFF{\r\n\t"env": { }\r\n}');
+    await world.hookscope("install", "--scope", installed);
+    const before = textsOf(world);
+
+    await world.hookscope("install", ...on.split(" "));
+    expect(switches(world)).not.toEqual([]);
+    await world.hookscope("install", ...off.split(" "));
+    expect([textsOf(world), switches(world)]).toEqual([before, []]);
+    expect(await world.list("findings")).toEqual([]);
+  });
+}
+
+test("what a switch brought along stays once it has been asked for", async ({ world }) => {
+  for (const args of [["--scope", "local"], ["--guard"], ["--tap"], ["--no-guard"]])
+    await world.hookscope("install", ...args);
+  expect(switches(world)).toEqual(["tap.on"]);
+  for (const args of [[], ["--no-tap"]]) await world.hookscope("install", ...args);
+  expect(readFileSync(userFile(world), "utf8")).toContain("record.sh");
+});
+
+test("settings that a dev container mounts take the tap only by force, and the risk is always stated", async ({
+  world,
+}) => {
+  const mounts = [{ type: "bind", source: world.claudeDir, target: "/home/node/.claude" }];
+  const description = world.write(join(world.project, ".devcontainer.json"), JSON.stringify({ mounts }));
+  const refused = await world.hookscope("install", "--guard");
+  expect([refused.code, readdirSync(world.claudeDir)]).toEqual([1, []]);
+  expect(refused.stderr).toContain(`mounted at /home/node/.claude/settings.json by ${description}`);
+  expect(refused.stderr).not.toContain("--scope local");
+
+  for (const args of [["--tap", "--force"], []]) {
+    expect(await world.hookscope("install", ...args)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("Bash exits 127"),
+    });
+  }
+});

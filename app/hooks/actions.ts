@@ -1,18 +1,27 @@
 "use server";
 
+import * as z from "zod";
 import { outcomeOf } from "@/app/_lib/outcome";
 import { listProjects } from "@/db/queries/attention";
 import { consoleHost } from "@/lib/actions/console";
+import { editedFiles } from "@/lib/actions/install";
 import { flipSwitch, previewFlip } from "@/lib/actions/switches";
+import { uninstall } from "@/lib/actions/uninstall";
 import { isImported } from "@/lib/events/session";
 import { type Flip, type FlipPreview, flipSchema } from "@/lib/events/switches";
+import { formatList } from "@/lib/text/format";
+import { Refusal } from "@/lib/text/refusal";
 
 /** A request can name any folder, and settings are written only in one that has had a session. */
-const knownFlip = flipSchema.refine(
-  ({ project }) =>
-    project === null ||
-    (!isImported(project) && listProjects(consoleHost().db).some(({ path }) => path === project)),
-);
+const knownProject = z
+  .string()
+  .refine(
+    (project) => !isImported(project) && listProjects(consoleHost().db).some(({ path }) => path === project),
+  )
+  .nullable();
+
+const knownFlip = flipSchema.extend({ project: knownProject });
+const uninstallSchema = z.object({ project: knownProject, files: z.array(z.string()) });
 
 export async function previewFlipAction(flip: Flip): Promise<FlipPreview> {
   const { data } = knownFlip.safeParse(flip);
@@ -23,3 +32,17 @@ export async function previewFlipAction(flip: Flip): Promise<FlipPreview> {
 
 export const flipAction = async (flip: Flip) =>
   outcomeOf(knownFlip, flip, (context, checked) => ({ done: true, message: flipSwitch(context, checked) }));
+
+/** `files` are those that the question named. */
+export const uninstallAction = async (project: string | null, files: string[]) =>
+  outcomeOf(uninstallSchema, { project, files }, async (context, asked) => {
+    const project = asked.project ?? context.claude.config;
+    if (editedFiles(context, [project]).some((file) => !asked.files.includes(file))) {
+      throw new Refusal(
+        "hookscope has since been installed in another file, so nothing was changed. Try again.",
+      );
+    }
+    const { files, loss = "" } = await uninstall(context, { project });
+    const from = files.length > 0 ? formatList(files) : "every settings file";
+    return { done: true, message: `hookscope's hooks are gone from ${from}. ${loss}`.trim() };
+  });

@@ -6,6 +6,7 @@ import { HookProblems } from "@/components/hooks/hook-problems";
 import { HookTable } from "@/components/hooks/hook-table";
 import { HookSwitches } from "@/components/hooks/switches";
 import { WaitTable } from "@/components/hooks/wait-table";
+import { UninstallButton } from "@/components/install/uninstall-button";
 import { ProjectPicker } from "@/components/interference/project-picker";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -17,6 +18,7 @@ import { listSessions } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/actions/console";
 import { reportHooks } from "@/lib/actions/hook-reports";
 import { reportWaits } from "@/lib/actions/hook-waits";
+import { editedFiles } from "@/lib/actions/install";
 import { replayCommand } from "@/lib/actions/replay";
 import { switchesIn } from "@/lib/actions/switches";
 import { foldOwnHooks, SILENT_RUNS, sortHooks } from "@/lib/events/hook-report";
@@ -25,7 +27,7 @@ import { dataOf } from "@/lib/events/kinds";
 import { isImported } from "@/lib/events/session";
 import { plural } from "@/lib/text/format";
 import { sum } from "@/lib/text/group";
-import { flipAction, previewFlipAction } from "./actions";
+import { flipAction, previewFlipAction, uninstallAction } from "./actions";
 
 export const metadata = { title: "Hooks" };
 
@@ -45,6 +47,7 @@ export default async function HooksPage(props: SearchProps) {
   const { hooks, files } = reportHooks(host, project, { sessions: SESSIONS, failures: page * PAGE });
   const rows = sortHooks(foldOwnHooks(hooks), sort);
   const switchable = projects.some(({ path }) => path === project) ? project : null;
+  const installedIn = editedFiles(host, [switchable ?? claude.config]);
   const recent = listSessions(db, { project, limit: WAITS, cursor });
   const waits = reportWaits(db, recent.items, hooks);
   const waitsHref = (cursor?: string) => `${hrefOf("/hooks", { project, sort, cursor })}#waits`;
@@ -69,7 +72,17 @@ export default async function HooksPage(props: SearchProps) {
     <Page
       title="Hooks"
       note="Every hook that applies to a project, and what it has done."
-      actions={projects.length > 0 && <ProjectPicker projects={projects} current={project} page="/hooks" />}
+      actions={
+        <>
+          {installedIn.length > 0 && (
+            <UninstallButton
+              files={installedIn}
+              uninstall={uninstallAction.bind(null, switchable, installedIn)}
+            />
+          )}
+          {projects.length > 0 && <ProjectPicker projects={projects} current={project} page="/hooks" />}
+        </>
+      }
     >
       <HookSwitches
         state={switchesIn(host, switchable)}

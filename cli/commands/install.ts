@@ -4,9 +4,10 @@ import { say, warn } from "@/cli/output";
 import { type Places, placesOf } from "@/lib/actions/context";
 import { sandboxProblem } from "@/lib/actions/doctor/sandbox-check";
 import { type InstallOptions, type InstallPlan, install, planInstall } from "@/lib/actions/install";
-import { tappedFiles, tapState } from "@/lib/actions/install-tap";
+import { installsForGuard } from "@/lib/actions/install-ledger";
+import { tappedFiles, tapRisk, tapState } from "@/lib/actions/install-tap";
 import { folderFault } from "@/lib/claude/session-folder";
-import { scopes } from "@/lib/claude/settings";
+import { scopes, settingsFile } from "@/lib/claude/settings";
 import { tapLimit } from "@/lib/claude/shell-prefix";
 import { slashCommandAuthor, slashCommandFile, slashCommands } from "@/lib/claude/slash-commands";
 import { OLDEST_CLIENT } from "@/lib/claude/versions";
@@ -21,11 +22,21 @@ export const installCommand = new Command("install")
   .option("--no-guard", "switch the guard off")
   .option("--export-session-id", "give the Bash tool CLAUDE_SESSION_ID, which nested clients' hooks inherit")
   .option("--no-export-session-id", "stop exporting CLAUDE_SESSION_ID")
-  .option("--force", "write the tap even into settings that other machines may share")
+  .option("--force", "write the tap even into settings that other machines or containers may share")
   .option("--dry-run", "print the change as a diff, and write nothing")
   .action(({ dryRun, ...options }: InstallOptions & { dryRun?: boolean }) => {
     const places = placesOf(process.env);
-    const plan = dryRun ? preview(places, options) : apply(places, options);
+    const run = (options: InstallOptions) => (dryRun ? preview : apply)(places, options);
+    // The guard is one switch, so the taps that it brought go from every file.
+    const elsewhere = (options.guard === false ? installsForGuard(places) : []).filter(
+      ({ scope, project }) =>
+        settingsFile(places.claude, scope, project) !==
+        settingsFile(places.claude, options.scope, process.cwd()),
+    );
+    const plan = run(options);
+    for (const target of elsewhere) run({ ...target, guard: false, isSwitch: true });
+    if (!dryRun) describeSwitches(places, plan, options);
+    if (plan.tap) (dryRun ? warn : say)(tapRisk(places, plan.file));
     warnOfLimits(places, plan);
   });
 
@@ -43,11 +54,26 @@ function apply(places: Places, options: InstallOptions): InstallPlan {
   const done = install(places, options);
   const client = done.clientVersion ? ` of Claude Code ${done.clientVersion}` : "";
   const what = `${plural(done.events.length, "event")}${client}, through ${done.file}`;
-  say(done.changed ? `Recording ${what}.` : `Already recording ${what}. The scripts are up to date.`);
-  if (done.tap || options.tap === false) say(describeTap(places));
+  if (done.recorder)
+    say(done.changed ? `Recording ${what}.` : `Already recording ${what}. The scripts are up to date.`);
+  else if (done.changed) say(`Removed the tap from ${done.file}, and the recorder that came with it.`);
+  else say(`Left ${done.file} without the recorder. \`hookscope install\` with no switch adds it.`);
   if (done.backup) say(`The file as it was, less its secrets: ${done.backup}`);
-  if (done.changed) say("Start a session, then run `hookscope` to open the console.");
+  if (done.recorder && done.changed) say("Start a session, then run `hookscope` to open the console.");
   return done;
+}
+
+function describeSwitches(
+  places: Places,
+  plan: InstallPlan,
+  { tap, guard, exportSessionId }: InstallOptions,
+): void {
+  if (plan.tap || (tap ?? guard) !== undefined) say(describeTap(places));
+  if (exportSessionId !== undefined) {
+    say(
+      `Sessions that start from now on ${exportSessionId ? "get" : "get no"} CLAUDE_SESSION_ID in the Bash tool.`,
+    );
+  }
 }
 
 function describeTap(places: Places): string {

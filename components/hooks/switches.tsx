@@ -9,7 +9,9 @@ import type { Action } from "@/components/ui/outcome";
 import { panelClass } from "@/components/ui/page";
 import { Path } from "@/components/ui/path";
 import { perform, unanswered } from "@/components/ui/perform";
-import type { Flip, FlipPreview, Switches } from "@/lib/events/switches";
+import { type Flip, type FlipPreview, type Switches, switchNames } from "@/lib/events/switches";
+
+const AT_ONCE = "Running sessions feel it at once, in every project that has the tap.";
 
 const parts = [
   {
@@ -17,12 +19,22 @@ const parts = [
     name: "Tap",
     does: "Records the input, output and time of every shell hook, silent ones too.",
     without: "Hooks run directly again, and the guard goes off too. What was recorded stays.",
+    reach: AT_ONCE,
   },
   {
     part: "guard",
     name: "Guard",
     does: "Keeps a loop’s Stop hook out of every session but its owner’s. It needs the tap.",
-    without: "A loop with no owner in its state file can capture other sessions again. The tap stays on.",
+    without:
+      "A loop with no owner in its state file can capture other sessions again. A tap that came with the guard goes with it.",
+    reach: AT_ONCE,
+  },
+  {
+    part: "exportSessionId",
+    name: "Export session id",
+    does: "Gives the Bash tool CLAUDE_SESSION_ID. The hooks of a claude started from there inherit it, and may take it for theirs.",
+    without: "CLAUDE_SESSION_DIR stays, and hookscope’s own commands still find their session.",
+    reach: "It holds in every project, for sessions that start from now on.",
   },
 ] as const;
 
@@ -46,7 +58,7 @@ export function HookSwitches({ state, project, preview, apply }: SwitchesProps) 
     });
 
   return (
-    <div className={cx(panelClass, "grid grid-cols-2 divide-x")}>
+    <div className={cx(panelClass, "grid grid-cols-3 divide-x")}>
       {parts.map(({ part, name, does }) => (
         <div key={part} className="flex items-start gap-3 px-3 py-2.5">
           <button
@@ -88,24 +100,24 @@ interface QuestionProps {
 function Question({ flip, answer, onWay, onAgree }: QuestionProps) {
   const words = parts.find(({ part }) => part === flip.part);
   const direction = flip.on ? "on" : "off";
-  const caution = "refusal" in answer ? answer.refusal : answer.warning;
+  const cautions = "refusal" in answer ? [answer.refusal] : answer.warnings;
   return (
     <AlertDialog.Portal>
       <AlertDialog.Backdrop className="fixed inset-0 z-20 bg-scrim" />
       <AlertDialog.Popup className="fixed top-1/8 left-1/2 z-20 flex max-h-3/4 w-2xl -translate-x-1/2 flex-col gap-3 overflow-y-auto rounded-xl border border-edge bg-surface p-5 shadow-2xl">
         <AlertDialog.Title className="font-semibold text-base">
-          Switch the {flip.part} {direction}?
+          Switch the {switchNames[flip.part]} {direction}?
         </AlertDialog.Title>
         <AlertDialog.Description className="-mt-1.5 text-muted">
           {flip.on ? words?.does : words?.without}
         </AlertDialog.Description>
-        {caution && (
-          <p className="wrap-anywhere rounded-lg bg-warning-soft px-3 py-2 text-warning">{caution}</p>
-        )}
-        {"changes" in answer && answer.changes.length === 0 && (
-          <p>
-            No settings file changes. Running sessions feel it at once, in every project that has the tap.
+        {cautions.map((caution) => (
+          <p key={caution} className="wrap-anywhere rounded-lg bg-warning-soft px-3 py-2 text-warning">
+            {caution}
           </p>
+        ))}
+        {"changes" in answer && answer.changes.length === 0 && (
+          <p>No settings file changes. {words?.reach}</p>
         )}
         {"changes" in answer &&
           answer.changes.map(({ file, before, after }) => (

@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type Ledger, ledgerFile, readLedger } from "@/lib/claude/installed";
-import { scopes, settingsFile } from "@/lib/claude/settings";
+import { type LedgerEntry, ledgerFile, readLedger } from "@/lib/claude/installed";
+import { type Scope, scopes, settingsFile } from "@/lib/claude/settings";
 import type { Places } from "./context";
 
-export function remember(places: Places, file: string, entry: Ledger[string]): void {
+/** With no entry, the file is forgotten. */
+export function remember(places: Places, file: string, entry: LedgerEntry | undefined): void {
   const ledger = { ...readLedger(places), [file]: entry };
   writeFileAtomic.sync(ledgerFile(places.claude), `${JSON.stringify(ledger, null, 2)}\n`);
 }
@@ -17,3 +20,11 @@ export function knownSettingsFiles(places: Places, projects: readonly string[]):
   ];
   return [...new Set(files)];
 }
+
+/** The installs that have the tap only because the guard needs it. */
+export const installsForGuard = (places: Places): { scope: Scope; project: string }[] =>
+  Object.entries(readLedger(places)).flatMap(([file, { tapForGuard }]) => {
+    const project = dirname(dirname(file));
+    const scope = scopes.find((scope) => settingsFile(places.claude, scope, project) === file);
+    return tapForGuard && scope && existsSync(file) ? { scope, project } : [];
+  });

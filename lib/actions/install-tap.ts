@@ -1,17 +1,15 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { distFolder } from "@/db/sqlite-build";
 import { switchOf } from "@/lib/claude/installed";
 import { loopFormats } from "@/lib/claude/loop-formats";
-import { type Blanks, type Scope, scopes, settingsFile } from "@/lib/claude/settings";
+import { type Blanks, type Scope, type Settings, scopes, settingsFile } from "@/lib/claude/settings";
 import {
   canBePrefix,
   envIn,
   hasTap,
   recordedVariables,
   usersPrefix,
-  withoutTap,
   withTap,
 } from "@/lib/claude/shell-prefix";
 import { unique } from "@/lib/text/group";
@@ -19,15 +17,7 @@ import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
 import { knownSettingsFiles } from "./install-ledger";
 import { assignments, put, setSwitch } from "./install-scripts";
-
-/** What is not given stays as it is. */
-export interface TapOptions {
-  tap?: boolean;
-  /** Implies the tap. It is one switch for every scope. */
-  guard?: boolean;
-  /** Allows the tap in settings that other machines may share. */
-  force?: boolean;
-}
+import { signOfSharing } from "./shared-settings";
 
 export const tapOf = ({ claude }: Places) => join(claude.scripts, "tap.sh");
 
@@ -40,52 +30,44 @@ export function tapState(places: Places): { tap: boolean; guard: boolean } {
   return { tap, guard: tap && existsSync(switchOf(places.claude, "guard")) };
 }
 
-/** The text of a settings file with the tap as it is wanted. */
-export function planTap(
-  places: Places,
-  settings: { file: string; text: string },
-  blanks: Blanks,
-  { scope, project, guard, force, ...given }: TapOptions & { scope: Scope; project: string },
-): { text: string; tap: boolean } {
-  if (guard && given.tap === false)
-    throw new Refusal("The guard works through the tap. Leave out --no-tap or --guard.");
-  const wasOn = hasTap(settings.file);
-  const tap = guard || (given.tap ?? wasOn);
-  if (!tap) return { text: withoutTap(settings, blanks) ?? settings.text, tap };
+/** No form of the prefix fails open, so this is said whenever the tap is on. */
+export const tapRisk = (places: Places, file: string) =>
+  `Wherever ${file} is read and ${tapOf(places)} is missing, as in a container with the home folder at another path, Bash exits 127, no hook runs or blocks, and no MCP server starts.`;
 
+interface TapTarget {
+  scope: Scope;
+  project: string;
+  force?: boolean;
+  guard?: boolean;
+}
+
+/** The text of a settings file with the tap in it. */
+export function planTap(places: Places, settings: Settings, blanks: Blanks, target: TapTarget): string {
+  const { scope, project, force } = target;
   if (!canBePrefix(tapOf(places))) {
     throw new Refusal(
       `Claude Code cannot run ${tapOf(places)} as a prefix, since the path has a quote, a line break or " -" in it. Set CLAUDE_CONFIG_DIR to a folder without one, or do without the tap.`,
     );
   }
-  if (!wasOn && !force) refuseIfShared(places, settings.file, scope, guard ? "--guard" : "--tap");
+  if (!force && !hasTap(settings.file)) refuseIfShared(places, target);
   const beneath = scopes.slice(0, scopes.indexOf(scope)).reverse();
   const layers = [...beneath.map((lower) => envIn(settingsFile(places.claude, lower, project))), places.env];
-  return { text: withTap(settings, tapOf(places), usersPrefix(layers), blanks), tap };
+  return withTap(settings, tapOf(places), usersPrefix(layers), blanks);
 }
 
-function refuseIfShared(places: Places, file: string, scope: Scope, flag: string): void {
-  const why = scope === "project" ? "is shared by all who work on the project" : signOfSharing(places, file);
+function refuseIfShared(places: Places, { scope, project, guard }: TapTarget): void {
+  const fileOf = (scope: Scope) => settingsFile(places.claude, scope, project);
+  const sharingOf = (scope: Scope) =>
+    signOfSharing({ file: fileOf(scope), scope, project }, tapOf(places), places.env);
+  const why = sharingOf(scope);
   if (!why) return;
-  const instead =
-    scope === "local"
-      ? "Use another scope"
-      : `Run \`hookscope install --scope local ${flag}\` in each project`;
+  const other = (["local", "user"] as const).find((scope) => !sharingOf(scope));
+  const instead = other
+    ? `Run \`hookscope install --scope ${other} ${guard ? "--guard" : "--tap"}\``
+    : "Do without the tap";
   throw new Refusal(
-    `${file} ${why}. On a machine without hookscope, the tap's entry would break the Bash tool, every hook and every MCP server. ${instead}, or add --force if no other machine reads this file.`,
+    `${fileOf(scope)} ${why}. Where the tap's script is missing, its entry breaks the Bash tool, every hook and every MCP server. ${instead}, or add --force if no other machine or container runs Claude Code with this file.`,
   );
-}
-
-function signOfSharing({ env }: Places, file: string): string | undefined {
-  const isLink = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  if (isLink(file)) return "is a symlink";
-  if (isLink(dirname(file))) return "is in a symlinked folder";
-  const { status } = spawnSync("git", ["ls-files", "--error-unmatch", "--", basename(file)], {
-    cwd: dirname(file),
-    env: env as NodeJS.ProcessEnv,
-    stdio: "ignore",
-  });
-  return status === 0 ? "is tracked by git" : undefined;
 }
 
 /** Before any settings name the script. One that is there is kept up to date, since sessions may be using it. */

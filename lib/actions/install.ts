@@ -6,15 +6,16 @@ import { isOwnHook } from "@/lib/claude/own-entries";
 import {
   blanksOf,
   type Scope,
-  type Settings,
   scopes,
   settingsFile,
   withOwnHooks,
+  withoutOwnHooks,
 } from "@/lib/claude/settings";
 import { readSettings, replaceSettings } from "@/lib/claude/settings-file";
-import { hasTap } from "@/lib/claude/shell-prefix";
+import { hasTap, withoutTap } from "@/lib/claude/shell-prefix";
 import { askClientVersion, OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { createHome } from "@/lib/home/paths";
+import { removeIfEmpty } from "@/lib/home/remove";
 import { spoolFact } from "@/lib/home/spool";
 import { plural } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
@@ -22,29 +23,34 @@ import { isAtLeast } from "@/lib/text/version";
 import type { Places } from "./context";
 import { installCommands } from "./install-commands";
 import { knownSettingsFiles, remember } from "./install-ledger";
-import { installScripts, recorderOf, setSwitch } from "./install-scripts";
-import { installTap, planTap, switchTap, type TapOptions } from "./install-tap";
+import { partsAfter, type SwitchOptions } from "./install-parts";
+import { installScripts, recorderOf, removeScripts, setSwitch } from "./install-scripts";
+import { installTap, planTap, switchTap } from "./install-tap";
 import { noteEdition } from "./refresh-hooks";
 import { backUpSettings, redactSettingsBackups } from "./settings-backups";
 
 export { tapState } from "./install-tap";
 
-export interface InstallOptions extends TapOptions {
+export interface InstallOptions extends SwitchOptions {
   scope: Scope;
   /** For the project and local scopes. The working directory unless given. */
   project?: string;
-  /** Whether the Bash tool gets `CLAUDE_SESSION_ID`. It is one switch for every scope. */
-  exportSessionId?: boolean;
+  /** Allows the tap in settings that other machines may share. */
+  force?: boolean;
+  /** Only the switches are asked for, and not the recorder. By default, whenever one is named and recording is on. */
+  isSwitch?: boolean;
 }
 
 export interface InstallPlan {
   file: string;
   /** Empty when there is no such file yet. */
   before: string;
+  /** Empty when the file is deleted. */
   after: string;
   changed: boolean;
   events: string[];
-  /** Whether this file has the tap afterwards. */
+  /** Whether this file has the recorder, and the tap, afterwards. */
+  recorder: boolean;
   tap: boolean;
   /** Null when no client was found. */
   clientVersion: string | null;
@@ -55,7 +61,8 @@ export const planInstall = (places: Places, options: InstallOptions): InstallPla
   prepare(places, options).plan;
 
 export function install(places: Places, options: InstallOptions): InstallPlan & { backup: string | null } {
-  const { plan, settings, entry } = prepare(places, options);
+  const { plan, settings, replacement, entry } = prepare(places, options);
+  const { file, changed, recorder, events } = plan;
   // The hooks that are there may still work, with the Node and the SQLite that they have.
   if (!sqliteLoads()) throw new Refusal(`Nothing was changed. ${describeUnbuilt()}`);
   createHome(places.home);
@@ -63,18 +70,29 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   installTap(places, plan.tap);
   noteEdition(places);
   installCommands(places, plan.clientVersion);
-  remember(places, plan.file, entry);
   redactSettingsBackups(places.home);
-  const backup = plan.changed ? backUpSettings(places.home, settings) : null;
-  if (plan.changed) replaceSettings(settings, plan.after);
-  remember(places, plan.file, { ...entry, events: plan.events });
+
+  remember(places, file, recorder ? entry : undefined);
+  const backup = changed ? backUpSettings(places.home, settings) : null;
+  if (changed) replaceSettings(settings, replacement);
+  if (recorder) remember(places, file, { ...entry, events });
+  else if (changed && entry.madeFolder) removeIfEmpty(dirname(file));
+
   switchTap(places, options.guard);
   setSwitch(places.claude.sessionIdSwitch, options.exportSessionId);
-  if (!plan.changed) return { ...plan, backup };
-
-  const summary = `Installed the recorder${plan.tap ? " and the tap" : ""} on ${plural(plan.events.length, "event")} in ${plan.file}`;
-  spoolFact(places.home, null, { kind: "action", data: { action: "install", summary, path: plan.file } });
+  if (!isInstalled(places, [options.project ?? process.cwd()])) removeScripts(places);
+  if (changed) logChange(places, plan);
   return { ...plan, backup };
+}
+
+function logChange({ home }: Places, { file: path, recorder, tap, events }: InstallPlan): void {
+  const summary = recorder
+    ? `Installed the recorder${tap ? " and the tap" : ""} on ${plural(events.length, "event")} in ${path}`
+    : `Removed the tap from ${path}, and the recorder that came with it`;
+  spoolFact(home, null, {
+    kind: "action",
+    data: { action: recorder ? "install" : "uninstall", summary, path },
+  });
 }
 
 /** Whether the recorder is there and some settings call it. Cheap enough for every page load. */
@@ -105,7 +123,8 @@ export function hasOwnHooks(file: string): boolean {
   }
 }
 
-function prepare(places: Places, { scope, project = process.cwd(), ...wanted }: InstallOptions) {
+function prepare(places: Places, options: InstallOptions) {
+  const { scope, project = process.cwd() } = options;
   const clientVersion = askClientVersion(places.env);
   if (clientVersion && !isAtLeast(clientVersion, OLDEST_CLIENT)) {
     throw new Refusal(
@@ -114,21 +133,39 @@ function prepare(places: Places, { scope, project = process.cwd(), ...wanted }: 
   }
   const events = recordedEvents(clientVersion);
   const settings = readSettings(settingsFile(places.claude, scope, project));
-  const entry = ledgerEntry(places, settings, events);
-  const before = settings.text ?? "";
-  const hooked = { ...settings, text: withOwnHooks(settings, events, entry.blanks) };
-  const { text: after, tap } = planTap(places, hooked, entry.blanks, { scope, project, ...wanted });
-  const plan = { file: settings.file, before, after, changed: after !== before, events, tap, clientVersion };
-  return { plan, settings, entry };
+  const { file } = settings;
+  const known = readLedger(places)[file];
+  const hadRecorder = isOwnHook(settings.text ?? "");
+  // While our hooks are in a file, only the earlier entry knows what it was like without them.
+  const earlier = hadRecorder ? known : undefined;
+  const blanks = { ...earlier?.blanks, ...blanksOf(settings) };
+  const { recorder, tap, ...reasons } = partsAfter(
+    { ...earlier, recorder: hadRecorder, tap: hasTap(file) },
+    options,
+    options.isSwitch ?? namesSwitchOfInstall(places, { ...options, project }),
+  );
+
+  const hooked = { file, text: recorder ? withOwnHooks(settings, events, blanks) : settings.text };
+  const text = tap ? planTap(places, hooked, blanks, { ...options, project }) : withoutTap(hooked, blanks);
+  const replacement = recorder ? text : withoutOwnHooks({ file, text }, blanks);
+  const [before, after, changed] = [settings.text ?? "", replacement ?? "", replacement !== settings.text];
+  const entry = {
+    events: known?.events?.filter((event) => events.includes(event)),
+    blanks,
+    madeFolder: earlier?.madeFolder ?? !existsSync(dirname(file)),
+    ...reasons,
+  };
+  return {
+    plan: { file, before, after, changed, events, recorder, tap, clientVersion },
+    settings,
+    replacement,
+    entry,
+  };
 }
 
-/** While our hooks are in a file, only the earlier entry knows what it was like without them. */
-function ledgerEntry(places: Places, settings: Settings, events: readonly string[]) {
-  const known = readLedger(places)[settings.file];
-  const earlier = isOwnHook(settings.text ?? "") ? known : undefined;
-  return {
-    events: known?.events?.filter((event) => events.includes(event)),
-    blanks: { ...earlier?.blanks, ...blanksOf(settings) },
-    madeFolder: earlier?.madeFolder ?? !existsSync(dirname(settings.file)),
-  };
+/** A first `install --tap` asks for the recorder too. Once that is recording, the flag is only a switch. */
+function namesSwitchOfInstall(places: Places, options: InstallOptions & { project: string }): boolean {
+  const { scope, project, tap, guard, exportSessionId } = options;
+  if ((tap ?? guard ?? exportSessionId) === undefined) return false;
+  return scope === "user" ? isInstalled(places, [project]) : runsIn(places, project);
 }

@@ -1,29 +1,41 @@
+import { existsSync } from "node:fs";
 import { type Scope, scopes, settingsFile } from "@/lib/claude/settings";
 import { hasTap, tapLimit } from "@/lib/claude/shell-prefix";
-import type { Flip, FlipPreview, Switches } from "@/lib/events/switches";
+import { type Flip, type FlipPreview, type Switches, switchNames } from "@/lib/events/switches";
 import { Refusal } from "@/lib/text/refusal";
 import type { Places } from "./context";
-import { type InstallOptions, install, planInstall, tapState } from "./install";
+import { hasOwnHooks, type InstallOptions, install, isInstalled, planInstall, tapState } from "./install";
+import { installsForGuard } from "./install-ledger";
+import { tapRisk } from "./install-tap";
 
 /** With no project, only the user's settings count. */
-const tappedScopes = ({ claude }: Places, project: string | null): Scope[] =>
-  scopes.filter(
-    (scope) => (project || scope === "user") && hasTap(settingsFile(claude, scope, project ?? "")),
-  );
+const scopesWith = ({ claude }: Places, project: string | null, has: (file: string) => boolean): Scope[] =>
+  scopes.filter((scope) => (project || scope === "user") && has(settingsFile(claude, scope, project ?? "")));
 
 /** As the sessions of one project feel them. */
 export function switchesIn(places: Places, project: string | null): Switches {
   const { tap, guard } = tapState(places);
-  const reaches = tappedScopes(places, project).length > 0;
-  return { tap: tap && reaches, guard: guard && reaches };
+  const reaches = scopesWith(places, project, hasTap).length > 0;
+  return {
+    tap: tap && reaches,
+    guard: guard && reaches,
+    exportSessionId: existsSync(places.claude.sessionIdSwitch),
+  };
 }
 
-/** A tap that is there is changed where it is. A new one goes in the user's settings, unless `way` says otherwise. */
+/** A tap that is there is changed where it is. A new one reaches no further than the project's recorder does. */
 function installsOf(places: Places, { part, on, project, way }: Flip): InstallOptions[] {
-  const tapped = tappedScopes(places, project);
-  const fresh: Scope = way === "local" && project ? "local" : "user";
+  if (part === "exportSessionId" && on && !isInstalled(places)) {
+    throw new Refusal("It takes hookscope's SessionStart hook to export it. Install the hooks first.");
+  }
+  const tapped = scopesWith(places, project, hasTap);
+  const [recorded = "user"] = scopesWith(places, project, hasOwnHooks);
+  const fresh: Scope = project && (way === "local" || recorded !== "user") ? "local" : "user";
   const targets = part === "tap" && !on ? tapped : [tapped[0] ?? fresh];
-  return targets.map((scope) => ({ scope, project: project ?? "", [part]: on, force: way === "force" }));
+  const broughtByGuard = part === "guard" && !on ? installsForGuard(places) : [];
+  const where =
+    broughtByGuard.length > 0 ? broughtByGuard : targets.map((scope) => ({ scope, project: project ?? "" }));
+  return where.map((target) => ({ ...target, [part]: on, isSwitch: true, force: way === "force" }));
 }
 
 /** What a flip would write, or why it is refused and which ways are open. It writes nothing. */
@@ -39,10 +51,11 @@ export function previewFlip(places: Places, flip: Flip): FlipPreview {
 function attempt(places: Places, flip: Flip): FlipPreview {
   try {
     const plans = installsOf(places, flip).map((options) => planInstall(places, options));
-    const version = flip.on && plans[0]?.clientVersion;
+    const [plan] = flip.on && flip.part !== "exportSessionId" ? plans : [];
+    const limit = plan?.clientVersion ? tapLimit(plan.clientVersion) : undefined;
     return {
       changes: plans.flatMap(({ changed, file, before, after }) => (changed ? { file, before, after } : [])),
-      warning: (version && tapLimit(version)) || undefined,
+      warnings: plan ? [tapRisk(places, plan.file), limit ?? []].flat() : [],
     };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message, ways: [] };
@@ -52,6 +65,8 @@ function attempt(places: Places, flip: Flip): FlipPreview {
 
 export function flipSwitch(places: Places, flip: Flip): string {
   const done = installsOf(places, flip).map((options) => install(places, options));
-  const when = flip.on && done.some(({ changed }) => changed) ? " for sessions that start from now on" : "";
-  return `The ${flip.part} is ${flip.on ? "on" : "off"}${when}.`;
+  const isForNewSessions =
+    flip.part === "exportSessionId" || (flip.on && done.some(({ changed }) => changed));
+  const when = isForNewSessions ? " for sessions that start from now on" : "";
+  return `The ${switchNames[flip.part]} is ${flip.on ? "on" : "off"}${when}.`;
 }

@@ -12,10 +12,15 @@ const ledgerSchema = z.record(
     madeFolder: z.boolean(),
     /** Noted only once the hooks are in the file, so that an install under way never looks like a lost one. */
     events: z.array(z.string()).optional(),
+    /** A part that came only because a switch needed it, and goes with that switch. */
+    recorderForTap: z.boolean().optional(),
+    tapForGuard: z.boolean().optional(),
   }),
 );
 
 export type Ledger = z.infer<typeof ledgerSchema>;
+
+export type LedgerEntry = Ledger[string];
 
 export const ledgerFile = ({ scripts }: ClaudePaths) => join(scripts, "installs.json");
 

@@ -1,9 +1,11 @@
 import * as z from "zod";
 
-export type Switches = Record<"tap" | "guard", boolean>;
+export const switchNames = { tap: "tap", guard: "guard", exportSessionId: "session id export" };
+
+export type Switches = Record<keyof typeof switchNames, boolean>;
 
 export const flipSchema = z.object({
-  part: z.enum(["tap", "guard"]),
+  part: z.enum(["tap", "guard", "exportSessionId"]),
   on: z.boolean(),
   project: z.string().nullable(),
   /** Out of a refusal: the project's local settings, or the user's although they may be shared. */
@@ -13,5 +15,5 @@ export const flipSchema = z.object({
 export type Flip = z.infer<typeof flipSchema>;
 
 export type FlipPreview =
-  | { changes: { file: string; before: string; after: string }[]; warning?: string }
+  | { changes: { file: string; before: string; after: string }[]; warnings: string[] }
   | { refusal: string; ways: NonNullable<Flip["way"]>[] };
