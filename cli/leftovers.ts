@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/actions/context";
 import { expireTrash } from "@/lib/actions/empty-trash";
-import type { Leftover, Reaped, TrashItem } from "@/lib/events/leftover";
+import type { Leftover, ListedTrashItem, Reaped } from "@/lib/events/leftover";
 import { formatAgo, formatBytes, plural, shortId } from "@/lib/text/format";
 import { amountOf, timeLeft } from "@/lib/text/leftovers";
 import { Refusal } from "@/lib/text/refusal";
@@ -17,7 +17,7 @@ export const leftoverColumns: Columns<Leftover> = {
   reason: ({ reason, warning }) => (warning ? `${reason}. ${warning}` : reason),
 };
 
-export const trashColumns: Columns<TrashItem> = {
+export const trashColumns: Columns<ListedTrashItem> = {
   id: ({ id }) => shortId(id),
   expires: (item) => timeLeft(item, new Date()),
   ...leftoverColumns,

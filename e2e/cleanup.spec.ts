@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { CLIENTS } from "./support/client";
 import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";
-import { hold, tool } from "./support/script";
+import { bash, hold, tool } from "./support/script";
 import { expect, test } from "./support/world";
 
 const plugins = [loopPlugin];
@@ -70,17 +71,88 @@ test("a finished session's folder is reaped and restored, and a live one's stays
   ]);
 });
 
-test("a restore never overwrites what has been made since", async ({ world }) => {
-  await world.install();
-  const first = await world.claude();
-  await first.done;
-  const [item] = await world.list("reap", "--apply", ...folders);
-  const newer = world.write(join(item.path, "setup.log"), "newer");
+test("a restore merges into a folder that exists again, and overwrites nothing", async ({ world }) => {
+  const old = { "results.csv": "old", "same.txt": "same", "plots/a é.svg": "old", "plots/b.svg": "old" };
+  const folder = oldFolder(world, 1, old);
+  const [item] = await world.list("reap", "--apply");
+  const newer = { "same.txt": "same", "plots/b.svg": "newer" };
+  for (const [name, text] of Object.entries(newer)) world.write(join(folder, name), text);
+
+  const merged = await world.hookscope("restore", item.id);
+  expect(merged).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/stayed in the trash.*: plots\/b.svg\./),
+  });
+  for (const [name, text] of Object.entries({ ...old, ...newer })) {
+    expect(fs.readFileSync(join(folder, name), "utf8")).toBe(text);
+  }
+  expect(fs.readdirSync(item.storedAt, { recursive: true })).toEqual(["plots", "plots/b.svg"]);
+  expect((await world.list("trash"))[0].bytes).toBeLessThan(item.bytes);
 
   const refused = await world.hookscope("restore", item.id);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("never overwrites") });
-  expect(await world.list("trash")).toEqual([item]);
-  expect(fs.readFileSync(newer, "utf8")).toBe("newer");
+  fs.rmSync(join(folder, "plots/b.svg"));
+  expect(await world.hookscope("restore", item.id)).toMatchObject({ code: 0 });
+  expect(await world.list("trash")).toEqual([]);
+});
+
+test("open tasks go only when they are picked, and a bare reap says how", async ({ world }) => {
+  const [first, second] = [randomUUID(), randomUUID()];
+  const listOf = (id) => join(world.claudeDir, "tasks", id);
+  for (const id of [first, second]) world.write(join(listOf(id), "1.json"), '{"status":"pending"}');
+
+  for (const args of [[], ["--apply"], ["--apply", "--purge", "--older-than", "0"]]) {
+    const { stdout } = await world.hookscope("reap", ...args);
+    expect(stdout).toContain(`${listOf(first)}: A resume would miss 1 open task.`);
+    expect(stdout).toContain("`--session ID` or `--kind tasks`");
+  }
+  expect(await world.list("reap")).toEqual([]);
+  expect(paths(await world.list("reap", "--apply", "--session", first))).toEqual([listOf(first)]);
+  expect(paths(await world.list("reap", "--apply", "--kind", "tasks"))).toEqual([listOf(second)]);
+});
+
+for (const version of CLIENTS) {
+  test(`${version}: a folder stays while a fork of its session runs`, async ({ world }) => {
+    await world.install({ version });
+    const parent = await world.claude({
+      version,
+      script: [bash('echo 1 >"$CLAUDE_SESSION_DIR/results.csv"')],
+    });
+    await parent.done;
+    const reaped = async () => paths(await world.list("reap", "--apply", "--session", parent.id, ...folders));
+
+    const working = hold();
+    const fork = await world.claude({
+      version,
+      resume: parent.id,
+      args: ["--fork-session"],
+      script: working,
+    });
+    await working.reached;
+    await world.hookscope("reap", "--apply");
+    expect(fs.existsSync(join(folderOf(world, parent.id), "results.csv"))).toBe(true);
+
+    working.release();
+    await fork.done;
+    expect(await reaped()).toEqual([folderOf(world, parent.id)]);
+  });
+}
+
+test("a folder stays while a process works in it or has a file of it open", async ({ world }) => {
+  const [workedIn, read, idle] = [1, 2, 3].map(() => oldFolder(world, 1, { "deep é/data": "x" }));
+  const wait = "echo ready; exec sleep 600";
+  const users = [
+    world.start("sh", ["-c", wait], { cwd: join(workedIn, "deep é") }),
+    world.start("sh", ["-c", `exec 3<"$0"; ${wait}`, join(read, "deep é/data")]),
+  ];
+  for (const user of users) await user.printed(/ready/);
+
+  const { stdout } = await world.hookscope("reap", "--apply", "--purge");
+  for (const { pid } of users) expect(stdout).toContain(`Kept 1: process ${pid} (sleep) is using it.`);
+  expect([workedIn, read, idle].map(fs.existsSync)).toEqual([true, true, false]);
+
+  for (const user of users) await user.kill();
+  expect(await world.list("reap", "--apply")).toHaveLength(2);
 });
 
 test("--older-than counts from the session's last event, or else the newest file", async ({ world }) => {

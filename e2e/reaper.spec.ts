@@ -30,12 +30,8 @@ for (const version of CLIENTS) {
     const call = world.write(join(home, "reaper.called"), "");
 
     const sessionId = randomUUID();
-    const old = await world.claude({
-      version,
-      sessionId,
-      script: [bash('echo kept >"$CLAUDE_SESSION_DIR/notes"')],
-    });
-    await old.done;
+    await (await world.claude({ version, sessionId })).done;
+    const setupLog = readFileSync(join(folders, sessionId, "setup.log"), "utf8");
     const loop = world.write(
       join(world.project, `.claude/hookscope-loop.${sessionId}.local.md`),
       `---\nactive: true\niteration: 1\nmax_iterations: 2\nsession_id: ${sessionId}\n---\n\nPolish the till\n`,
@@ -54,10 +50,10 @@ for (const version of CLIENTS) {
     const resumed = await world.claude({
       version,
       resume: sessionId,
-      script: [bash('cat "$CLAUDE_SESSION_DIR/notes"')],
+      script: [bash('cat "$CLAUDE_SESSION_DIR/setup.log"')],
     });
     await resumed.done;
-    expect(resumed.requests[1].toolResults.at(-1).text).toBe("kept");
+    expect(resumed.requests[1].toolResults.at(-1).text).toBe(setupLog.trim());
     expect(resumed.requests.at(-1).text).toContain("Polish the till");
     expect(await world.list("trash")).toEqual([]);
     const actions = await world.list("events", "--session", sessionId, "--kind", "action");

@@ -47,10 +47,13 @@ export const releaseAction = async (sessionId: string) =>
 
 export const restoreAction = async (trashIds: string[]) =>
   outcomeOf(names, trashIds, async (context, ids) => {
-    const refusals = await restoreAll(context, ids);
-    const restored = ids.length - refusals.length;
-    const summary = restored > 0 ? [`Restored ${plural(restored, "item")}.`] : [];
-    return { done: refusals.length === 0, message: [...summary, ...refusals.slice(0, 3)].join("\n") };
+    const { restored, refusals } = await restoreAll(context, ids);
+    const [only, other] = restored;
+    const summary = only
+      ? [`Restored ${plural(restored.length, "item")}${other ? "." : `: ${only.path}`}`]
+      : [];
+    const notes = [...refusals, ...restored.flatMap(({ remainder }) => remainder ?? [])];
+    return { done: refusals.length === 0, message: [...summary, ...notes.slice(0, 3)].join("\n") };
   });
 
 export const restoreTaskAction = async (versionId: string) =>

@@ -1,16 +1,16 @@
 import { refresh } from "next/cache";
 import type * as z from "zod";
-import type { Outcome } from "@/components/ui/outcome";
+import type { Outcome, Question, Refused } from "@/components/ui/outcome";
 import { consoleHost } from "@/lib/actions/console";
 import type { Context } from "@/lib/actions/context";
 import { messageOf } from "@/lib/text/refusal";
 
 /** Runs an action on input from the browser, and sends the page as it then is along with the answer. */
-export async function outcomeOf<Input>(
+export async function outcomeOf<Input, Answer extends Outcome | Question = Outcome>(
   schema: z.ZodType<Input>,
   input: unknown,
-  act: (context: Context, input: Input) => Outcome | Promise<Outcome>,
-): Promise<Outcome> {
+  act: (context: Context, input: Input) => Answer | Promise<Answer>,
+): Promise<Answer | Refused> {
   const parsed = schema.safeParse(input);
   if (!parsed.success) return { done: false, message: "The request is malformed. Reload this page." };
   try {

@@ -5,46 +5,103 @@ import * as z from "zod";
 import { outcomeOf } from "@/app/_lib/outcome";
 import type { Outcome } from "@/components/ui/outcome";
 import { consoleHost } from "@/lib/actions/console";
-import { emptyTrash } from "@/lib/actions/empty-trash";
+import type { Context } from "@/lib/actions/context";
+import { emptyTrash, measureTrash } from "@/lib/actions/empty-trash";
+import { findLeftovers } from "@/lib/actions/leftovers/find";
+import type { Terms } from "@/lib/actions/leftovers/judge";
 import { reap } from "@/lib/actions/reap";
-import { leftoverKinds, type Reaped } from "@/lib/events/leftover";
+import { listTrashWithExpiry } from "@/lib/actions/trash-expiry";
+import { type Leftover, leftoverKinds, type Reaped } from "@/lib/events/leftover";
 import { updateSettings } from "@/lib/home/settings";
-import { listTrash } from "@/lib/home/trash";
 import { plural } from "@/lib/text/format";
 import { amountOf } from "@/lib/text/leftovers";
+import { Refusal } from "@/lib/text/refusal";
+import { awaitConsent, takeConsented } from "./pending";
+import { deletionQuestion, heldBackLines, leftLines, nameOf, unknownSessionQuestion } from "./wording";
 
-/** A part of the list that the page showed at `at`. Ten thousand paths would not fit in a request. */
+/** A part of the list that the page showed at `at`. With nothing more, it is all that needs no picking. */
 const choiceSchema = z.object({
   at: z.number(),
   kind: z.enum(leftoverKinds).optional(),
   sessionId: z.string().nullable().optional(),
   path: z.string().optional(),
-  /** The user has confirmed that this session, whose state is unknown, is over. */
-  byName: z.boolean().optional(),
-  purge: z.boolean().optional(),
 });
 
 export type Choice = z.infer<typeof choiceSchema>;
 
+const GONE = "It is gone already.";
+
+const pathsOf = (items: readonly Leftover[]) => items.map(({ path }) => path);
+
+function shownBy({ at, ...wanted }: Choice) {
+  const { leftovers, heldBack } = consoleHost().stock.shownAt(at);
+  const fields = (["kind", "sessionId", "path"] as const).filter((field) => wanted[field] !== undefined);
+  if (fields.length === 0) return { paths: pathsOf(leftovers), picked: false, heldBack };
+  const chosen = [...leftovers, ...heldBack].filter((item) =>
+    fields.every((field) => wanted[field] === item[field]),
+  );
+  return { paths: pathsOf(chosen), picked: true, heldBack: [] };
+}
+
 export const reapAction = async (choice: Choice) =>
-  outcomeOf(choiceSchema, choice, async (context, { at, byName, purge, ...wanted }) => {
-    const { leftovers, kept } = consoleHost().stock.shownAt(at);
-    const fields = ["kind", "sessionId", "path"] as const;
-    const paths = (byName ? kept.filter(({ goesByName }) => goesByName) : leftovers)
-      .filter((item) => fields.every((field) => wanted[field] === undefined || wanted[field] === item[field]))
-      .map(({ path }) => path);
-    const session = (byName && wanted.sessionId) || undefined;
-    return report(await reap(context, { paths, purge, session }));
+  outcomeOf(choiceSchema, choice, async (context, wanted) => {
+    const { paths, picked, heldBack } = shownBy(wanted);
+    const reaped = await reap(context, { paths, picked });
+    return report({ ...reaped, heldBack: [...heldBack, ...reaped.heldBack] });
   });
 
-/** Without an id, all that the page showed in the trash. */
-export const emptyTrashAction = async (at: number, id?: string) =>
-  outcomeOf(z.object({ at: z.number(), id: z.string().optional() }), { at, id }, async (context, wanted) => {
-    const { trash } = consoleHost().stock.shownAt(wanted.at);
-    const shown = new Set(wanted.id ? [wanted.id] : trash.map((item) => item.id));
-    const items = (await listTrash(context.home)).filter((item) => shown.has(item.id));
-    return report(await emptyTrash(context, items));
+export const askToDelete = async (choice: Choice) =>
+  outcomeOf(choiceSchema, choice, async (context, wanted) => {
+    const { paths, picked, heldBack } = shownBy(wanted);
+    const { items, notes, subject } = await prepareReap(context, paths, { picked, purge: true }, heldBack);
+    return { ...deletionQuestion(items, notes), subject };
   });
+
+/** For a session whose state is unknown. */
+export const askToReapAnyway = async (at: number, sessionId: string) =>
+  outcomeOf(z.tuple([z.number(), z.string()]), [at, sessionId], async (context, [shownAt, session]) => {
+    const { kept } = consoleHost().stock.shownAt(shownAt);
+    const paths = pathsOf(kept.filter((item) => item.goesByName && item.sessionId === session));
+    const { items, notes, subject } = await prepareReap(context, paths, { session, picked: true });
+    return { ...unknownSessionQuestion(session, items, notes), subject };
+  });
+
+/** Judges and measures these anew, and fixes those that may go as the subject of a question. */
+async function prepareReap(context: Context, paths: string[], terms: Terms, heldBack: Leftover[] = []) {
+  await context.refresh();
+  const shown = new Set(paths);
+  const found = await findLeftovers(context, { ...terms, only: ({ path }) => shown.has(path) });
+  const items = found.leftovers;
+  const notes = [...leftLines(found.kept), ...heldBackLines([...heldBack, ...found.heldBack])];
+  consoleHost().stock.forgetSizes(paths);
+  if (items.length === 0) throw new Refusal(notes.join("\n") || GONE);
+  const asked = new Map(items.map(({ path, changedAt }) => [path, changedAt]));
+  const subject = awaitConsent((then) => reap(then, { ...terms, paths: pathsOf(items), asked }));
+  return { items, notes, subject };
+}
+
+/** Without an id, about all that the page showed in the trash. */
+export const askToEmptyTrash = async (at: number, id?: string) =>
+  outcomeOf(z.object({ at: z.number(), id: z.string().optional() }), { at, id }, async (context, wanted) => {
+    const ids = new Set(
+      wanted.id
+        ? [wanted.id]
+        : consoleHost()
+            .stock.shownAt(wanted.at)
+            .trash.map((item) => item.id),
+    );
+    const stillThere = async ({ home }: Context) =>
+      (await listTrashWithExpiry(home)).filter((item) => ids.has(item.id));
+    const items = await measureTrash(await stillThere(context));
+    if (items.length === 0) throw new Refusal(GONE);
+    const lasting = items.filter(({ expiresAt }) => expiresAt === null).length;
+    const notes = lasting > 0 ? [`${plural(lasting, "item")} would otherwise be kept for a resume.`] : [];
+    const subject = awaitConsent(async (then) => emptyTrash(then, await stillThere(then)));
+    return { ...deletionQuestion(items, notes), subject };
+  });
+
+export const goAheadAction = async (ticket: string) =>
+  outcomeOf(z.string(), ticket, async (context, id) => report(await takeConsented(id)(context)));
 
 export const metadataOnlyAction = async (on: boolean) =>
   outcomeOf(z.boolean(), on, ({ home }, metadataOnly) => {
@@ -56,22 +113,18 @@ export const metadataOnlyAction = async (on: boolean) =>
   });
 
 export async function measureAction(): Promise<void> {
-  consoleHost().stock.forget("sizes");
+  consoleHost().stock.forgetSizes();
   refresh();
 }
 
-const SKIPS_SHOWN = 3;
-
-function report({ moved, deleted, skipped }: Reaped): Outcome {
-  consoleHost().stock.forget("list");
-  const left = skipped.slice(0, SKIPS_SHOWN).map(({ path, reason }) => `Left ${path}: ${reason}.`);
-  if (skipped.length > SKIPS_SHOWN) left.push(`Left ${plural(skipped.length - SKIPS_SHOWN, "other")}.`);
-  if (moved.length + deleted.length === 0) {
-    return { done: false, message: left.join("\n") || "It is gone already." };
-  }
+function report({ moved, deleted, heldBack, skipped }: Reaped): Outcome {
+  consoleHost().stock.forgetSizes(skipped.map(({ path }) => path));
+  const notes = [...leftLines(skipped), ...heldBackLines(heldBack)];
+  if (moved.length + deleted.length === 0) return { done: false, message: notes.join("\n") || GONE };
   const summary =
     moved.length > 0
       ? `Moved ${amountOf(moved)} to the trash.`
       : `Deleted ${amountOf(deleted)}, which frees that space.`;
-  return { done: true, message: [summary, ...left].join("\n"), trashIds: moved.map(({ id }) => id) };
+  const message = [summary, `${nameOf([...moved, ...deleted])}.`, ...notes].join("\n");
+  return { done: true, message, trashIds: moved.map(({ id }) => id) };
 }

@@ -1,9 +1,16 @@
 import { restoreAction } from "@/app/_lib/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { type Leftover, type TrashItem, totalBytes } from "@/lib/events/leftover";
-import { formatBytes, plural } from "@/lib/text/format";
-import { amountOf } from "@/lib/text/leftovers";
-import { type Choice, emptyTrashAction, reapAction } from "./actions";
+import { formatBytes } from "@/lib/text/format";
+import {
+  askToDelete,
+  askToEmptyTrash,
+  askToReapAnyway,
+  type Choice,
+  goAheadAction,
+  reapAction,
+} from "./actions";
+import { sessionName } from "./wording";
 
 interface ReapProps {
   choice: Choice;
@@ -12,25 +19,12 @@ interface ReapProps {
   name: string;
 }
 
-function warningOf(items: Leftover[]): string {
-  const warnings = items.flatMap(({ warning }) => warning ?? []);
-  if (warnings.length > 2)
-    return ` ${plural(warnings.length, "of them holds", "of them hold")} what a resume would miss.`;
-  return warnings.map((warning) => ` ${warning}.`).join("");
-}
-
-const deletion = (items: Leftover[]) => ({
-  title: `Delete ${amountOf(items)} for good?`,
-  text: `This frees the space now, and cannot be undone.${warningOf(items)}`,
-  verb: `Delete ${formatBytes(totalBytes(items))}`,
-});
-
 /** `main` is the page's own pair, which says in full what it does. */
 export const ReapButtons = ({ choice, items, name, main }: ReapProps & { main?: boolean }) => (
   <div className="flex justify-end gap-1.5">
     <ActionButton
-      action={reapAction.bind(null, { ...choice, purge: true })}
-      confirm={deletion(items)}
+      inquire={askToDelete.bind(null, choice)}
+      action={goAheadAction}
       label={main ? undefined : `Delete ${name}`}
       variant={main ? "secondary" : "quiet"}
       small={!main}
@@ -49,24 +43,20 @@ export const ReapButtons = ({ choice, items, name, main }: ReapProps & { main?: 
   </div>
 );
 
-export const ReapByNameButton = ({ choice, items, name }: ReapProps) => (
+export const ReapAnywayButton = ({ at, sessionId }: { at: number; sessionId: string }) => (
   <ActionButton
-    action={reapAction.bind(null, { ...choice, byName: true })}
+    inquire={askToReapAnyway.bind(null, at, sessionId)}
+    action={goAheadAction}
     undo={restoreAction}
-    confirm={{
-      title: `Is ${name} over?`,
-      text: `Its process cannot be seen from here. If it still runs, it loses ${amountOf(items)} to the trash.${warningOf(items)}`,
-      verb: "Reap it",
-    }}
-    label={`Reap anyway: ${name}`}
+    label={`Reap anyway: ${sessionName(sessionId)}`}
     small
   >
     Reap anyway
   </ActionButton>
 );
 
-export const EmptyTrashButton = ({ at, items }: { at: number; items: TrashItem[] }) => (
-  <ActionButton action={emptyTrashAction.bind(null, at, undefined)} confirm={deletion(items)}>
+export const EmptyTrashButton = ({ at }: { at: number }) => (
+  <ActionButton inquire={askToEmptyTrash.bind(null, at, undefined)} action={goAheadAction}>
     Empty the trash
   </ActionButton>
 );
@@ -74,8 +64,8 @@ export const EmptyTrashButton = ({ at, items }: { at: number; items: TrashItem[]
 export const TrashButtons = ({ at, item }: { at: number; item: TrashItem }) => (
   <div className="flex justify-end gap-1.5">
     <ActionButton
-      action={emptyTrashAction.bind(null, at, item.id)}
-      confirm={deletion([item])}
+      inquire={askToEmptyTrash.bind(null, at, item.id)}
+      action={goAheadAction}
       label={`Delete ${item.path} from the trash`}
       variant="quiet"
       small

@@ -16,16 +16,18 @@ import { recordedData } from "@/lib/actions/recorded-data";
 import {
   type Inventory,
   type Leftover,
+  largestFirst,
   leftoverKinds,
   leftoverNouns,
   TRASH_DAYS,
   totalBytes,
 } from "@/lib/events/leftover";
 import { loose } from "@/lib/events/payload";
-import { formatBytes, plural, shortId } from "@/lib/text/format";
+import { formatBytes, plural } from "@/lib/text/format";
 import { groupsOf } from "@/lib/text/leftovers";
 import { measureAction, metadataOnlyAction } from "./actions";
-import { EmptyTrashButton, ReapButtons, ReapByNameButton, TrashButtons } from "./buttons";
+import { EmptyTrashButton, ReapAnywayButton, ReapButtons, TrashButtons } from "./buttons";
+import { sessionName } from "./wording";
 
 export const metadata = { title: "Cleanup" };
 
@@ -39,8 +41,10 @@ const viewSchema = z.object({
 
 const tally = (items: Leftover[]) => `${plural(items.length, "item")}, ${formatBytes(totalBytes(items))}`;
 
-const nameOf = (sessionId: string | null) =>
-  sessionId ? `session ${shortId(sessionId)}` : "what has no session";
+const listNote = (heldBack: Leftover[]) =>
+  heldBack.length === 0
+    ? "Largest first"
+    : `Largest first. “Reap all” and “Free now” hold back ${plural(heldBack.length, "item")} that a resume would miss: pick one by its button, session or kind.`;
 
 export default async function CleanupPage({ searchParams }: SearchProps) {
   const view = viewSchema.parse(await searchParams);
@@ -59,7 +63,8 @@ export default async function CleanupPage({ searchParams }: SearchProps) {
 }
 
 function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof viewSchema> }) {
-  const { at, leftovers, kept, trash } = inventory;
+  const { at, heldBack, kept, trash } = inventory;
+  const leftovers = [...inventory.leftovers, ...heldBack].sort(largestFirst);
   const { kind } = view;
   const href = (change: Query) => hrefOf("/cleanup", { ...view, ...change });
   const bySession = (items: Leftover[]) =>
@@ -68,6 +73,7 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
     );
 
   const chosen = kind ? leftovers.filter((item) => item.kind === kind) : leftovers;
+  const bulk = kind ? chosen : inventory.leftovers;
   const shown = {
     leftovers: sliceOf(bySession(chosen), view.leftovers),
     kept: sliceOf(bySession(kept), view.kept),
@@ -98,15 +104,19 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
       {chosen.length > 0 && (
         <Section
           title="By session"
-          note={kind ? `Only the kind “${leftoverNouns[kind]}”: ${tally(chosen)}` : "Largest first"}
-          actions={<ReapButtons choice={{ at, kind }} items={chosen} name={kind ? "these" : "all"} main />}
+          note={kind ? `Only the kind “${leftoverNouns[kind]}”: ${tally(chosen)}` : listNote(heldBack)}
+          actions={
+            bulk.length > 0 && (
+              <ReapButtons choice={{ at, kind }} items={bulk} name={kind ? "these" : "all"} main />
+            )
+          }
         >
           <LeftoverTable
             label="Leftovers"
             rows={shown.leftovers.rows}
             sessions={sessions}
             groupAction={({ key, items }) => (
-              <ReapButtons choice={{ at, kind, sessionId: key }} items={items} name={nameOf(key)} />
+              <ReapButtons choice={{ at, kind, sessionId: key }} items={items} name={sessionName(key)} />
             )}
             action={(item) => (
               <ReapButtons choice={{ at, path: item.path }} items={[item]} name={item.path} />
@@ -118,8 +128,8 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
       {trash.length > 0 && (
         <Section
           title="Trash"
-          note={`${tally(trash)}, still on the disk. Each is deleted after ${TRASH_DAYS} days.`}
-          actions={<EmptyTrashButton at={at} items={trash} />}
+          note={`${tally(trash)}, still on the disk. Each is deleted after ${TRASH_DAYS} days, unless it waits for a resume.`}
+          actions={<EmptyTrashButton at={at} />}
         >
           <TrashTable
             items={shown.trash.rows}
@@ -135,14 +145,10 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
             label="Kept"
             rows={shown.kept.rows}
             sessions={sessions}
-            groupAction={({ key, items }) => {
-              const unknown = items.filter(({ goesByName }) => goesByName);
-              return (
-                unknown.length > 0 && (
-                  <ReapByNameButton choice={{ at, sessionId: key }} items={unknown} name={nameOf(key)} />
-                )
-              );
-            }}
+            groupAction={({ key, items }) =>
+              key !== null &&
+              items.some(({ goesByName }) => goesByName) && <ReapAnywayButton at={at} sessionId={key} />
+            }
           />
           {pager("kept")}
         </Section>

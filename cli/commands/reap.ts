@@ -14,11 +14,10 @@ import {
   largestFirst,
   leftoverKinds,
   type Reaped,
-  TRASH_DAYS,
 } from "@/lib/events/leftover";
 import { readSettings } from "@/lib/home/settings";
 import { formatBytes, plural, shortId } from "@/lib/text/format";
-import { groupBy } from "@/lib/text/group";
+import { groupBy, unique } from "@/lib/text/group";
 import { amountOf, groupsOf } from "@/lib/text/leftovers";
 import { Refusal } from "@/lib/text/refusal";
 
@@ -36,8 +35,10 @@ export const reapCommand = listCommand("reap", "show what finished sessions left
     "only sessions whose last event is this old, such as 90m, 24h or 7d",
     parseAge,
   )
-  .option("--session <id>", "only this session, even if its state is unknown")
-  .addOption(new Option("--kind <kind...>", "only these kinds").choices(leftoverKinds))
+  .option("--session <id>", "only this session, even its open tasks, and even if its state is unknown")
+  .addOption(
+    new Option("--kind <kind...>", "only these kinds, even what a resume would miss").choices(leftoverKinds),
+  )
   .option("--apply", "move the leftovers to the trash")
   .option("--purge", "with --apply, delete them for good instead")
   .action(async (options: Options) => {
@@ -53,12 +54,14 @@ export const reapCommand = listCommand("reap", "show what finished sessions left
       project: options.project,
       kinds: options.kind,
       session,
+      picked: session !== undefined || options.kind !== undefined,
+      purge: options.purge,
       onProgress: ({ done, total }) =>
         show(`${options.apply ? "Reaping" : "Sizing"}: ${done} of ${plural(total, "item")}`, done === total),
     };
     if (!options.apply) return sayPreview(await findLeftovers(context, filter), options);
 
-    const reaped = await reap(context, { ...filter, purge: options.purge });
+    const reaped = await reap(context, filter);
     if (session && reaped.skipped.some(({ reason }) => reason === statusPhrases.live)) {
       throw new Refusal(`Session ${shortId(session)} is live, so its files stay. End it, then reap again.`);
     }
@@ -78,8 +81,9 @@ const empty = "Nothing to reap.";
 const bySession = (items: Leftover[]) =>
   groupsOf(items.toSorted(largestFirst), ({ sessionId }) => sessionId).flatMap((group) => group.items);
 
-function sayPreview({ leftovers, kept }: Leftovers, options: Options): void {
+function sayPreview({ leftovers, heldBack, kept }: Leftovers, options: Options): void {
   sayList(options.json ? leftovers : bySession(leftovers), options, { columns: leftoverColumns, empty });
+  sayHeldBack(heldBack, options);
   if (options.json) return;
 
   const kinds = groupsOf(leftovers, ({ kind }) => kind).map(
@@ -98,19 +102,34 @@ function sayPreview({ leftovers, kept }: Leftovers, options: Options): void {
   say(`\nNothing has been reaped. Add --apply to ${effect}.`);
 }
 
-function sayReaped({ moved, deleted, skipped }: Reaped, options: Options): void {
+function sayReaped({ moved, deleted, heldBack, skipped }: Reaped, options: Options): void {
   if (options.purge) sayList(deleted.sort(largestFirst), options, { columns: leftoverColumns, empty });
   else sayList(moved.sort(largestFirst), options, { columns: trashColumns, empty });
+  sayHeldBack(heldBack, options);
 
   if (!options.json) {
     sayKept(skipped.filter(({ failed }) => !failed));
     sayDeleted(deleted);
     if (moved.length > 0) {
-      say(`\nMoved ${amountOf(moved)} to the trash, which takes as much space for ${TRASH_DAYS} days.`);
+      say(`\nMoved ${amountOf(moved)} to the trash, where it takes as much space until it is deleted.`);
       say("`hookscope restore ID` puts one back; `hookscope trash --empty` deletes them all.");
     }
   }
   throwFailures(skipped, "reap");
+}
+
+const HELD_BACK_SHOWN = 10;
+
+function sayHeldBack(heldBack: readonly Leftover[], { json }: Options): void {
+  if (heldBack.length === 0) return;
+  const lines = heldBack.slice(0, HELD_BACK_SHOWN).map(({ path, warning }) => `  ${path}: ${warning}.`);
+  if (heldBack.length > HELD_BACK_SHOWN)
+    lines.push(`  and ${plural(heldBack.length - HELD_BACK_SHOWN, "other")}.`);
+  const [only, other] = unique(heldBack.map(({ sessionId }) => sessionId));
+  const session = only && other === undefined ? shortId(only) : "ID";
+  const kinds = unique(heldBack.map(({ kind }) => kind)).join(" ");
+  const advice = `To reap what a resume would miss, pick it with \`--session ${session}\` or \`--kind ${kinds}\`.`;
+  (json ? warn : say)([`\nHeld back ${amountOf(heldBack)}:`, ...lines, advice].join("\n"));
 }
 
 function sayKept(kept: readonly { reason: string }[]): void {

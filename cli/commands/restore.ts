@@ -7,7 +7,8 @@ export const restoreCommand = new Command("restore")
   .description("undo a reap or a cancel")
   .argument("<id>", "an id from `hookscope trash`")
   .action(async (id: string) => {
-    const { path, loopId } = await restore(await caughtUp({}), id);
+    const { path, loopId, remainder } = await restore(await caughtUp({}), id);
     say(`Restored ${path}`);
+    if (remainder) say(remainder);
     if (loopId) say("Its loop is active again, from the next Stop.");
   });

@@ -2,7 +2,7 @@ import { caughtUp } from "@/cli/context";
 import { leftoverColumns, sayDeleted, sweepTrash, throwFailures, trashColumns } from "@/cli/leftovers";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { emptyTrash } from "@/lib/actions/empty-trash";
-import { listTrash } from "@/lib/home/trash";
+import { listTrashWithExpiry } from "@/lib/actions/trash-expiry";
 import { isWithin } from "@/lib/home/trash-files";
 
 const empty = "The trash is empty.";
@@ -13,7 +13,7 @@ export const trashCommand = listCommand("trash", "list what was reaped or cancel
     const { project, json } = options;
     const context = await caughtUp(options);
     const list = async () =>
-      (await listTrash(context.home)).filter(
+      (await listTrashWithExpiry(context.home)).filter(
         (item) => project === undefined || isWithin(project, item.project ?? ""),
       );
     if (!options.empty) {

@@ -2,15 +2,15 @@ import type { ReactNode } from "react";
 import type { SessionsById } from "@/components/sessions/session-link";
 import { Path } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
-import type { TrashItem } from "@/lib/events/leftover";
+import type { ListedTrashItem } from "@/lib/events/leftover";
 import { formatBytes } from "@/lib/text/format";
 import { timeLeft } from "@/lib/text/leftovers";
 import { KindName, Owner } from "./leftover-table";
 
 interface TrashTableProps {
-  items: TrashItem[];
+  items: ListedTrashItem[];
   sessions: SessionsById;
-  action(item: TrashItem): ReactNode;
+  action(item: ListedTrashItem): ReactNode;
 }
 
 export const TrashTable = ({ items, sessions, action }: TrashTableProps) => (
@@ -30,14 +30,21 @@ export const TrashTable = ({ items, sessions, action }: TrashTableProps) => (
       {
         name: "Expires",
         width: "w-36",
-        cell: (item) => (
-          <time dateTime={item.expiresAt.toISOString()} className="text-muted">
-            {timeLeft(item, new Date())}
-          </time>
-        ),
+        cell: (item) => <Expiry item={item} />,
       },
       { name: "Size", width: "w-20", right: true, cell: ({ bytes }) => formatBytes(bytes) },
       { name: "Action", width: "w-40", right: true, unnamed: true, cell: action },
     ]}
   />
 );
+
+const Expiry = ({ item }: { item: ListedTrashItem }) =>
+  item.expiresAt ? (
+    <time dateTime={item.expiresAt.toISOString()} className="text-muted">
+      {timeLeft(item, new Date())}
+    </time>
+  ) : (
+    <span className="text-muted" title="It waits for its session to be resumed, or for you to delete it.">
+      {timeLeft(item, new Date())}
+    </span>
+  );

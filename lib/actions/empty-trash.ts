@@ -1,9 +1,11 @@
 import { type Reaped, TRASH_DAYS, type TrashItem } from "@/lib/events/leftover";
 import type { HomePaths } from "@/lib/home/paths";
-import { deleteFromTrash, listTrash } from "@/lib/home/trash";
+import { deleteFromTrash } from "@/lib/home/trash";
 import { messageOf } from "@/lib/text/refusal";
 import type { Context } from "./context";
+import { measure, sizeTogether } from "./leftovers/measure";
 import { describeLeftover, logAction } from "./reap-log";
+import { listTrashWithExpiry } from "./trash-expiry";
 
 /** Logs first, because the deleting can take minutes and be killed. The next sweep then finishes it. */
 export async function purge(home: HomePaths, item: TrashItem, summary: string): Promise<void> {
@@ -11,10 +13,22 @@ export async function purge(home: HomePaths, item: TrashItem, summary: string): 
   await deleteFromTrash(home, item);
 }
 
-/** Deletes these items for good. One that cannot be deleted does not hold up the others. */
-export async function emptyTrash(context: Context, items: readonly TrashItem[], why = ""): Promise<Reaped> {
-  const emptied: Reaped = { moved: [], deleted: [], skipped: [] };
+/** These items with the space that deleting them all would free now. */
+export async function measureTrash<Item extends TrashItem>(items: readonly Item[]): Promise<Item[]> {
+  const together = sizeTogether();
+  const measured: Item[] = [];
   for (const item of items) {
+    const size = await measure(item.storedAt);
+    measured.push({ ...item, bytes: size ? together(size) : 0 });
+  }
+  return measured;
+}
+
+/** Deletes these items for good, and tells what each freed. One that cannot be deleted does not hold up the others. */
+export async function emptyTrash(context: Context, items: readonly TrashItem[], why = ""): Promise<Reaped> {
+  const emptied: Reaped = { moved: [], deleted: [], heldBack: [], skipped: [] };
+  for (const recorded of items) {
+    const item = { ...recorded, bytes: (await measure(recorded.storedAt))?.bytes ?? 0 };
     await purge(context.home, item, `Deleted ${describeLeftover(item)} from the trash${why}`).then(
       () => emptied.deleted.push(item),
       (error) => emptied.skipped.push({ path: item.storedAt, reason: messageOf(error), failed: true }),
@@ -27,6 +41,8 @@ export async function emptyTrash(context: Context, items: readonly TrashItem[], 
 /** Deletes what has had its time in the trash, and finishes any deletion that was cut short. */
 export async function expireTrash(context: Context): Promise<Reaped> {
   const now = new Date();
-  const due = (await listTrash(context.home)).filter((item) => item.halfDeleted || item.expiresAt <= now);
+  const due = (await listTrashWithExpiry(context.home)).filter(
+    ({ halfDeleted, expiresAt }) => halfDeleted || (expiresAt !== null && expiresAt <= now),
+  );
   return emptyTrash(context, due, ` after ${TRASH_DAYS} days`);
 }

@@ -1,8 +1,17 @@
-import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
-import { makeSessionFolder } from "@/lib/claude/session-folder";
+import { makeSessionFolder, writeSetupLog } from "@/lib/claude/session-folder";
 import { callReaper } from "@/lib/home/reaping";
 import { writeSpoolRecord } from "@/lib/home/spool";
 import { listTrash } from "@/lib/home/trash";
@@ -18,10 +27,11 @@ function setUp() {
   function leave({ live = false } = {}) {
     const session = story.session({ live }).prompt("Work");
     const folder = makeSessionFolder(claude.sessionFolders, session.id);
-    const notes = story.write(join(folder, "notes.txt"), "kept");
+    writeSetupLog(folder, { trigger: "startup", cwd: story.project });
+    const log = join(folder, "setup.log");
     const loop = story.loopFile("Go on", { path: `.claude/hookscope-loop.${session.id}.local.md` });
     if (!live) session.end();
-    return { id: session.id, folder, notes, loop };
+    return { id: session.id, folder, log, loop };
   }
   const reaped = async () => (await reapOwn(story.context)).map(({ path }) => path).sort();
   return { story, home, claude, leave, reaped };
@@ -41,6 +51,26 @@ test("only what hookscope made goes, and only a day after its session", async ()
   expect(await reaped()).toEqual([old.folder, old.loop].sort());
 });
 
+test.each([
+  ["a file", (folder) => writeFileSync(join(folder, "results.csv"), "a,b\n")],
+  ["a hidden, empty file", (folder) => writeFileSync(join(folder, ".done"), "")],
+  ["an empty folder", (folder) => mkdirSync(join(folder, "out"))],
+  ["a line in our setup.log", (folder) => appendFileSync(join(folder, "setup.log"), "database: test_7\n")],
+  ["text in our mark", (folder) => appendFileSync(join(folder, ".hookscope"), "note")],
+  [
+    "a symlink under our name",
+    (folder) => {
+      rmSync(join(folder, "setup.log"));
+      symlinkSync(".hookscope", join(folder, "setup.log"));
+    },
+  ],
+])("a folder stays if somebody has added %s", async (_, add) => {
+  const { leave, reaped } = setUp();
+  const { folder, loop } = leave();
+  add(folder);
+  expect(await reaped()).toEqual([loop]);
+});
+
 test.each(['{ "autoReap": false }', '{ "autoReap": true,, }'])(
   "with the settings %s nothing goes",
   async (text) => {
@@ -58,25 +88,25 @@ test("a resume brings back its own files, even into a folder that another hook h
   story.write(join(makeSessionFolder(claude.sessionFolders, resumed.id), "new.txt"), "");
 
   await bringBack(home, resumed.id);
-  expect(readdirSync(resumed.folder).sort()).toEqual([".hookscope", "new.txt", "notes.txt"]);
+  expect(readdirSync(resumed.folder).sort()).toEqual([".hookscope", "new.txt", "setup.log"]);
   expect(existsSync(resumed.loop)).toBe(true);
   expect((await listTrash(home)).map(({ sessionId }) => sessionId)).toEqual([other.id, other.id]);
 });
 
 test("a cancelled loop does not come back", async () => {
   const { story, home, leave, reaped } = setUp();
-  const { id, loop, notes } = leave();
+  const { id, loop, log } = leave();
   await cancelLoop(story.context, (await story.loops())[0].id);
   await reaped();
   await bringBack(home, id);
-  expect([notes, loop].map(existsSync)).toEqual([true, false]);
+  expect([log, loop].map(existsSync)).toEqual([true, false]);
 });
 
 test.each([1, 2, 3])(
   "a session resumed just after the reaper's look number %i keeps its files",
   async (nth) => {
     const { story, home, leave } = setUp();
-    const { id, notes, loop } = leave();
+    const { id, log, loop } = leave();
     let looks = 0;
     let resumed: Promise<void>;
     async function refresh() {
@@ -90,18 +120,18 @@ test.each([1, 2, 3])(
     const moved = await reapOwn({ ...story.context, refresh });
     await resumed;
     expect(moved).toHaveLength(nth === 1 ? 0 : 2);
-    expect(readFileSync(notes, "utf8")).toBe("kept");
+    expect(existsSync(log)).toBe(true);
     expect(existsSync(loop)).toBe(true);
   },
 );
 
 test("a reaper that was killed holds up neither a resume nor the next reaper", async () => {
   const { story, home, leave, reaped } = setUp();
-  const { id, notes } = leave();
+  const { id, log } = leave();
   await reaped();
   story.write(home.reaping, id);
   await bringBack(home, id);
-  expect(existsSync(notes)).toBe(true);
+  expect(existsSync(log)).toBe(true);
 
   expect([callReaper(home), callReaper(home)]).toEqual([true, false]);
   utimesSync(home.reaperCall, 1, 1);

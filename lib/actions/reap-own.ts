@@ -15,7 +15,7 @@ const AT_A_TIME = 20;
 const isOwn = ({ kind, path }: Pick<Leftover, "kind" | "path">) =>
   kind === "session-folder" ? isOwnSessionFolder(path) : kind === "loop-state" && isOwnLoopFile(path);
 
-/** What SessionStart does unasked: it trashes what hookscope itself made for sessions that are long over. */
+/** What SessionStart does unasked: it trashes what hookscope alone wrote for sessions that are long over. */
 export async function reapOwn(context: Context): Promise<TrashItem[]> {
   const { home } = context;
   const lock = openLock(home.reaperLock);
@@ -27,6 +27,7 @@ export async function reapOwn(context: Context): Promise<TrashItem[]> {
       olderThanMs: OLDER_THAN_MS,
       kinds: ["session-folder", "loop-state"] as const,
       only: isOwn,
+      automatic: true,
     };
     const due = (await findLeftovers(context, filter)).leftovers.filter(({ sessionId }) => sessionId);
     const moved: TrashItem[] = [];

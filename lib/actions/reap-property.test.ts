@@ -25,6 +25,10 @@ const session = fc.record({
   trees: fc.tuple(tree, tree, tree, tree),
 });
 
+/** One process plays them all, so a live session that began after a `/clear` would be its successor. */
+const clearedLast = (sessions) =>
+  sessions.toSorted((a, b) => Number(a.state === "cleared") - Number(b.state === "cleared"));
+
 /** Everything at and under a path, with no symlink followed. */
 function snapshot(path) {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
@@ -58,7 +62,7 @@ test("over random trees, all that may go goes, and nothing else is touched", {
   timeout: 60_000,
 }, async () => {
   const world = [
-    fc.array(session, { minLength: 2, maxLength: 5 }),
+    fc.array(session, { minLength: 2, maxLength: 5 }).map(clearedLast),
     fc.boolean(),
     fc.option(fc.nat(4), { freq: 2 }),
   ];

@@ -1,39 +1,46 @@
 import { dirname } from "node:path";
 import { onlyMatch } from "@/db/queries/match";
 import { leftoverNouns, type TrashItem } from "@/lib/events/leftover";
-import { listTrash, takeFromTrash } from "@/lib/home/trash";
+import { listTrash } from "@/lib/home/trash";
 import { isOurFolder, isWithin, lookAt } from "@/lib/home/trash-files";
+import { formatList, plural, shortId } from "@/lib/text/format";
 import { messageOf, Refusal } from "@/lib/text/refusal";
 import type { Context } from "./context";
 import { endSuccessor } from "./isolate-loop";
+import { mergeBack } from "./merge-back";
 import { logAction } from "./reap-log";
 
 const wording = { noun: "item in the trash", list: "trash" };
 
-/** Undoes a reap, a cancel or an isolate: puts the trash item with this whole or shortened id back where it was. */
-export async function restore(context: Context, id: string): Promise<TrashItem> {
-  const item = onlyMatch(await listTrash(context.home), id, wording);
-  await putBack(context, item);
-  await context.refresh();
-  return item;
+export interface Restored extends TrashItem {
+  /** Of a folder that was merged into a newer one: what stayed in the trash, as a sentence. */
+  remainder?: string;
 }
 
-/** Restores as many of these as it can. Returns why each of the others could not be. */
-export async function restoreAll(context: Context, ids: readonly string[]): Promise<string[]> {
+/** Undoes a reap, a cancel or an isolate: puts the trash item with this whole or shortened id back where it was. */
+export async function restore(context: Context, id: string): Promise<Restored> {
+  const restored = await putBack(context, onlyMatch(await listTrash(context.home), id, wording));
+  await context.refresh();
+  return restored;
+}
+
+/** Restores as many of these as it can, and tells why each of the others could not be. */
+export async function restoreAll(context: Context, ids: readonly string[]) {
   const trash = await listTrash(context.home);
+  const restored: Restored[] = [];
   const refusals: string[] = [];
   for (const id of ids) {
     try {
-      await putBack(context, onlyMatch(trash, id, wording));
+      restored.push(await putBack(context, onlyMatch(trash, id, wording)));
     } catch (error) {
       refusals.push(messageOf(error));
     }
   }
   await context.refresh();
-  return refusals;
+  return { restored, refusals };
 }
 
-async function putBack(context: Context, item: TrashItem): Promise<void> {
+async function putBack(context: Context, item: TrashItem): Promise<Restored> {
   const { home, claude } = context;
   if (item.halfDeleted) {
     throw new Refusal(`${item.path} is partly deleted. Copy what you need from ${item.storedAt}.`);
@@ -45,11 +52,22 @@ async function putBack(context: Context, item: TrashItem): Promise<void> {
       throw new Refusal(`${parent} is now a symlink or someone else's. Remove it, then restore again.`);
     }
   }
-  if (!(await takeFromTrash(home, item))) {
+  const { cameBack, stayed } = await mergeBack(home, item);
+  const remainder = stayed.length > 0 ? describeRemainder(item, stayed) : undefined;
+  if (!cameBack) {
     throw new Refusal(
-      `${item.path} exists again, and a restore never overwrites. Move it aside and restore again, or copy what you need from ${item.storedAt}.`,
+      `${item.path} exists again, and a restore never overwrites. ${remainder ?? `Move it aside and restore again, or copy what you need from ${item.storedAt}.`}`,
     );
   }
   endSuccessor(context, item);
   logAction(home, "restore", `Restored the ${leftoverNouns[item.kind]} ${item.path}`, item);
+  return { ...item, remainder };
+}
+
+const NAMES_SHOWN = 10;
+
+function describeRemainder({ id, storedAt }: TrashItem, stayed: readonly string[]): string {
+  const rest = stayed.length > NAMES_SHOWN ? [plural(stayed.length - NAMES_SHOWN, "other")] : [];
+  const names = formatList([...stayed.slice(0, NAMES_SHOWN), ...rest]);
+  return `What would overwrite something newer stayed in the trash, as ${shortId(id)}: ${names}. Copy what you need from ${storedAt}.`;
 }

@@ -16,7 +16,7 @@ export const statOf = (path: string): Stats | undefined =>
 export const textOf = (path: string): string | undefined =>
   statOf(path)?.isFile() ? attempt(() => new TextDecoder().decode(readFileSync(path))) : undefined;
 
-function attempt<Result>(read: () => Result): Result | undefined {
+export function attempt<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch {

@@ -12,12 +12,16 @@ export const ownerOfTodos = (name: string) => /^(.+?)-agent-.+\.json$/.exec(name
 
 export const ownerOfDebugLog = (name: string) => /^(.+)\.txt$/.exec(name)?.[1];
 
-/** SessionStart runs again on a resume. Setup does not. */
-export function setupExportsIn(folder: string): string | undefined {
-  const names = envFilesIn(folder)
-    .filter((file) => basename(file).startsWith("setup"))
-    .flatMap((file) => readExports(textOf(file) ?? "").exports.map(({ name }) => name));
-  return names.length > 0 ? `Setup's exports (${formatList(unique(names))})` : undefined;
+/** SessionStart runs again on a resume. Setup, and the other events that have an env file, do not. */
+export function lostExportsIn(folder: string): string | undefined {
+  const files = envFilesIn(folder).filter(
+    (file) => !basename(file).startsWith("sessionstart") && /^\s*[^\s#]/m.test(textOf(file) ?? ""),
+  );
+  if (files.length === 0) return undefined;
+  const whose = files.every((file) => basename(file).startsWith("setup")) ? "Setup's" : "its hooks'";
+  // A file may export through a script that it sources, and then shows no names.
+  const names = files.flatMap((file) => readExports(textOf(file) ?? "").exports.map(({ name }) => name));
+  return `${whose} exports${names.length > 0 ? ` (${formatList(unique(names))})` : ""}`;
 }
 
 export function openTasksIn(folder: string): string | undefined {

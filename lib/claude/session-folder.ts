@@ -1,16 +1,31 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { codeOf } from "@/lib/text/refusal";
+import { entriesOf, textOf } from "./files";
 import { isSafeId } from "./paths";
 
 const SETUP_LOG = "setup.log";
 /** Tells a folder that we made from one that another tool made first, which is never reaped unasked. */
 const MARK = ".hookscope";
 
-/** What hookscope itself puts in a session's folder. */
-export const ownFiles = [SETUP_LOG, MARK];
+/** What hookscope itself puts in a session's folder, and what each file then holds. */
+const ownContents = new Map([
+  [MARK, /^$/],
+  [SETUP_LOG, /^time: \S+\ntrigger: .*\ncwd: .*\n$/],
+]);
 
-export const isOwnSessionFolder = (folder: string) => existsSync(join(folder, MARK));
+/** A name proves nothing: a user's hook may write a `setup.log` too, or add to ours. */
+export function isOwnFile(path: string): boolean {
+  const content = ownContents.get(basename(path));
+  const text = content && lstatSync(path, { throwIfNoEntry: false })?.isFile() ? textOf(path) : undefined;
+  return text !== undefined && content?.test(text) === true;
+}
+
+/** Whether hookscope made this folder, and wrote every byte in it. */
+export function isOwnSessionFolder(folder: string): boolean {
+  const names = entriesOf(folder).map(({ name }) => name);
+  return names.includes(MARK) && names.every((name) => isOwnFile(join(folder, name)));
+}
 
 /** Why a folder under /tmp cannot be trusted with a session's files. One that does not exist yet can. */
 export function folderFault(path: string): string | undefined {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { type Leftover, type TrashItem, trashItemSchema } from "@/lib/events/leftover";
 import { parseJson } from "@/lib/text/json";
 import { codeOf, Refusal } from "@/lib/text/refusal";
@@ -82,6 +83,11 @@ export async function takeFromTrash(home: HomePaths, item: TrashItem): Promise<b
   const moved = await moveIfFree(item.storedAt, item.path);
   if (moved) await forget(home, item);
   return moved;
+}
+
+/** For an item of which a part has been taken out. */
+export async function resizeInTrash(home: HomePaths, item: TrashItem, bytes: number): Promise<void> {
+  await writeFileAtomic(manifestOf(home, item.id), JSON.stringify({ ...item, bytes }));
 }
 
 export async function deleteFromTrash(home: HomePaths, item: TrashItem): Promise<void> {

@@ -27,9 +27,10 @@ export function groupsOf<Key, Item extends Sized>(
 }
 
 export function timeLeft(
-  { expiresAt, halfDeleted }: { expiresAt: Date; halfDeleted?: boolean },
+  { expiresAt, halfDeleted }: { expiresAt: Date | null; halfDeleted?: boolean },
   now: Date,
 ): string {
+  if (expiresAt === null) return "never";
   const hours = Math.ceil((expiresAt.getTime() - now.getTime()) / 3_600_000);
   if (halfDeleted) return "now (partly deleted)";
   if (hours <= 0) return "now";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, linkSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
-import { expireTrash } from "@/lib/actions/empty-trash";
+import { emptyTrash, expireTrash, measureTrash } from "@/lib/actions/empty-trash";
 import { reap } from "@/lib/actions/reap";
 import { reapOwn } from "@/lib/actions/reap-own";
 import { restore } from "@/lib/actions/restore";
@@ -13,6 +13,8 @@ import { findLeftovers } from "./find";
 import { createStock } from "./stock";
 
 const DAY = 86_400_000;
+
+const pathsOf = (items) => items.map(({ path }) => path).sort();
 
 function setUp() {
   const story = createStory({ start: Date.now() - 2 * DAY });
@@ -46,8 +48,8 @@ test("with no hooks, it stays while a client that is old enough runs in that pro
   expect(await find()).toMatchObject({ leftovers: [{ path: elsewhere }], kept: [{ path: cleared }] });
 });
 
-test("it warns of open tasks and Setup's exports, and takes no shared list", async () => {
-  const { story, claude, find } = setUp();
+test("what a resume would miss is held back until it is picked, and a shared list stays", async () => {
+  const { story, context, claude, find } = setUp();
   const { id } = story.session().end();
   const shared = story.session().end();
   story.session().end().fact("note.session", { taskList: shared.id });
@@ -57,13 +59,52 @@ test("it warns of open tasks and Setup's exports, and takes no shared list", asy
   }
   story.write(join(claude.sessionEnv, id, "setup-hook-0.sh"), "export DB_URL=x\n");
   story.write(join(claude.sessionEnv, id, "sessionstart-hook-0.sh"), "export AGAIN=x\n");
+  story.write(join(claude.todos, `${id}-agent-${id}.json`), '\uFEFF[{"status":"in_progress"}]\r\n');
+  story.write(join(claude.sessionEnv, shared.id, "setup-hook-0.sh"), ". ./venv/bin/activate\n");
+  const spent = story.session().end().id;
+  const done = [
+    story.write(join(claude.tasks, spent, "1.json"), '{"status":"completed"}'),
+    story.write(join(claude.sessionEnv, spent, "setup-hook-0.sh"), "# nothing\n\n"),
+  ].map(dirname);
 
-  const { leftovers, kept } = await find();
-  expect(leftovers.map(({ warning }) => warning).sort()).toEqual([
+  const { heldBack, kept } = await find();
+  expect(heldBack.map(({ warning }) => warning).sort()).toEqual([
     "A resume would miss 1 open task",
+    "A resume would miss 1 open todo",
+    "A resume would miss Setup's exports",
     "A resume would miss Setup's exports (DB_URL)",
   ]);
   expect(kept).toMatchObject([{ reason: "it is a shared task list" }]);
+
+  expect(pathsOf((await reap(context)).moved)).toEqual(done.sort());
+  expect(pathsOf((await reap(context, { picked: true })).moved)).toEqual(pathsOf(heldBack));
+});
+
+test("a loop that its owner could resume is deleted only when it is picked", async () => {
+  const { story, find } = setUp();
+  const { id } = story.session().end();
+  const path = story.loopFile("Go on", { path: `.claude/ralph-loop.${id}.local.md` });
+  expect(await find()).toMatchObject({ leftovers: [{ path }] });
+  expect(await find({ purge: true })).toMatchObject({ leftovers: [], heldBack: [{ path }] });
+  expect(await find({ purge: true, picked: true })).toMatchObject({ leftovers: [{ path }] });
+});
+
+test("a file with a name elsewhere frees nothing, in the preview, a purge or the trash", async () => {
+  const { story, context, tempOf, find } = setUp();
+  const megabytes = (items) => Math.round(totalBytes(items) / 1e6);
+  const original = story.write(join(story.project, "model.bin"), "x".repeat(2e6));
+  const link = () => linkSync(original, join(tempOf(randomUUID()), "twin"));
+  link();
+  expect(megabytes((await find()).leftovers)).toBe(0);
+  expect(megabytes((await reap(context, { purge: true })).deleted)).toBe(0);
+
+  for (const _ of [1, 2, 3]) link();
+  const { moved } = await reap(context);
+  expect(megabytes(await measureTrash(moved))).toBe(0);
+  rmSync(original);
+  expect(megabytes(await measureTrash(moved))).toBe(2);
+  expect(megabytes(await measureTrash(moved.slice(1)))).toBe(0);
+  expect(megabytes((await emptyTrash(context, moved)).deleted)).toBe(2);
 });
 
 test("a file that two leftovers share counts once", async () => {
@@ -108,8 +149,8 @@ test("the console measures a folder once, until it is asked to again", async () 
   }
   expect(await megabytes()).toBe(0);
   story.write(join(folder, "more"), "x".repeat(1e6));
-  stock.forget("list");
+  stock.forgetSizes([]);
   expect(await megabytes()).toBe(0);
-  stock.forget("sizes");
+  stock.forgetSizes();
   expect(await megabytes()).toBe(1);
 });

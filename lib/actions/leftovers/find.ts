@@ -12,7 +12,7 @@ import { isWithin } from "@/lib/home/trash-files";
 import { unique } from "@/lib/text/group";
 import { judge, type Terms } from "./judge";
 import { type Candidate, kindRules } from "./kinds";
-import { linksOnce, type Measure, measure } from "./measure";
+import { type Measure, measure, sizeTogether } from "./measure";
 import { lookAround } from "./sight";
 
 export interface LeftoverFilter extends Terms {
@@ -29,18 +29,19 @@ export async function findLeftovers(
   filter: LeftoverFilter = {},
   sizeOf: (candidate: Candidate) => Promise<Measure | undefined> = ({ path }) => measure(path),
 ): Promise<Leftovers> {
-  const found: Leftovers = { leftovers: [], kept: [] };
+  const found: Leftovers = { leftovers: [], heldBack: [], kept: [] };
   const candidates = await findCandidates(context, filter);
   // After the listing, so that a session which started meanwhile is seen to be running.
-  const sight = lookAround(context);
-  const once = linksOnce();
+  const sight = await lookAround(context);
+  const together = sizeTogether();
   for (const candidate of withProgress(candidates, filter)) {
     const size = await sizeOf(candidate);
     if (!size) continue;
-    const { leftover, mayGo } = await judge(sight, candidate, once(size), filter);
-    found[mayGo ? "leftovers" : "kept"].push(leftover);
+    const { leftover, list } = await judge(sight, candidate, size, filter);
+    found[list].push(list === "leftovers" ? { ...leftover, bytes: together(size) } : leftover);
   }
-  return { leftovers: found.leftovers.sort(largestFirst), kept: found.kept.sort(largestFirst) };
+  for (const list of Object.values(found)) list.sort(largestFirst);
+  return found;
 }
 
 export function* withProgress<Item>(items: readonly Item[], { onProgress }: LeftoverFilter): Generator<Item> {

@@ -2,7 +2,7 @@ import { realpath } from "node:fs/promises";
 import { getTombstone } from "@/db/queries/retention";
 import { getSession } from "@/db/queries/sessions";
 import { statusOf } from "@/lib/claude/liveness";
-import type { Leftover } from "@/lib/events/leftover";
+import type { Leftover, Leftovers } from "@/lib/events/leftover";
 import { isImported, type SessionStatus } from "@/lib/events/session";
 import { isOurFolder, isWithin } from "@/lib/home/trash-files";
 import { formatDuration, shortId } from "@/lib/text/format";
@@ -15,6 +15,16 @@ export interface Terms {
   olderThanMs?: number;
   /** The whole id of the one session that was picked. Its state may then be `unknown`. */
   session?: string;
+  /** They were picked by session, by kind or one by one, so what a resume would miss goes too. */
+  picked?: boolean;
+  /** They are to be deleted, where the default is the trash. */
+  purge?: boolean;
+}
+
+export interface Verdict {
+  leftover: Leftover;
+  /** The list that it belongs in. */
+  list: keyof Leftovers;
 }
 
 export const statusPhrases: Record<SessionStatus, string> = {
@@ -30,7 +40,7 @@ export async function judge(
   candidate: Candidate,
   { bytes, changedAt, hazard }: Measure,
   terms: Terms,
-): Promise<{ leftover: Leftover; mayGo: boolean }> {
+): Promise<Verdict> {
   const { path, kind, sessionId, loop } = candidate;
   const { objection, loss } = kindRules[kind];
   const session = sessionId === null ? undefined : getSession(sight.db, sessionId);
@@ -39,46 +49,68 @@ export async function judge(
   const tombstone = sessionId === null || session ? undefined : getTombstone(sight.db, sessionId);
   const lastEventAt =
     session?.lastEventAt ?? (tombstone && tombstone.until > changedAt ? tombstone.until : changedAt);
-  const verdict = (mayGo: boolean, reason: string, more?: Partial<Leftover>) => ({
-    leftover: { path, kind, bytes, sessionId, project, reason, lastEventAt, loopId: loop?.id, ...more },
-    mayGo,
+  const verdict = (list: Verdict["list"], reason: string, more?: Partial<Leftover>) => ({
+    leftover: {
+      path,
+      kind,
+      bytes,
+      sessionId,
+      project,
+      reason,
+      lastEventAt,
+      changedAt,
+      loopId: loop?.id,
+      ...more,
+    },
+    list,
   });
 
   if (session && isImported(session.worktree)) {
-    return verdict(false, "it is named after an imported session", { sessionId: null, project: null });
+    return verdict("kept", "it is named after an imported session", { sessionId: null, project: null });
   }
   const seen = sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt }, sight.survey));
   // No process is recorded for a forgotten session, which may well run on.
   const status = tombstone?.forgotten && seen !== "live" ? "unknown" : seen;
-  if (status === "live") return verdict(false, statusPhrases.live);
+  if (status === "live") return verdict("kept", statusPhrases.live);
 
+  // The client and the system report real paths, and macOS's /tmp is a link.
+  const real = await realpath(path).catch(() => path);
   const obstacle =
     hazard ??
-    (await misplacement(sight, candidate)) ??
-    objection?.(sight, { ...candidate, session, changedAt });
-  if (obstacle) return verdict(false, obstacle);
+    (await misplacement(sight, candidate, real)) ??
+    objection?.(sight, { ...candidate, session, changedAt }) ??
+    userOf(sight, real);
+  if (obstacle) return verdict("kept", obstacle);
 
-  const missed = loss?.(path);
+  const missed = loss?.(candidate, terms);
   const warning = missed && `A resume would miss ${missed}`;
   if (status === "unknown" && terms.session !== sessionId) {
-    return verdict(false, statusPhrases.unknown, { warning, goesByName: true });
+    return verdict("kept", statusPhrases.unknown, { warning, goesByName: true });
   }
   if (terms.olderThanMs && Date.now() - lastEventAt.getTime() < terms.olderThanMs) {
-    return verdict(false, `its session was active within the last ${formatDuration(terms.olderThanMs)}`);
+    return verdict("kept", `its session was active within the last ${formatDuration(terms.olderThanMs)}`);
   }
-  if (status === "unknown") return verdict(true, "its session was picked by name", { warning });
-  return verdict(true, status ? statusPhrases[status] : "no session runs in its project", { warning });
+  if (status === "unknown") return verdict("leftovers", "its session was picked by name", { warning });
+  const reason = status ? statusPhrases[status] : "no session runs in its project";
+  return verdict(warning && !terms.picked ? "heldBack" : "leftovers", reason, { warning });
+}
+
+function userOf({ inUse }: Sight, real: string): string | undefined {
+  const user = inUse.get(real);
+  return user && `process ${user.pid} (${user.command}) is using it`;
 }
 
 /** Transcripts, hookscope's data and projects are no leftovers, wherever the variables that place them point. */
-async function misplacement({ claude, home, running }: Sight, { path, parents = [] }: Candidate) {
+async function misplacement(
+  { claude, home, running }: Sight,
+  { path, parents = [] }: Candidate,
+  real: string,
+) {
   for (const parent of parents) {
     if (!(await isOurFolder(parent))) return `${parent} is no longer a folder of yours`;
   }
   if (isWithin(claude.transcripts, path) || isWithin(path, claude.transcripts)) return "it holds transcripts";
   if (isWithin(path, home.root)) return "it holds hookscope's data";
-  // The client records real paths, and macOS's /tmp is a link.
-  const real = await realpath(path).catch(() => path);
   const tenant = running.find(({ project }) => project && isWithin(real, project));
   return tenant && `session ${shortId(tenant.id)} works in it`;
 }

@@ -6,17 +6,19 @@ import { sessionsOfList } from "@/db/queries/tasks";
 import type { Context } from "@/lib/actions/context";
 import { isUuid } from "@/lib/claude/paths";
 import {
+  lostExportsIn,
   openTasksIn,
   openTodosIn,
   ownerOfDebugLog,
   ownerOfTodos,
-  setupExportsIn,
 } from "@/lib/claude/session-files";
 import type { LeftoverKind } from "@/lib/events/leftover";
 import type { Loop } from "@/lib/events/loop";
 import { listTombstone } from "@/lib/events/retention";
 import type { Session } from "@/lib/events/session";
 import { isOurFolder } from "@/lib/home/trash-files";
+import { usedByDescendant } from "./descendants";
+import type { Terms } from "./judge";
 import { lingeringWriter } from "./lingering";
 import { loopState } from "./loop-state";
 import type { Sight } from "./sight";
@@ -44,11 +46,14 @@ export interface KindRules {
   find(context: Context): Promise<Find[]>;
   objection?: Objection;
   /** What a resumed session would miss without it. */
-  loss?(path: string): string | undefined;
+  loss?(candidate: Candidate, terms: Terms): string | undefined;
 }
 
 export const kindRules: Record<LeftoverKind, KindRules> = {
-  "session-folder": { find: (context) => sessionsIn(context, context.claude.sessionFolders) },
+  "session-folder": {
+    find: (context) => sessionsIn(context, context.claude.sessionFolders),
+    objection: usedByDescendant,
+  },
 
   "loop-state": loopState,
 
@@ -65,10 +70,13 @@ export const kindRules: Record<LeftoverKind, KindRules> = {
       }
       return found.flat();
     },
-    objection: lingeringWriter,
+    objection: (sight, candidate) => lingeringWriter(sight, candidate) ?? usedByDescendant(sight, candidate),
   },
 
-  "session-env": { find: (context) => sessionsIn(context, context.claude.sessionEnv), loss: setupExportsIn },
+  "session-env": {
+    find: (context) => sessionsIn(context, context.claude.sessionEnv),
+    loss: ({ path }) => lostExportsIn(path),
+  },
 
   tasks: {
     find: (context) => sessionsIn(context, context.claude.tasks),
@@ -80,10 +88,13 @@ export const kindRules: Record<LeftoverKind, KindRules> = {
         sessionsOfList(db, list).some(({ id }) => id !== list))
         ? "it is a shared task list"
         : undefined,
-    loss: openTasksIn,
+    loss: ({ path }) => openTasksIn(path),
   },
 
-  todos: { find: (context) => sessionsIn(context, context.claude.todos, ownerOfTodos), loss: openTodosIn },
+  todos: {
+    find: (context) => sessionsIn(context, context.claude.todos, ownerOfTodos),
+    loss: ({ path }) => openTodosIn(path),
+  },
 
   "debug-log": {
     find: (context) => sessionsIn(context, context.claude.debug, ownerOfDebugLog),

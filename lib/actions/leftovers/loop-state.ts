@@ -30,6 +30,9 @@ export const loopState: KindRules = {
     const [suspect] = loop.owner === null ? neighbours : [];
     return suspect && `its owner is not known, and may be session ${shortId(suspect.id)}`;
   },
+
+  // From the trash, a resume brings it back.
+  loss: ({ loop }, { purge }) => (purge && loop?.declaredOwner ? "its loop" : undefined),
 };
 
 /** Whether the loop's prompt has blocked this session's Stop, and no loop of its own explains that. */

@@ -1,16 +1,26 @@
 import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { isOurs, lookAt, namesIn } from "@/lib/home/trash-files";
+import { sum } from "@/lib/text/group";
 import { messageOf } from "@/lib/text/refusal";
 
+interface LinkedFile {
+  bytes: number;
+  /** How many names it has in all. */
+  links: number;
+  /** How many of them were found. */
+  found: number;
+}
+
 export interface Measure {
+  /** What deleting it frees, which is nothing for a file that has another name elsewhere. */
   bytes: number;
   /** The newest change to anything in it. */
   changedAt: Date;
   /** What is in it that must never be reaped. */
   hazard?: string;
-  /** The disk use of each file in it that has several names, by device and inode. */
-  linked: Map<string, number>;
+  /** The files in it that have another name elsewhere, by device and inode. */
+  linked: Map<string, LinkedFile>;
 }
 
 /** `stat` counts blocks of this size, whatever the file system's own. */
@@ -21,7 +31,7 @@ const AT_A_TIME = 64;
 
 export const diskUse = (stats: Stats) => stats.blocks * BLOCK;
 
-/** Walks a file or a folder as `du -x` does: no symlink followed, no mount entered, a hard link counted once. */
+/** Walks a file or a folder as `du -x` does: no symlink followed, and no mount entered. */
 export async function measure(path: string): Promise<Measure | undefined> {
   const top = await lookAt(path);
   if (!top) return undefined;
@@ -30,16 +40,15 @@ export async function measure(path: string): Promise<Measure | undefined> {
 
   const visit = async (entry: string, stats: Stats | undefined): Promise<void> => {
     if (!stats) return;
-    const inode = `${stats.dev}:${stats.ino}`;
-    if (found.linked.has(inode)) return;
     if (stats.isDirectory() && stats.dev !== top.dev) {
       found.hazard ??= `a file system is mounted at ${entry}`;
       return;
     }
-    if (stats.isFile() && stats.nlink > 1) found.linked.set(inode, diskUse(stats));
     if (!isOurs(stats)) found.hazard ??= `${entry} is another user's`;
     if (stats.mtime > found.changedAt) found.changedAt = stats.mtime;
-    found.bytes += diskUse(stats);
+    const links = stats.isDirectory() ? 1 : stats.nlink;
+    const file = { bytes: diskUse(stats), links, found: 1 };
+    found.bytes += countNames(found.linked, `${stats.dev}:${stats.ino}`, file);
     if (!stats.isDirectory()) return;
 
     const names = await namesIn(entry);
@@ -57,15 +66,20 @@ export async function measure(path: string): Promise<Measure | undefined> {
   return found;
 }
 
-/** Over many measures, leaves a hard-linked file's bytes to the first that has it, so that sizes add up. */
-export function linksOnce(): (size: Measure) => Measure {
-  const counted = new Set<string>();
-  return (size) => {
-    let { bytes } = size;
-    for (const [inode, share] of size.linked) {
-      if (counted.has(inode)) bytes -= share;
-      counted.add(inode);
-    }
-    return { ...size, bytes };
-  };
+/** Adds to the names that were found of a file. Returns its bytes if those were its last, and else 0. */
+function countNames(linked: Measure["linked"], inode: string, file: LinkedFile): number {
+  const found = file.found + (linked.get(inode)?.found ?? 0);
+  if (found < file.links) {
+    linked.set(inode, { ...file, found });
+    return 0;
+  }
+  linked.delete(inode);
+  return file.bytes;
+}
+
+/** For things that go together. A file that only they share is added to the last of them, so that sizes add up. */
+export function sizeTogether(): (size: Measure) => number {
+  const linked: Measure["linked"] = new Map();
+  return (size) =>
+    size.bytes + sum(Array.from(size.linked, ([inode, file]) => countNames(linked, inode, file)));
 }

@@ -1,16 +1,25 @@
 import { wasSeenStarting } from "@/db/queries/holders";
 import { getSession, listSessions } from "@/db/queries/sessions";
 import type { Context } from "@/lib/actions/context";
+import { pathsInUse } from "@/lib/claude/open-files";
 import { environmentOf, readProcess } from "@/lib/claude/processes";
 import { listOf } from "@/lib/claude/tasks/lists";
+import { configDirsOf } from "@/lib/ingest/config-dirs";
 import { surveyWith } from "@/lib/ingest/sources/processes";
+import { messageOf, Refusal } from "@/lib/text/refusal";
+import { lineageOf } from "./descendants";
 
 export const runningSessions = ({ db }: Context) => listSessions(db, { statuses: ["live", "unknown"] }).items;
 
 /** One look at who is running, against which many leftovers are judged. */
-export function lookAround(context: Context) {
-  const { db, claude } = context;
-  const survey = surveyWith(db, claude);
+export async function lookAround(context: Context) {
+  const { db } = context;
+  const at = Date.now();
+  const inUse = await pathsInUse().catch((error: unknown) => {
+    throw new Refusal(`Cannot tell which files are open, so nothing is reaped: ${messageOf(error)}`);
+  });
+  const tookMs = Date.now() - at;
+  const survey = surveyWith(db, configDirsOf(context).all());
   const clients = survey.registered.flatMap((client) => {
     const startedAt = readProcess(client.pid)?.startedAt;
     if (!startedAt) return [];
@@ -21,7 +30,9 @@ export function lookAround(context: Context) {
       sharedList: listOf(environmentOf(client.pid) ?? {}),
     };
   });
-  return { ...context, survey, clients, running: runningSessions(context), at: performance.now() };
+  const running = runningSessions(context);
+  const lineages = running.map((session) => lineageOf(db, session));
+  return { ...context, survey, clients, running, lineages, inUse, at, tookMs };
 }
 
-export type Sight = ReturnType<typeof lookAround>;
+export type Sight = Awaited<ReturnType<typeof lookAround>>;

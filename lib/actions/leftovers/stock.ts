@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { activeLoops } from "@/db/queries/loops";
 import type { Context } from "@/lib/actions/context";
+import { listTrashWithExpiry } from "@/lib/actions/trash-expiry";
 import { statOf } from "@/lib/claude/files";
 import type { Inventory, SizingProgress } from "@/lib/events/leftover";
-import { listTrash } from "@/lib/home/trash";
 import { messageOf, Refusal } from "@/lib/text/refusal";
 import { findLeftovers } from "./find";
 import type { Candidate } from "./kinds";
@@ -49,7 +49,7 @@ export function createStock(context: Context) {
       progress = latest;
     };
     const found = await findLeftovers(context, { onProgress }, sizeOf);
-    const latest = { ...found, trash: await listTrash(context.home), at: Date.now() };
+    const latest = { ...found, trash: await listTrashWithExpiry(context.home), at: Date.now() };
     inventories = [latest, ...inventories].slice(0, LISTS_KEPT);
   }
 
@@ -85,10 +85,10 @@ export function createStock(context: Context) {
       return shown;
     },
 
-    /** Has the next `read` make the list again and, with `sizes`, measure everything anew. */
-    forget(what: "list" | "sizes"): void {
+    /** Has the next `read` make the list again, and measure these anew, or else everything. */
+    forgetSizes(paths: Iterable<string> = sizes.keys()): void {
       counted = { signs: "", at: 0 };
-      if (what === "sizes") sizes.clear();
+      for (const path of paths) sizes.delete(path);
     },
   };
 }

@@ -13,7 +13,8 @@ interface Assignment {
   isVariable: boolean;
 }
 
-const NUMBERED_WORD = /\b(?:sha|md|base|b|utf|u?int|aes|pbkdf|argon|uuid|oauth|win|ed|v|s|i)\d+|\b0x[a-f\d]{1,8}\b/gi;
+const NUMBERED_WORD =
+  /\b(?:sha|md|base|b|utf|u?int|aes|pbkdf|argon|uuid|oauth|win|ed|v|s|i)\d+|\b0x[a-f\d]{1,8}\b/gi;
 const IDENTIFIER = /^[A-Za-z_$@][\w$]*$/;
 const TYPE_NAME =
   /^(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Secret|Password|Token|Key|Type|Buffer|Schema|Field|Like|Options|Any)$/;
