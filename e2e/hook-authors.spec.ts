@@ -45,7 +45,7 @@ test("the manual's recipes work as printed, in two sessions at once", async ({ w
     expect(session.requests[3].toolResults[0].text.includes("Write a migration")).toBe(session === a);
     const exports = await dataOf(world, "env.export", "--session", session.id);
     expect(exports.filter(({ name }) => name === "TEST_DATABASE")).toMatchObject([{ value, line: 1 }]);
-    expect(exports).toHaveLength(3);
+    expect(exports).toHaveLength(2);
     expect(await dataOf(world, "custom.changes", "--session", session.id)).toEqual([{ files: 3 }]);
   }
 });
