@@ -1,11 +1,8 @@
 "use server";
 
 import * as z from "zod";
-import { cancelLoop } from "@/lib/actions/cancel-loop";
 import { install } from "@/lib/actions/install";
-import { isolateLoop } from "@/lib/actions/isolate-loop";
 import { reinstall } from "@/lib/actions/reinstall";
-import { release } from "@/lib/actions/release";
 import { restoreAll } from "@/lib/actions/restore";
 import { restoreTask } from "@/lib/actions/restore-task";
 import { plural } from "@/lib/text/format";
@@ -25,25 +22,6 @@ export const installAction = async () =>
 
 export const reinstallAction = async (file: string) =>
   outcomeOf(name, file, async (context, path) => ({ done: true, message: await reinstall(context, path) }));
-
-export const cancelLoopAction = async (loopId: string) =>
-  outcomeOf(name, loopId, async (context, id) => {
-    const { trashId } = await cancelLoop(context, id);
-    return {
-      done: true,
-      message: "Cancelled the loop. Its state file is in the trash.",
-      trashIds: [trashId],
-    };
-  });
-
-export const isolateLoopAction = async (loopId: string) =>
-  outcomeOf(name, loopId, async (context, id) => {
-    const { trashId } = await isolateLoop(context, id);
-    return { done: true, message: "The loop now runs in its owner alone.", trashIds: [trashId] };
-  });
-
-export const releaseAction = async (sessionId: string) =>
-  outcomeOf(name, sessionId, async (context, id) => ({ done: true, message: await release(context, id) }));
 
 export const restoreAction = async (trashIds: string[]) =>
   outcomeOf(names, trashIds, async (context, ids) => {

@@ -6,7 +6,7 @@ import { isOurFolder, isWithin, lookAt } from "@/lib/home/trash-files";
 import { formatList, plural, shortId } from "@/lib/text/format";
 import { messageOf, Refusal } from "@/lib/text/refusal";
 import type { Context } from "./context";
-import { endSuccessor } from "./isolate-loop";
+import { catchUpWithSuccessor, endSuccessor } from "./isolate-loop";
 import { mergeBack } from "./merge-back";
 import { logAction } from "./reap-log";
 
@@ -52,6 +52,7 @@ async function putBack(context: Context, item: TrashItem): Promise<Restored> {
       throw new Refusal(`${parent} is now a symlink or someone else's. Remove it, then restore again.`);
     }
   }
+  catchUpWithSuccessor(item);
   const { cameBack, stayed } = await mergeBack(home, item);
   const remainder = stayed.length > 0 ? describeRemainder(item, stayed) : undefined;
   if (!cameBack) {
