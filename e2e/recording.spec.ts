@@ -111,7 +111,9 @@ test("the hooks outlive the package, and do not use a project's Node", async ({ 
     cpSync(join(dist, name), join(cache, "dist", name));
   }
   symlinkSync(join(dist, "..", "node_modules"), join(cache, "node_modules"));
-  expect(await world.start(join(cache, "dist", "hookscope.cjs"), ["install"]).done).toMatchObject({
+  expect(
+    await world.start(join(cache, "dist", "hookscope.cjs"), ["install", "--export-session-id"]).done,
+  ).toMatchObject({
     code: 0,
   });
   rmSync(cache, { recursive: true });
