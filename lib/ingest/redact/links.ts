@@ -141,7 +141,9 @@ export const links: Record<string, Link> = {
     sample: "<key>ApiKey</key>\n<string>§</string>",
   },
   flag: {
-    pattern: sticky(raw`[ \t]{1,8}(?!-|(?:to|is|or|and|in|for|with|flags?|options?|arguments?)\b)`),
+    pattern: sticky(
+      raw`[ \t]{1,8}(?!-|(?:to|is|or|and|in|for|with|flags?|options?|arguments?)\b|[a-z_.-]{0,40}(?:password|secret|token|key) [^\s-])`,
+    ),
     after: /(?:^|[\s"'[])--?$/,
     value: "literal",
     sample: "run --client-secret § --verbose",
@@ -155,7 +157,7 @@ export const links: Record<string, Link> = {
   },
   "sentence or table": {
     pattern: sticky(
-      raw`(?:${QUOTE})?(?:\*\*:|:\*\*| (?:for \S{1,40} |for the \S{1,40} )?(?:is|was|to|is now|will be):?|${SPACE}\|)?[ \t]{1,40}(?![a-f\d]{40}\b|[a-f\d]{8}-[a-f\d]{4}-)`,
+      raw`(?:${QUOTE})?(?:\*\*:|:\*\*| (?:for \S{1,40} |for the \S{1,40} )?(?:is|was|to|is now|will be):?|${SPACE}(?:\||<<<))?[ \t]{1,40}(?![a-f\d]{40}\b|[a-f\d]{8}-[a-f\d]{4}-)`,
     ),
     value: "code",
     doubtful: true,

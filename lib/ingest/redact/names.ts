@@ -9,7 +9,7 @@ export const lessCertain = (certainty: Certainty): Certainty =>
 
 /** Every name that `certaintyOf` accepts holds one of these. */
 export const NAME_CUE =
-  /pass(?!ed|es|ing|ive)|pw|psk|secret|token|key|cred|auth|salt|pepper|mnemonic|[_-](?:pat|pin)\b/i;
+  /pass(?!ed|es|ing|ive)|pw|psk|secret|token|key|cred|auth|salt|pepper|hmac|mnemonic|[_-](?:pat|pin)\b/i;
 
 const anyOf = (words: string) => new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})$`);
 
@@ -18,7 +18,7 @@ const password = anyOf(`
   passcode [a-z]*secret psk mnemonic masterauth
   (?:api|app|access|secret|private|priv|auth|master|license)key(?:base)? (?:api|access|auth|identity|refresh|registry)token`);
 const credential = anyOf(
-  "[a-z]*token credentials? creds auth authorization passwords secrets apikeys salt pepper pat pin",
+  "[a-z]*token credentials? creds auth authorization passwords secrets apikeys salt pepper hmac pat pin",
 );
 
 /** What makes a key or a token one that opens something. */

@@ -53,6 +53,7 @@ describe("a private key", () => {
     ["as joined strings", each((line) => `  "${line}\\n" +`)],
     ["without its start", each((line) => line, lines.slice(5))],
     ["without either end", each((line, n) => `${n}\t${line}`, lines.slice(5, 9))],
+    ["as its last two lines", `${body[3].slice(0, 24)}\n${lines.at(-1)}`],
     ["as one line of its body", body[7]],
     ["as a list", { source: lines }],
     ["added by an Edit", edit("/shop/keys.ts", "const key = `\nTODO\n`;\n", "TODO", pem)],

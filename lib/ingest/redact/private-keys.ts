@@ -47,6 +47,19 @@ function lastLineAfter(text: string, index: number): Span | undefined {
   return isLast ? span : undefined;
 }
 
+const LINE_BEFORE_END = new RegExp(
+  String.raw`(?<![\w+/])(?<secret>[A-Za-z\d+/]{2,76}={0,2})[ "',+]{0,4}${LINE_BREAK}[^A-Za-z]{0,20}$`,
+  "d",
+);
+
+/** For a text that starts with the very end of a key. */
+function lastLineBefore(text: string, marker: number): Span | undefined {
+  const from = Math.max(0, marker - 120);
+  const match = LINE_BEFORE_END.exec(text.slice(from, marker));
+  const line = match?.groups?.secret ?? "";
+  return match && (/\w=+$/.test(line) || looksGenerated(line)) ? spanOf(match, from) : undefined;
+}
+
 export function findPrivateKeys(text: string): Span[] {
   if (!text.includes("PRIVATE KEY") && base64Runs(text).length === 0) return [];
   const spans: Span[] = [];
@@ -71,6 +84,8 @@ export function findPrivateKeys(text: string): Span[] {
   for (const piece of text.matchAll(PIECES)) {
     const span = spanOf(piece);
     const { edge, what = "" } = piece.groups ?? {};
+    const lone = !block && edge === "END" && what.includes("PRIVATE") && lastLineBefore(text, span.start);
+    if (lone) add(lone);
     if (block && (edge || span.start - block.end > MAX_GAP)) {
       addLastLine();
       if (edge === "END" && block.isPrivate && !block.marker) add(span);

@@ -90,7 +90,7 @@ export const syntaxes: Record<string, Syntax> = {
   "-p with no space": flagOf(raw`mysql\w{0,8}|mariadb|7za?|unrar|rar a`, "-p", "mysql -u root -p§ shop"),
   sshpass: { cue: "sshpass", pattern: `sshpass (?:-v )?-p ?${WORD}`, sample: "sshpass -p § ssh host" },
   "-p": flagOf(
-    raw`(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)|cqlsh|twine upload|cypher-shell|useradd|usermod`,
+    raw`(?:docker|podman|buildah|skopeo|oras|registry|cosign|crane|nerdctl|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)|cqlsh|twine upload|cypher-shell|useradd|usermod`,
     "-p[ =]",
     "docker login -u me -p § registry",
   ),

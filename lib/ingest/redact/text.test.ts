@@ -102,6 +102,8 @@ https://api.example/v1?key=§
 - key: API_SECRET⏎  sync: false⏎  value: §
 - value: §⏎  name: DB_PASSWORD
 vault login §
+pulumi config set --secret dbPassword §
+vercel env add API_KEY <<< "§"
 echo -n § | gcloud secrets create db --data-file=-
 unzip -P § a.zip
 use this api key: § please
