@@ -24,6 +24,8 @@ const BREAK = raw`(?:\r?\n|\\{1,4}n)(?: {0,8}\d{1,7}[→\t:-])?[+-]?[ \t]{0,40}`
 const GAP = raw`(?:[^a-z]|\\[nrt]){1,80}?`;
 const IS = raw`(?::=|=>|<-|[?|+]{0,2}=(?![=~])|:(?![:=]|-\S))`;
 const VALUE_FIELD = raw`(?:parameter|string|secret)?value(?:${QUOTE})?${SPACE}[:=]${SPACE}`;
+/** As in `--secret dbPassword …`, where the value comes after that. */
+const ANOTHER_NAME = raw`[a-z_.-]{0,40}(?:password|secret|token|key) [^\s-]`;
 const TYPE = raw`(?:[\w.&'*<>|?() ]{1,48}?|[\w. ]{0,24}\[[^\n]{0,80}?\](?: \| None)?)`;
 
 export const links: Record<string, Link> = {
@@ -142,14 +144,14 @@ export const links: Record<string, Link> = {
   },
   flag: {
     pattern: sticky(
-      raw`[ \t]{1,8}(?!-|(?:to|is|or|and|in|for|with|flags?|options?|arguments?)\b|[a-z_.-]{0,40}(?:password|secret|token|key) [^\s-])`,
+      raw`[ \t]{1,8}(?!-|(?:to|is|or|and|in|for|with|flags?|options?|arguments?)\b|${ANOTHER_NAME})`,
     ),
     after: /(?:^|[\s"'[])--?$/,
     value: "literal",
     sample: "run --client-secret § --verbose",
   },
   "command that sets it": {
-    pattern: sticky(raw`(?:${QUOTE})?[ \t]{1,16}(?:--?(?:body|value|b)[ =])?(?![-=<|>&])`),
+    pattern: sticky(raw`(?:${QUOTE})?[ \t]{1,16}(?:--?(?:body|value|b)[ =])?(?![-=<|>&]|${ANOTHER_NAME})`),
     after:
       /(?:\bENV|\bARG|[Ss]et[Ee]nv|setx|set -[gxU]+|(?:config|configure|secrets?|variable|CONFIG)[ :](?:set|SET)(?: --\w+)?|git config(?: --\w+)?|--name) +["']?[\w/.:-]{0,30}$/,
     value: "literal",

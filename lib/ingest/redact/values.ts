@@ -18,7 +18,7 @@ export function looksGenerated(text: string): boolean {
     (words.length >= 4 &&
       words.filter(isUnlikeAWord).length >= words.length * 0.6 &&
       /[a-z][A-Z]/.test(text)) ||
-    words.some((word) => word.length > 24 || /[^aeiouy\d]{6}/i.test(word))
+    words.some((word) => /[a-z]{25}/.test(word) || /[^aeiouy\d]{6}/i.test(word))
   );
 }
 
@@ -46,7 +46,7 @@ const harmless = [
   /^(?:[~^v]|[<>]=?|(?:npm|workspace):\S*?)?\d+\.[\dx*]+(?:\.[\dx*]+)?(?:[-+ ][\w.|^<>= -]*)?$/,
   /^(?:(?:~|\.{1,2})\/|\/[a-z.][a-z\d._-]*(?:\/|$)|\/(?:Users|Library|Volumes)\/|[A-Z]:\\)[\p{L}\d\\/.@_ -]*$/u,
   /^[\w./-]+\.(?:pem|key|crt|p12|jks|json|ya?ml|toml|txt|md|html|[cm]?[jt]sx?|py|go|rs|sh)(?::\d+)*$/,
-  /^(?:https?|file|op):\/\/[^@]*$/,
+  /^(?:https?|wss?|file|op):\/\/[^@]*$/,
   /^sha\d+[:-]/,
   /^[^\p{L}\p{N}]{0,5}$/u,
 ];
@@ -67,9 +67,11 @@ function describes(name: string, value: string): boolean {
   return (
     repeatsName ||
     /^_?[A-Za-z\d]*PrivateKey$/.test(value) ||
-    /^[A-Z]+(?:_[A-Z]+)*_(?:PASSWORD|SECRET|TOKEN|KEY)$/.test(value) ||
+    /^(?:process\.env\.\w+|[A-Z]+(?:_[A-Z]+)*_(?:PASSWORD|SECRET|TOKEN|KEY|CREDENTIALS?)(?:_\d)?)$/.test(
+      value,
+    ) ||
     (SENTENCE.test(value) && /password|secret|token|\bkey\b/i.test(value)) ||
-    (name === "pass" && /^passed$|[\u0250-\uffff]|[A-Z].* | .*[A-Z]/.test(value))
+    (name === "pass" && /^passed$|[\u0250-\uffff]| \S{5}|\S{5} /.test(value))
   );
 }
 
