@@ -11,6 +11,7 @@ import { scopes, settingsFile } from "@/lib/claude/settings";
 import { tapLimit } from "@/lib/claude/shell-prefix";
 import { slashCommandAuthor, slashCommandFile, slashCommands } from "@/lib/claude/slash-commands";
 import { OLDEST_CLIENT } from "@/lib/claude/versions";
+import { rescueForgotten } from "@/lib/ingest/forgotten";
 import { plural } from "@/lib/text/format";
 
 export const installCommand = new Command("install")
@@ -52,6 +53,7 @@ function preview(places: Places, options: InstallOptions): InstallPlan {
 
 function apply(places: Places, options: InstallOptions): InstallPlan {
   const done = install(places, options);
+  rescueForgotten(places.home);
   const client = done.clientVersion ? ` of Claude Code ${done.clientVersion}` : "";
   const what = `${plural(done.events.length, "event")}${client}, through ${done.file}`;
   if (done.recorder)

@@ -1,17 +1,28 @@
-import { openDb } from "@/db/open";
+import { type Db, openDb } from "@/db/open";
 import type { Env } from "@/lib/claude/paths";
-import { createHome } from "@/lib/home/paths";
+import { createHome, type HomePaths } from "@/lib/home/paths";
+import { rescueForgotten } from "@/lib/ingest/forgotten";
 import { createIngest, type Ingest } from "@/lib/ingest/ingest";
 import type { Reader } from "@/lib/ingest/reading/readers";
 import { type Context, placesOf } from "./context";
 import { refreshHooks } from "./refresh-hooks";
 import { redactSettingsBackups } from "./settings-backups";
 
+function openDatabase(home: HomePaths): Db {
+  try {
+    return openDb(home.database);
+  } catch (error) {
+    // The user may be told to move it aside.
+    rescueForgotten(home);
+    throw error;
+  }
+}
+
 /** Opens the database, making it and its folder if they are not there. */
 export function openContext(env: Env, readBacklog?: Reader): Context & { ingest: Ingest } {
   const places = placesOf(env);
   createHome(places.home);
-  const sources = { ...places, db: openDb(places.home.database) };
+  const sources = { ...places, db: openDatabase(places.home) };
   refreshHooks(places);
   redactSettingsBackups(places.home);
   const ingest = createIngest(sources, readBacklog);

@@ -5,15 +5,18 @@ import type { HomePaths } from "@/lib/home/paths";
 import { namesMatching, removeFrom, removeIfEmpty } from "@/lib/home/remove";
 import { deleteFromTrash, listTrash } from "@/lib/home/trash";
 import { Refusal } from "@/lib/text/refusal";
+import type { Places } from "./context";
+import { purgeOwnShare } from "./purge-shared";
 import { rawPayloads } from "./raw-payloads";
 import { settingsBackupName } from "./settings-backups";
+import { removeRecorder } from "./uninstall";
 
 /** What the user chose not to have recorded. Without these, a reinstall would import it from the transcripts. */
 const KEPT = /^settings\.json$|^forgotten/;
 
 const DATABASE_BACKUP = /^hookscope\.format-\d+\.db(\.part)?$/;
 
-export function refuseWhileServing(home: HomePaths): void {
+function refuseWhileServing(home: HomePaths): void {
   const pid = existsSync(home.console) ? Number.parseInt(readFileSync(home.console, "utf8"), 10) : 0;
   // A console that was killed leaves its file behind, and its pid may since have gone to another program.
   if (pid > 0 && /hookscope|next-server/.test(readProcess(pid)?.args.join(" ") ?? "")) {
@@ -21,8 +24,24 @@ export function refuseWhileServing(home: HomePaths): void {
   }
 }
 
+export interface Purged {
+  /** The settings files that had our hooks. */
+  files: string[];
+  /** The other config dirs that record into the data folder, and whose data stays. */
+  sharedWith: string[];
+}
+
+/** Uninstalls, and deletes what was recorded under our config dir. */
+export async function purge(places: Places, project = process.cwd()): Promise<Purged> {
+  refuseWhileServing(places.home);
+  const files = removeRecorder(places, project);
+  const sharedWith = await purgeOwnShare(places);
+  if (sharedWith.length === 0) await purgeAll(places.home);
+  return { files, sharedWith };
+}
+
 /** Deletes everything that was recorded, the trash and the backups. */
-export async function purgeData(home: HomePaths): Promise<void> {
+async function purgeAll(home: HomePaths): Promise<void> {
   const { root, spool, tap, trash, backups, ...files } = home;
   for (const item of await listTrash(home)) await deleteFromTrash(home, item);
   removeFrom(trash, namesMatching(trash, /^[\da-f]{12}\.json$/));

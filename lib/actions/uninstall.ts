@@ -6,10 +6,9 @@ import { withoutTap } from "@/lib/claude/shell-prefix";
 import type { HomePaths } from "@/lib/home/paths";
 import { removeIfEmpty } from "@/lib/home/remove";
 import { spoolFact } from "@/lib/home/spool";
-import type { Context } from "./context";
+import type { Context, Places } from "./context";
 import { editedFiles } from "./install";
 import { removeScripts } from "./install-scripts";
-import { purgeData, refuseWhileServing } from "./purge";
 import { drainRawPayloads } from "./raw-payloads";
 import { redactSettingsBackups } from "./settings-backups";
 
@@ -20,12 +19,19 @@ export interface Uninstalled {
   loss?: string;
 }
 
-/** Takes our hooks out of every settings file that has them. It works without a database. */
+/** Takes our hooks out, and leaves what was recorded. It works without a database. */
 export async function uninstall(
   places: Omit<Context, "db">,
-  { purge = false, project = process.cwd() }: { purge?: boolean; project?: string },
+  { project = process.cwd() }: { project?: string } = {},
 ): Promise<Uninstalled> {
-  if (purge) refuseWhileServing(places.home);
+  const files = removeRecorder(places, project);
+  for (const path of files) logRemoval(places.home, path);
+  redactSettingsBackups(places.home);
+  return { files, loss: await drainRawPayloads(places) };
+}
+
+/** Takes our hooks out of every settings file that has them, and returns those files. */
+export function removeRecorder(places: Places, project: string): string[] {
   const ledger = readLedger(places);
   const files = editedFiles(places, [project]);
   const plan = (file: string) => {
@@ -46,14 +52,7 @@ export async function uninstall(
   }
   removeScripts(places);
   for (const file of cleaned) if (ledger[file]?.madeFolder) removeIfEmpty(dirname(file));
-
-  if (purge) {
-    await purgeData(places.home);
-    return { files: cleaned };
-  }
-  for (const path of cleaned) logRemoval(places.home, path);
-  redactSettingsBackups(places.home);
-  return { files: cleaned, loss: await drainRawPayloads(places) };
+  return cleaned;
 }
 
 function logRemoval(home: HomePaths, path: string): void {

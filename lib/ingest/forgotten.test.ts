@@ -6,9 +6,7 @@ import { listTaskVersions } from "@/db/queries/tasks";
 import { busySession, databaseText } from "@/e2e/support/retention";
 import { createStory } from "@/e2e/support/story";
 import { openContext } from "@/lib/actions/open";
-import { purgeData } from "@/lib/actions/purge";
-import { purgeOwnShare } from "@/lib/actions/purge-shared";
-import { rescueForgotten } from "./forgotten";
+import { purge } from "@/lib/actions/purge";
 
 const task = (subject) =>
   JSON.stringify({ id: "1", subject, description: "", status: "pending", blocks: [], blockedBy: [] });
@@ -42,10 +40,7 @@ async function forgetOne() {
 const replacements = {
   deleted: ({ home }) => rmSync(home.database),
   "replaced by an older copy": ({ home, copy }) => copyFileSync(copy, home.database),
-  async purged({ story, home }) {
-    await purgeOwnShare(story.context);
-    await purgeData(home);
-  },
+  purged: ({ story }) => purge(story.context, story.project),
 };
 
 test.each(Object.keys(replacements))("a session stays forgotten when the database is %s", async (how) => {
@@ -69,7 +64,6 @@ const firstUses = {
     writeSync(file, Buffer.alloc(16_384, 0xff), 0, 16_384, 3 * 16_384);
     closeSync(file);
     expect(() => openContext(story.env)).toThrow(/damaged/);
-    rescueForgotten(home);
   },
 };
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import type { Db } from "@/db/open";
 import { lastingTombstones, type Tombstone, unappliedAmong } from "@/db/queries/retention";
@@ -21,8 +22,10 @@ export const unappliedTombstones = (db: Db, home: HomePaths): Entry[] =>
 /** Call it under the journal's lock. */
 export const listForgotten = (db: Db, home: HomePaths) => addToList(home, lastingTombstones(db));
 
-/** For a database that cannot be opened, and is about to be replaced. It may be older than the list. */
-export const rescueForgotten = (home: HomePaths) => addToList(home, rescueTombstones(home.database));
+/** Starts the list from a database that is older than it, and may be replaced before it is next opened. */
+export function rescueForgotten(home: HomePaths): void {
+  if (!existsSync(home.forgotten)) addToList(home, rescueTombstones(home.database));
+}
 
 function addToList(home: HomePaths, tombstones: readonly Tombstone[]): void {
   const entries = new Map(readList(home.forgotten, entrySchema).map((entry) => [entry.id, entry]));
