@@ -73,7 +73,7 @@ test("with an unknown owner the hook runs, and the finding says why", async ({ w
   expect(await world.list("events", "--kind", "hijack.prevented")).toEqual([]);
   expect((await world.list("findings")).find(({ kind }) => kind === "loop-unscoped")).toMatchObject({
     status: "open",
-    summary: expect.stringContaining("The guard does nothing here, because the owner is unknown"),
+    summary: expect.stringContaining("The loop guard does nothing here, because the owner is unknown"),
   });
 });
 

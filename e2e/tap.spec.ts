@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readProcess } from "@/lib/claude/processes";
+import { TAP_SINCE } from "@/lib/events/guard";
 import { hashId } from "@/lib/text/hash";
-import { clientProgram } from "./support/client";
+import { CURRENT_CLIENT, clientProgram } from "./support/client";
 import { startOwner, startVictim } from "./support/hijack";
 import { bash, tool } from "./support/script";
 import { blockingHooks, variedHooks } from "./support/varied-hooks";
@@ -159,6 +160,23 @@ test("an MCP server is not taken for a hook when its client was started from one
   const { seen } = await run(world, { script, args: withServer("x"), env });
   expect(JSON.stringify(seen.tools)).toMatch(/in bash.*\\"x\\"/);
 });
+
+for (const version of ["2.1.17", TAP_SINCE, CURRENT_CLIENT]) {
+  test(`under ${version}, a server and the Bash tool keep a variable that dash cannot name`, async ({
+    world,
+  }) => {
+    await world.install({ version, args: ["--tap"] });
+    const servers = { args: { command: "node", args: [server, "x"], env: { "API-KEY": "the server's" } } };
+    const session = await world.claude({
+      version,
+      script: [bash("printenv app.mode"), tool("mcp__args__list", {})],
+      args: ["--mcp-config", JSON.stringify({ mcpServers: servers }), "--allowedTools", "mcp__args__list"],
+      env: { "app.mode": "staging" },
+    });
+    await session.done;
+    expect(session.output.stdout).toMatch(/"stdout":"staging".*the server's/s);
+  });
+}
 
 for (const version of ["2.1.17", "2.1.100"]) {
   test(`${version} gets everything passed through`, async ({ world }) => {

@@ -1,11 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { placesOf } from "@/lib/actions/context";
 import { renderScript } from "@/lib/actions/install-scripts";
 import { findStateFiles } from "@/lib/claude/state-files";
+import { guardFolder } from "@/lib/home/guard-files";
 
 const shells = ["/bin/dash", "/bin/bash"].filter(existsSync);
 const ID = "67b71210-b67e-41ad-9b30-43bd323d509d";
@@ -17,11 +18,11 @@ const ownerless = [
   [".claude/grind.local.md", `\uFEFF${matter("round: 1").replaceAll("\n", "\r\n")}`],
   [".claude/grind.local.md", "Only a prompt"],
   [".claude/grind.local.json", '{"task":"Go on","turns_left":3}'],
-  [".claude/grind/state.json", '{"count":1}'],
-  [".omc/state/ralph-state.json", '{\n  "session_id": "",\n  "iteration": 2\n}'],
-  [".grind/state/run.json", '{"round":1}'],
-  [".grind-loop.json", '{"round":1}'],
-  ["grind.state.md", matter("round: 1")],
+  [".claude/grind/state.json", '{"goal":"Go on","count":1}'],
+  [".omc/state/ralph-state.json", '{\n  "session_id": "",\n  "prompt": "Go on",\n  "iteration": 2\n}'],
+  [".grind/state/run.json", '{"task":"Go on","round":1}'],
+  [".grind-loop.json", '{"task":"Go on","round":1}'],
+  ["grind é.state.md", matter("round: 1")],
 ];
 
 const harmless = [
@@ -33,58 +34,60 @@ const harmless = [
   [".claude/hookscope-loop.0123456789ab.local.md", matter("iteration: 1")],
   [".omc/state/ralph-state.json", `{"iteration":2,"session_id":"${ID}"}`],
   [".omc/state/ralph-state.json", '{"active":false,"iteration":2}'],
+  [".gate/state/cooldown.json", '{"last_run":1767225600,"count":3}'],
   ["src/state.json", '{"count":1}'],
 ];
 
 describe.each(shells)("under %s", (shell) => {
   let sandbox: ReturnType<typeof createSandbox>;
-  let bundle: string;
 
   beforeEach(() => {
     sandbox = createSandbox();
-    bundle = join(placesOf(sandbox.env).claude.scripts, "dist/hookscope.cjs");
-    sandbox.write(bundle, 'process.stdout.write("prevent")');
     return sandbox.remove;
   });
 
-  /** With no PATH, so that the shell can start nothing but Node. */
-  function prevents({ cwd = sandbox.project, root = "/plugin" } = {}) {
+  /** The files that Node would be asked about. */
+  function candidates(cwd = sandbox.project) {
     const script = renderScript(placesOf(sandbox.env), import.meta.dirname, "guard.sh");
-    const { status, stdout, stderr } = spawnSync(shell, ["-c", `${script}\nguard_prevents`], {
+    const { stdout, stderr } = spawnSync(shell, ["-c", `${script}\nguard_find_loops`], {
       cwd,
-      env: { ...sandbox.env, PATH: "/none", CLAUDE_PROJECT_DIR: sandbox.project, CLAUDE_PLUGIN_ROOT: root },
+      env: { ...sandbox.env, CLAUDE_PROJECT_DIR: sandbox.project, CLAUDE_PLUGIN_ROOT: "/plugin" },
       encoding: "utf8",
     });
-    expect(stdout + stderr).toBe("");
-    return status === 0;
+    expect(stderr).toBe("");
+    return Array.from(stdout.matchAll(/^\d \d+ (\S+) (.+)$/gm), ([, verdict, path]) => ({ verdict, path }));
   }
 
   const leave = ([path, text]) => sandbox.write(join(sandbox.project, path), text);
 
   test.each(ownerless)("Node is asked about %s, and finds it too", (...file) => {
     const path = leave(file);
-    expect(prevents()).toBe(true);
+    expect(candidates()).toMatchObject([{ path }]);
     expect(findStateFiles(sandbox.project)).toMatchObject([{ path, declaredOwner: null }]);
   });
 
   test.each(harmless)("Node is not asked about %s", (...file) => {
     leave(file);
-    expect(prevents()).toBe(false);
+    expect(candidates()).toEqual([]);
   });
 
-  test("it looks in the project after a cd, and leaves the user's own hooks alone", () => {
-    leave(ownerless[0]);
-    expect(prevents({ cwd: sandbox.tmp })).toBe(true);
-    expect(prevents({ root: "" })).toBe(false);
+  test("it looks in the project after a cd", () => {
+    const path = leave(ownerless[0]);
+    expect(candidates(sandbox.tmp)).toMatchObject([{ path }]);
   });
 
-  test("the hook runs when Node fails or its bundle is empty or gone", () => {
-    leave(ownerless[0]);
-    for (const source of ["throw new Error()", ""]) {
-      sandbox.write(bundle, source);
-      expect(prevents()).toBe(false);
-    }
-    rmSync(bundle);
-    expect(prevents()).toBe(false);
+  test("a verdict holds while only a file's numbers change, but for its start", () => {
+    const judged = (task, runs, started) => {
+      leave([".gate/state/last.json", JSON.stringify({ task, runs, started }, null, 2)]);
+      return candidates().length === 0;
+    };
+    expect(judged("lint", 1, 1)).toBe(false);
+    const [{ verdict }] = candidates();
+    sandbox.write(join(guardFolder(placesOf(sandbox.env).home, "verdicts"), verdict), "");
+    expect([judged("lint", 250, 1), judged("Fix the tests", 1, 1), judged("lint", 1, 2)]).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 });

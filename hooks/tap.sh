@@ -5,17 +5,45 @@
 # Every hook waits for each process that is started here, and for each locale that one loads.
 
 tap_command=$1 tap_earlier=${HOOKSCOPE_EARLIER_PREFIX-} tap_shell=/bin/sh tap_prelude='' tap_client=$PPID
+tap_dropped='' tap_loops=''
 
 unset CLAUDE_CODE_SHELL_PREFIX HOOKSCOPE_EARLIER_PREFIX
 [ -z "$tap_earlier" ] || export CLAUDE_CODE_SHELL_PREFIX="$tap_earlier"
 
+# Dash does not pass on a variable whose name it cannot spell, such as API-KEY. This finds them, and sets
+# $tap_dropped to what `env -S` needs to put them back. Values go by way of the environment: anybody can read arguments.
+tap_find_dropped() {
+  [ -z "${BASH_VERSION-}" ] || return
+  eval "set -- $(LC_ALL=C exec sed -z "/^[A-Za-z_][A-Za-z0-9_]*=/d; /=/!d; s/'/'\\\\''/g; s/.*/'&' /" "/proc/$$/environ")"
+  [ $# -gt 0 ] && env -S true || return
+  tap_dropped=--
+  while [ $# -gt 0 ]; do
+    export "tap_dropped_$#=$1"
+    tap_dropped="-u tap_dropped_$# $tap_dropped \${tap_dropped_$#}"
+    shift
+  done
+} 2>/dev/null
+
+# Replaces this shell with a program. `env` would take one with "=" in its path for a variable.
+tap_become() {
+  [ -n "$tap_dropped" ] || exec "$@"
+  case $1 in *=*) set -- nice -n 0 "$@" ;; esac
+  exec env -S "$tap_dropped" "$@"
+}
+
 # Replaces this shell with the command. The client splits a prefix at its last " -".
 tap_exec() {
   case $tap_earlier in
-    '') exec "$tap_shell" -c "$tap_prelude$tap_command" ;;
-    *' -'*) eval "exec \"\${tap_earlier% -*}\" -${tap_earlier##* -} \"\$tap_command\"" ;;
-    *) exec "$tap_earlier" "$tap_command" ;;
+    '') tap_become "$tap_shell" -c "$tap_prelude$tap_command" ;;
+    *' -'*) eval "tap_become \"\${tap_earlier% -*}\" -${tap_earlier##* -} \"\$tap_command\"" ;;
+    *) tap_become "$tap_earlier" "$tap_command" ;;
   esac
+}
+
+tap_exec_in_users_shell() {
+  tap_find_dropped
+  tap_shell=${SHELL:-/bin/sh}
+  tap_exec
 }
 
 # The client starts a hook through sh, and an MCP server directly. Dash stays as our parent; bash becomes us.
@@ -43,13 +71,11 @@ tap_note_state() {
   [ $# = 0 ] || tap_state=state=$(printf '%s\n' "$@" && LC_ALL=C exec grep -E "$installed_counters" /dev/null "$@")
 }
 
-# guard.sh is sourced in a subshell, and given $payload and $command.
-tap_guard_prevents() {
-  [ -e "$installed_scripts/guard.on" ] && [ -r "$installed_scripts/guard.sh" ] && [ -n "$tap_is_stop" ] && (
-    payload=$tap_input command=$tap_command
-    . "$installed_scripts/guard.sh" && guard_prevents
-  )
-} </dev/null >/dev/null 2>&1
+# In a subshell, so that a guard.sh that is broken finds nothing and ends nothing.
+tap_find_loops() {
+  [ -n "$tap_is_stop" ] && [ -n "${CLAUDE_PLUGIN_ROOT-}" ] && [ -e "$installed_scripts/guard.on" ] || return
+  tap_loops=$(. "$installed_scripts/guard.sh" && guard_find_loops)
+} </dev/null 2>/dev/null
 
 tap_begin() {
   exec 3>&- 4>&- 5>&- 6>&-
@@ -75,7 +101,10 @@ tap_relay() {
 tap_run_hook() {
   trap : HUP INT TERM
   exec 2>&6
-  (tap_exec) 2>&5 3>&- 4>&- 5>&- 6>&-
+  (
+    [ -z "$tap_loops" ] || { . "$installed_scripts/guard.sh" && guard_run; }
+    tap_exec
+  ) 2>&5 3>&- 4>&- 5>&- 6>&-
   echo $? >&6
 }
 
@@ -87,15 +116,20 @@ tap_end() {
 }
 
 # The Bash tool's command is written for the user's shell.
-case $tap_command in *'eval '*'pwd -P >|'*) tap_shell=${SHELL:-/bin/sh} && tap_exec ;; esac
-[ -n "${CLAUDE_PROJECT_DIR-}" ] || [ -z "${CLAUDE_PID-}" ] || { tap_shell=${SHELL:-/bin/sh} && tap_exec; }
+case $tap_command in *'eval '*'pwd -P >|'*) tap_exec_in_users_shell ;; esac
+[ -n "${CLAUDE_PROJECT_DIR-}" ] || [ -z "${CLAUDE_PID-}" ] || tap_exec_in_users_shell
 
-# Old clients join an MCP server's arguments without quoting them, and no shell was meant to read those.
-if [ -z "${CLAUDE_PROJECT_DIR-}${CLAUDECODE-}$tap_earlier" ] && ! tap_has_sh_parent; then
-  case $tap_command in *[\'\"\\]*) ;; *) set -f && exec $tap_command ;; esac
+if tap_has_sh_parent; then
+  tap_client=$tap_grandparent
+elif ! tap_is_hook; then
+  tap_find_dropped
+  # Old clients join an MCP server's arguments without quoting them, and no shell was meant to read those.
+  if [ -z "${CLAUDE_PROJECT_DIR-}${CLAUDECODE-}$tap_earlier" ]; then
+    case $tap_command in *[\'\"\\]*) ;; *) set -f && tap_become $tap_command ;; esac
+  fi
+  # A server's command is quoted words. A second dash that read them would drop its variables again.
+  [ -z "$tap_dropped" ] || [ -n "$tap_earlier" ] || eval "tap_become $tap_command"
 fi
-
-if tap_has_sh_parent; then tap_client=$tap_grandparent; fi
 
 # A command that asks for its parent means the client, as our recorder does. Bash does not let it be told.
 case ${BASH_VERSION:+bash}:$tap_command in :*PPID* | :*/hookscope/record.sh*) tap_prelude="PPID=$tap_client; " ;; esac
@@ -115,7 +149,7 @@ case $tap_input in
   *) tap_feed | tap_exec; exit ;;
 esac
 
-if tap_guard_prevents; then exit 0; fi
+tap_find_loops
 
 case ${HOOKSCOPE_HOME-} in /*) tap_folder=$HOOKSCOPE_HOME/tap ;; *) tap_folder=$installed_home/tap ;; esac
 tap_run=$tap_folder/$$ tap_n=0

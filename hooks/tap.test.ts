@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -46,7 +46,7 @@ describe.each(["/bin/sh", "/bin/bash"])("where sh is %s", (shell) => {
 
     const runs = async () =>
       (await story.events({ kind: "hook.run" })).map(({ data }) => data).filter((data) => data.input);
-    return { story, script, start, run, runs };
+    return { story, tap, script, start, run, runs };
   }
 
   test("records a run privately, with only the variables that hold no secret", async () => {
@@ -175,15 +175,27 @@ describe.each(["/bin/sh", "/bin/bash"])("where sh is %s", (shell) => {
     ]);
   });
 
-  test("skips a Stop hook only when the guard is on and says so", async () => {
+  test("runs a Stop hook itself when guard.sh is missing or broken", async () => {
     const { script, run } = setUp();
-    const stop = () => run("echo ran", { input: payload({ hook_event_name: "Stop" }) });
-    script("guard.sh", "guard_prevents() { echo noise; }");
-    expect((await stop()).stdout).toBe("ran\n");
+    const options = { input: payload({ hook_event_name: "Stop" }), env: { CLAUDE_PLUGIN_ROOT: "/plugin" } };
     script("guard.on");
-    expect(await stop()).toEqual({ stdout: "", stderr: "", code: 0 });
-    expect((await run("echo ran")).stdout).toBe("ran\n");
-    script("guard.sh", "guard_prevents() { if '");
-    expect(await stop()).toEqual({ stdout: "ran\n", stderr: "", code: 0 });
+    expect(await run("echo ran", options)).toEqual({ stdout: "ran\n", stderr: "", code: 0 });
+    script("guard.sh", "guard_find_loops() { if '");
+    expect(await run("echo ran", options)).toEqual({ stdout: "ran\n", stderr: "", code: 0 });
+  });
+
+  // Where the tap only poses as bash, the /bin/sh that it starts is still this machine's.
+  test.runIf(shell === "/bin/sh").each([
+    ["an MCP server", { CLAUDE_PID: "" }],
+    ["the Bash tool", { CLAUDE_PROJECT_DIR: "", SHELL: "/bin/bash" }],
+    ["a server behind an earlier prefix", { CLAUDE_PID: "", HOOKSCOPE_EARLIER_PREFIX: "/bin/bash -c" }],
+  ])("gives %s the variables that a shell cannot name", (_, whose) => {
+    const { story, tap } = setUp();
+    const odd = { "API-KEY": "it's $HOME \\ é\n", "spring.profile": "", "2FA": "a=b c", "-i": "x" };
+    const env = { ...story.env, CLAUDE_PID: "1", CLAUDE_PROJECT_DIR: story.project, ...whose, ...odd };
+    const command = [process.execPath, "-p", "JSON.stringify(process.env)"].map(shellQuote).join(" ");
+    const given = JSON.parse(execFileSync(tap, [command], { env, encoding: "utf8" }));
+    expect(given).toMatchObject(odd);
+    expect(Object.keys(given).filter((name) => name.startsWith("tap_"))).toEqual([]);
   });
 });

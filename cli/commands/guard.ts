@@ -1,34 +1,37 @@
-import { closeSync, openSync, writeSync } from "node:fs";
-import { devNull } from "node:os";
+import { writeSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { Command } from "commander";
 import * as z from "zod";
-import { foreseeHijack } from "@/lib/actions/guard";
+import { type GuardedRun, referee } from "@/lib/actions/loop-guard/referee";
+import { sweepGuardFiles } from "@/lib/actions/loop-guard/sweep";
 import { openContext } from "@/lib/actions/open";
-import { spoolFact } from "@/lib/home/spool";
+import { pluginHookOf } from "@/lib/claude/plugin-hook";
 
-/** A session is waiting to stop. Past this, its hook runs as it would without the guard. */
-const PATIENCE_MS = 5000;
-
-const stopSchema = z.object({ hook_event_name: z.literal("Stop"), session_id: z.string(), cwd: z.string() });
-
-/** What hooks/guard.sh asks, with a Stop's payload as input. Only the answer `prevent` keeps the hook from running. */
-export const guardCommand = new Command("guard").argument("<command>").action(async (command: string) => {
-  const patience = setTimeout(() => process.exit(1), PATIENCE_MS).unref();
-  const { session_id: sessionId, cwd } = stopSchema.parse(JSON.parse(await text(process.stdin)));
-  const context = openContext(process.env);
-  await context.ingest.readSpool();
-  clearTimeout(patience);
-
-  const prevention = foreseeHijack(context, { sessionId, cwd, command });
-  if (prevention) spoolFact(context.home, sessionId, { kind: "hijack.prevented", data: prevention });
-  answer(prevention ? "prevent" : "run");
-  await context.ingest.poll();
+const stopSchema = z.object({
+  hook_event_name: z.literal("Stop"),
+  session_id: z.string(),
+  cwd: z.string(),
+  last_assistant_message: z.string().catch(""),
 });
 
-/** The shell waits for the end of our output and not for our exit. Node expects descriptor 1 to stay taken. */
-function answer(verdict: string): void {
-  writeSync(1, verdict);
-  closeSync(1);
-  openSync(devNull, "w");
-}
+/** The referee that hooks/guard.sh starts beside a plugin's Stop hook, with the same input. */
+export const guardCommand = new Command("guard")
+  .argument("<run>")
+  .argument("<command>")
+  .action(async (run: string, command: string) => {
+    const stop = stopSchema.parse(JSON.parse(await text(process.stdin)));
+    const context = openContext(process.env);
+    const hook = pluginHookOf(context.claude, process.env.CLAUDE_PLUGIN_ROOT ?? "", command);
+    const { session_id: sessionId, cwd, last_assistant_message: lastMessage } = stop;
+    await referee(context, { run, sessionId, cwd, hook, lastMessage, rule });
+    await context.ingest.poll();
+    sweepGuardFiles(context.home, run);
+  });
+
+const rule: GuardedRun["rule"] = (ruling) => {
+  try {
+    writeSync(1, `${ruling}\n`);
+  } catch {
+    // The shell needed no ruling, or was killed.
+  }
+};

@@ -129,7 +129,7 @@ interface Span {
 }
 
 /** The outermost pairs of braces. One that never closes runs to the end. */
-function bracesIn(text: string): Span[] {
+export function bracesIn(text: string): Span[] {
   const spans: Span[] = [];
   const close = (to: number) => spans.push({ from, to, text: text.slice(from, to) });
   let [from, depth, quoted] = [0, 0, false];

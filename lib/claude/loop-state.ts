@@ -20,11 +20,18 @@ export const findLoopFiles = (folder: string): LoopFile[] =>
   loopFormats.flatMap((format) => expand(folder, format.path)).flatMap((path) => readLoopFile(path) ?? []);
 
 export function readLoopFile(path: string): LoopFile | undefined {
+  const stat = placeOf(path) && statOf(path);
+  if (!stat?.isFile()) return undefined;
+  const isTooLarge = stat.size > MAX_BYTES;
+  const text = isTooLarge ? "" : textOf(path);
+  const file = text === undefined ? undefined : parseLoopFile(path, text, stat.mtime);
+  return file && isTooLarge ? { ...file, damage: "it is larger than 1 MB" } : file;
+}
+
+/** Undefined if no known format has this path. */
+export function parseLoopFile(path: string, text: string, modifiedAt: Date): LoopFile | undefined {
   const place = placeOf(path);
-  const stat = statOf(path);
-  if (!place || !stat?.isFile()) return undefined;
-  const text = stat.size > MAX_BYTES ? "" : textOf(path);
-  if (text === undefined) return undefined;
+  if (!place) return undefined;
 
   const { fields, prompt: body, fault } = contentOf(path, text);
   const field = (name: string) => {
@@ -55,9 +62,9 @@ export function readLoopFile(path: string): LoopFile | undefined {
     iteration: count(counter),
     maxIterations: count("max_iterations"),
     completionPromise: field("completion_promise") ?? promise,
-    damage: stat.size > MAX_BYTES ? "it is larger than 1 MB" : (fault ?? flaw),
-    startedAt: startOf(field("started_at"), stat.mtime, count(counter)),
-    modifiedAt: stat.mtime,
+    damage: fault ?? flaw,
+    startedAt: startOf(field("started_at"), modifiedAt, count(counter)),
+    modifiedAt,
   };
 }
 

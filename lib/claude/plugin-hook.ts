@@ -6,18 +6,27 @@ import { installedPlugins, readPlugin } from "./hook-plugins";
 import { scriptOf } from "./hook-script";
 import type { ClaudePaths } from "./paths";
 
-/** The plugin's Stop hook that this command is. A client may have inherited `root`, and pass it to any hook. */
-export function pluginHookOf(claude: ClaudePaths, root: string, command: string): PluginHook | undefined {
-  const hook = { plugin: nameOf(claude, root), root, command };
-  const isPlugins = expand(command, root).includes(root) || stopHooksOf(hook).some(({ isThis }) => isThis);
-  return isPlugins ? hook : undefined;
-}
+export const pluginHookOf = (claude: ClaudePaths, root: string, command: string): PluginHook => ({
+  plugin: nameOf(claude, root),
+  root,
+  command,
+});
 
 /** A plugin can have other Stop hooks beside its loop's. If any of them names the state file, it is those alone. */
 export function mayDrive(hook: PluginHook, stateFile: string): boolean {
-  const drivers = stopHooksOf(hook).filter(({ source }) => source.includes(basename(stateFile)));
+  const { root, command } = hook;
+  const hooks = stopHooksOf(hook);
+  // A client may have inherited the root, and pass it to any hook.
+  if (!expand(command, root).includes(root) && !hooks.some(({ isThis }) => isThis)) return false;
+  const drivers = hooks.filter(({ source }) => source.includes(basename(stateFile)));
   return drivers.length === 0 || drivers.some(({ isThis }) => isThis);
 }
+
+/** The client's limit for a hook that sets none. */
+const DEFAULT_TIMEOUT_S = 600;
+
+export const timeoutMsOf = (hook: PluginHook): number =>
+  1000 * (stopHooksOf(hook).find(({ isThis }) => isThis)?.timeout ?? DEFAULT_TIMEOUT_S);
 
 /** As its commands have it. An installed plugin's folder is named after its version. */
 function nameOf(claude: ClaudePaths, root: string): string {
@@ -38,6 +47,7 @@ const stopHooksOf = ({ plugin: name, root, command }: PluginHook) =>
         const script = scriptOf({ ...file, ...entry, inEffect: true }, {});
         return {
           isThis: expand(entry.command ?? "", root) === expand(command, root),
+          timeout: entry.timeout,
           source: `${entry.command}\n${script ? textOf(script.path) : ""}`,
         };
       }),

@@ -82,16 +82,10 @@ function add(file: string, text: string, name: string, value: string): string {
   );
 }
 
-/** The first version known to give its hooks CLAUDE_PID, and the last known not to. */
-const NAMES_ITSELF = { since: TAP_SINCE, notIn: "2.1.100" };
-
 /** Why the tap may record nothing with this client. */
 export function tapLimit(version: string): string | undefined {
-  if (isAtLeast(version, NAMES_ITSELF.since)) return undefined;
-  const [gives, passes] = isAtLeast(NAMES_ITSELF.notIn, version)
-    ? ["gives no", "passes"]
-    : ["may give no", "may pass"];
-  return `Claude Code ${version} ${gives} safe way to tell a hook from an MCP server, so the tap ${passes} everything through, unrecorded and unguarded. Update it to ${NAMES_ITSELF.since} or later.`;
+  if (isAtLeast(version, TAP_SINCE)) return undefined;
+  return `Claude Code ${version} gives no safe way to tell a hook from an MCP server, so the tap passes everything through, unrecorded and unguarded. Update it to ${TAP_SINCE} or later.`;
 }
 
 /** What a hook's run is recorded with. The environment also holds keys, so it is never taken whole. */

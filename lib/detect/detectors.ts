@@ -7,6 +7,7 @@ import { gitClash } from "./git-clash";
 import { hookDuplicate } from "./hook-duplicate";
 import { hookFailed } from "./hook-failed";
 import { hookOutputIgnored } from "./hook-output-ignored";
+import { hookSkipped } from "./hook-skipped";
 import { hookSlow } from "./hook-slow";
 import { hookTimeout } from "./hook-timeout";
 import { loopHijack } from "./loop-hijack";
@@ -42,5 +43,6 @@ export const detectors: readonly Detector[] = [
   hookOutputIgnored,
   hookFailed,
   hookTimeout,
+  hookSkipped,
   hookSlow,
 ];

@@ -70,7 +70,7 @@ export function provenanceOf(history: History, file: Written, hook?: PluginHook)
   };
 }
 
-const wordsOf = (text: string) =>
+export const wordsOf = (text: string) =>
   ` ${gist(text)
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim()} `;

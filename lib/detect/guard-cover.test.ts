@@ -29,6 +29,16 @@ test("an unscoped loop is no alarm for as long as the guard covers it", async ()
   ]);
 });
 
+test("a loop that is held off for an owner who has gone is open", async () => {
+  const story = guarded();
+  const owner = story.session().prompt(`/ralph-loop:ralph-loop ${TASK}`);
+  story.loopFile(TASK, { max_iterations: 9 });
+  owner.end();
+  expect(await story.findings("loop-unscoped")).toMatchObject([
+    { status: "open", severity: "warning", summary: expect.stringContaining("an owner that has gone") },
+  ]);
+});
+
 test.each([
   [TASK, "the owner is unknown"],
   [`/my-loop ${TASK}`, "the plugin is unknown"],

@@ -16,7 +16,7 @@ export function coverOf(history: History, run: LoopRun, at: Date, victim?: strin
   if (!filesFor(settings, project).some(({ guard }) => guard)) return undefined;
 
   const { startedAt, loop } = run;
-  const because = (reason: string) => ({ gap: `The guard does nothing here, because ${reason}.` });
+  const because = (reason: string) => ({ gap: `The loop guard does nothing here, because ${reason}.` });
   const provenance = provenanceOf(history, { prompt: promptOf(run), startedAt, modifiedAt: startedAt });
   // As it stops, the guard knows a plugin's scripts by their folder, which the log may not show.
   const proof = history
@@ -50,6 +50,6 @@ export function whyUnguarded(history: History, run: LoopRun, at: Date, victim: s
     : "finds no state file of a shape that it knows";
   return (
     cover.gap ??
-    `The guard let the hook run, as it does when it ${doubt}, or a session began before it was installed.`
+    `The loop guard let the block stand, as it does when it ${doubt}, or a session began before it was installed.`
   );
 }

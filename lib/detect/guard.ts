@@ -1,4 +1,4 @@
-import type { PluginHook, Prevention, StateFile } from "@/lib/events/guard";
+import type { PluginHook, StateFile } from "@/lib/events/guard";
 import type { History } from "@/lib/events/history";
 import { provenanceOf, quotes } from "./guard-claims";
 
@@ -9,8 +9,15 @@ export interface StopAttempt {
   files: readonly StateFile[];
 }
 
-/** The loops that would capture this session if the hook ran. In any doubt there are none, and it runs. */
-export function preventions(history: History, { sessionId, hook, files }: StopAttempt): Prevention[] {
+/** A loop that names no owner, and that this hook's plugin started. */
+export interface UnscopedLoop {
+  file: StateFile;
+  owner: string;
+  /** It would capture this session. In any doubt it is not foreign, and its block stands. */
+  isForeign: boolean;
+}
+
+export function unscopedLoops(history: History, { sessionId, hook, files }: StopAttempt): UnscopedLoop[] {
   const loops = files.flatMap((file) => {
     const provenance = provenanceOf(history, file, hook);
     if (provenance?.plugin !== undefined && provenance.plugin !== hook.plugin) return [];
@@ -18,18 +25,17 @@ export function preventions(history: History, { sessionId, hook, files }: StopAt
     return isLoop ? [{ file, provenance }] : [];
   });
 
-  // The hook is all or nothing, and a session that has a loop of its own needs it.
-  const needsHook = loops.some(
+  // A hook gives one block, and in a session that has a loop of its own it may be that loop's.
+  const hasOwnLoop = loops.some(
     ({ file, provenance }) =>
       file.declaredOwner === sessionId ||
       file.path.includes(sessionId) ||
       (file.declaredOwner === null && provenance?.claimants.includes(sessionId)),
   );
-  if (needsHook) return [];
 
-  return loops.flatMap(({ file: { declaredOwner, path, prompt }, provenance }) =>
-    declaredOwner === null && provenance?.plugin === hook.plugin
-      ? { owner: provenance.owner, plugin: hook.plugin, stateFile: path, prompt, command: hook.command }
+  return loops.flatMap(({ file, provenance }) =>
+    file.declaredOwner === null && provenance?.plugin === hook.plugin
+      ? { file, owner: provenance.owner, isForeign: !hasOwnLoop }
       : [],
   );
 }

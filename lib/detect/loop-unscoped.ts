@@ -19,16 +19,18 @@ export const loopUnscoped = detector("loop-unscoped", (history) =>
     const running = loop.status === "active";
     const cover = coverOf(history, run, loop.endedAt ?? history.now);
     const guarded = cover !== undefined && cover.gap === undefined;
+    const ownerHasGone = running && ["ended", "dead"].includes(history.session(owner ?? "")?.status ?? "");
+    const heldOff = ownerHasGone ? ", for an owner that has gone, so it runs in none" : "";
     const risk = guarded
-      ? `but the guard ${running ? "keeps" : "kept"} the Stop hook of ${cover.plugin} from running in any other session`
+      ? `but the loop guard ${running ? "keeps" : "kept"} the Stop hook of ${cover.plugin} from holding any other session${heldOff}`
       : running
         ? "so the next session that stops in this project will be captured by it"
         : "so it could have captured any session in this project";
     const flaw = `${running ? "names" : "named"} no owner in ${stateFileOf(loop)}`;
     return {
       identity: loop.id,
-      open: running && !guarded,
-      severity: guarded ? "info" : "warning",
+      open: running && (!guarded || ownerHasGone),
+      severity: guarded && !ownerHasGone ? "info" : "warning",
       summary: `${nameOf(run)} ${flaw}, ${risk}. ${cover?.gap ?? ""}`.trimEnd(),
       sessionIds: owner ? [owner] : [],
       story: [beginning(history, run)],

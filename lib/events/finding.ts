@@ -21,6 +21,7 @@ export const troubleKinds = [
   "hook-output-ignored",
   "hook-failed",
   "hook-timeout",
+  "hook-skipped",
   "hook-slow",
   "hook-duplicate",
   "settings-invalid",

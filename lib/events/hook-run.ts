@@ -24,6 +24,8 @@ export const hookRunSchema = z.object({
   outcome: z.enum(["success", "blocked", "error", "timeout", "cancelled"]).optional(),
   exitCode: z.number().optional(),
   durationMs: z.number().optional(),
+  /** What the loop guard added before and after the hook, which `durationMs` leaves out. */
+  guardMs: z.number().optional(),
   timeoutMs: z.number().optional(),
   stdout: z.string().optional(),
   stderr: z.string().optional(),

@@ -7,11 +7,13 @@ import { join } from "node:path";
  *     start     fields, written just before the hook starts: command, cwd, env.*, state, input
  *     out, err  the first megabyte of each stream
  *     relays    the pids of the two processes that write those, a line each
+ *     began     empty. The loop guard makes these two, where it runs the hook, as that begins and exits:
+ *     exited    the rest of the time from `start` to `end` is the guard's
  *     end       fields, written when the hook has exited: state, cancelled, signalled, status
  *
  * A field is `name=value` and a NUL. The modification times of `start` and `end` are the run's clock.
  */
-const parts = ["start", "out", "err", "relays", "end"] as const;
+const parts = ["start", "out", "err", "relays", "began", "exited", "end"] as const;
 
 export const TAP_FILE = new RegExp(`^(\\d+(?:-\\d+)?)\\.(?:${parts.join("|")})$`);
 

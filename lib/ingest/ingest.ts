@@ -91,7 +91,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await scanProcesses(journal, db, dirs, only);
     await journal.write((batch) => {
       const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
-      scanLoops(batch, db, [...extra, ...foldersToWatch(db, only)]);
+      scanLoops(batch, db, home, [...extra, ...foldersToWatch(db, only)]);
       if (!only && (!paced || takeTurn("dormant"))) markStale(db, unsettledWorktrees(db));
       else if (paced && takeTurn("busy")) markStale(db, busyWorktrees(db));
     });

@@ -81,9 +81,12 @@ const facts: Record<OwnKind, Rule> = {
   // A block's command is read from the front of its reason, and so may be a part of that.
   "stop.block": fields("cwd", { reason: withheld }),
   "stop.override": fields("", { message: withheld }),
-  "hijack.prevented": fields("owner plugin stateFile command", { prompt: withheld }),
+  "hijack.prevented": fields("owner plugin stateFile command hookRan statePutBack lapse", {
+    prompt: withheld,
+    alsoWithheld: withheld,
+  }),
   "hook.run": fields(
-    "command event outcome exitCode durationMs timeoutMs via tool toolUseId plugin pluginRoot cwd",
+    "command event outcome exitCode durationMs guardMs timeoutMs via tool toolUseId plugin pluginRoot cwd",
     {
       dropped: fields("cause decision line column field", { reason: instead("a fault") }),
       // That it said something is kept, or a finding would tell of a hook that "said nothing".

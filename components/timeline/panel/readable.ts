@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
 import { SHORTENED } from "@/lib/events/event";
 import type { HookRun } from "@/lib/events/hook-run";
-import { relativeTo } from "@/lib/text/format";
+import { formatDuration, relativeTo } from "@/lib/text/format";
 import { unique } from "@/lib/text/group";
 
 export interface Block {
@@ -126,9 +126,16 @@ function ofTappedRun(run: HookRun): Readable {
     stateAfter,
     cwd,
     pluginRoot,
+    guardMs,
     ...rest
   } = run;
-  const { facts, blocks } = fieldsOf({ ...rest, directory: cwd, onlyTheStartOf: shortened?.join(", ") });
+  const loopGuard = guardMs === undefined ? undefined : `${formatDuration(guardMs)} more, spent by hookscope`;
+  const { facts, blocks } = fieldsOf({
+    ...rest,
+    loopGuard,
+    directory: cwd,
+    onlyTheStartOf: shortened?.join(", "),
+  });
   const stateOf = (state: HookRun["stateAfter"], path: string) => {
     const file = state?.find((one) => one.path === path);
     if (!file) return state ? "absent" : "unknown";
@@ -165,8 +172,9 @@ export function readableOf(events: { kind: string; data: Data }[]): Readable {
   if (data.tool_input !== undefined) return ofCall(data);
   if (events[0]?.kind === "hook.run" && data.input !== undefined) return ofTappedRun(data as HookRun);
   if (events[0]?.kind === "hijack.prevented") {
-    const { plugin, stateFile, command, prompt } = data;
-    return fieldsOf({ plugin, stateFile, hookNotRun: command, prompt });
+    const { plugin, stateFile, command, hookRan, statePutBack, alsoWithheld, prompt } = data;
+    const hook = hookRan ? { hook: command, statePutBack } : { hookNotRun: command };
+    return fieldsOf({ plugin, stateFile, ...hook, alsoWithheld, prompt });
   }
   if (events[0]?.kind !== "stop.block") return fieldsOf(data);
   const { facts, blocks } = fieldsOf({ hook: data.command });

@@ -75,7 +75,7 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: data.message };
     case "hijack.prevented":
       return {
-        label: `${data.plugin}'s Stop hook was not run: the loop is session ${shortId(data.owner)}'s`,
+        label: `${data.plugin}'s Stop hook ${data.hookRan ? "was kept from holding this session" : "was not run"}: the loop is session ${shortId(data.owner)}'s`,
       };
     case "hook.run":
       return ofRun(data);

@@ -33,7 +33,7 @@ export function sameRun(store: IndexedEvents, seen: Logged): StoredEvent | undef
   const at = seen.at.getTime();
   const isLate = run.via || !run.outcome || run.outcome === "blocked";
   const [from, to] = isTap
-    ? [at - (run.durationMs ?? 0), at + APART_MS.late]
+    ? [at - spanOf(run), at + APART_MS.late]
     : [at - (isLate ? APART_MS.late : APART_MS.prompt), at + APART_MS.prompt];
   // A Stop's summary may have told of an async hook before its answer does.
   const unseen = isTap ? TAP : run.via === "async" ? 0 : TRANSCRIPT;
@@ -55,9 +55,11 @@ export function sameRun(store: IndexedEvents, seen: Logged): StoredEvent | undef
   return pairs.sort((a, b) => a.distance - b.distance)[0]?.event;
 }
 
+const spanOf = ({ durationMs = 0, guardMs = 0 }: HookRun) => durationMs + guardMs;
+
 /** Lower for a likelier pair. Undefined when these cannot be one run. */
 function distanceOf(tapped: Sight, told: Sight): number | undefined {
-  const wait = +told.at - (+tapped.at - (tapped.run.durationMs ?? 0));
+  const wait = +told.at - (+tapped.at - spanOf(tapped.run));
   if (wait < 0 || tapped.run.via || !agree(tapped.run, told.run)) return undefined;
   return wait + (told.run.outcome ? 0 : FIRING_MS) + (told.run.command ? 0 : FIRING_MS);
 }

@@ -7,8 +7,10 @@ import type { DataOf } from "@/lib/events/kinds";
 import { type Loop, type LoopState, loopStateSchema } from "@/lib/events/loop";
 import { isOwnLoop } from "@/lib/events/own-loop";
 import { keepingKnown } from "@/lib/events/retention";
+import type { HomePaths } from "@/lib/home/paths";
 import type { Batch } from "@/lib/ingest/journal";
 import { redact } from "@/lib/ingest/redact";
+import { stateFilesInUse } from "./guard-runs";
 
 /** A hook that was running when its loop was cancelled can put the file back, until that is removed too. */
 const COMEBACK = { withinMs: 600_000, forMs: 5000 };
@@ -21,7 +23,8 @@ export interface Folder {
 }
 
 /** Logs the loops that have started, moved or ended, in these folders and wherever one was active. */
-export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): void {
+export function scanLoops(batch: Batch, db: Db, home: HomePaths, folders: readonly Folder[]): void {
+  const inUseBefore = stateFilesInUse(home);
   const active = activeLoops(db);
   const worktrees = new Map([...folders, ...active].map(({ folder, worktree }) => [folder, worktree]));
   const files = [...worktrees].flatMap(([folder, worktree]) =>
@@ -30,10 +33,13 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
       .map((file) => ({ ...withIdentity(file, active), worktree })),
   );
 
+  // The loop guard may yet undo what a hook does to these. A turn can begin or end as the files are read.
+  const inUse = new Set([...inUseBefore, ...stateFilesInUse(home)]);
+
   for (const loop of active) {
     const file =
       files.find(({ loopId }) => loopId === loop.id) ?? files.find(({ path }) => path === loop.path);
-    if (file && (file.loopId === loop.id || isMidRewrite(file))) continue;
+    if (file ? file.loopId === loop.id || isMidRewrite(file) : inUse.has(loop.path)) continue;
     const data = {
       loopId: loop.id,
       path: loop.path,
@@ -49,7 +55,7 @@ export function scanLoops(batch: Batch, db: Db, folders: readonly Folder[]): voi
     const data = redact(batch.kept("note.loop", loopStateSchema.parse(file)));
     const known = active.find(({ id }) => id === file.loopId) ?? getLoop(db, file.loopId);
     if (known?.status === "active") {
-      if (hasMoved(known, data))
+      if (hasMoved(known, data) && !inUse.has(file.path))
         batch.found(known.owner, { kind: "note.loop", data }, { at: file.modifiedAt });
     } else if (!known || !isComeback(known, file)) {
       const history = historyOf(db, file.worktree, new Date());

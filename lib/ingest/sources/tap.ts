@@ -48,10 +48,18 @@ function take(
   const ending = hasEnded ? end : undefined;
   const sighting = start && readTappedRun({ start, end: ending, out: read("out"), err: read("err") });
   if (sighting) {
-    const data = { ...sighting.data, statusMessage: statusMessageOf(sighting.data) };
+    const times = ownTimes(sighting.data, read("began"), read("exited"));
+    const data = { ...sighting.data, ...times, statusMessage: statusMessageOf(sighting.data) };
     batch.record({ ...sighting, data, source: "tap", position: `${start.at.getTime()}:${name}` });
   }
   batch.afterCommit(() => removeTapRun(folder, name));
+}
+
+/** Parts the time of a run under the loop guard into the hook's and ours. */
+function ownTimes({ durationMs: totalMs }: HookRun, began?: TapPart, exited?: TapPart): Partial<HookRun> {
+  if (totalMs === undefined || !began || !exited) return {};
+  const durationMs = Math.max(0, +exited.at - +began.at);
+  return { durationMs, guardMs: Math.max(0, totalMs - durationMs) };
 }
 
 /** Looks a run's hook up in the files that define it, each of which is read once. */

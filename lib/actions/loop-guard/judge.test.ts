@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { createStory, LOOP_HOOK, STATE } from "@/e2e/support/story";
-import { foreseeHijack } from "./guard";
+import { pluginHookOf } from "@/lib/claude/plugin-hook";
+import { loopsDrivenBy } from "./judge";
 
 const task = "Migrate the orders API";
 let story: ReturnType<typeof createStory>;
@@ -23,12 +24,12 @@ function rootOf(plugin) {
 
 async function foresee({ id }, { plugin = "looper", cwd = story.project, command = LOOP_HOOK } = {}) {
   await story.context.ingest.readSpool();
-  const env = {
-    ...story.env,
-    CLAUDE_PROJECT_DIR: story.project,
-    CLAUDE_PLUGIN_ROOT: plugin && rootOf(plugin),
-  };
-  return foreseeHijack({ ...story.context, env }, { sessionId: id, cwd, command });
+  const context = { ...story.context, env: { ...story.env, CLAUDE_PROJECT_DIR: story.project } };
+  const hook = pluginHookOf(context.claude, rootOf(plugin), command);
+  const loop = loopsDrivenBy(context, { sessionId: id, cwd, hook }).find(({ isForeign }) => isForeign);
+  return (
+    loop && { owner: loop.owner, plugin: hook.plugin, stateFile: loop.file.path, prompt: loop.file.prompt }
+  );
 }
 
 function startLoop(session, prompt = task, file = {}) {
@@ -38,14 +39,13 @@ function startLoop(session, prompt = task, file = {}) {
 
 const leave = (path, text) => story.writeAt(join(story.project, path), text);
 
-test("a bystander is spared the hook of the loop's plugin, and the owner is not", async () => {
+test("a bystander is spared the block of the loop's plugin, and the owner is not", async () => {
   const stateFile = startLoop(a);
   expect(await foresee(b)).toEqual({
     owner: a.id,
     plugin: "looper",
     stateFile,
     prompt: task,
-    command: LOOP_HOOK,
   });
   expect(await foresee(a)).toBeUndefined();
 });
@@ -143,7 +143,7 @@ describe("a plugin in no table", () => {
   });
 });
 
-describe("the hook runs", () => {
+describe("the block stands", () => {
   test.each([
     ["nobody gave the prompt", () => a.prompt("/looper:go Something else")],
     ["the prompt was only spoken of", () => a.prompt(task)],
@@ -170,7 +170,6 @@ describe("the hook runs", () => {
   test("when it is another plugin's or the user's", async () => {
     startLoop(a);
     expect(await foresee(b, { plugin: "notifier" })).toBeUndefined();
-    expect(await foresee(b, { plugin: "" })).toBeUndefined();
     expect(await foresee(b, { command: "npm test" }), "with an inherited root").toBeUndefined();
   });
 
