@@ -42,7 +42,7 @@ test("a real hijack is shown live, traced, cancelled and cleaned up", async ({ w
 
   await test.step("cancelling the loop lets B stop", async () => {
     await page.getByRole("button", { name: /^Cancel/ }).click();
-    await expect(page.getByRole("alertdialog")).toContainText("ends the owner's loop");
+    await expect(page.getByRole("alertdialog")).toContainText("ends it for its owner");
     await page.getByRole("button", { name: "End the loop" }).click();
     await expect(page.getByText(`Cancelled the loop “${task}” in shop.`)).toBeVisible();
     expect(existsSync(join(world.project, loopStateFile))).toBe(false);

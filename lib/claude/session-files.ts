@@ -1,4 +1,6 @@
 import { basename, join } from "node:path";
+import type { HookDefinition } from "@/lib/events/hook";
+import { hooksOn } from "@/lib/events/hook-match";
 import { formatList, plural } from "@/lib/text/format";
 import { unique } from "@/lib/text/group";
 import { isObject, parseJson } from "@/lib/text/json";
@@ -12,10 +14,16 @@ export const ownerOfTodos = (name: string) => /^(.+?)-agent-.+\.json$/.exec(name
 
 export const ownerOfDebugLog = (name: string) => /^(.+)\.txt$/.exec(name)?.[1];
 
-/** SessionStart runs again on a resume. Setup, and the other events that have an env file, do not. */
-export function lostExportsIn(folder: string): string | undefined {
+/** A line that is no comment, and no export of ours, which a resume makes again. */
+const OTHERS_LINE = /^\s*(?!export CLAUDE_SESSION_(ID|DIR)=)[^\s#]/m;
+
+/** Of the events that have an env file, only SessionStart comes again on a resume, and a matcher may shun that. */
+export function lostExportsIn(folder: string, hooks: readonly HookDefinition[]): string | undefined {
+  const allRunAgain =
+    hooksOn("SessionStart", "resume", hooks).length === hooksOn("SessionStart", "", hooks).length;
   const files = envFilesIn(folder).filter(
-    (file) => !basename(file).startsWith("sessionstart") && /^\s*[^\s#]/m.test(textOf(file) ?? ""),
+    (file) =>
+      !(allRunAgain && basename(file).startsWith("sessionstart")) && OTHERS_LINE.test(textOf(file) ?? ""),
   );
   if (files.length === 0) return undefined;
   const whose = files.every((file) => basename(file).startsWith("setup")) ? "Setup's" : "its hooks'";

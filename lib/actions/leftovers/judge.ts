@@ -82,7 +82,7 @@ export async function judge(
     userOf(sight, real);
   if (obstacle) return verdict("kept", obstacle);
 
-  const missed = loss?.(candidate, terms);
+  const missed = loss?.(sight, { ...candidate, project: project ?? undefined }, terms);
   const warning = missed && `A resume would miss ${missed}`;
   if (status === "unknown" && terms.session !== sessionId) {
     return verdict("kept", statusPhrases.unknown, { warning, goesByName: true });

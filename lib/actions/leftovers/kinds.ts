@@ -46,7 +46,7 @@ export interface KindRules {
   find(context: Context): Promise<Find[]>;
   objection?: Objection;
   /** What a resumed session would miss without it. */
-  loss?(candidate: Candidate, terms: Terms): string | undefined;
+  loss?(sight: Sight, candidate: Candidate, terms: Terms): string | undefined;
 }
 
 export const kindRules: Record<LeftoverKind, KindRules> = {
@@ -75,7 +75,7 @@ export const kindRules: Record<LeftoverKind, KindRules> = {
 
   "session-env": {
     find: (context) => sessionsIn(context, context.claude.sessionEnv),
-    loss: ({ path }) => lostExportsIn(path),
+    loss: ({ hooksOf }, { path, project }) => lostExportsIn(path, hooksOf(project)),
   },
 
   tasks: {
@@ -88,12 +88,12 @@ export const kindRules: Record<LeftoverKind, KindRules> = {
         sessionsOfList(db, list).some(({ id }) => id !== list))
         ? "it is a shared task list"
         : undefined,
-    loss: ({ path }) => openTasksIn(path),
+    loss: (_, { path }) => openTasksIn(path),
   },
 
   todos: {
     find: (context) => sessionsIn(context, context.claude.todos, ownerOfTodos),
-    loss: ({ path }) => openTodosIn(path),
+    loss: (_, { path }) => openTodosIn(path),
   },
 
   "debug-log": {

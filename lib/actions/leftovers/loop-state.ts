@@ -32,7 +32,7 @@ export const loopState: KindRules = {
   },
 
   // From the trash, a resume brings it back.
-  loss: ({ loop }, { purge }) => (purge && loop?.declaredOwner ? "its loop" : undefined),
+  loss: (_, { loop }, { purge }) => (purge && loop?.declaredOwner ? "its loop" : undefined),
 };
 
 /** Whether the loop's prompt has blocked this session's Stop, and no loop of its own explains that. */

@@ -1,9 +1,11 @@
 import { wasSeenStarting } from "@/db/queries/holders";
 import { getSession, listSessions } from "@/db/queries/sessions";
 import type { Context } from "@/lib/actions/context";
+import { inventoryHooks } from "@/lib/claude/hook-inventory";
 import { pathsInUse } from "@/lib/claude/open-files";
 import { environmentOf, readProcess } from "@/lib/claude/processes";
 import { listOf } from "@/lib/claude/tasks/lists";
+import type { HookDefinition } from "@/lib/events/hook";
 import { configDirsOf } from "@/lib/ingest/config-dirs";
 import { surveyWith } from "@/lib/ingest/sources/processes";
 import { messageOf, Refusal } from "@/lib/text/refusal";
@@ -32,7 +34,13 @@ export async function lookAround(context: Context) {
   });
   const running = runningSessions(context);
   const lineages = running.map((session) => lineageOf(db, session));
-  return { ...context, survey, clients, running, lineages, inUse, at, tookMs };
+  const inventories = new Map<string | undefined, HookDefinition[]>();
+  function hooksOf(project?: string): HookDefinition[] {
+    const hooks = inventories.get(project) ?? inventoryHooks(context.claude, project).hooks;
+    inventories.set(project, hooks);
+    return hooks;
+  }
+  return { ...context, hooksOf, survey, clients, running, lineages, inUse, at, tookMs };
 }
 
 export type Sight = Awaited<ReturnType<typeof lookAround>>;
