@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promptRow, transcriptPath } from "@/cli/demo/client-files";
 import { expect, expectAccessible, goTo, open, test } from "./support/console";
@@ -41,6 +41,9 @@ test("the console prunes, shows the limits, switches the mode and forgets a sess
   await goTo(page, "Cleanup");
   const data = page.getByRole("region", { name: "Recorded data" });
   await expect(data).toContainText(/in 1 session.*90 days.*2.0 GB.*Everything/);
+  await expect(data.getByRole("table", { name: "Prunes" })).toContainText(
+    "Deleted 1 session past the age limit.",
+  );
   await expectAccessible(page);
   await data.getByRole("button", { name: "Record metadata only" }).click();
   await page.getByRole("button", { name: "Stop storing content" }).click();
@@ -55,4 +58,44 @@ test("the console prunes, shows the limits, switches the mode and forgets a sess
   for (const name of ["hookscope.db", "hookscope.db-wal"]) {
     expect(readFileSync(join(world.env.HOOKSCOPE_HOME, name), "latin1")).not.toContain("Recent work");
   }
+});
+
+test("content that was shed is told of on /cleanup and in the timeline", async ({ world, page }) => {
+  await world.install();
+  const session_id = randomUUID();
+  const call = { tool_name: "Bash", tool_use_id: "toolu_1", tool_input: { command: "cat dump.log" } };
+  const tool_response = { stdout: "a line of the log\n".repeat(100_000) };
+  await world.play({ hook_event_name: "PreToolUse", session_id, ...call });
+  await world.play({ hook_event_name: "PostToolUse", session_id, ...call, tool_response });
+  world.write(join(world.env.HOOKSCOPE_HOME, "settings.json"), '{ "retention": { "gigabytes": 0.0015 } }');
+  await world.hookscope("drain");
+
+  await open(page, (await world.serve()).url);
+  await goTo(page, "Cleanup");
+  await expect(page.getByRole("table", { name: "Prunes" })).toContainText(
+    /Shed the tool content of 1 event\..*MB/,
+  );
+  await page.goto(new URL(`/sessions/${session_id}`, page.url()).href);
+  await page.getByText("cat dump.log").click();
+  await expect(page.getByRole("note")).toContainText("Content shed.");
+});
+
+test("two config dirs share a data folder, and each is purged alone", async ({ world }) => {
+  const data = world.env.HOOKSCOPE_HOME;
+  const work = { env: { CLAUDE_CONFIG_DIR: join(world.home, "claude at work") } };
+  world.write(join(work.env.CLAUDE_CONFIG_DIR, "settings.json"), "{}");
+  await world.install();
+  await world.hookscope("install", work);
+  const backups = readdirSync(join(data, "backups"));
+  await (await world.claude()).done;
+  const theirs = await world.claude(work);
+  await theirs.done;
+
+  const { stdout } = await world.hookscope("uninstall", "--purge");
+  expect(stdout).toContain(`Kept those of ${work.env.CLAUDE_CONFIG_DIR}`);
+  expect(await world.list("sessions", work)).toMatchObject([{ id: theirs.id, status: "ended" }]);
+  expect(readdirSync(join(data, "backups"))).toEqual(backups);
+
+  expect(await world.hookscope("uninstall", "--purge", work)).toMatchObject({ code: 0 });
+  expect(existsSync(join(data, "hookscope.db"))).toBe(false);
 });

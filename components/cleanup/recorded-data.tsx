@@ -3,8 +3,11 @@ import { ActionButton } from "@/components/ui/action-button";
 import { cx } from "@/components/ui/classes";
 import type { Action } from "@/components/ui/outcome";
 import { panelClass, Section } from "@/components/ui/page";
+import { type Column, Table } from "@/components/ui/table";
+import { Ago } from "@/components/ui/time";
 import type { RecordedData as Data } from "@/lib/events/retention";
 import { formatBytes, plural } from "@/lib/text/format";
+import { describePrune } from "@/lib/text/prune";
 
 const toMetadataOnly = {
   title: "Record metadata only?",
@@ -12,13 +15,19 @@ const toMetadataOnly = {
   verb: "Stop storing content",
 };
 
+const pruneColumns: Column<Data["prunes"][number]>[] = [
+  { name: "Pruned", width: "w-32", cell: ({ at }) => <Ago at={at} /> },
+  { name: "What went", cell: (prune) => <span title={describePrune(prune)}>{describePrune(prune)}</span> },
+  { name: "Freed", width: "w-24", right: true, cell: ({ freedBytes }) => formatBytes(freedBytes) },
+];
+
 export function RecordedData({ data, setMetadataOnly }: { data: Data; setMetadataOnly: Action<boolean> }) {
-  const { bytes, sessions, retention, metadataOnly, settingsFile, fault } = data;
+  const { bytes, sessions, retention, excessBytes, prunes, metadataOnly, settingsFile, fault } = data;
   const { days, gigabytes } = retention;
   return (
     <Section
       title="Recorded data"
-      note="Past a limit the oldest sessions go, unless they are live or an open finding needs them."
+      note="Over the size limit, the largest tool content goes first and whole sessions last."
       actions={
         !fault && (
           <ActionButton
@@ -39,6 +48,15 @@ export function RecordedData({ data, setMetadataOnly }: { data: Data; setMetadat
         <Figure name="Size limit">{gigabytes === null ? "None" : formatBytes(gigabytes * 1e9)}</Figure>
         <Figure name="Mode">{metadataOnly ? "Metadata only" : "Everything, less secrets"}</Figure>
       </dl>
+      {excessBytes > 0 && (
+        <p className="text-warning">
+          The database is {formatBytes(excessBytes)} over its size limit. It is pruned every six hours, and no
+          session is deleted unless that reaches the limit.
+        </p>
+      )}
+      {prunes.length > 0 && (
+        <Table label="Prunes" columns={pruneColumns} rows={prunes} keyOf={({ id }) => String(id)} />
+      )}
       {fault ? (
         <p className="wrap-anywhere text-danger">Nothing is pruned for now: {fault}</p>
       ) : (

@@ -1,10 +1,11 @@
-import { count, eq, gte, isNotNull, lt, min, or, sql } from "drizzle-orm";
+import { count, desc, eq, gte, isNotNull, lt, min, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
+import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { arrivals, tombstones } from "@/db/schema/retention";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb, prepareRead } from "@/db/statement";
-import { listTombstone } from "@/lib/events/retention";
+import { listTombstone, pruneSchema } from "@/lib/events/retention";
 import { IMPORTED } from "@/lib/events/session";
 import { startsWith } from "./match";
 
@@ -69,11 +70,17 @@ export const isLogged = (db: Db, sessionId: string): boolean =>
 
 export const countSessions = (db: Db): number => db.select({ all: count() }).from(sessions).get()?.all ?? 0;
 
-/** What the database holds, less the pages that are waiting to be given back. */
-export const usedBytes = (db: Db): number =>
-  db.get<{ bytes: number }>(
-    sql`select (page_count - freelist_count) * page_size as bytes from pragma_page_count, pragma_freelist_count, pragma_page_size`,
-  ).bytes;
+/** The latest, newest first. */
+export const listPrunes = (db: Db, limit: number) =>
+  db
+    .select({ id: events.id, at: events.at, data: observations.data })
+    .from(events)
+    .innerJoin(observations, eq(observations.seq, events.observation))
+    .where(eq(events.kind, "retention.prune"))
+    .orderBy(desc(events.at), desc(events.id))
+    .limit(limit)
+    .all()
+    .map(({ data, ...event }) => ({ ...event, ...pruneSchema.parse(data) }));
 
 export interface Spare {
   id: string;

@@ -1,9 +1,12 @@
-import { countSessions } from "@/db/queries/retention";
+import { countSessions, listPrunes } from "@/db/queries/retention";
+import { excessBytes } from "@/db/queries/sizes";
 import { statOf } from "@/lib/claude/files";
 import type { RecordedData } from "@/lib/events/retention";
 import { readSettings } from "@/lib/home/settings";
 import { sum } from "@/lib/text/group";
 import type { Context } from "./context";
+
+const PRUNES_SHOWN = 10;
 
 export function recordedData({ db, home }: Context): RecordedData {
   const { settings, fault } = readSettings(home);
@@ -11,6 +14,8 @@ export function recordedData({ db, home }: Context): RecordedData {
     bytes: sum([home.database, `${home.database}-wal`].map((file) => statOf(file)?.size ?? 0)),
     sessions: countSessions(db),
     retention: settings.retention,
+    excessBytes: excessBytes(db, settings.retention),
+    prunes: listPrunes(db, PRUNES_SHOWN),
     metadataOnly: settings.metadataOnly,
     settingsFile: home.settings,
     fault,

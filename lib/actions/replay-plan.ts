@@ -6,7 +6,7 @@ import { inventoryHooks } from "@/lib/claude/hook-inventory";
 import type { Env } from "@/lib/claude/paths";
 import type { HookCall } from "@/lib/claude/run-hook";
 import { recordedVariables } from "@/lib/claude/shell-prefix";
-import type { Event } from "@/lib/events/event";
+import { type Event, SHED, SHED_TEXT } from "@/lib/events/event";
 import { type HookDefinition, nameOfHook, placeOfHook } from "@/lib/events/hook";
 import { definitionsBehind, hooksOn } from "@/lib/events/hook-match";
 import type { HookRun } from "@/lib/events/hook-run";
@@ -106,6 +106,7 @@ function inputOf({ db, home }: ReplayContext, logged: Event, recorded: HookRun |
     const warnings = [
       ...(recorded.inputRedacted ? [REDACTED_INPUT] : []),
       ...(recorded.shortened?.includes("input") ? [SHORTENED_INPUT] : []),
+      ...(recorded.input === SHED_TEXT ? [SHED_INPUT] : []),
     ];
     return { input: recorded.input, warnings };
   }
@@ -122,12 +123,14 @@ function inputOf({ db, home }: ReplayContext, logged: Event, recorded: HookRun |
     ...(seenBy.includes("transcript") && !seenBy.includes("payload") ? [REBUILT_INPUT] : []),
     ...(isRedacted(input) ? [REDACTED_INPUT] : []),
     ...(input.includes(WITHHELD) || readSettings(home).settings.metadataOnly ? [BARE_INPUT] : []),
+    ...(SHED in data ? [SHED_INPUT] : []),
   ];
   return { input, payload: dataOf("payload", data), warnings };
 }
 
 const REDACTED_INPUT = "The input was redacted: the hook gets [redacted] in place of a secret.";
 const SHORTENED_INPUT = "The input was shortened: the hook gets only its beginning, which is not valid JSON.";
+const SHED_INPUT = "The input was shed for the size limit: the hook gets a placeholder for its tool content.";
 const BARE_INPUT = "With metadataOnly set, an input is recorded without its prompts, commands and results.";
 const REBUILT_INPUT =
   "The input is rebuilt from a transcript, and lacks some fields that the hook was given.";

@@ -1,3 +1,4 @@
+import { SHED_TEXT } from "@/lib/events/event";
 import type { Fix } from "@/lib/events/finding";
 import type { History } from "@/lib/events/history";
 import { oneLine, plural, relativeTo, shortId } from "@/lib/text/format";
@@ -27,7 +28,9 @@ export const fileRace = detector("file-race", (history) => {
     const outcome =
       lost.length > 0
         ? `That lost a change, in which ${first} had ${how} ${plural(lost.length, "line")}: "${oneLine(lost.join(" "), 80)}".`
-        : `What ${first} wrote was kept.`;
+        : compared.some(({ how }) => how === "shed")
+          ? "Their content has been shed, so it is not known whether a change was lost."
+          : `What ${first} wrote was kept.`;
     const redo: Fix = {
       action: "manual",
       label: "Put back what was lost",
@@ -54,6 +57,7 @@ export const fileRace = detector("file-race", (history) => {
 function lossIn(history: History, { call, edits }: Intrusion<Edit>) {
   const payloadOf = ({ id }: Edit) => history.event("PostToolUse", id)?.data ?? {};
   const [earlier, later] = [edits.slice(-MAX_COMPARED).map(payloadOf), payloadOf(call)];
+  if (JSON.stringify([earlier, later]).includes(SHED_TEXT)) return { lost: [], how: "shed" };
   const lost = lostLines(earlier, later);
   return lost.length > 0 ? { lost, how: "written" } : { lost: revivedLines(earlier, later), how: "removed" };
 }

@@ -3,6 +3,10 @@ import type { DataOf } from "./kinds";
 /** The field that marks an event's data as shortened. Its `from` is about the size of the whole. */
 export const SHORTENED = "hookscope_shortened";
 
+/** The field that marks an event as having lost tool content to the size limit, and what stands in its place. */
+export const SHED = "hookscope_shed";
+export const SHED_TEXT = "[shed to stay within the size limit]";
+
 interface EventHead {
   id: number;
   at: Date;

@@ -7,6 +7,7 @@ import { hookRunSchema, hookScriptSchema } from "./hook-run";
 import { exportedSessionSchema } from "./incident";
 import { loopStateSchema } from "./loop";
 import { type Payload, payloadSchema } from "./payload";
+import { pruneSchema } from "./retention";
 import { settingsChangeSchema } from "./settings";
 import { taskWriteSchema } from "./task";
 
@@ -56,6 +57,7 @@ export const eventSchemas = {
   }),
   /** The spool was at its limit, and the payloads from this event's time `until` then were dropped. */
   "recording.gap": z.object({ until: z.string() }),
+  "retention.prune": pruneSchema,
   "loop.start": loopStateSchema,
   "loop.end": z.object({
     loopId: z.string(),

@@ -8,11 +8,31 @@ export const retentionSchema = z.strictObject({
 
 export type Retention = z.infer<typeof retentionSchema>;
 
+/** What one application of the limits took. */
+export const pruneSchema = z.object({
+  expiredSessions: z.number(),
+  /** Of no session. */
+  expiredEvents: z.number(),
+  /** They stay, without their tool content. */
+  shedEvents: z.number(),
+  /** For the size limit. */
+  droppedSessions: z.number(),
+  freedBytes: z.number(),
+  /** By how much the database was still over its limit afterwards. */
+  excessBytes: z.number(),
+});
+
+export type Prune = z.infer<typeof pruneSchema>;
+
 /** How much is recorded, and on what terms. */
 export interface RecordedData {
   bytes: number;
   sessions: number;
   retention: Retention;
+  /** By how much the database is over its size limit. */
+  excessBytes: number;
+  /** The latest, newest first. */
+  prunes: (Prune & { id: number; at: Date })[];
   metadataOnly: boolean;
   settingsFile: string;
   /** What is wrong with that file. */

@@ -103,6 +103,7 @@ const facts: Record<OwnKind, Rule> = {
   "model.reply": fields("model tokens"),
   "detector.failed": whole,
   "recording.gap": whole,
+  "retention.prune": whole,
   "loop.start": loopState,
   "loop.end": fields("loopId path reason iteration"),
   action: fields("action path loopId trashId findingId", { summary: withheld }),

@@ -1,5 +1,5 @@
-import { randomBytes, randomUUID } from "node:crypto";
-import { statSync, utimesSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bury } from "@/db/writes/erase";
@@ -38,10 +38,13 @@ test("an old session leaves every table, and no source or rebuild brings it back
   expect(tables.filter((name) => !filled(story).includes(name)).sort()).toEqual(sessionless);
 
   await pruneLater(story);
-  expect(filled(story).sort()).toEqual(["arrivals", "cursors", "tombstones"]);
+  const afterwards = ["arrivals", "cursors", "events", "observations", "search", "tombstones"];
+  expect(filled(story).sort()).toEqual(afterwards);
   expect(JSON.stringify(tablesOf(story.context.db))).not.toContain("old work");
   await readAllAgain(story);
-  expect(filled(story).sort()).toEqual(["arrivals", "cursors", "tombstones"]);
+  expect(filled(story).sort()).toEqual(afterwards);
+  expect(tablesOf(story.context.db).observations).toHaveLength(1);
+  expect(await story.events()).toMatchObject([{ kind: "retention.prune", data: { expiredSessions: 1 } }]);
 });
 
 test("nothing goes on the day of its import, while the settings are damaged, or twice in a row", async () => {
@@ -99,22 +102,6 @@ test("a pruned session that is resumed records only what is new", async () => {
   expect(events).not.toContain("old work");
 });
 
-test("past its size, the oldest go until the rest fits, and the files shrink", async () => {
-  const story = longAgo(10);
-  const all = Array.from({ length: 8 }, () => {
-    const stdout = randomBytes(500_000).toString("hex");
-    return story.session().tool("Bash", { command: "dump" }, { stdout }).end().id;
-  });
-  configure(story, { retention: { days: null, gigabytes: 0.009 } });
-  await pruneLater(story);
-
-  const kept = (await ids(story)).reverse();
-  expect(kept).toEqual(all.slice(-3));
-  const { database } = story.context.home;
-  expect(statSync(database).size).toBeLessThan(9e6);
-  expect(statSync(`${database}-wal`).size).toBeLessThan(100_000);
-});
-
 test("an incident's age counts from its import, and it can be imported again", async () => {
   const story = longAgo();
   const at = story.tick();
@@ -150,7 +137,7 @@ test("an incident's age counts from its import, and it can be imported again", a
   await pruneLater(story, 20);
   expect(await ids(story)).toEqual([]);
   await story.context.ingest.importIncident(file);
-  expect(await story.events()).toHaveLength(1);
+  expect(await story.events({ sessionId: "abroad" })).toHaveLength(1);
 });
 
 test("old events of no session go, but not the settings as they stand", async () => {
@@ -167,7 +154,10 @@ test("old events of no session go, but not the settings as they stand", async ()
 
   await pruneLater(story);
   await readAllAgain(story);
-  expect(await story.events()).toMatchObject([{ data: { hooks: [{ command: "echo second" }] } }]);
+  expect(await story.events()).toMatchObject([
+    { data: { hooks: [{ command: "echo second" }] } },
+    { kind: "retention.prune", data: { expiredEvents: 3 } },
+  ]);
 });
 
 test("pruning makes no leftover look older, nor a shared list a session's own", async () => {

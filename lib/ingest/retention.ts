@@ -2,17 +2,8 @@ import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOCK_POLL_MS } from "@/db/lock";
 import type { Db } from "@/db/open";
-import {
-  isLogged,
-  lastingTombstones,
-  type Spare,
-  seqLoggedAt,
-  spareSessionless,
-  spareSessions,
-  type Tombstone,
-  usedBytes,
-  wasLoggingBefore,
-} from "@/db/queries/retention";
+import { isLogged, lastingTombstones, type Tombstone, wasLoggingBefore } from "@/db/queries/retention";
+import { excessBytes, fileBytes } from "@/db/queries/sizes";
 import {
   compactSearch,
   releasePages,
@@ -20,20 +11,21 @@ import {
   truncateWal,
   zeroWhatIsDeleted,
 } from "@/db/writes/compact";
-import { bury, eraseObservations, eraseOldDismissals, erasures, STEP } from "@/db/writes/erase";
-import { markAllStale } from "@/db/writes/stale";
+import { bury, erasures } from "@/db/writes/erase";
 import { saveTombstone } from "@/db/writes/tombstones";
 import { statOf } from "@/lib/claude/files";
-import type { Retention } from "@/lib/events/retention";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
+import { sum } from "@/lib/text/group";
 import { Refusal } from "@/lib/text/refusal";
 import { listForgotten, unappliedTombstones } from "./forgotten";
 import type { Journal } from "./journal";
+import { DAY_MS, dropping, expiring, sessionsWorth, sheddingExcess, type Tally } from "./pruning";
 
-const DAY_MS = 86_400_000;
 /** Each pruning writes the search index anew. */
 const PRUNE_EVERY_MS = 6 * 3_600_000;
+
+const takenIn = (tally: Tally) => sum(Object.values(tally));
 
 interface Updates {
   /** Brings statuses and findings up to date. */
@@ -67,6 +59,27 @@ export function retentionOf(journal: Journal, db: Db, home: HomePaths, { rescan,
     return journal.alone(() => truncateWal(db));
   }
 
+  /** Returns whether the steps took anything. If so, its space has gone back to the disk. */
+  async function pruneBy(steps: Iterator<void>, tally: Tally): Promise<boolean> {
+    const before = takenIn(tally);
+    await perform(steps);
+    if (takenIn(tally) === before) return false;
+    await perform(compactSearch(db));
+    await perform(releasePages(db));
+    return true;
+  }
+
+  /** Tool content goes first. Sessions go last, and only where that reaches the limit. */
+  async function shrink(excess: () => number, tally: Tally): Promise<void> {
+    const wasShed = await pruneBy(sheddingExcess(db, excess, tally), tally);
+    const sessionsToDrop = () => (excess() > 0 ? sessionsWorth(db, excess()) : []);
+    // No session is to go for the gaps that shedding has left in pages.
+    if (wasShed && sessionsToDrop().length > 0) await journal.alone(() => rewriteFile(db));
+    // Their sizes are estimates, so one round may fall short.
+    let wereDropped = true;
+    while (wereDropped) wereDropped = await pruneBy(dropping(db, sessionsToDrop(), tally), tally);
+  }
+
   let isListed = false;
 
   return {
@@ -79,19 +92,28 @@ export function retentionOf(journal: Journal, db: Db, home: HomePaths, { rescan,
     async prune(): Promise<void> {
       if (Math.abs(Date.now() - (statOf(home.pruned)?.mtimeMs ?? 0)) < PRUNE_EVERY_MS) return;
       const { retention } = readSettings(home).settings;
-      if ((retention.days ?? retention.gigabytes) === null || !wasLoggingBefore(db, Date.now() - DAY_MS))
-        return;
+      const { days } = retention;
+      const excess = () => excessBytes(db, retention);
+      if (excess() === 0 && (days === null || !wasLoggingBefore(db, Date.now() - DAY_MS))) return;
       writeFileSync(home.pruned, `${new Date().toISOString()}\n`, { mode: 0o600 });
 
       // A session that is listed as over may have been resumed where no hook of ours runs.
       await rescan();
-      const tally = { removals: 0 };
-      await perform(prunings(db, retention, tally));
-      if (tally.removals === 0) return;
-      await rescan();
-      await perform(compactSearch(db));
-      await perform(releasePages(db));
-      await journal.alone(() => truncateWal(db));
+      await perform(erasures(db));
+      const bytesBefore = fileBytes(db);
+      const tally: Tally = { expiredSessions: 0, expiredEvents: 0, shedEvents: 0, droppedSessions: 0 };
+      try {
+        if (days !== null) await pruneBy(expiring(db, days, tally), tally);
+        if (excess() > 0) await shrink(excess, tally);
+      } finally {
+        if (takenIn(tally) > 0) {
+          const freedBytes = Math.max(0, bytesBefore - fileBytes(db));
+          const data = { ...tally, freedBytes, excessBytes: excess() };
+          await journal.write((batch) => batch.found(null, { kind: "retention.prune", data }));
+          await rescan();
+          await journal.alone(() => truncateWal(db));
+        }
+      }
     },
 
     async forget(sessionId: string): Promise<void> {
@@ -128,35 +150,4 @@ function* applying(db: Db, entries: readonly Omit<Tombstone, "erasing">[]): Gene
     if (entry.forgotten) bury(db, entry.id, { forgotten: true });
   }
   yield* erasures(db);
-}
-
-function* prunings(db: Db, { days, gigabytes }: Retention, tally: { removals: number }): Generator<void> {
-  yield* erasures(db);
-
-  const expiry = days === null ? 0 : Date.now() - days * DAY_MS;
-  const [expiredSeq, settledSeq] = [seqLoggedAt(db, expiry), seqLoggedAt(db, Date.now() - DAY_MS)];
-  const isOld = ({ imported, lastAt, lastSeq }: Spare) =>
-    days !== null && (imported ? lastSeq < expiredSeq : lastAt < expiry);
-  const isTooLarge = () => gigabytes !== null && usedBytes(db) > gigabytes * 1e9;
-  const isDue = (spare?: Spare) => spare && spare.lastSeq < settledSeq && (isOld(spare) || isTooLarge());
-
-  const loose = spareSessionless(db, { at: expiry, seq: settledSeq });
-  if (loose.length > 0) {
-    tally.removals += 1;
-    while (loose.length > 0) yield eraseObservations(db, loose.splice(0, STEP));
-    eraseOldDismissals(db, new Date(expiry));
-    markAllStale(db);
-  }
-
-  const spares = spareSessions(db);
-  const local = spares.filter(({ imported }) => !imported);
-  const imported = spares.filter((spare) => spare.imported).sort((a, b) => a.lastSeq - b.lastSeq);
-  // An incident came here on purpose, so for the size it goes last.
-  for (const spare of [...imported.filter(isOld), ...local, ...imported.filter((one) => !isOld(one))]) {
-    // Asked again, since others have written between the steps.
-    if (!isDue(spare) || !isDue(spareSessions(db, spare.id)[0])) continue;
-    tally.removals += 1;
-    bury(db, spare.id, { forgotten: false });
-    yield* erasures(db);
-  }
 }

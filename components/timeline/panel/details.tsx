@@ -4,7 +4,7 @@ import type { Model } from "@/components/timeline/build-model";
 import { triggerOf } from "@/components/timeline/model/related";
 import { holds, type Row } from "@/components/timeline/model/rows";
 import { Link } from "@/components/ui/link";
-import { SHORTENED } from "@/lib/events/event";
+import { SHED, SHORTENED } from "@/lib/events/event";
 import type { Finding } from "@/lib/events/finding";
 import type { Outline } from "@/lib/events/timeline";
 import { shortId } from "@/lib/text/format";
@@ -40,6 +40,12 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
         <p role="note" className="rounded bg-warning-soft px-2 py-1 text-warning">
           <b className="font-semibold">Shortened.</b> This event was too large to keep whole: long texts have
           their start and end, and long lists their start.
+        </p>
+      )}
+      {events.some(({ data }) => SHED in data) && (
+        <p role="note" className="rounded bg-warning-soft px-2 py-1 text-warning">
+          <b className="font-semibold">Content shed.</b> The database was over its size limit, so this event
+          has lost its large tool input or output.
         </p>
       )}
       {listed.length > 0 && (

@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { SHORTENED } from "@/lib/events/event";
+import { SHED, SHORTENED } from "@/lib/events/event";
 import type { HookRun } from "@/lib/events/hook-run";
 import { formatDuration, relativeTo } from "@/lib/text/format";
 import { unique } from "@/lib/text/group";
@@ -26,6 +26,7 @@ export const asText = (value: unknown) =>
 
 /** Every payload repeats these. They are in the JSON. */
 const routine = new Set([
+  SHED,
   SHORTENED,
   "session_id",
   "transcript_path",

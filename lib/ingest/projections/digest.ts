@@ -5,6 +5,7 @@ import { isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
 import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/payload";
 import { DENIED_BY } from "@/lib/events/timeline";
 import { oneLine, relativeTo, shortId } from "@/lib/text/format";
+import { describePrune } from "@/lib/text/prune";
 
 const compiledPayload = z.compile(payloadSchema);
 
@@ -89,6 +90,8 @@ function ofFact({ kind, data }: OwnFact): Partial<Digest> {
       return { label: `hookscope's ${data.detector} detector failed: ${data.message}`, failed: true };
     case "recording.gap":
       return { label: `The spool was full, so payloads were dropped until ${data.until}`, failed: true };
+    case "retention.prune":
+      return { label: describePrune(data) };
     case "loop.start":
       return { label: data.prompt };
     case "loop.end":

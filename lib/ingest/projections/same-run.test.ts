@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { configure } from "@/e2e/support/retention";
 import { createStory } from "@/e2e/support/story";
 
 const event = "UserPromptSubmit";
 
 /** Plays runs of `[command, what the tap saw, the transcript's row]`, and lets one source be read first. */
-async function merged(first, runs) {
+async function merged(first, runs, { metadataOnlyFor = undefined } = {}) {
   const story = createStory({ deferred: true });
   const session = story.session({ hooks: false });
   const input = JSON.stringify({ session_id: session.id, hook_event_name: event });
@@ -29,6 +30,7 @@ async function merged(first, runs) {
     };
   });
   for (const writes of first === "tap" ? [tapped, story.pending.rows] : [story.pending.rows, tapped]) {
+    configure(story, { metadataOnly: metadataOnlyFor === (writes === tapped ? "tap" : "transcript") });
     for (const write of writes) write();
     await story.events();
   }
@@ -64,5 +66,13 @@ test.each(["tap", "transcript"])(
       ["/run5", "success", undefined],
       ["/run6", "error", undefined],
     ]);
+  },
+);
+
+test.each(["tap", "transcript"])(
+  "a run is one event when only the %s is read in metadata-only mode",
+  async (source) => {
+    const runs = [["check", { stdout: "hello" }, {}]];
+    expect(await merged("tap", runs, { metadataOnlyFor: source })).toEqual([["/run0", "success", undefined]]);
   },
 );

@@ -84,6 +84,9 @@ function agree(tapped: HookRun, told: HookRun): boolean {
     case "blocked":
       return tapped.outcome === "blocked" && (isNamed || gives(tapped, opening(stdout || stderr)));
     default:
+      // Where metadata-only mode was switched between the two, one has no output to go by.
+      if (isNamed && (stdout === undefined) !== (tapped.stdout === undefined))
+        return tapped.outcome === outcome;
       return (
         opening(stdout) === opening(tapped.stdout) &&
         stderr.includes(opening(tapped.stderr)) &&
