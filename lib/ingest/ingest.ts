@@ -13,6 +13,7 @@ import { configDirsOf } from "./config-dirs";
 import { findingsUpdater } from "./findings";
 import { openJournal } from "./journal";
 import { type Reader, readHere } from "./reading/readers";
+import { storedRedaction } from "./redact-stored";
 import { retentionOf } from "./retention";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
@@ -62,6 +63,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
 
   async function readSpool(): Promise<void> {
     await retention.keepForgotten();
+    await redactStored();
     await drainSpool();
   }
 
@@ -109,6 +111,13 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
 
   const retention = retentionOf(journal, db, home, { rescan: refresh, updateFindings });
 
+  async function replay(): Promise<void> {
+    await retention.finish();
+    await journal.replay();
+  }
+
+  const redactStored = storedRedaction(journal, db, home, { replay, updateFindings });
+
   return {
     /** The spool alone. Follow it with a `poll`, for no other process will hear of the sessions that were in it. */
     readSpool,
@@ -154,6 +163,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
 
     async importIncident(path: string) {
       await retention.keepForgotten();
+      await redactStored();
       return importIncident(journal, db, path);
     },
 
@@ -167,8 +177,8 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     /** Makes every projection again from the log. */
     async rebuild(): Promise<void> {
       await retention.keepForgotten();
-      await retention.finish();
-      await journal.replay();
+      await redactStored();
+      await replay();
       await scan();
     },
   };

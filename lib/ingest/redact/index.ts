@@ -1,4 +1,4 @@
-import { isObject } from "@/lib/text/json";
+import { isDeeperThan, isObject } from "@/lib/text/json";
 import { labelOfField } from "./bodies";
 import { certaintyOf, isUpperCase } from "./names";
 import type { Origin } from "./secret-files";
@@ -143,6 +143,7 @@ function redactJson(text: string, place: Place): string | undefined {
     const spans = findInBrokenCall(text);
     return spans.length > 0 ? replaceSpans(text, spans) : undefined;
   }
+  if (isDeeperThan(MAX_DEPTH - place.depth - 1, value)) return undefined;
   const isFileContent = place.origin && findInField(text, place.field, place.origin).length > 0;
   const isPayload = isObject(value) && "hook_event_name" in value;
   if (!isPayload && (isFileContent || /^\S*"\s*:\s|\n./.test(text.slice(0, 200)))) return undefined;
