@@ -199,6 +199,7 @@ test("uninstall stores what is waiting, and leaves no raw payload", async ({ wor
   await world.play({ hook_event_name: "UserPromptSubmit", session_id: "s1", prompt: `Use ${KEY}` });
   world.write(join(data, "spool", String(process.pid)), `{"prompt":"still being written ${KEY}`);
   world.write(join(data, "tap", `${process.pid}.start`), `command=sleep 9\0input=${KEY}\0`);
+  world.write(join(data, "guard", "runs", "4194304-1", "out"), KEY);
 
   const { code, stderr } = await world.hookscope("uninstall");
   expect([code, stderr]).toEqual([0, expect.stringContaining("Deleted 2 unredacted files")]);
@@ -221,6 +222,7 @@ test("a purge keeps what says what not to record, and no copy of the database", 
   const data = world.env.HOOKSCOPE_HOME;
   world.write(join(data, "settings.json"), '{ "metadataOnly": true }');
   world.write(join(data, "backups", "hookscope.format-1.db"), "");
+  world.write(join(data, "guard", "verdicts", "1"), "");
   await world.install();
   await world.list("sessions");
 

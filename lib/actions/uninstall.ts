@@ -9,6 +9,7 @@ import { spoolFact } from "@/lib/home/spool";
 import type { Context, Places } from "./context";
 import { editedFiles } from "./install";
 import { removeScripts } from "./install-scripts";
+import { removeGuardFiles } from "./loop-guard/remove-files";
 import { drainRawPayloads } from "./raw-payloads";
 import { redactSettingsBackups } from "./settings-backups";
 
@@ -51,6 +52,7 @@ export function removeRecorder(places: Places, project: string): string[] {
     cleaned.push(file);
   }
   removeScripts(places);
+  removeGuardFiles(places.home);
   for (const file of cleaned) if (ledger[file]?.madeFolder) removeIfEmpty(dirname(file));
   return cleaned;
 }
