@@ -10,6 +10,17 @@ test("a Write over a file shows what changed", () => {
   });
 });
 
+test("an image among a tool's words is its type and size", () => {
+  const data = "[image/png, 30 KB, not stored]";
+  const tool_response = [
+    { type: "text", text: "Taken" },
+    { type: "image", source: { type: "base64", data } },
+  ];
+  expect(readableOf([{ data: { tool_input: {}, tool_response } }]).blocks).toEqual([
+    { title: "Output", text: `Taken\n${data}` },
+  ]);
+});
+
 test("a change too large to minimise is still shown whole", () => {
   expect(diffText("old\n", "new\n".repeat(3000))).toBe(`-old${"\n+new".repeat(3000)}`);
 });

@@ -96,9 +96,15 @@ function changeOf(tool: unknown, input: Data, response: Data): string | undefine
   return tool === "Write" ? diffText(asText(response.originalFile ?? ""), asText(input.content)) : undefined;
 }
 
-/** Subagents and MCP tools answer in blocks, which are mostly all text. */
+/** Of an image or another file, the log has a line with its type and size where the body was. */
+function textOfBlock({ type, text, data, source, resource }: Data): unknown {
+  if (type === "image" || type === "audio" || type === "document") return data ?? asData(source).data;
+  return text ?? asData(resource).text ?? asData(resource).blob;
+}
+
+/** Subagents and MCP tools answer in blocks. */
 function spoken(content: unknown): string | undefined {
-  const texts = Array.isArray(content) ? content.map((block) => asData(block).text) : [content];
+  const texts = Array.isArray(content) ? content.map(asData).map(textOfBlock) : [content];
   return texts.every((text) => typeof text === "string") ? texts.join("\n") : undefined;
 }
 
@@ -109,8 +115,9 @@ function ofCall({ tool_name, tool_input, tool_response, error, cwd }: Data): Rea
     const { facts, blocks } = fieldsOf({ file: relativeTo(asText(cwd), asText(input.file_path)), error });
     return { facts, blocks: [{ title: "Change", text: change, form: "diff" }, ...blocks] };
   }
+  const file = asData(response.file);
   const {
-    stdout = asData(response.file).content ?? spoken(response.content ?? tool_response) ?? tool_response,
+    stdout = file.content ?? file.base64 ?? spoken(response.content ?? tool_response) ?? tool_response,
     stderr,
   } = response;
   return fieldsOf({ ...input, stdout, stderr, error });
