@@ -80,7 +80,7 @@ test("a switch shows its change or its refusal first, and goes off again", async
   const original = readFileSync(user, "utf8");
   await open(page, (await world.serve({ env: { HOOKSCOPE_CLAUDE: clientProgram() } })).url);
   await goTo(page, "Hooks");
-  const [tap, guard] = ["Tap", "Guard"].map((name) => page.getByRole("switch", { name }));
+  const [tap, guard] = ["Tap", "Loop guard"].map((name) => page.getByRole("switch", { name }));
   const dialog = page.getByRole("alertdialog");
   const press = (name) => dialog.getByRole("button", { name }).click();
 

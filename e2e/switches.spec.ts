@@ -19,7 +19,7 @@ test("with nothing installed, a switch that goes on and off leaves nothing", asy
   const user = world.write(join(world.claudeDir, "settings.json"), '{"model":"opus"}');
   const { flip } = await openHooks(world, page);
 
-  for (const name of ["Tap", "Guard"]) {
+  for (const name of ["Tap", "Loop guard"]) {
     await flip(name, "on", "Bash exits 127");
     await flip(name, "off");
     expect(readFileSync(user, "utf8")).toBe('{"model":"opus"}');

@@ -18,13 +18,13 @@ const parts = [
     part: "tap",
     name: "Tap",
     does: "Records the input, output and time of every shell hook, silent ones too.",
-    without: "Hooks run directly again, and the guard goes off too. What was recorded stays.",
+    without: "Hooks run directly again, and the loop guard goes off too. What was recorded stays.",
     reach: AT_ONCE,
   },
   {
     part: "guard",
-    name: "Guard",
-    does: "Keeps a loop’s Stop hook out of every session but its owner’s. It needs the tap.",
+    name: "Loop guard",
+    does: "Keeps a loop from holding any session but its owner’s. It needs the tap.",
     without:
       "A loop with no owner in its state file can capture other sessions again. A tap that came with the guard goes with it.",
     reach: AT_ONCE,

@@ -5,14 +5,16 @@ import type { OtherHook } from "@/cli/demo/hooks";
 import { loopPlugin, STATE, startLoop } from "@/cli/demo/loop-plugin";
 import type { Scenario } from "@/cli/demo/stage";
 import { bash, read, write } from "@/cli/demo/tools";
+import type { Prevention } from "@/lib/events/guard";
 import { spoolFact } from "@/lib/home/spool";
 
 const prompt = "Add a contract test for the next endpoint";
 
-/** Another session answered a question in the middle of a loop, and the guard let it stop. */
+/** Another session answered a question in the middle of a loop, and the loop guard let it stop. A third had to go without the hook. */
 export const preventedHijack: Scenario = {
   ago: 5 * HOUR,
   play({ world, project, session }) {
+    let how: Partial<Prevention> = { hookRan: true, statePutBack: true };
     const guarded: OtherHook = {
       ...loopPlugin,
       answer(payload, at) {
@@ -24,6 +26,7 @@ export const preventedHijack: Scenario = {
           stateFile,
           prompt,
           command: loopPlugin.command,
+          ...how,
         };
         const decided = new Date(+at + 30);
         utimesSync(
@@ -43,6 +46,11 @@ export const preventedHijack: Scenario = {
 
     session(gateway, { title: "What is the rate limit?" })
       .turn("What is the rate limit?", [read("limits.yml")], "600 requests a minute.")
+      .end();
+
+    how = { hookRan: false, lapse: "skipped" };
+    session(gateway, { title: "Is the limit per user?" })
+      .turn("Is the limit per user?", [read("limits.yml")], "No, it is for the whole gateway.")
       .end();
 
     finishTests();
