@@ -15,6 +15,7 @@ import { type Cancelled, keepRemoved, readWhole, trashLoopFile } from "./cancel-
 import type { Context, Places } from "./context";
 import { requireHooks } from "./install";
 import { logAction, logLoopEnd } from "./reap-log";
+import { placesOfSession } from "./session-places";
 
 /**
  * Moves another plugin's state file to the trash, and carries its loop on as ours, in its owner alone. As
@@ -37,7 +38,7 @@ export async function isolateLoop(context: Context, id: string): Promise<Cancell
     throw refusal(`cannot be carried on, because ${why}. ${cancelInstead}`);
   }
   const project = getSession(db, owner)?.project ?? loop.folder;
-  requireHooks(context, project, "keep a loop running");
+  requireHooks(placesOfSession(context, owner), project, "keep a loop running");
 
   // Ours comes first, so that at no moment could the owner stop.
   const ours = createOwnLoop(project, owner, state, env);

@@ -1,11 +1,15 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { HomePaths } from "@/lib/home/paths";
 import { namesMatching } from "@/lib/home/remove";
 import { TAP_FILE } from "@/lib/home/tap-files";
 import { plural } from "@/lib/text/format";
 import { messageOf } from "@/lib/text/refusal";
 import type { Context } from "./context";
+
+/** A hook that is still writing its payload, perhaps another config dir's, gets this long to finish. */
+const HOOK_WAIT_MS = 1000;
 
 /** The files in which payloads wait, unredacted, to be stored. */
 export const rawPayloads = ({ spool, tap }: HomePaths): string[] => [
@@ -18,7 +22,11 @@ export async function drainRawPayloads({ home, refresh }: Omit<Context, "db">): 
   // Listed first, since the hooks of another config folder may go on writing here.
   const waiting = rawPayloads(home);
   if (waiting.length === 0) return undefined;
-  const why = await refresh().then(() => "Their hooks had not finished.", messageOf);
+  const drain = async () => {
+    await refresh();
+    if (waiting.some(existsSync)) await sleep(HOOK_WAIT_MS).then(refresh);
+  };
+  const why = await drain().then(() => "Their hooks had not finished.", messageOf);
   const left = waiting.filter(existsSync);
   for (const file of left) rmSync(file, { recursive: true, force: true });
   if (left.length === 0) return undefined;

@@ -11,6 +11,7 @@ import { shortId } from "@/lib/text/format";
 import { Refusal } from "@/lib/text/refusal";
 import type { Context } from "./context";
 import { requireHooks } from "./install";
+import { placesOfSession } from "./session-places";
 
 /** Lets a session stop at its next Stop, once, whichever hook is holding it. Returns what it did. */
 export async function release(context: Context, id: string): Promise<string> {
@@ -22,9 +23,10 @@ export async function release(context: Context, id: string): Promise<string> {
     );
   }
   if (!isSafeId(session.id)) throw new Refusal(`"${session.id}" is not an id that Claude Code gives out.`);
-  requireHooks(context, session.project, "release a session");
+  const places = placesOfSession(context, session.id);
+  requireHooks(places, session.project, "release a session");
 
-  const file = releaseFile(context.claude.scripts, session.id);
+  const file = releaseFile(places.claude.scripts, session.id);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, "");
 

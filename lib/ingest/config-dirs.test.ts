@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { promptRow, transcriptPath } from "@/cli/demo/client-files";
@@ -11,6 +11,8 @@ import { busySession, databaseText } from "@/e2e/support/retention";
 import { createStory } from "@/e2e/support/story";
 import { openContext } from "@/lib/actions/open";
 import { purgeOwnShare } from "@/lib/actions/purge-shared";
+import { release } from "@/lib/actions/release";
+import { ownCommand } from "@/lib/claude/own-entries";
 import { listTrash, moveToTrash } from "@/lib/home/trash";
 
 const task = (subject) =>
@@ -159,4 +161,14 @@ test("a purge spares a config dir that is installed and has recorded nothing yet
   story.spool(JSON.stringify({ sessionId: null, kind: "action", data }), { type: "fact" });
   story.write(join(config, "hookscope/record.sh"), `installed_home='${other.home.root}'\n`);
   expect(await purgeOwnShare(story.context)).toEqual([config]);
+});
+
+test("a release goes where the session's own hooks look for it", async () => {
+  const { story, config, otherSession } = twoConfigDirs();
+  story.write(join(config, "settings.json"), hooks(ownCommand("Stop")));
+  story.write(join(config, "hookscope", "record.sh"), "");
+  const { id } = otherSession();
+
+  await release(story.context, id);
+  expect(readdirSync(join(config, "hookscope", "releases"))).toEqual([id]);
 });
