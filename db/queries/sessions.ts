@@ -105,6 +105,3 @@ export function findSessionId(db: Db, id: string): string {
     .all();
   return onlyMatch(candidates, id, { noun: "session", list: "sessions" }).id;
 }
-
-export const transcriptOf = (db: Db, id: string): string | null =>
-  db.select({ path: sessions.transcript }).from(sessions).where(eq(sessions.id, id)).get()?.path ?? null;
