@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     // `npm run fixture`. A test sees none of the real environment.
     provide: { writesFixture: Boolean(process.env.WRITE_FIXTURE) },
-    include: ["{app,cli,components,db,hooks,lib}/**/*.test.ts"],
+    include: ["{app,cli,components,db,domain,hooks,lib}/**/*.test.ts"],
     setupFiles: ["e2e/support/vitest-setup.ts"],
     testTimeout: 60_000,
   },

@@ -4,7 +4,7 @@ import { TopBar } from "@/components/shell/top-bar";
 import { QuestionDialog } from "@/components/ui/question-dialog";
 import { Toasts } from "@/components/ui/toasts";
 import { countFindings, openAlarms } from "@/db/queries/attention";
-import { consoleHost } from "@/lib/actions/console";
+import { consoleHost } from "@/lib/runtime/console-host";
 import "./globals.css";
 
 export const dynamic = "force-dynamic";

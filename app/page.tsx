@@ -11,11 +11,11 @@ import { Page, Section } from "@/components/ui/page";
 import { countFindings, worstFindings } from "@/db/queries/attention";
 import { listFindings } from "@/db/queries/findings";
 import { listSessions } from "@/db/queries/sessions";
-import { consoleHost } from "@/lib/actions/console";
-import { isInstalled } from "@/lib/actions/install";
-import { headlineOf } from "@/lib/events/finding";
-import { plural } from "@/lib/text/format";
-import { messageOf } from "@/lib/text/refusal";
+import { messageOf } from "@/domain/errors";
+import { headlineOf } from "@/domain/findings/finding";
+import { plural } from "@/domain/text/format";
+import { isInstalled } from "@/lib/actions/install/install";
+import { consoleHost } from "@/lib/runtime/console-host";
 
 const MOST_LISTED = 25;
 

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sum } from "@/domain/collections";
 import { createWorld, expect, test } from "@/e2e/support/world";
 import { homePaths } from "@/lib/home/paths";
-import { sum } from "@/lib/text/group";
 import { median, number, percentile, report, timed } from "./support/figures";
 import { bareIngest, peek, probedConsole, until } from "./support/measure";
 import { latencies } from "./support/requests";

@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { shellQuote } from "@/domain/text/shell";
 import { expect, test } from "@/e2e/support/world";
-import { prefixIn } from "@/lib/claude/shell-prefix";
-import { shellQuote } from "@/lib/text/shell";
+import { prefixIn } from "@/lib/claude/settings/shell-prefix";
 import { createChance } from "./support/chance";
 import { median, report } from "./support/figures";
 import { peek, probedConsole, type Run, runOf, stopwatch, until } from "./support/measure";

@@ -1,6 +1,6 @@
-import { openContext } from "@/lib/actions/open";
-import type { ImportProgress } from "@/lib/events/progress";
-import { formatBytes } from "@/lib/text/format";
+import type { ImportProgress } from "@/domain/events/progress";
+import { formatBytes } from "@/domain/text/format";
+import { openContext } from "@/lib/runtime/open";
 import { progressLine } from "./progress";
 import { readOnThread } from "./reader";
 

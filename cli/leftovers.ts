@@ -1,9 +1,9 @@
-import type { Context } from "@/lib/actions/context";
-import { expireTrash } from "@/lib/actions/empty-trash";
-import type { Leftover, ListedTrashItem, Reaped } from "@/lib/events/leftover";
-import { formatAgo, formatBytes, plural, shortId } from "@/lib/text/format";
-import { amountOf, timeLeft } from "@/lib/text/leftovers";
-import { Refusal } from "@/lib/text/refusal";
+import { amountOf, timeLeft } from "@/domain/cleanup/describe-leftovers";
+import type { Leftover, ListedTrashItem, Reaped } from "@/domain/cleanup/leftover";
+import { Refusal } from "@/domain/errors";
+import { formatAgo, formatBytes, plural, shortId } from "@/domain/text/format";
+import { expireTrash } from "@/lib/actions/cleanup/empty-trash";
+import type { Context } from "@/lib/runtime/context";
 import { type Columns, say, warn } from "./output";
 
 /* What `reap` and `trash` both say. */

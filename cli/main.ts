@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { explain } from "@/db/faults";
+import { codeOf, messageOf, Refusal } from "@/domain/errors";
 import { homePaths } from "@/lib/home/paths";
-import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
 import { description, version } from "@/package.json";
 import { demoCommand } from "./commands/demo";
 import { doctorCommand } from "./commands/doctor";

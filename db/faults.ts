@@ -1,8 +1,8 @@
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
-import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
-import { type StorageFault, storageFaultOf } from "@/lib/text/storage";
+import { codeOf, messageOf, Refusal } from "@/domain/errors";
+import { type StorageFault, storageFaultOf } from "@/domain/storage-fault";
 import { describeUnbuilt } from "./sqlite-build";
 
 const advice: Record<StorageFault, (path: string, error: unknown) => string> = {

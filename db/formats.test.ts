@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import Database from "better-sqlite3";
 import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { dataOf } from "@/domain/kinds/index";
 import { censusOf, FORMATS, writeFixture } from "@/e2e/support/format-fixture";
 import { createSandbox } from "@/e2e/support/sandbox";
-import { openContext } from "@/lib/actions/open";
-import { dataOf } from "@/lib/events/kinds";
 import { homePaths } from "@/lib/home/paths";
-import { openJournal } from "@/lib/ingest/journal";
+import { openLog } from "@/lib/ingest/log";
+import { openContext } from "@/lib/runtime/open";
 import { migrations } from "./migrate";
 import { listEvents } from "./queries/events";
 
@@ -41,7 +41,7 @@ describe.each(migrations.map((_, index) => index + 1))("a data folder of format 
     expect(db.$client.pragma("integrity_check", { simple: true })).toBe("ok");
     for (const { kind, data } of listEvents(db).items) expect(() => dataOf(kind, data)).not.toThrow();
 
-    await openJournal(db, home).replay();
+    await openLog(db, home).replay();
     expect(censusOf(db)).toEqual({ ...census, findings: {} });
   });
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { codeOf, Refusal } from "@/lib/text/refusal";
-import { storageFaultOf } from "@/lib/text/storage";
+import { codeOf, Refusal } from "@/domain/errors";
+import { storageFaultOf } from "@/domain/storage-fault";
 
 export const LOCK_POLL_MS = 4;
 /** Only a rebuild holds the lock for more than a moment. */

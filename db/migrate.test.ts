@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
-import { install } from "@/lib/actions/install";
-import { openContext } from "@/lib/actions/open";
+import { install } from "@/lib/actions/install/install";
+import { openContext } from "@/lib/runtime/open";
 import { version as ownVersion } from "@/package.json";
 import { migrations } from "./migrate";
 

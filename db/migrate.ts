@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
-import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
+import { codeOf, messageOf, Refusal } from "@/domain/errors";
 import { migrations } from "./migration-list";
 
 export { migrations };

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Refusal } from "@/lib/text/refusal";
-import { shellQuote } from "@/lib/text/shell";
+import { Refusal } from "@/domain/errors";
+import { shellQuote } from "@/domain/text/shell";
 
 /* better-sqlite3 is native code, and a build of it loads in one major version of Node. */
 

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readProcess } from "@/lib/claude/processes";
-import { findingKinds } from "@/lib/events/finding";
+import { findingKinds } from "@/domain/findings/finding";
+import { readProcess } from "@/lib/platform/processes";
 import { expect, open, test } from "./support/console";
 
 const startDemo = (world, env = {}) => world.serve({ args: ["demo", "--port", "0", "--no-open"], env });

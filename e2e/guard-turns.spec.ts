@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { TAP_SINCE } from "@/lib/events/guard";
+import { TAP_SINCE } from "@/domain/loops/guard";
 import { clientProgram } from "./support/client";
 import { errand, task } from "./support/hijack";
 import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";

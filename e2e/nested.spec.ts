@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { shellQuote } from "@/lib/text/shell";
+import { shellQuote } from "@/domain/text/shell";
 import { CLIENTS, CURRENT_CLIENT, clientProgram } from "./support/client";
 import { startModel } from "./support/model";
 import { bash } from "./support/script";

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readProcess } from "@/lib/claude/processes";
-import { TAP_SINCE } from "@/lib/events/guard";
-import { hashId } from "@/lib/text/hash";
+import { TAP_SINCE } from "@/domain/loops/guard";
+import { hashId } from "@/domain/text/hash";
+import { readProcess } from "@/lib/platform/processes";
 import { CURRENT_CLIENT, clientProgram } from "./support/client";
 import { startOwner, startVictim } from "./support/hijack";
 import { bash, tool } from "./support/script";

@@ -47,7 +47,7 @@ describe() {
   [ -e "$guard_folder/verdicts/${verdict% *}" ] || printf '%s\n' "${counts:-0} ${turn% *} ${verdict% *} $1"
 }
 
-# lib/claude/state-files.ts has the same shapes.
+# lib/claude/loops/state-files.ts has the same shapes.
 list_loops_in() {
   for place in "$1" "$1"/.[!.]* "$1"/.claude/* "$1"/.[!.]*/state; do
     [ -d "$place" ] || continue

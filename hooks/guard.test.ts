@@ -3,10 +3,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
-import { placesOf } from "@/lib/actions/context";
-import { renderScript } from "@/lib/actions/install-scripts";
-import { findStateFiles } from "@/lib/claude/state-files";
+import { renderScript } from "@/lib/actions/install/install-scripts";
+import { findStateFiles } from "@/lib/claude/loops/state-files";
 import { guardFolder } from "@/lib/home/guard-files";
+import { placesOf } from "@/lib/runtime/context";
 
 const shells = ["/bin/dash", "/bin/bash"].filter(existsSync);
 const ID = "67b71210-b67e-41ad-9b30-43bd323d509d";

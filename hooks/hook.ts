@@ -1,5 +1,6 @@
-import type { ClaudePaths, Env } from "@/lib/claude/paths";
-import type { OwnFact } from "@/lib/events/kinds";
+import type { OwnObservation } from "@/domain/kinds/index";
+import type { ClaudePaths } from "@/lib/claude/paths";
+import type { Env } from "@/lib/platform/env";
 
 /** One run of a hook, as a handler sees it. */
 export interface Hook {
@@ -10,7 +11,7 @@ export interface Hook {
   /** The parent of the shell that the client started. */
   shellParent: number;
   /** Adds to the session's timeline. */
-  log(fact: OwnFact): void;
+  log(fact: OwnObservation): void;
 }
 
 export type Handler = (hook: Hook) => void;

@@ -1,21 +1,21 @@
 import { existsSync, renameSync, unlinkSync } from "node:fs";
-import { statOf } from "@/lib/claude/files";
-import { findLoopFiles, type LoopFile, readLoopFile } from "@/lib/claude/loop-state";
-import { ownCommand } from "@/lib/claude/own-entries";
+import { messageOf } from "@/domain/errors";
+import { isOwnLoop, keepsPromise } from "@/domain/loops/own-loop";
 import {
   claimTicket,
   ownLoopPath,
   removeOwnLoop,
   setLoopField,
-  startFact,
+  startObservation,
   unlessMissing,
-} from "@/lib/claude/own-loop";
+} from "@/lib/claude/loops/own-loop";
+import { findLoopFiles, type LoopFile, readLoopFile } from "@/lib/claude/loops/state";
 import { isSafeId } from "@/lib/claude/paths";
-import { projectRoot } from "@/lib/claude/project-root";
+import { projectRoot } from "@/lib/claude/sessions/project-root";
+import { ownCommand } from "@/lib/claude/settings/own-entries";
 import { commandOutputs, lastMessages, lastReply } from "@/lib/claude/transcript/tail";
-import { isOwnLoop, keepsPromise } from "@/lib/events/own-loop";
 import { releaseFile } from "@/lib/home/releases";
-import { messageOf } from "@/lib/text/refusal";
+import { statOf } from "@/lib/platform/files";
 import type { Handler, Hook } from "./hook";
 
 interface StopAnswer {
@@ -49,7 +49,7 @@ function claim(hook: Hook, outputsOf: () => string[]): void {
   const loop = unclaimed.find(({ loopId }) => outputs.some((text) => text.includes(claimTicket(loopId))));
   if (!loop || !unlessMissing(() => renameSync(loop.path, path))) return;
   setLoopField(path, "session_id", sessionId);
-  log(startFact({ ...loop, path, declaredOwner: sessionId }, env));
+  log(startObservation({ ...loop, path, declaredOwner: sessionId }, env));
 }
 
 export const answerStop: Handler = (hook) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { claudePaths } from "@/lib/claude/paths";
 import { homePaths } from "@/lib/home/paths";
-import { spoolFact } from "@/lib/home/spool";
+import { spoolObservation } from "@/lib/home/spool";
 import type { Handler, Hook } from "./hook";
 import { answerStop, claimAfterCommand, claimFromTranscript } from "./loop";
 import { startReaper, undoReap } from "./reaper";
@@ -42,7 +42,7 @@ attempt(() => {
     env,
     claude: claudePaths(env),
     shellParent: Number(shellParent),
-    log: (fact) => attempt(() => spoolFact(homePaths(env), sessionId, fact)),
+    log: (fact) => attempt(() => spoolObservation(homePaths(env), sessionId, fact)),
   };
   for (const handle of handlers[event] ?? []) attempt(() => handle(hook));
 });

@@ -1,8 +1,8 @@
 import { spawn, spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
-import { entriesOf, textOf } from "@/lib/claude/files";
 import { type HomePaths, homePaths } from "@/lib/home/paths";
 import { callReaper, isBeingReaped } from "@/lib/home/reaping";
+import { entriesOf, textOf } from "@/lib/platform/files";
 import type { Handler } from "./hook";
 
 /** The session starts without its files rather than not at all. They are still in the trash. */

@@ -24,7 +24,7 @@ spool() {
 }
 
 # An older client does not tell its hooks or its Bash tool which session they are in, so our commands look it up
-# by its pid (lib/claude/current-session.ts). Noted at each prompt too, since a fork starts under its parent's id.
+# by its pid (lib/claude/sessions/current.ts). Noted at each prompt too, since a fork starts under its parent's id.
 note_session() {
   [ "${CLAUDE_PID-}" != "$PPID" ] || return
   case $payload in '{"session_id":"'*) session=${payload#'{"session_id":"'} ;; *) return ;; esac

@@ -4,11 +4,11 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } f
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
-import { placesOf } from "@/lib/actions/context";
-import { recorderOf, renderScript } from "@/lib/actions/install-scripts";
-import { ownCommand } from "@/lib/claude/own-entries";
-import { readProcess } from "@/lib/claude/processes";
+import { recorderOf, renderScript } from "@/lib/actions/install/install-scripts";
+import { ownCommand } from "@/lib/claude/settings/own-entries";
 import { splitSpoolFile } from "@/lib/home/spool";
+import { readProcess } from "@/lib/platform/processes";
+import { placesOf } from "@/lib/runtime/context";
 
 const shells = [["/bin/sh"], ["/bin/dash"], ["/bin/bash", "--posix"]].filter(([path]) => existsSync(path));
 

@@ -4,10 +4,10 @@ import { existsSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } 
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { shellQuote } from "@/domain/text/shell";
 import { createStory, STATE } from "@/e2e/support/story";
-import { renderTap, tapOf } from "@/lib/actions/install-tap";
+import { renderTap, tapOf } from "@/lib/actions/install/install-tap";
 import { MAX_TAPPED_TEXT } from "@/lib/ingest/sources/tap-run";
-import { shellQuote } from "@/lib/text/shell";
 
 const payload = (fields = {}) =>
   `${JSON.stringify({ session_id: "s1", hook_event_name: "PreToolUse", ...fields })}\n`;

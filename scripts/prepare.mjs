@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 import { run } from "./run.mjs";
 
-const SOURCE_FOLDERS = ["app", "cli", "components", "db", "hooks", "lib", "scripts"];
+const SOURCE_FOLDERS = ["app", "cli", "components", "db", "domain", "hooks", "lib", "scripts"];
 const SOURCE_FILES = [
   "instrumentation.ts",
   "next.config.ts",

@@ -1,11 +1,11 @@
 "use server";
 
 import * as z from "zod";
-import { install } from "@/lib/actions/install";
-import { reinstall } from "@/lib/actions/reinstall";
-import { restoreAll } from "@/lib/actions/restore";
-import { restoreTask } from "@/lib/actions/restore-task";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/domain/text/format";
+import { restoreAll } from "@/lib/actions/cleanup/restore";
+import { install } from "@/lib/actions/install/install";
+import { reinstall } from "@/lib/actions/install/reinstall";
+import { restoreTask } from "@/lib/actions/tasks/restore";
 import { outcomeOf } from "./outcome";
 
 const name = z.string().min(1);

@@ -1,9 +1,9 @@
 import { FindingCard } from "@/components/findings/finding-card";
 import { FindingMenu } from "@/components/findings/finding-menu";
-import { consoleHost } from "@/lib/actions/console";
-import type { Finding } from "@/lib/events/finding";
-import { isMutedBy, listMutes } from "@/lib/events/mutes";
+import type { Finding } from "@/domain/findings/finding";
+import { isMutedBy, listMutes } from "@/domain/findings/mutes";
 import { readSettings } from "@/lib/home/settings";
+import { consoleHost } from "@/lib/runtime/console-host";
 import { fixActions } from "./fix-actions";
 import { sessionsById } from "./sessions";
 import { dismissAction, muteAction, reopenAction, unmuteAction } from "./silence-actions";

@@ -1,6 +1,6 @@
-import type { Places } from "@/lib/actions/context";
-import { type InstallPlan, planInstall } from "@/lib/actions/install";
-import { readSettings } from "@/lib/claude/settings-file";
+import { type InstallPlan, planInstall } from "@/lib/actions/install/install";
+import { readSettings } from "@/lib/claude/settings/file";
+import type { Places } from "@/lib/runtime/context";
 
 const keepMs = 60_000;
 

@@ -3,12 +3,12 @@
 import * as z from "zod";
 import type { Question } from "@/components/ui/outcome";
 import { findLoop } from "@/db/queries/loops";
-import { cancelLoop } from "@/lib/actions/cancel-loop";
-import { consoleHost } from "@/lib/actions/console";
-import { isolateLoop } from "@/lib/actions/isolate-loop";
-import { release } from "@/lib/actions/release";
-import type { Loop } from "@/lib/events/loop";
-import { baseName, oneLine, shortId } from "@/lib/text/format";
+import type { Loop } from "@/domain/loops/loop";
+import { baseName, oneLine, shortId } from "@/domain/text/format";
+import { cancelLoop } from "@/lib/actions/loops/cancel";
+import { isolateLoop } from "@/lib/actions/loops/isolate";
+import { release } from "@/lib/actions/loops/release";
+import { consoleHost } from "@/lib/runtime/console-host";
 import { outcomeOf } from "./outcome";
 
 const id = z.string().min(1);

@@ -1,9 +1,9 @@
 import { refresh } from "next/cache";
 import type * as z from "zod";
 import type { Outcome, Question, Refused } from "@/components/ui/outcome";
-import { consoleHost } from "@/lib/actions/console";
-import type { Context } from "@/lib/actions/context";
-import { messageOf } from "@/lib/text/refusal";
+import { messageOf } from "@/domain/errors";
+import { consoleHost } from "@/lib/runtime/console-host";
+import type { Context } from "@/lib/runtime/context";
 
 /** Runs an action on input from the browser, and sends the page as it then is along with the answer. */
 export async function outcomeOf<Input, Answer extends Outcome | Question = Outcome>(

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { findingStatuses } from "@/lib/events/finding";
-import { hookOrders } from "@/lib/events/hook-report";
-import { loose } from "@/lib/events/payload";
+import { loose } from "@/domain/events/payload";
+import { findingStatuses } from "@/domain/findings/finding";
+import { hookOrders } from "@/domain/hooks/report";
 
 export interface SearchProps {
   searchParams: Promise<unknown>;

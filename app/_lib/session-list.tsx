@@ -1,8 +1,8 @@
 import { SessionTable, type SessionTableProps } from "@/components/sessions/session-table";
 import { pulseOf } from "@/db/queries/activity";
 import { findingsAbout } from "@/db/queries/attention";
-import { consoleHost } from "@/lib/actions/console";
-import { headlineOf } from "@/lib/events/finding";
+import { headlineOf } from "@/domain/findings/finding";
+import { consoleHost } from "@/lib/runtime/console-host";
 import { relativesOf } from "./sessions";
 
 export function SessionList(props: Pick<SessionTableProps, "label" | "sessions" | "inGroups">) {

@@ -1,7 +1,7 @@
 import type { SessionsById } from "@/components/sessions/session-link";
 import type { Db } from "@/db/open";
 import { listSessions } from "@/db/queries/sessions";
-import type { Session } from "@/lib/events/session";
+import type { Session } from "@/domain/sessions/session";
 
 export function sessionsById(db: Db, mentioned: (string | null)[]): SessionsById {
   const ids = [...new Set(mentioned)].filter((id) => id !== null);

@@ -1,10 +1,10 @@
 "use server";
 
 import * as z from "zod";
-import type { Context } from "@/lib/actions/context";
-import { dismiss, reopen } from "@/lib/actions/dismiss";
-import { mute, unmute } from "@/lib/actions/mute";
-import { type Mute, muteSchema } from "@/lib/events/mutes";
+import { type Mute, muteSchema } from "@/domain/findings/mutes";
+import { dismiss, reopen } from "@/lib/actions/findings/dismiss";
+import { mute, unmute } from "@/lib/actions/findings/mute";
+import type { Context } from "@/lib/runtime/context";
 import { outcomeOf } from "./outcome";
 
 const told =

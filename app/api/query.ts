@@ -2,8 +2,8 @@ import * as z from "zod";
 import type { Db } from "@/db/open";
 import type { EventFilter } from "@/db/queries/events";
 import { findSessionId } from "@/db/queries/sessions";
-import { type ConsoleHost, consoleHost } from "@/lib/actions/console";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
+import { type ConsoleHost, consoleHost } from "@/lib/runtime/console-host";
 
 export const listQuery = z.object({
   project: z.string().optional(),

@@ -4,18 +4,18 @@ import { refresh } from "next/cache";
 import * as z from "zod";
 import { outcomeOf } from "@/app/_lib/outcome";
 import type { Outcome } from "@/components/ui/outcome";
-import { consoleHost } from "@/lib/actions/console";
-import type { Context } from "@/lib/actions/context";
-import { emptyTrash, measureTrash } from "@/lib/actions/empty-trash";
-import { findLeftovers } from "@/lib/actions/leftovers/find";
-import type { Terms } from "@/lib/actions/leftovers/judge";
-import { reap } from "@/lib/actions/reap";
-import { listTrashWithExpiry } from "@/lib/actions/trash-expiry";
-import { type Leftover, leftoverKinds, type Reaped } from "@/lib/events/leftover";
+import { amountOf } from "@/domain/cleanup/describe-leftovers";
+import { type Leftover, leftoverKinds, type Reaped } from "@/domain/cleanup/leftover";
+import { Refusal } from "@/domain/errors";
+import { plural } from "@/domain/text/format";
+import { emptyTrash, measureTrash } from "@/lib/actions/cleanup/empty-trash";
+import { findLeftovers } from "@/lib/actions/cleanup/leftovers/find";
+import type { Terms } from "@/lib/actions/cleanup/leftovers/judge";
+import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
+import { reap } from "@/lib/actions/cleanup/reap";
 import { updateSettings } from "@/lib/home/settings";
-import { plural } from "@/lib/text/format";
-import { amountOf } from "@/lib/text/leftovers";
-import { Refusal } from "@/lib/text/refusal";
+import { consoleHost } from "@/lib/runtime/console-host";
+import type { Context } from "@/lib/runtime/context";
 import { awaitConsent, takeConsented } from "./pending";
 import { deletionQuestion, heldBackLines, leftLines, nameOf, unknownSessionQuestion } from "./wording";
 
@@ -34,7 +34,7 @@ const GONE = "It is gone already.";
 const pathsOf = (items: readonly Leftover[]) => items.map(({ path }) => path);
 
 function shownBy({ at, ...wanted }: Choice) {
-  const { leftovers, heldBack } = consoleHost().stock.shownAt(at);
+  const { leftovers, heldBack } = consoleHost().leftoverList.shownAt(at);
   const fields = (["kind", "sessionId", "path"] as const).filter((field) => wanted[field] !== undefined);
   if (fields.length === 0) return { paths: pathsOf(leftovers), picked: false, heldBack };
   const chosen = [...leftovers, ...heldBack].filter((item) =>
@@ -60,7 +60,7 @@ export const askToDelete = async (choice: Choice) =>
 /** For a session whose state is unknown. */
 export const askToReapAnyway = async (at: number, sessionId: string) =>
   outcomeOf(z.tuple([z.number(), z.string()]), [at, sessionId], async (context, [shownAt, session]) => {
-    const { kept } = consoleHost().stock.shownAt(shownAt);
+    const { kept } = consoleHost().leftoverList.shownAt(shownAt);
     const paths = pathsOf(kept.filter((item) => item.goesByName && item.sessionId === session));
     const { items, notes, subject } = await prepareReap(context, paths, { session, picked: true });
     return { ...unknownSessionQuestion(session, items, notes), subject };
@@ -73,7 +73,7 @@ async function prepareReap(context: Context, paths: string[], terms: Terms, held
   const found = await findLeftovers(context, { ...terms, only: ({ path }) => shown.has(path) });
   const items = found.leftovers;
   const notes = [...leftLines(found.kept), ...heldBackLines([...heldBack, ...found.heldBack])];
-  consoleHost().stock.forgetSizes(paths);
+  consoleHost().leftoverList.forgetSizes(paths);
   if (items.length === 0) throw new Refusal(notes.join("\n") || GONE);
   const asked = new Map(items.map(({ path, changedAt }) => [path, changedAt]));
   const subject = awaitConsent((then) => reap(then, { ...terms, paths: pathsOf(items), asked }));
@@ -87,7 +87,7 @@ export const askToEmptyTrash = async (at: number, id?: string) =>
       wanted.id
         ? [wanted.id]
         : consoleHost()
-            .stock.shownAt(wanted.at)
+            .leftoverList.shownAt(wanted.at)
             .trash.map((item) => item.id),
     );
     const stillThere = async ({ home }: Context) =>
@@ -113,12 +113,12 @@ export const metadataOnlyAction = async (on: boolean) =>
   });
 
 export async function measureAction(): Promise<void> {
-  consoleHost().stock.forgetSizes();
+  consoleHost().leftoverList.forgetSizes();
   refresh();
 }
 
 function report({ moved, deleted, heldBack, skipped }: Reaped): Outcome {
-  consoleHost().stock.forgetSizes(skipped.map(({ path }) => path));
+  consoleHost().leftoverList.forgetSizes(skipped.map(({ path }) => path));
   const notes = [...leftLines(skipped), ...heldBackLines(heldBack)];
   if (moved.length + deleted.length === 0) return { done: false, message: notes.join("\n") || GONE };
   const summary =

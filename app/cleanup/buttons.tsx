@@ -1,7 +1,7 @@
 import { restoreAction } from "@/app/_lib/actions";
 import { ActionButton } from "@/components/ui/action-button";
-import { type Leftover, type TrashItem, totalBytes } from "@/lib/events/leftover";
-import { formatBytes } from "@/lib/text/format";
+import { type Leftover, type TrashItem, totalBytes } from "@/domain/cleanup/leftover";
+import { formatBytes } from "@/domain/text/format";
 import {
   askToDelete,
   askToEmptyTrash,

@@ -11,8 +11,7 @@ import { TrashTable } from "@/components/cleanup/trash-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { hrefOf, type Query } from "@/components/ui/href";
 import { Page, Section } from "@/components/ui/page";
-import { consoleHost } from "@/lib/actions/console";
-import { recordedData } from "@/lib/actions/recorded-data";
+import { groupsOf } from "@/domain/cleanup/describe-leftovers";
 import {
   type Inventory,
   type Leftover,
@@ -21,10 +20,11 @@ import {
   leftoverNouns,
   TRASH_DAYS,
   totalBytes,
-} from "@/lib/events/leftover";
-import { loose } from "@/lib/events/payload";
-import { formatBytes, plural } from "@/lib/text/format";
-import { groupsOf } from "@/lib/text/leftovers";
+} from "@/domain/cleanup/leftover";
+import { loose } from "@/domain/events/payload";
+import { formatBytes, plural } from "@/domain/text/format";
+import { recordedData } from "@/lib/actions/cleanup/measure-data";
+import { consoleHost } from "@/lib/runtime/console-host";
 import { measureAction, metadataOnlyAction } from "./actions";
 import { EmptyTrashButton, ReapAnywayButton, ReapButtons, TrashButtons } from "./buttons";
 import { sessionName } from "./wording";
@@ -48,7 +48,7 @@ const listNote = (heldBack: Leftover[]) =>
 
 export default async function CleanupPage({ searchParams }: SearchProps) {
   const view = viewSchema.parse(await searchParams);
-  const { inventory, progress, failure } = await consoleHost().stock.read();
+  const { inventory, progress, failure } = await consoleHost().leftoverList.read();
   return (
     <Page
       title="Cleanup"

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Context } from "@/lib/actions/context";
-import type { Reaped } from "@/lib/events/leftover";
-import { Refusal } from "@/lib/text/refusal";
+import type { Reaped } from "@/domain/cleanup/leftover";
+import { Refusal } from "@/domain/errors";
+import type { Context } from "@/lib/runtime/context";
 
 /* What each open dialog asks about. It stays on the server, since ten thousand paths would not fit in a request. */
 

@@ -1,8 +1,8 @@
 import type { Question } from "@/components/ui/outcome";
-import { type Leftover, leftoverNouns, totalBytes } from "@/lib/events/leftover";
-import { formatBytes, formatList, plural, shortId } from "@/lib/text/format";
-import { unique } from "@/lib/text/group";
-import { amountOf } from "@/lib/text/leftovers";
+import { amountOf } from "@/domain/cleanup/describe-leftovers";
+import { type Leftover, leftoverNouns, totalBytes } from "@/domain/cleanup/leftover";
+import { unique } from "@/domain/collections";
+import { formatBytes, formatList, plural, shortId } from "@/domain/text/format";
 
 /* What the page's dialogs and toasts say. */
 

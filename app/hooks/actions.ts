@@ -3,14 +3,14 @@
 import * as z from "zod";
 import { outcomeOf } from "@/app/_lib/outcome";
 import { listProjects } from "@/db/queries/attention";
-import { consoleHost } from "@/lib/actions/console";
-import { editedFiles } from "@/lib/actions/install";
-import { flipSwitch, previewFlip } from "@/lib/actions/switches";
-import { uninstall } from "@/lib/actions/uninstall";
-import { isImported } from "@/lib/events/session";
-import { type Flip, type FlipPreview, flipSchema } from "@/lib/events/switches";
-import { formatList } from "@/lib/text/format";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
+import { type Flip, type FlipPreview, flipSchema } from "@/domain/hooks/switches";
+import { isImported } from "@/domain/sessions/session";
+import { formatList } from "@/domain/text/format";
+import { flipSwitch, previewFlip } from "@/lib/actions/install/flip-switch";
+import { editedFiles } from "@/lib/actions/install/install";
+import { uninstall } from "@/lib/actions/install/uninstall";
+import { consoleHost } from "@/lib/runtime/console-host";
 
 /** A request can name any folder, and settings are written only in one that has had a session. */
 const knownProject = z

@@ -3,8 +3,8 @@ import { Lanes } from "@/components/interference/lanes";
 import { composeScene } from "@/components/interference/scene";
 import { marksOf, timeOfEvent } from "@/db/queries/activity";
 import { listSessions } from "@/db/queries/sessions";
-import { consoleHost } from "@/lib/actions/console";
-import type { Finding } from "@/lib/events/finding";
+import type { Finding } from "@/domain/findings/finding";
+import { consoleHost } from "@/lib/runtime/console-host";
 
 interface DrawingProps {
   worktree: string;

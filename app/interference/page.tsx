@@ -12,8 +12,8 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { hrefOf, type Query } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
 import { countFindings, findingById, listProjects, worstFindings } from "@/db/queries/attention";
-import { consoleHost } from "@/lib/actions/console";
-import { type Finding, findingStatuses } from "@/lib/events/finding";
+import { type Finding, findingStatuses } from "@/domain/findings/finding";
+import { consoleHost } from "@/lib/runtime/console-host";
 import { Drawing } from "./drawing";
 
 export const metadata = { title: "Interference" };

@@ -6,8 +6,8 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
 import { historyOf } from "@/db/queries/history";
 import { listLoops } from "@/db/queries/loops";
-import { consoleHost } from "@/lib/actions/console";
-import { whyNotIsolable } from "@/lib/detect/isolation";
+import { whyNotIsolable } from "@/lib/findings/analysis/loops/isolation";
+import { consoleHost } from "@/lib/runtime/console-host";
 
 export const metadata = { title: "Loops" };
 

@@ -8,7 +8,7 @@ import { hrefOf } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { listSessions } from "@/db/queries/sessions";
-import { consoleHost } from "@/lib/actions/console";
+import { consoleHost } from "@/lib/runtime/console-host";
 
 export const metadata = { title: "Sessions" };
 

@@ -7,10 +7,10 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { byList, listTaskVersions } from "@/db/queries/tasks";
-import { consoleHost } from "@/lib/actions/console";
-import { configFolderOf, notableStates } from "@/lib/events/task";
+import { configFolderOf, notableStates } from "@/domain/sessions/task";
 import { configDirsOf } from "@/lib/ingest/config-dirs";
 import { taskLists } from "@/lib/ingest/sources/task-lists";
+import { consoleHost } from "@/lib/runtime/console-host";
 
 export const metadata = { title: "Tasks" };
 

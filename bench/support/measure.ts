@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { commandsIn, envFileOf } from "@/cli/demo/client-files";
+import { sum } from "@/domain/collections";
 import { expect } from "@/e2e/support/world";
-import { sum } from "@/lib/text/group";
 import type { Payload } from "./payloads";
 
 const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));

@@ -5,7 +5,7 @@ import { scenarios } from "@/cli/demo/scenarios";
 import { playScenarios } from "@/cli/demo/stage";
 import { createWorld } from "@/cli/demo/world";
 import { say } from "@/cli/output";
-import { openContext } from "@/lib/actions/open";
+import { openContext } from "@/lib/runtime/open";
 import { interruption, type ServeOptions, withConsoleOptions } from "./serve";
 
 export const demoCommand = withConsoleOptions(new Command("demo"))

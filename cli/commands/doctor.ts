@@ -1,12 +1,12 @@
 import { Command } from "commander";
 import { type ListOptions, projectFolder } from "@/cli/list";
 import { say, sayJson } from "@/cli/output";
-import { placesOf } from "@/lib/actions/context";
-import { doctor, type Verdict } from "@/lib/actions/doctor/doctor";
-import { statOf } from "@/lib/claude/files";
-import { projectRoot } from "@/lib/claude/project-root";
-import { plural } from "@/lib/text/format";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
+import { plural } from "@/domain/text/format";
+import { doctor, type Verdict } from "@/lib/actions/install/doctor/doctor";
+import { projectRoot } from "@/lib/claude/sessions/project-root";
+import { statOf } from "@/lib/platform/files";
+import { placesOf } from "@/lib/runtime/context";
 
 export const doctorCommand = new Command("doctor")
   .description("check hookscope's install, and everyone's hooks without running them")

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
 import { openLock } from "@/db/lock";
-import { openContext } from "@/lib/actions/open";
 import { homePaths } from "@/lib/home/paths";
+import { openContext } from "@/lib/runtime/open";
 
 /** The Stop that started this drain has yet to be answered by other hooks, and written to the transcript. */
 const TURN_SETTLES_MS = 400;

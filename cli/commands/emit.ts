@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { Command, InvalidArgumentError } from "commander";
-import { placesOf } from "@/lib/actions/context";
-import { EVENT_NAME_RULE, emitJson, isEventName, sessionOfScript } from "@/lib/actions/emit";
+import { EVENT_NAME_RULE, emitJson, isEventName, sessionOfScript } from "@/lib/actions/hooks/emit";
+import { placesOf } from "@/lib/runtime/context";
 
 export const emitCommand = new Command("emit")
   .description("put an event of your own on a session's timeline")

@@ -4,10 +4,10 @@ import { flushed, say, sayJson, warn } from "@/cli/output";
 import type { Db } from "@/db/open";
 import { type EventFilter, eventsAfter, lastEventId, listEvents } from "@/db/queries/events";
 import { findSessionId, getSession } from "@/db/queries/sessions";
-import type { Event } from "@/lib/events/event";
-import { follow } from "@/lib/ingest/follow";
+import type { Event } from "@/domain/events/event";
+import { oneLine, shortId } from "@/domain/text/format";
 import { digest } from "@/lib/ingest/projections/digest";
-import { oneLine, shortId } from "@/lib/text/format";
+import { follow } from "@/lib/runtime/follow";
 
 interface Options extends ListOptions {
   session?: string;

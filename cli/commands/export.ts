@@ -3,9 +3,9 @@ import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
 import { caughtUp } from "@/cli/context";
 import { say, warn } from "@/cli/output";
-import { exportIncident } from "@/lib/actions/export";
-import { formatList, plural, shortId } from "@/lib/text/format";
-import { codeOf, Refusal } from "@/lib/text/refusal";
+import { codeOf, Refusal } from "@/domain/errors";
+import { formatList, plural, shortId } from "@/domain/text/format";
+import { exportIncident } from "@/lib/actions/sharing/export";
 
 export const exportCommand = new Command("export")
   .description("write sessions and their findings as one redacted file, for `import` on another machine")

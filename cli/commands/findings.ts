@@ -3,12 +3,12 @@ import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, projectFolder, sayList } from "@/cli/list";
 import { say } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
-import { dismiss, reopen } from "@/lib/actions/dismiss";
-import { mute, unmute } from "@/lib/actions/mute";
-import type { Fix } from "@/lib/events/finding";
-import { type Mute, muteTargets } from "@/lib/events/mutes";
-import { isImported } from "@/lib/events/session";
-import { formatAgo, shortId } from "@/lib/text/format";
+import type { Fix } from "@/domain/findings/finding";
+import { type Mute, muteTargets } from "@/domain/findings/mutes";
+import { isImported } from "@/domain/sessions/session";
+import { formatAgo, shortId } from "@/domain/text/format";
+import { dismiss, reopen } from "@/lib/actions/findings/dismiss";
+import { mute, unmute } from "@/lib/actions/findings/mute";
 
 export const findingsCommand = listCommand("findings", "list what has gone wrong, open findings first")
   .option("--check", "exit 1 if a finding is open")

@@ -2,10 +2,10 @@ import { writeSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { Command } from "commander";
 import * as z from "zod";
-import { type GuardedRun, referee } from "@/lib/actions/loop-guard/referee";
-import { sweepGuardFiles } from "@/lib/actions/loop-guard/sweep";
-import { openContext } from "@/lib/actions/open";
-import { pluginHookOf } from "@/lib/claude/plugin-hook";
+import { type GuardedRun, referee } from "@/lib/actions/loops/guard/referee";
+import { sweepGuardFiles } from "@/lib/actions/loops/guard/sweep";
+import { pluginHookOf } from "@/lib/claude/loops/plugin-hook";
+import { openContext } from "@/lib/runtime/open";
 
 const stopSchema = z.object({
   hook_event_name: z.literal("Stop"),

@@ -3,14 +3,14 @@ import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, projectFolder } from "@/cli/list";
 import { say, sayJson, sayTable } from "@/cli/output";
 import { listSessions } from "@/db/queries/sessions";
-import { reportHooks } from "@/lib/actions/hook-reports";
-import { reportWaits } from "@/lib/actions/hook-waits";
-import { statOf } from "@/lib/claude/files";
-import { locate } from "@/lib/claude/worktree";
-import { placeOfHook } from "@/lib/events/hook";
-import { foldOwnHooks, type HookReport, SILENT_RUNS } from "@/lib/events/hook-report";
-import { formatShare } from "@/lib/events/hook-wait";
-import { formatDuration, oneLine, relativeTo, shortId } from "@/lib/text/format";
+import { placeOfHook } from "@/domain/hooks/hook";
+import { foldOwnHooks, type HookReport, SILENT_RUNS } from "@/domain/hooks/report";
+import { formatShare } from "@/domain/hooks/wait";
+import { formatDuration, oneLine, relativeTo, shortId } from "@/domain/text/format";
+import { reportHooks } from "@/lib/actions/hooks/report";
+import { reportWaits } from "@/lib/actions/hooks/report-waits";
+import { statOf } from "@/lib/platform/files";
+import { locate } from "@/lib/platform/worktree";
 import { replayCommand } from "./replay";
 
 export const hooksCommand = listCommand(

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { caughtUp } from "@/cli/context";
 import { say } from "@/cli/output";
-import { formatList, plural, shortId } from "@/lib/text/format";
+import { formatList, plural, shortId } from "@/domain/text/format";
 
 export const importCommand = new Command("import")
   .description("show the sessions and findings that `export` wrote on another machine")

@@ -1,18 +1,18 @@
 import { Command, Option } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { say, warn } from "@/cli/output";
-import { type Places, placesOf } from "@/lib/actions/context";
-import { sandboxProblem } from "@/lib/actions/doctor/sandbox-check";
-import { type InstallOptions, type InstallPlan, install, planInstall } from "@/lib/actions/install";
-import { installsForGuard } from "@/lib/actions/install-ledger";
-import { tappedFiles, tapRisk, tapState } from "@/lib/actions/install-tap";
-import { folderFault } from "@/lib/claude/session-folder";
-import { scopes, settingsFile } from "@/lib/claude/settings";
-import { tapLimit } from "@/lib/claude/shell-prefix";
-import { slashCommandAuthor, slashCommandFile, slashCommands } from "@/lib/claude/slash-commands";
+import { plural } from "@/domain/text/format";
+import { sandboxProblem } from "@/lib/actions/install/doctor/sandbox-check";
+import { type InstallOptions, type InstallPlan, install, planInstall } from "@/lib/actions/install/install";
+import { tappedFiles, tapRisk, tapState } from "@/lib/actions/install/install-tap";
+import { installsForGuard } from "@/lib/actions/install/remember-install";
+import { folderFault } from "@/lib/claude/sessions/folder";
+import { scopes, settingsFile } from "@/lib/claude/settings/edit";
+import { tapLimit } from "@/lib/claude/settings/shell-prefix";
+import { slashCommandAuthor, slashCommandFile, slashCommands } from "@/lib/claude/settings/slash-commands";
 import { OLDEST_CLIENT } from "@/lib/claude/versions";
-import { rescueForgotten } from "@/lib/ingest/forgotten";
-import { plural } from "@/lib/text/format";
+import { rescueForgotten } from "@/lib/ingest/retention/forgotten";
+import { type Places, placesOf } from "@/lib/runtime/context";
 
 export const installCommand = new Command("install")
   .description("add the recorder to Claude Code's settings")

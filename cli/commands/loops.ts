@@ -1,7 +1,7 @@
 import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { listLoops } from "@/db/queries/loops";
-import { oneLine, shortId } from "@/lib/text/format";
+import { oneLine, shortId } from "@/domain/text/format";
 
 export const loopsCommand = listCommand("loops", "list loops, the newest first").action(
   async (options: ListOptions) => {

@@ -4,9 +4,7 @@ import { leftoverColumns, sayDeleted, sweepTrash, throwFailures, trashColumns } 
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { say, warn } from "@/cli/output";
 import { progressLine } from "@/cli/progress";
-import { findLeftovers, type LeftoverFilter, pickSession } from "@/lib/actions/leftovers/find";
-import { statusPhrases } from "@/lib/actions/leftovers/judge";
-import { reap } from "@/lib/actions/reap";
+import { amountOf, groupsOf } from "@/domain/cleanup/describe-leftovers";
 import {
   type Leftover,
   type LeftoverKind,
@@ -14,12 +12,14 @@ import {
   largestFirst,
   leftoverKinds,
   type Reaped,
-} from "@/lib/events/leftover";
+} from "@/domain/cleanup/leftover";
+import { groupBy, unique } from "@/domain/collections";
+import { Refusal } from "@/domain/errors";
+import { formatBytes, plural, shortId } from "@/domain/text/format";
+import { findLeftovers, type LeftoverFilter, pickSession } from "@/lib/actions/cleanup/leftovers/find";
+import { statusPhrases } from "@/lib/actions/cleanup/leftovers/judge";
+import { reap } from "@/lib/actions/cleanup/reap";
 import { readSettings } from "@/lib/home/settings";
-import { formatBytes, plural, shortId } from "@/lib/text/format";
-import { groupBy, unique } from "@/lib/text/group";
-import { amountOf, groupsOf } from "@/lib/text/leftovers";
-import { Refusal } from "@/lib/text/refusal";
 
 interface Options extends ListOptions {
   olderThan?: number;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
-import { bringBack } from "@/lib/actions/bring-back";
-import { expireTrash } from "@/lib/actions/empty-trash";
-import { openContext } from "@/lib/actions/open";
-import { reapOwn } from "@/lib/actions/reap-own";
+import { bringBack } from "@/lib/actions/cleanup/bring-back";
+import { expireTrash } from "@/lib/actions/cleanup/empty-trash";
+import { reapOwn } from "@/lib/actions/cleanup/reap-own";
 import { homePaths } from "@/lib/home/paths";
 import { answerCall } from "@/lib/home/reaping";
+import { openContext } from "@/lib/runtime/open";
 
 /** Sessions that start within this time share one reaper, and have the processor to themselves. */
 const BURST_MS = 2000;

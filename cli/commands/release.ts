@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { caughtUp } from "@/cli/context";
 import { say } from "@/cli/output";
-import { release } from "@/lib/actions/release";
+import { release } from "@/lib/actions/loops/release";
 
 export const releaseCommand = new Command("release")
   .description("let a session stop at its next Stop, whichever hook is holding it")

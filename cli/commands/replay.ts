@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError } from "commander";
 import { say, sayJson, warn } from "@/cli/output";
-import { openContext } from "@/lib/actions/open";
-import { type Replay, replay } from "@/lib/actions/replay";
-import { planReplay } from "@/lib/actions/replay-plan";
-import { formatDuration } from "@/lib/text/format";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
+import { formatDuration } from "@/domain/text/format";
+import { planReplay } from "@/lib/actions/hooks/plan-replay";
+import { type Replay, replay } from "@/lib/actions/hooks/replay";
+import { openContext } from "@/lib/runtime/open";
 
 const positive = (form: RegExp, expected: string) => (text: string) => {
   if (form.test(text) && Number(text) > 0) return Number(text);

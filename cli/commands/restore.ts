@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { caughtUp } from "@/cli/context";
 import { say } from "@/cli/output";
-import { restore } from "@/lib/actions/restore";
+import { restore } from "@/lib/actions/cleanup/restore";
 
 export const restoreCommand = new Command("restore")
   .description("undo a reap or a cancel")

@@ -5,8 +5,8 @@ import { runningConsole } from "@/cli/console/running";
 import { startConsole } from "@/cli/console/server";
 import { consoleToken } from "@/cli/console/token";
 import { say } from "@/cli/output";
-import { type Places, placesOf } from "@/lib/actions/context";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
+import { type Places, placesOf } from "@/lib/runtime/context";
 
 export interface ServeOptions {
   port?: number;

@@ -1,8 +1,8 @@
 import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { listSessions } from "@/db/queries/sessions";
-import { isImported } from "@/lib/events/session";
-import { baseName, formatAgo, oneLine, shortId } from "@/lib/text/format";
+import { isImported } from "@/domain/sessions/session";
+import { baseName, formatAgo, oneLine, shortId } from "@/domain/text/format";
 
 export const sessionsCommand = listCommand(
   "sessions",

@@ -3,10 +3,10 @@ import { say } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
 import { activeLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
-import { isInstalled } from "@/lib/actions/install";
-import { openContext } from "@/lib/actions/open";
-import { isImported } from "@/lib/events/session";
-import { oneLine, plural, shortId } from "@/lib/text/format";
+import { isImported } from "@/domain/sessions/session";
+import { oneLine, plural, shortId } from "@/domain/text/format";
+import { isInstalled } from "@/lib/actions/install/install";
+import { openContext } from "@/lib/runtime/open";
 
 export const statusCommand = new Command("status")
   .description("print one line for a status bar")

@@ -2,9 +2,9 @@ import { text } from "node:stream/consumers";
 import { Command, Option } from "commander";
 import { caughtUp } from "@/cli/context";
 import { say, warn } from "@/cli/output";
-import { addTask, addTaskFromJson } from "@/lib/actions/add-task";
-import { placesOf } from "@/lib/actions/context";
-import { restoreTask } from "@/lib/actions/restore-task";
+import { addTask, addTaskFromJson } from "@/lib/actions/tasks/add";
+import { restoreTask } from "@/lib/actions/tasks/restore";
+import { placesOf } from "@/lib/runtime/context";
 
 interface AddOptions {
   session?: string;

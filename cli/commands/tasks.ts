@@ -1,15 +1,15 @@
 import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { byList, listTaskVersions } from "@/db/queries/tasks";
-import { isUuid } from "@/lib/claude/paths";
 import {
   describeTaskFault,
   isRestorable,
   notableStates,
   type TaskVersion,
   writerNames,
-} from "@/lib/events/task";
-import { oneLine, shortId } from "@/lib/text/format";
+} from "@/domain/sessions/task";
+import { oneLine, shortId } from "@/domain/text/format";
+import { isUuid } from "@/lib/claude/paths";
 
 export const tasksCommand = listCommand(
   "tasks",

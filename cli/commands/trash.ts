@@ -1,8 +1,8 @@
 import { caughtUp } from "@/cli/context";
 import { leftoverColumns, sayDeleted, sweepTrash, throwFailures, trashColumns } from "@/cli/leftovers";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
-import { emptyTrash } from "@/lib/actions/empty-trash";
-import { listTrashWithExpiry } from "@/lib/actions/trash-expiry";
+import { emptyTrash } from "@/lib/actions/cleanup/empty-trash";
+import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
 import { isWithin } from "@/lib/home/trash-files";
 
 const empty = "The trash is empty.";

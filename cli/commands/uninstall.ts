@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
 import { say, warn } from "@/cli/output";
-import { type Places, placesOf } from "@/lib/actions/context";
-import { openContext } from "@/lib/actions/open";
-import { purge } from "@/lib/actions/purge";
-import { uninstall } from "@/lib/actions/uninstall";
-import { formatList } from "@/lib/text/format";
+import { formatList } from "@/domain/text/format";
+import { purge } from "@/lib/actions/install/purge";
+import { uninstall } from "@/lib/actions/install/uninstall";
+import { type Places, placesOf } from "@/lib/runtime/context";
+import { openContext } from "@/lib/runtime/open";
 
 export const uninstallCommand = new Command("uninstall")
   .description("take the recorder out of Claude Code's settings, in every scope")

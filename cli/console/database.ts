@@ -1,7 +1,7 @@
 import { watchOver } from "@/db/faults";
 import { type Db, openDb } from "@/db/open";
+import { messageOf } from "@/domain/errors";
 import { createHome, type HomePaths } from "@/lib/home/paths";
-import { messageOf } from "@/lib/text/refusal";
 import { sizeCache } from "./memory";
 
 /** The pages' connection, which is opened again when its file has been deleted or moved aside. */

@@ -2,12 +2,12 @@ import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import type { ConsoleHost } from "@/lib/actions/console";
-import { entriesOf } from "@/lib/claude/files";
-import type { Env } from "@/lib/claude/paths";
+import { messageOf, Refusal } from "@/domain/errors";
 import { homePaths } from "@/lib/home/paths";
-import type { FollowStatus } from "@/lib/ingest/follow";
-import { messageOf, Refusal } from "@/lib/text/refusal";
+import type { Env } from "@/lib/platform/env";
+import { entriesOf } from "@/lib/platform/files";
+import type { ConsoleHost } from "@/lib/runtime/console-host";
+import type { FollowStatus } from "@/lib/runtime/follow";
 import { threadLimits } from "./memory";
 import type { ConsoleMessage, Job, WorkerMessage } from "./worker";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { codeOf, Refusal } from "@/lib/text/refusal";
+import { codeOf, Refusal } from "@/domain/errors";
 import { DEFAULT_PORT, LOOPBACK } from "./address";
 
 /** Listens on the port that was asked for, or else on the first free one from the default up. */

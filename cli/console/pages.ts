@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
 import { LOOPBACK } from "./address";
 import { assetsIn } from "./assets";
 

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from "node:fs";
-import type { Places } from "@/lib/actions/context";
-import { textOf } from "@/lib/claude/files";
-import { readProcess } from "@/lib/claude/processes";
 import type { HomePaths } from "@/lib/home/paths";
+import { textOf } from "@/lib/platform/files";
+import { readProcess } from "@/lib/platform/processes";
+import type { Places } from "@/lib/runtime/context";
 import type { Address } from "./address";
 import { consoleToken } from "./token";
 

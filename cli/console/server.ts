@@ -1,11 +1,11 @@
 import { createServer } from "node:http";
 import { warn } from "@/cli/output";
 import { explain } from "@/db/faults";
-import { provideConsoleHost } from "@/lib/actions/console";
-import { placesOf } from "@/lib/actions/context";
-import { createStock } from "@/lib/actions/leftovers/stock";
-import type { Env } from "@/lib/claude/paths";
-import { messageOf } from "@/lib/text/refusal";
+import { messageOf } from "@/domain/errors";
+import { createLeftoverList } from "@/lib/actions/cleanup/leftovers/list";
+import type { Env } from "@/lib/platform/env";
+import { provideConsoleHost } from "@/lib/runtime/console-host";
+import { placesOf } from "@/lib/runtime/context";
 import { signInUrl } from "./address";
 import { keepOpen } from "./database";
 import { startIngestThread } from "./ingest-thread";
@@ -41,7 +41,7 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
   };
   const stopSweeping = keepSweeping(context);
   const noteFailure = (error: unknown) => void explain(error, places.home.database);
-  provideConsoleHost(Object.assign(context, { stock: createStock(context), noteFailure }));
+  provideConsoleHost(Object.assign(context, { leftoverList: createLeftoverList(context), noteFailure }));
 
   const pages = loadPages(address.port).then(
     (handle): Pages =>

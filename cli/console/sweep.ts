@@ -1,7 +1,7 @@
 import { warn } from "@/cli/output";
-import type { Context } from "@/lib/actions/context";
-import { expireTrash } from "@/lib/actions/empty-trash";
-import { messageOf } from "@/lib/text/refusal";
+import { messageOf } from "@/domain/errors";
+import { expireTrash } from "@/lib/actions/cleanup/empty-trash";
+import type { Context } from "@/lib/runtime/context";
 
 const HOUR_MS = 3_600_000;
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
-import type { Places } from "@/lib/actions/context";
+import type { Places } from "@/lib/runtime/context";
 
 /** It is kept, so that a browser stays signed in from one start to the next. `fresh` is for when none is. */
 export function consoleToken({ env, home }: Places, fresh = randomBytes(24).toString("hex")): string {

@@ -2,9 +2,9 @@ import { parentPort, workerData } from "node:worker_threads";
 import { readOnThread } from "@/cli/reader";
 import { watchOver } from "@/db/faults";
 import { revisionOf } from "@/db/queries/watch";
-import { openContext } from "@/lib/actions/open";
-import { type FollowStatus, follow } from "@/lib/ingest/follow";
-import { messageOf } from "@/lib/text/refusal";
+import { messageOf } from "@/domain/errors";
+import { type FollowStatus, follow } from "@/lib/runtime/follow";
+import { openContext } from "@/lib/runtime/open";
 import { sizeCache } from "./memory";
 
 export type Job = "refresh" | "prune" | "hurry" | { forget: string };

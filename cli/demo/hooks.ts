@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { statOf } from "@/lib/claude/files";
-import { settingsFile } from "@/lib/claude/settings";
+import { isObject, parseJson } from "@/domain/text/json";
+import { settingsFile } from "@/lib/claude/settings/edit";
 import { callReaper } from "@/lib/home/reaping";
-import { isObject, parseJson } from "@/lib/text/json";
+import { statOf } from "@/lib/platform/files";
 import { commandsIn, envFileOf, matches, type TranscriptRow } from "./client-files";
 import { put, type World } from "./world";
 

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { textOf } from "@/lib/claude/files";
-import { readLoopFile } from "@/lib/claude/loop-state";
+import { readLoopFile } from "@/lib/claude/loops/state";
+import { textOf } from "@/lib/platform/files";
 import type { Actor } from "./actor";
 import { loopStateText } from "./client-files";
 import type { OtherHook } from "./hooks";

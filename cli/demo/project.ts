@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { install } from "@/lib/actions/install";
-import { groupBy } from "@/lib/text/group";
+import { groupBy } from "@/domain/collections";
+import { install } from "@/lib/actions/install/install";
 import type { OtherHook } from "./hooks";
 import { put, type World } from "./world";
 

@@ -1,5 +1,5 @@
 import { warn } from "@/cli/output";
-import { messageOf } from "@/lib/text/refusal";
+import { messageOf } from "@/domain/errors";
 import { Actor, type ActorOptions } from "./actor";
 import { Clock } from "./clock";
 import { createProject, type Project, type ProjectOptions } from "./project";

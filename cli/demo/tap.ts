@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readLoopFile } from "@/lib/claude/loop-state";
+import { readLoopFile } from "@/lib/claude/loops/state";
 import type { Payload, Run } from "./hooks";
 import { STATE } from "./loop-plugin";
 import { put, type World } from "./world";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { structuredPatch } from "diff";
-import { entriesOf, textOf } from "@/lib/claude/files";
+import { entriesOf, textOf } from "@/lib/platform/files";
 import { put } from "./world";
 
 /** A tool call. `run` does to the files what the tool would, and gives its response. */

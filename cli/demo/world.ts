@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { holdDrains } from "@/cli/console/running";
-import { placesOf } from "@/lib/actions/context";
-import { install } from "@/lib/actions/install";
+import { install } from "@/lib/actions/install/install";
 import { updateSettings } from "@/lib/home/settings";
+import { placesOf } from "@/lib/runtime/context";
 
 export const CLIENT_VERSION = "2.1.358";
 

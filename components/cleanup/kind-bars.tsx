@@ -1,7 +1,7 @@
 import { Link } from "@/components/ui/link";
-import { type Leftover, type LeftoverKind, leftoverNouns, totalBytes } from "@/lib/events/leftover";
-import { formatBytes, plural } from "@/lib/text/format";
-import type { SizedGroup } from "@/lib/text/leftovers";
+import type { SizedGroup } from "@/domain/cleanup/describe-leftovers";
+import { type Leftover, type LeftoverKind, leftoverNouns, totalBytes } from "@/domain/cleanup/leftover";
+import { formatBytes, plural } from "@/domain/text/format";
 
 interface KindBarsProps {
   groups: SizedGroup<LeftoverKind, Leftover>[];

@@ -4,9 +4,9 @@ import { SessionLink, type SessionsById } from "@/components/sessions/session-li
 import { Path, ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import { type Leftover, leftoverNouns } from "@/lib/events/leftover";
-import { formatBytes } from "@/lib/text/format";
-import type { SizedGroup } from "@/lib/text/leftovers";
+import type { SizedGroup } from "@/domain/cleanup/describe-leftovers";
+import { type Leftover, leftoverNouns } from "@/domain/cleanup/leftover";
+import { formatBytes } from "@/domain/text/format";
 
 type SessionGroup = SizedGroup<string | null, Leftover>;
 

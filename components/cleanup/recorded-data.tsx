@@ -5,9 +5,9 @@ import type { Action } from "@/components/ui/outcome";
 import { panelClass, Section } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import type { RecordedData as Data } from "@/lib/events/retention";
-import { formatBytes, plural } from "@/lib/text/format";
-import { describePrune } from "@/lib/text/prune";
+import { describePrune } from "@/domain/cleanup/describe-prune";
+import type { RecordedData as Data } from "@/domain/cleanup/retention";
+import { formatBytes, plural } from "@/domain/text/format";
 
 const toMetadataOnly = {
   title: "Record metadata only?",

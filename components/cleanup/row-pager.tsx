@@ -1,5 +1,5 @@
 import { ButtonLink } from "@/components/ui/button";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/domain/text/format";
 
 /** More rows than anyone reads would only slow down each live refresh. */
 const ROWS = 50;

@@ -4,8 +4,8 @@ import { RefreshCw } from "lucide-react";
 import { useEffect, useTransition } from "react";
 import { announceChange } from "@/components/shell/changes";
 import { Button } from "@/components/ui/button";
-import type { SizingProgress } from "@/lib/events/leftover";
-import { plural } from "@/lib/text/format";
+import type { SizingProgress } from "@/domain/cleanup/leftover";
+import { plural } from "@/domain/text/format";
 
 const POLL_MS = 500;
 

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import type { SessionsById } from "@/components/sessions/session-link";
 import { Path } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
-import type { ListedTrashItem } from "@/lib/events/leftover";
-import { formatBytes } from "@/lib/text/format";
-import { timeLeft } from "@/lib/text/leftovers";
+import { timeLeft } from "@/domain/cleanup/describe-leftovers";
+import type { ListedTrashItem } from "@/domain/cleanup/leftover";
+import { formatBytes } from "@/domain/text/format";
 import { KindName, Owner } from "./leftover-table";
 
 interface TrashTableProps {

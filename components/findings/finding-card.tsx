@@ -6,7 +6,7 @@ import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import type { Finding, Trouble } from "@/lib/events/finding";
+import type { Finding, Trouble } from "@/domain/findings/finding";
 import { FindingLabel, findingHref, findingTitle } from "./finding-label";
 import { FindingText } from "./finding-text";
 import { type FixActions, Fixes, openFixes } from "./fixes";

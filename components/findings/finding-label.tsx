@@ -2,7 +2,7 @@ import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { toneText } from "@/components/ui/classes";
 import { hrefOf } from "@/components/ui/href";
-import type { Headline } from "@/lib/events/finding";
+import type { Headline } from "@/domain/findings/finding";
 
 const severities = {
   error: { tone: "danger", icon: OctagonAlert },

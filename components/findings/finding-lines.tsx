@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import type { Headline } from "@/lib/events/finding";
+import type { Headline } from "@/domain/findings/finding";
 import { findingHref, findingTitle, lookOf } from "./finding-label";
 import { FindingText } from "./finding-text";
 

@@ -5,8 +5,8 @@ import { Ellipsis } from "lucide-react";
 import { buttonClass } from "@/components/ui/button";
 import type { Action } from "@/components/ui/outcome";
 import { perform } from "@/components/ui/perform";
-import type { Finding } from "@/lib/events/finding";
-import type { Mute } from "@/lib/events/mutes";
+import type { Finding } from "@/domain/findings/finding";
+import type { Mute } from "@/domain/findings/mutes";
 
 export interface SilenceActions {
   dismiss: Action<string>;

@@ -1,6 +1,6 @@
 import { ButtonLink } from "@/components/ui/button";
 import { Ago } from "@/components/ui/time";
-import type { Finding } from "@/lib/events/finding";
+import type { Finding } from "@/domain/findings/finding";
 import { FindingLabel } from "./finding-label";
 import { FindingText } from "./finding-text";
 import { type FixActions, FixButton, openFixes } from "./fixes";

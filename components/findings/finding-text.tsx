@@ -1,6 +1,6 @@
 import { cx, toneText } from "@/components/ui/classes";
-import type { Headline } from "@/lib/events/finding";
-import { shortId } from "@/lib/text/format";
+import type { Headline } from "@/domain/findings/finding";
+import { shortId } from "@/domain/text/format";
 
 export function toneOf(finding: Headline, sessionId: string) {
   if (finding.kind !== "loop-hijack") return "accent";

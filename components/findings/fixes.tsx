@@ -2,7 +2,7 @@ import { CancelLoopButton, type LoopActions } from "@/components/loops/cancel-lo
 import { IsolateLoopButton } from "@/components/loops/isolate-loop-button";
 import { ActionButton } from "@/components/ui/action-button";
 import type { Action } from "@/components/ui/outcome";
-import type { Finding, Fix } from "@/lib/events/finding";
+import type { Finding, Fix } from "@/domain/findings/finding";
 import { FindingText } from "./finding-text";
 
 /** The server actions behind the fixes that are buttons. */

@@ -4,9 +4,9 @@ import { SessionLink, type SessionsById, sessionHref } from "@/components/sessio
 import { SessionState } from "@/components/sessions/session-state";
 import { ButtonLink } from "@/components/ui/button";
 import { cx, type Tone, toneFill, toneText } from "@/components/ui/classes";
-import type { Finding } from "@/lib/events/finding";
-import type { Session } from "@/lib/events/session";
-import { formatCount, oneLine, relativeTo } from "@/lib/text/format";
+import type { Finding } from "@/domain/findings/finding";
+import type { Session } from "@/domain/sessions/session";
+import { formatCount, oneLine, relativeTo } from "@/domain/text/format";
 
 type Hijack = Extract<Finding, { kind: "loop-hijack" }>;
 

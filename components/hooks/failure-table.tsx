@@ -4,8 +4,8 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import type { HookReport } from "@/lib/events/hook-report";
-import type { RunMark } from "@/lib/events/hook-run";
+import type { HookReport } from "@/domain/hooks/report";
+import type { RunMark } from "@/domain/hooks/run";
 
 type Failure = RunMark & { hook: HookReport; what: string; replay: string };
 

@@ -1,9 +1,9 @@
 import { TriangleAlert } from "lucide-react";
 import { cx } from "@/components/ui/classes";
 import { panelClass } from "@/components/ui/page";
-import { type HookFile, type HookProblem, placeOfHook } from "@/lib/events/hook";
-import type { HookReport } from "@/lib/events/hook-report";
-import { relativeTo } from "@/lib/text/format";
+import { type HookFile, type HookProblem, placeOfHook } from "@/domain/hooks/hook";
+import type { HookReport } from "@/domain/hooks/report";
+import { relativeTo } from "@/domain/text/format";
 
 interface HookProblemsProps {
   hooks: HookReport[];

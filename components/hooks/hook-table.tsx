@@ -3,10 +3,10 @@ import { Bar } from "@/components/ui/bar";
 import { Link } from "@/components/ui/link";
 import { Path } from "@/components/ui/path";
 import { type Column, Table } from "@/components/ui/table";
-import { placeOfHook } from "@/lib/events/hook";
-import type { HookOrder, HookReport } from "@/lib/events/hook-report";
-import type { Timings } from "@/lib/events/hook-run";
-import { formatTotal, plural, relativeTo } from "@/lib/text/format";
+import { placeOfHook } from "@/domain/hooks/hook";
+import type { HookOrder, HookReport } from "@/domain/hooks/report";
+import type { Timings } from "@/domain/hooks/run";
+import { formatTotal, plural, relativeTo } from "@/domain/text/format";
 
 interface HookTableProps {
   hooks: HookReport[];

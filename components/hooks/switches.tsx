@@ -9,7 +9,7 @@ import type { Action } from "@/components/ui/outcome";
 import { panelClass } from "@/components/ui/page";
 import { Path } from "@/components/ui/path";
 import { perform, unanswered } from "@/components/ui/perform";
-import { type Flip, type FlipPreview, type Switches, switchNames } from "@/lib/events/switches";
+import { type Flip, type FlipPreview, type Switches, switchNames } from "@/domain/hooks/switches";
 
 const AT_ONCE = "Running sessions feel it at once, in every project that has the tap.";
 

@@ -1,8 +1,8 @@
 import { SessionLink, type SessionsById } from "@/components/sessions/session-link";
 import { Bar } from "@/components/ui/bar";
 import { Table } from "@/components/ui/table";
-import { formatShare, type SessionWait, WAIT_EVENTS } from "@/lib/events/hook-wait";
-import { formatTotal, plural } from "@/lib/text/format";
+import { formatShare, type SessionWait, WAIT_EVENTS } from "@/domain/hooks/wait";
+import { formatTotal, plural } from "@/domain/text/format";
 
 export const WaitTable = ({ waits, sessions }: { waits: SessionWait[]; sessions: SessionsById }) => (
   <Table

@@ -3,7 +3,7 @@ import { ActionButton } from "@/components/ui/action-button";
 import type { Action } from "@/components/ui/outcome";
 import { panelClass, Section } from "@/components/ui/page";
 import { Path } from "@/components/ui/path";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/domain/text/format";
 import { SettingsDiff } from "./settings-diff";
 
 const title = "The hooks are not installed";

@@ -2,8 +2,8 @@ import { FileCode, FileCog, Fingerprint, FolderGit2, ListTodo } from "lucide-rea
 import { findingTitle, lookOf } from "@/components/findings/finding-label";
 import { cx, toneText } from "@/components/ui/classes";
 import { Link } from "@/components/ui/link";
-import type { Link as FindingLink } from "@/lib/events/finding";
-import { baseName } from "@/lib/text/format";
+import type { Link as FindingLink } from "@/domain/findings/finding";
+import { baseName } from "@/domain/text/format";
 import { hangAt, middleOf, type Point, percent, styleAt } from "./geometry";
 import type { Scene } from "./scene";
 

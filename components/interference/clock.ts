@@ -1,4 +1,4 @@
-import { sum, unique } from "@/lib/text/group";
+import { sum, unique } from "@/domain/collections";
 
 /** A stretch in which nothing happened. Places are fractions of the drawing's width. */
 export interface Fold {

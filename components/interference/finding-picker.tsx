@@ -4,7 +4,7 @@ import { toneText } from "@/components/ui/classes";
 import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { Ago } from "@/components/ui/time";
-import type { Finding } from "@/lib/events/finding";
+import type { Finding } from "@/domain/findings/finding";
 
 interface FindingPickerProps {
   findings: Finding[];

@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { Badge } from "@/components/ui/badge";
 import { Choices } from "@/components/ui/choices";
 import { hrefOf } from "@/components/ui/href";
-import { baseName } from "@/lib/text/format";
+import { baseName } from "@/domain/text/format";
 
 const MOST_TABS = 5;
 

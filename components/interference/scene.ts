@@ -1,6 +1,6 @@
-import type { Finding, Link } from "@/lib/events/finding";
-import type { Marks, Session } from "@/lib/events/session";
-import { unique } from "@/lib/text/group";
+import { unique } from "@/domain/collections";
+import type { Finding, Link } from "@/domain/findings/finding";
+import type { Marks, Session } from "@/domain/sessions/session";
 import { foldedClock, spread } from "./clock";
 
 const MOST_LANES = 7;

@@ -5,9 +5,9 @@ import { Badge, Dot } from "@/components/ui/badge";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import type { Loop } from "@/lib/events/loop";
-import { isOwnLoop } from "@/lib/events/own-loop";
-import { oneLine, relativeTo } from "@/lib/text/format";
+import type { Loop } from "@/domain/loops/loop";
+import { isOwnLoop } from "@/domain/loops/own-loop";
+import { oneLine, relativeTo } from "@/domain/text/format";
 import { CancelLoopButton, type LoopActions } from "./cancel-loop-button";
 import { IsolateLoopButton } from "./isolate-loop-button";
 

@@ -4,10 +4,10 @@ import { ShortId, sessionHref, sessionTitle } from "@/components/sessions/sessio
 import { lookOf } from "@/components/timeline/event-look";
 import { cx } from "@/components/ui/classes";
 import { Ago } from "@/components/ui/time";
-import type { EventHit } from "@/lib/events/search";
-import type { Session } from "@/lib/events/session";
-import { baseName, shortId } from "@/lib/text/format";
-import { groupBy } from "@/lib/text/group";
+import { groupBy } from "@/domain/collections";
+import type { EventHit } from "@/domain/events/search";
+import type { Session } from "@/domain/sessions/session";
+import { baseName, shortId } from "@/domain/text/format";
 import type { Answer } from "./use-search";
 
 export interface Choice {

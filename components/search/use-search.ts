@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { SearchResults } from "@/lib/events/search";
+import type { SearchResults } from "@/domain/events/search";
 
 export interface Answer {
   query: string;

@@ -1,7 +1,7 @@
 import { FolderGit2, GitFork } from "lucide-react";
-import type { Session } from "@/lib/events/session";
-import { baseName } from "@/lib/text/format";
-import { groupBy } from "@/lib/text/group";
+import { groupBy } from "@/domain/collections";
+import type { Session } from "@/domain/sessions/session";
+import { baseName } from "@/domain/text/format";
 
 const repositoryOf = ({ repository, worktree }: Session) => repository ?? worktree;
 

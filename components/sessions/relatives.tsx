@@ -1,7 +1,7 @@
 import { CornerDownRight, CornerLeftUp } from "lucide-react";
 import { Link } from "@/components/ui/link";
-import type { Session } from "@/lib/events/session";
-import { shortId } from "@/lib/text/format";
+import type { Session } from "@/domain/sessions/session";
+import { shortId } from "@/domain/text/format";
 import { sessionHref, sessionTitle } from "./session-link";
 
 const MOST_CHILDREN = 3;

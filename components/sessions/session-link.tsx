@@ -1,6 +1,6 @@
 import { Link } from "@/components/ui/link";
-import type { Session } from "@/lib/events/session";
-import { oneLine, shortId } from "@/lib/text/format";
+import type { Session } from "@/domain/sessions/session";
+import { oneLine, shortId } from "@/domain/text/format";
 
 /** The sessions that a page mentions, by id. One that was never recorded is absent. */
 export type SessionsById = ReadonlyMap<string, Session>;

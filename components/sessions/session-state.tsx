@@ -1,5 +1,5 @@
 import { Badge, Dot } from "@/components/ui/badge";
-import { isImported, isOver, type Session } from "@/lib/events/session";
+import { isImported, isOver, type Session } from "@/domain/sessions/session";
 
 const states = {
   working: { tone: "good", text: "Working", title: "In the middle of a turn" },

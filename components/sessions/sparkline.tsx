@@ -1,5 +1,5 @@
-import { isOver, type Session } from "@/lib/events/session";
-import { formatDuration, plural } from "@/lib/text/format";
+import { isOver, type Session } from "@/domain/sessions/session";
+import { formatDuration, plural } from "@/domain/text/format";
 
 const [PITCH, HEIGHT] = [4, 16];
 const LEAST_PEAK = 8;

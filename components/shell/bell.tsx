@@ -6,7 +6,7 @@ import { useEffect, useSyncExternalStore } from "react";
 import { findingHref, findingTitle } from "@/components/findings/finding-label";
 import { Button } from "@/components/ui/button";
 import { toasts } from "@/components/ui/toasts";
-import type { Alarm } from "@/lib/events/finding";
+import type { Alarm } from "@/domain/findings/finding";
 import { useAlarmInTitle, useAlarms } from "./use-alarms";
 
 /* Both are in local storage, so that every tab agrees and a reload repeats nothing. */

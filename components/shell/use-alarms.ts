@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { findingTitle } from "@/components/findings/finding-label";
-import type { Alarm } from "@/lib/events/finding";
+import type { Alarm } from "@/domain/findings/finding";
 
 const POLL_MS = 3000;
 

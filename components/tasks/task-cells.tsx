@@ -1,6 +1,6 @@
 import { Badge } from "@/components/ui/badge";
-import { describeTaskFault, type TaskVersion, writerNames } from "@/lib/events/task";
-import { oneLine } from "@/lib/text/format";
+import { describeTaskFault, type TaskVersion, writerNames } from "@/domain/sessions/task";
+import { oneLine } from "@/domain/text/format";
 
 export function TaskState({ version: { state, task, restoredAs } }: { version: TaskVersion }) {
   if (restoredAs) return <Badge>Restored</Badge>;

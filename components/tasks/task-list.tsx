@@ -6,8 +6,8 @@ import { Section } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import { isRestorable, type TaskVersion, writerNames } from "@/lib/events/task";
-import { baseName, oneLine, plural, shortId } from "@/lib/text/format";
+import { isRestorable, type TaskVersion, writerNames } from "@/domain/sessions/task";
+import { baseName, oneLine, plural, shortId } from "@/domain/text/format";
 import { TaskState, TaskText } from "./task-cells";
 
 interface TaskListProps {

@@ -1,6 +1,6 @@
 import { findingTitle } from "@/components/findings/finding-label";
-import type { Finding } from "@/lib/events/finding";
-import type { Outline } from "@/lib/events/timeline";
+import type { Outline } from "@/domain/events/timeline";
+import type { Finding } from "@/domain/findings/finding";
 import { toneOf } from "./event-look";
 import { agentNames, type Flag, toLanes } from "./model/lanes";
 import { capturesOf, toRows } from "./model/rows";

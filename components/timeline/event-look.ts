@@ -20,7 +20,7 @@ import {
   Wrench,
 } from "lucide-react";
 import type { Tone } from "@/components/ui/classes";
-import type { Outline } from "@/lib/events/timeline";
+import type { Outline } from "@/domain/events/timeline";
 import { isToolCall, type Row } from "./model/rows";
 
 interface Look {

@@ -3,7 +3,7 @@ import { memo } from "react";
 import { sessionHref } from "@/components/sessions/session-link";
 import { Badge } from "@/components/ui/badge";
 import { cx, toneText } from "@/components/ui/classes";
-import { formatDuration, relativeTo } from "@/lib/text/format";
+import { formatDuration, relativeTo } from "@/domain/text/format";
 import { lookOf, toneOf } from "./event-look";
 import type { Flag } from "./model/lanes";
 import { isToolCall, type Row } from "./model/rows";

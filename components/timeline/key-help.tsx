@@ -1,7 +1,7 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
 import { buttonClass } from "@/components/ui/button";
-import { groupBy } from "@/lib/text/group";
+import { groupBy } from "@/domain/collections";
 import { shortcuts } from "./keys";
 
 const keyCaps: Record<string, string> = {

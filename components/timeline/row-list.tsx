@@ -1,5 +1,5 @@
 import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { isOver, type Session } from "@/lib/events/session";
+import { isOver, type Session } from "@/domain/sessions/session";
 import type { Model } from "./build-model";
 import { EventRow, ROW_HEIGHT } from "./event-row";
 import type { Place } from "./model/place";

@@ -1,9 +1,9 @@
 "use client";
 
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
-import type { Finding } from "@/lib/events/finding";
-import { isOver, type Session } from "@/lib/events/session";
-import type { Outline } from "@/lib/events/timeline";
+import type { Outline } from "@/domain/events/timeline";
+import type { Finding } from "@/domain/findings/finding";
+import { isOver, type Session } from "@/domain/sessions/session";
 import { buildModel } from "./build-model";
 import { Chart } from "./chart/chart";
 import { KeyHelp } from "./key-help";

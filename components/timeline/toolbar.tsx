@@ -12,7 +12,7 @@ import {
 import { useMemo } from "react";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
-import { formatDuration, oneLine, plural } from "@/lib/text/format";
+import { formatDuration, oneLine, plural } from "@/domain/text/format";
 import type { Model } from "./build-model";
 import { lookOfKind } from "./event-look";
 import { type Command, type Commands, shortcuts } from "./keys";

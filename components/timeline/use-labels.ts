@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Outline } from "@/lib/events/timeline";
+import type { Outline } from "@/domain/events/timeline";
 import { fetchJson } from "./fetch-json";
 
 /** An enriched event is a new outline, so what is kept here cannot go stale. */

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { preload } from "react-dom";
 import { onChange } from "@/components/shell/changes";
-import type { Outline, OutlinePage } from "@/lib/events/timeline";
+import type { Outline, OutlinePage } from "@/domain/events/timeline";
 import { fetchJson } from "./fetch-json";
 import { mergeOutlines, outlinesOf } from "./model/outlines";
 

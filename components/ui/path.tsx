@@ -1,4 +1,4 @@
-import { baseName } from "@/lib/text/format";
+import { baseName } from "@/domain/text/format";
 
 /** A path that is cut in its folders, never in its name, when there is no room. */
 export function Path({ path }: { path: string }) {

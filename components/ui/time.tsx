@@ -1,7 +1,7 @@
 "use client";
 
 import { useSyncExternalStore } from "react";
-import { formatAgo } from "@/lib/text/format";
+import { formatAgo } from "@/domain/text/format";
 
 const tickMs = 5000;
 

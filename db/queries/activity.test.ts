@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { sparkline } from "@/domain/sessions/session";
 import { createStory } from "@/e2e/support/story";
-import { sparkline } from "@/lib/events/session";
 import { marksOf, pulseOf } from "./activity";
 
 test("a long session is sampled from its first event to its last", async () => {

@@ -2,7 +2,7 @@ import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { oncePerDb, prepareRead } from "@/db/statement";
-import { type Marks, type Session, sparkline } from "@/lib/events/session";
+import { type Marks, type Session, sparkline } from "@/domain/sessions/session";
 
 /* Each reads a bounded number of index entries, however long the session. */
 

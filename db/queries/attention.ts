@@ -3,9 +3,9 @@ import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb, prepareRead, readAll } from "@/db/statement";
-import { type Alarm, alarmingKinds, type Finding } from "@/lib/events/finding";
-import type { Session } from "@/lib/events/session";
-import { unique } from "@/lib/text/group";
+import { unique } from "@/domain/collections";
+import { type Alarm, alarmingKinds, type Finding } from "@/domain/findings/finding";
+import type { Session } from "@/domain/sessions/session";
 import { toFinding } from "./findings";
 
 const isOpen = eq(findings.status, "open");

@@ -4,7 +4,7 @@ import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
 import { readAll } from "@/db/statement";
-import type { Finding } from "@/lib/events/finding";
+import type { Finding } from "@/domain/findings/finding";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 

@@ -2,8 +2,8 @@ import { and, between, eq, isNull } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { hookRuns } from "@/db/schema/hook-runs";
-import type { FiredRun } from "@/lib/events/firing";
-import { type Source, sources } from "@/lib/events/observation";
+import { type Source, sources } from "@/domain/events/observation";
+import type { FiredRun } from "@/domain/hooks/firing";
 
 /** The recorder runs beside the other hooks, so it may note their event after they have answered. */
 const LATE_MS = 2000;

@@ -1,9 +1,9 @@
 import type { Db } from "@/db/open";
-import type { Event, EventOf } from "@/lib/events/event";
-import type { History, Narrowing } from "@/lib/events/history";
-import { definitionsOf } from "@/lib/events/hook";
-import { dataOf } from "@/lib/events/kinds";
-import { filesFor, latestOf, type SettingsVersion } from "@/lib/events/settings";
+import type { Event, EventOf } from "@/domain/events/event";
+import type { History, Narrowing } from "@/domain/findings/history";
+import { definitionsOf } from "@/domain/hooks/hook";
+import { filesFor, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
+import { dataOf } from "@/domain/kinds/index";
 import { getEvent, lastPayload, listEventRows, listEvents } from "./events";
 import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";

@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb, prepareRead, readAll } from "@/db/statement";
-import type { TallyNarrowing } from "@/lib/events/history";
+import type { TallyNarrowing } from "@/domain/findings/history";
 import {
   faultyVerdicts,
   type HookScript,
@@ -11,7 +11,7 @@ import {
   type RunMark,
   SLOW_MS,
   type TallyKey,
-} from "@/lib/events/hook-run";
+} from "@/domain/hooks/run";
 import { inProject } from "./sessions";
 
 interface TallyFilter extends TallyNarrowing {

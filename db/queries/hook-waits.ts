@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { hookRuns } from "@/db/schema/hook-runs";
 import { oncePerDb, prepareRead } from "@/db/statement";
-import type { Step } from "@/lib/events/hook-wait";
+import type { Step } from "@/domain/hooks/wait";
 
 const latest = oncePerDb((db) => {
   const query = db

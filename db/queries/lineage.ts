@@ -4,7 +4,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { processes } from "@/db/schema/processes";
-import type { ProcessIdentity } from "@/lib/events/kinds";
+import type { ProcessIdentity } from "@/domain/kinds/index";
 
 /** The `source` of a session's first SessionStart, such as `startup`, `fork` or `clear`. */
 export const startSourceOf = (db: Db, sessionId: string) =>

@@ -2,7 +2,7 @@ import { and, desc, eq, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { loops } from "@/db/schema/loops";
 import { oncePerDb, prepareRead, readAll } from "@/db/statement";
-import type { Loop } from "@/lib/events/loop";
+import type { Loop } from "@/domain/loops/loop";
 import { onlyMatch, startsWith, within } from "./match";
 
 export interface LoopFilter {

@@ -1,5 +1,5 @@
 import { type AnyColumn, and, eq, gte, lt, or, type SQLWrapper, sql } from "drizzle-orm";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
 
 /** A range, where LIKE would give `%` and `_` a meaning and pass over the index. */
 export const startsWith = (column: AnyColumn, prefix: string) =>

@@ -1,5 +1,5 @@
 import { type AnyColumn, sql } from "drizzle-orm";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
 
 export interface PageRequest {
   /** The `next` of the page before. */

@@ -5,8 +5,8 @@ import { observations } from "@/db/schema/observations";
 import { arrivals, tombstones } from "@/db/schema/retention";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb, prepareRead } from "@/db/statement";
-import { listTombstone, pruneSchema } from "@/lib/events/retention";
-import { IMPORTED } from "@/lib/events/session";
+import { listTombstone, pruneSchema } from "@/domain/cleanup/retention";
+import { IMPORTED } from "@/domain/sessions/session";
 import { startsWith } from "./match";
 
 export type Tombstone = typeof tombstones.$inferSelect;

@@ -4,8 +4,8 @@ import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { eachRow, oncePerDb, prepareRead } from "@/db/statement";
-import { type EventHit, type SearchResults, searchableText } from "@/lib/events/search";
-import type { Session } from "@/lib/events/session";
+import { type EventHit, type SearchResults, searchableText } from "@/domain/events/search";
+import type { Session } from "@/domain/sessions/session";
 import {
   hasLastWord,
   MAX_QUERY_LENGTH,
@@ -14,7 +14,7 @@ import {
   snippetOf,
   spellingsOf,
   type Word,
-} from "@/lib/text/words";
+} from "@/domain/text/words";
 import { eventData, rowColumns } from "./events";
 import { contains } from "./match";
 import { getSession, sessionTitle } from "./sessions";

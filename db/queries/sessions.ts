@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb, prepareRead, readAll } from "@/db/statement";
-import { IMPORTED, type Session, type SessionStatus } from "@/lib/events/session";
+import { IMPORTED, type Session, type SessionStatus } from "@/domain/sessions/session";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 

@@ -4,7 +4,7 @@ import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
-import type { SettingsChange, SettingsVersion } from "@/lib/events/settings";
+import type { SettingsChange, SettingsVersion } from "@/domain/hooks/settings";
 import { within } from "./match";
 
 const { eventId, worktree, folder } = settingsVersions;

@@ -2,8 +2,8 @@ import { and, desc, gt, inArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 
 import { observations } from "@/db/schema/observations";
-import type { Retention } from "@/lib/events/retention";
-import { sum } from "@/lib/text/group";
+import type { Retention } from "@/domain/cleanup/retention";
+import { sum } from "@/domain/collections";
 
 /** SQLite answers this from a row's header, without reading its text. */
 const dataBytes = sql<number>`octet_length(${observations.data})`;

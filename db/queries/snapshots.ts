@@ -2,8 +2,8 @@ import { and, between, eq, inArray } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
-import { dataOf } from "@/lib/events/kinds";
-import { type Snapshot, type SnapshotName, snapshotPosition } from "@/lib/events/snapshot";
+import { type Snapshot, type SnapshotName, snapshotPosition } from "@/domain/events/snapshot";
+import { dataOf } from "@/domain/kinds/index";
 
 /** In the order in which they were taken. */
 export function listSnapshots<Name extends SnapshotName>(

@@ -2,9 +2,9 @@ import { and, desc, eq, inArray, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { sessions } from "@/db/schema/sessions";
 import { taskVersions } from "@/db/schema/tasks";
-import { configFolderOf, presentStates, type TaskVersion } from "@/lib/events/task";
-import { groupBy } from "@/lib/text/group";
-import { compareNaturally } from "@/lib/text/version";
+import { groupBy } from "@/domain/collections";
+import { configFolderOf, presentStates, type TaskVersion } from "@/domain/sessions/task";
+import { compareNaturally } from "@/domain/text/version";
 import { onlyMatch, startsWith } from "./match";
 import { inProject } from "./sessions";
 

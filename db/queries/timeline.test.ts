@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
-import { spoolFact } from "@/lib/home/spool";
+import { spoolObservation } from "@/lib/home/spool";
 import { outlinePageJson } from "./timeline";
 
 test("pages by revision miss nothing, and bring an event again once a transcript has enriched it", async () => {
@@ -26,7 +26,7 @@ test("a long session brings the labels of both its ends, and of the prompts betw
   const session = story.session();
   const emit = (length) => {
     for (let nth = 0; nth < length; nth++)
-      spoolFact(story.context.home, session.id, { kind: "custom.step", data: { é: nth } });
+      spoolObservation(story.context.home, session.id, { kind: "custom.step", data: { é: nth } });
   };
   emit(1050);
   await story.events();

@@ -14,7 +14,7 @@ import {
 } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
-import { DENIED_BY, type Outline } from "@/lib/events/timeline";
+import { DENIED_BY, type Outline } from "@/domain/events/timeline";
 import { startsWith } from "./match";
 
 /** Each further page waits for a browser that is busy starting, so all but a freak session come in one. */

@@ -1,5 +1,5 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Diagnosis, findingStatuses } from "@/lib/events/finding";
+import { type Diagnosis, findingStatuses } from "@/domain/findings/finding";
 
 export const findings = sqliteTable(
   "findings",

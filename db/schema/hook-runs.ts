@@ -1,5 +1,5 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type HookScript, type HookTally, verdicts } from "@/lib/events/hook-run";
+import { type HookScript, type HookTally, verdicts } from "@/domain/hooks/run";
 
 const tallyKey = () => ({
   sessionId: text().notNull(),

@@ -1,5 +1,5 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { loopStatuses } from "@/lib/events/loop";
+import { loopStatuses } from "@/domain/loops/loop";
 
 export const loops = sqliteTable(
   "loops",

@@ -1,5 +1,5 @@
 import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { sources } from "@/lib/events/observation";
+import { sources } from "@/domain/events/observation";
 
 /** The log. Only retention removes from it; the projections can be rebuilt from it. */
 export const observations = sqliteTable(

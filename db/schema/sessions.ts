@@ -1,5 +1,5 @@
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { activities, sessionStatuses } from "@/lib/events/session";
+import { activities, sessionStatuses } from "@/domain/sessions/session";
 
 export const sessions = sqliteTable(
   "sessions",

@@ -1,5 +1,5 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Task, type TaskFault, taskStates, taskWriters } from "@/lib/events/task";
+import { type Task, type TaskFault, taskStates, taskWriters } from "@/domain/sessions/task";
 
 /** One row for each thing that a task file has held. */
 export const taskVersions = sqliteTable(

@@ -2,7 +2,7 @@ import { and, eq, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
-import type { Logged } from "./log";
+import type { StoredObservation } from "./log";
 
 /** Changes what an observation holds, and keeps its place in the log. */
 export function contentRewriter(db: Db) {
@@ -11,13 +11,13 @@ export function contentRewriter(db: Db) {
   const remove = db.delete(observations).where(bySeq).returning().prepare();
 
   return {
-    load(seq: number): Logged | undefined {
+    load(seq: number): StoredObservation | undefined {
       const row = select.get({ seq });
       return row && { ...row, sessionId: row.sessionId || null };
     },
 
     /** The event that it began, or was the last to add to. */
-    eventOf: ({ seq, sessionId }: Logged) =>
+    eventOf: ({ seq, sessionId }: StoredObservation) =>
       db
         .select()
         .from(events)
@@ -25,7 +25,7 @@ export function contentRewriter(db: Db) {
         .get(),
 
     /** An update would leave its page nearly empty. Only a deletion makes SQLite merge such pages. */
-    replace(seq: number, data: Logged["data"]): void {
+    replace(seq: number, data: StoredObservation["data"]): void {
       const row = remove.get({ seq });
       if (row)
         db.insert(observations)

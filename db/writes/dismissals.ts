@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { within } from "@/db/queries/match";
 import { dismissals } from "@/db/schema/dismissals";
 import { findings } from "@/db/schema/findings";
-import type { Mutes } from "@/lib/events/mutes";
+import type { Mutes } from "@/domain/findings/mutes";
 
 /** A dismissal covers the rest of the incident. What happens again after this long is news. */
 const DISMISSAL_MS = 24 * 3_600_000;

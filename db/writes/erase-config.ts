@@ -8,7 +8,7 @@ import { loops } from "@/db/schema/loops";
 import { observations } from "@/db/schema/observations";
 import { tombstones } from "@/db/schema/retention";
 import { sessions } from "@/db/schema/sessions";
-import { bury, eraseObservations, erasures, STEP } from "./erase";
+import { addTombstone, eraseObservations, erasures, STEP } from "./erase";
 import { markAllStale } from "./stale";
 
 const listOf = (values: readonly string[]) => sql`(select value from json_each(${JSON.stringify(values)}))`;
@@ -32,7 +32,7 @@ export function* configErasure(
   const tombstonesBefore = db.select({ id: tombstones.id }).from(tombstones).all();
 
   for (const id of sessionIds) {
-    bury(db, id, { forgotten: false });
+    addTombstone(db, id, { forgotten: false });
     yield* erasures(db);
   }
 

@@ -13,8 +13,8 @@ import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
 import { taskVersions } from "@/db/schema/tasks";
-import { listTombstone } from "@/lib/events/retention";
-import { isImported } from "@/lib/events/session";
+import { listTombstone } from "@/domain/cleanup/retention";
+import { isImported } from "@/domain/sessions/session";
 import { searchWriter } from "./search";
 import { markStale } from "./stale";
 import { saveTombstone } from "./tombstones";
@@ -23,7 +23,7 @@ import { saveTombstone } from "./tombstones";
 export const STEP = 200;
 
 /** Sets a session's tombstone and takes it out of every list. Its events go in steps: see `eraseSome`. */
-export function bury(db: Db, id: string, { forgotten }: { forgotten: boolean }): void {
+export function addTombstone(db: Db, id: string, { forgotten }: { forgotten: boolean }): void {
   const [session] = db.delete(sessions).where(eq(sessions.id, id)).returning().all();
   // A scan's note bears the time of the scan, which may be after rows that are still to be read.
   const isDated = sql`(${observations.source} != 'scan' or ${observations.kind} not glob 'note.*')`;

@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
-import type { Finding, FindingKind } from "@/lib/events/finding";
+import type { Finding, FindingKind } from "@/domain/findings/finding";
 
 const toRow = ({ id, status, project: worktree, firstAt, lastAt, ...body }: Finding) => ({
   id,

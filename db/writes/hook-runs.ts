@@ -2,7 +2,7 @@ import { and, asc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import { prepareWrite } from "@/db/statement";
-import type { HookScript, HookTally, TallyKey } from "@/lib/events/hook-run";
+import type { HookScript, HookTally, TallyKey } from "@/domain/hooks/run";
 import { placeholdersOf } from "./placeholders";
 
 export type StoredRun = typeof hookRuns.$inferSelect;

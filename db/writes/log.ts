@@ -12,13 +12,13 @@ import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
 import { taskVersions } from "@/db/schema/tasks";
 import { prepareWrite } from "@/db/statement";
-import type { Summary } from "@/lib/events/event";
-import type { Observation, Source } from "@/lib/events/observation";
+import type { Summary } from "@/domain/events/event";
+import type { Observation, Source } from "@/domain/events/observation";
 import { placeholdersOf } from "./placeholders";
 import { clearSearch } from "./search";
 
 /** Without its `summary` when it is read back from the log. */
-export type Logged = Observation & { seq: number; summary?: Summary };
+export type StoredObservation = Observation & { seq: number; summary?: Summary };
 
 export function logWriter(db: Db) {
   const columns = { ...placeholdersOf(observations), data: sql`${sql.placeholder("json")}` };
@@ -49,7 +49,7 @@ export const seqAt = (db: Db, sessionIds: string[], source: Source, position: st
     .get()?.seq;
 
 /** The whole log in order, a page in memory at a time. */
-export function* readLog(db: Db): Generator<Logged> {
+export function* readLog(db: Db): Generator<StoredObservation> {
   for (let after = 0; ; ) {
     const page = db
       .select()

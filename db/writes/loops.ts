@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { loops } from "@/db/schema/loops";
-import type { Loop } from "@/lib/events/loop";
+import type { Loop } from "@/domain/loops/loop";
 
 export function saveLoop(db: Db, loop: Loop): void {
   db.insert(loops).values(loop).onConflictDoUpdate({ target: loops.id, set: loop }).run();

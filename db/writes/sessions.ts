@@ -4,8 +4,8 @@ import { folders } from "@/db/schema/folders";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
 import { prepareRead, prepareWrite } from "@/db/statement";
-import type { ProcessIdentity } from "@/lib/events/kinds";
-import type { SessionStatus } from "@/lib/events/session";
+import type { ProcessIdentity } from "@/domain/kinds/index";
+import type { SessionStatus } from "@/domain/sessions/session";
 import { placeholdersOf } from "./placeholders";
 
 export type StoredSession = typeof sessions.$inferSelect;

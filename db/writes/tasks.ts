@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { taskVersions } from "@/db/schema/tasks";
-import type { TaskVersion } from "@/lib/events/task";
+import type { TaskVersion } from "@/domain/sessions/task";
 
 export function saveVersion(db: Db, version: TaskVersion): void {
   db.insert(taskVersions).values(version).onConflictDoUpdate({ target: taskVersions.id, set: version }).run();

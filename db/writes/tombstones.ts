@@ -14,7 +14,7 @@ export function saveTombstone(db: Db, tombstone: Tombstone): void {
   db.insert(tombstones).values(tombstone).onConflictDoUpdate({ target: tombstones.id, set }).run();
 }
 
-/** What the journal asks in every batch, prepared once. */
+/** What the log asks in every batch, prepared once. */
 export function admissionStore(db: Db) {
   const byId = eq(tombstones.id, sql.placeholder("id"));
   const find = db.select().from(tombstones).where(byId).prepare();

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { playScenarios } from "@/cli/demo/stage";
 import { createWorld } from "@/cli/demo/world";
-import { openContext } from "@/lib/actions/open";
 import { updateSettings } from "@/lib/home/settings";
+import { openContext } from "@/lib/runtime/open";
 
 /** The demo's world, with these scenarios played into the built hooks and then ingested. */
 export async function recordDemo(scenarios, settings = {}) {

@@ -9,10 +9,10 @@ import { listFindings } from "@/db/queries/findings";
 import { listLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
 import { listTaskVersions } from "@/db/queries/tasks";
-import { vantage } from "@/lib/claude/processes";
+import { groupBy } from "@/domain/collections";
 import { findingsUpdater } from "@/lib/ingest/findings";
-import { openJournal } from "@/lib/ingest/journal";
-import { groupBy } from "@/lib/text/group";
+import { openLog } from "@/lib/ingest/log";
+import { thisMachine } from "@/lib/platform/processes";
 import { recordDemo } from "./demo-data";
 import { tablesOf } from "./retention";
 
@@ -35,7 +35,7 @@ export async function writeFixture(folder) {
   const { world, context } = await recordDemo(scenarios.filter((scenario) => scenario !== sharedTree));
   const { db, home } = context;
   try {
-    const { host, namespace } = vantage();
+    const { host, namespace } = thisMachine();
     const disguise = (text) =>
       text
         .replaceAll(world.root, "/home/dev")
@@ -47,9 +47,9 @@ export async function writeFixture(folder) {
     db.$client.exec(
       "update observations set data = disguise(data); update cursors set path = disguise(path), memory = disguise(memory)",
     );
-    const journal = openJournal(db, home);
-    await journal.replay();
-    await findingsUpdater(journal, db, home)();
+    const log = openLog(db, home);
+    await log.replay();
+    await findingsUpdater(log, db, home)();
     db.$client.exec(
       "insert into search (search) values ('optimize'); vacuum; pragma wal_checkpoint(truncate)",
     );

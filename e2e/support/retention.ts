@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { vantage } from "@/lib/claude/processes";
 import { updateSettings } from "@/lib/home/settings";
+import { thisMachine } from "@/lib/platform/processes";
 
 export const DAY = 86_400_000;
 
@@ -41,7 +41,7 @@ export function busySession(story, text, options = {}) {
   const { id } = session;
   const task = { id: "1", subject: text, description: text, status: "pending", blocks: [], blockedBy: [] };
   const loop = { loopId: `loop-${id}`, path: join(story.project, ".claude/gone.local.md"), iteration: 1 };
-  session.fact("note.process", { pid: 4194304, start: "1", ...vantage() });
+  session.fact("note.process", { pid: 4194304, start: "1", ...thisMachine() });
   session.prompt(text).tool("Bash", { command: text }, { stdout: text });
   session.row("ai-title", { aiTitle: text });
   story.writeAt(join(story.claudeDir, "tasks", id, "1.json"), JSON.stringify(task));

@@ -7,9 +7,9 @@ import { listEvents } from "@/db/queries/events";
 import { listFindings } from "@/db/queries/findings";
 import { listLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
-import { openContext } from "@/lib/actions/open";
-import { ownCommand } from "@/lib/claude/own-entries";
-import { readProcess, vantage } from "@/lib/claude/processes";
+import { ownCommand } from "@/lib/claude/settings/own-entries";
+import { readProcess, thisMachine } from "@/lib/platform/processes";
+import { openContext } from "@/lib/runtime/open";
 import { createSandbox } from "./sandbox";
 
 export const STATE = ".claude/ralph-loop.local.md";
@@ -131,7 +131,8 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
     };
 
     payload("SessionStart", { source: "startup" });
-    if (live) fact("note.process", { pid: process.pid, start: readProcess(process.pid).start, ...vantage() });
+    if (live)
+      fact("note.process", { pid: process.pid, start: readProcess(process.pid).start, ...thisMachine() });
     return self;
   }
 

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
-import { placesOf } from "@/lib/actions/context";
-import { emit, sessionOfScript } from "@/lib/actions/emit";
-import { exportFromHook } from "@/lib/actions/export-variable";
-import { explainSandbox } from "@/lib/actions/sandbox-advice";
+import { Refusal } from "@/domain/errors";
+import type { OwnObservation } from "@/domain/kinds/index";
+import { emit, sessionOfScript } from "@/lib/actions/hooks/emit";
+import { exportFromHook } from "@/lib/actions/hooks/export-variable";
+import { explainSandbox } from "@/lib/actions/install/explain-sandbox";
 import { isSafeId } from "@/lib/claude/paths";
-import { makeSessionFolder } from "@/lib/claude/session-folder";
-import type { OwnFact } from "@/lib/events/kinds";
-import { spoolFact } from "@/lib/home/spool";
-import { Refusal } from "@/lib/text/refusal";
+import { makeSessionFolder } from "@/lib/claude/sessions/folder";
+import { spoolObservation } from "@/lib/home/spool";
+import { placesOf } from "@/lib/runtime/context";
 import { parsePayload } from "./payload";
 import type { EventName, HookInput, Payload, Session } from "./types";
 
@@ -64,15 +64,15 @@ export function openSession(sessionId?: string): Session {
     },
     async addTask(task) {
       // Only a hook that adds a task pays for setting up zod and the lock.
-      const { addTask } = await import("@/lib/actions/add-task");
+      const { addTask } = await import("@/lib/actions/tasks/add");
       return addTask(places, { ...task, sessionId: id });
     },
   };
 }
 
-function log(sessionId: string | null, fact: OwnFact): void {
+function log(sessionId: string | null, fact: OwnObservation): void {
   try {
-    spoolFact(placesOf(process.env).home, sessionId, fact);
+    spoolObservation(placesOf(process.env).home, sessionId, fact);
   } catch {
     // A spool that cannot be written must not fail the hook, nor hide its own error.
   }

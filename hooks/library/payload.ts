@@ -1,4 +1,4 @@
-import { isObject, parseJson } from "@/lib/text/json";
+import { isObject, parseJson } from "@/domain/text/json";
 import type { EventFields, Payload } from "./types";
 
 type TypeName<Value> = Value extends string ? "string" : Value extends boolean ? "boolean" : "object";

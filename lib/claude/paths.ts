@@ -1,8 +1,7 @@
 import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-
-export type Env = Readonly<Record<string, string | undefined>>;
+import type { Env } from "@/lib/platform/env";
 
 const MANAGED =
   process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { isAtLeast } from "@/lib/text/version";
-import type { Env } from "./paths";
+import { isAtLeast } from "@/domain/text/version";
+import type { Env } from "@/lib/platform/env";
 
 /** The oldest client that hookscope is tested with, and the one assumed when none is found. */
 export const OLDEST_CLIENT = "2.1.17";

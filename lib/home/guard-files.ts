@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { HookOutput } from "@/lib/events/guard";
+import type { HookOutput } from "@/domain/loops/guard";
 import type { HomePaths } from "./paths";
 
 /*

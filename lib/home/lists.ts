@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import type * as z from "zod";
-import { parseJson } from "@/lib/text/json";
+import { parseJson } from "@/domain/text/json";
 
 /* What must outlast the database is kept beside it as JSON Lines, so that a damaged line loses no other. */
 

@@ -1,8 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-
-type Env = Readonly<Record<string, string | undefined>>;
+import type { Env } from "@/lib/platform/env";
 
 /** Where hookscope keeps its own data. */
 export function homePaths(env: Env) {

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { codeOf } from "@/lib/text/refusal";
+import { codeOf } from "@/domain/errors";
 import { createHome, type HomePaths } from "./paths";
 
 /*

@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { mutesSchema } from "@/lib/events/mutes";
-import { retentionSchema } from "@/lib/events/retention";
-import { describeFault, parseJson, placeOf } from "@/lib/text/json";
-import { codeOf, messageOf, Refusal } from "@/lib/text/refusal";
+import { retentionSchema } from "@/domain/cleanup/retention";
+import { codeOf, messageOf, Refusal } from "@/domain/errors";
+import { mutesSchema } from "@/domain/findings/mutes";
+import { describeFault, parseJson, placeOf } from "@/domain/text/json";
 import type { HomePaths } from "./paths";
 
 /** Strict, because a misspelt `autoReap: false` that was passed over would leave the reaper on. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CustomFact, OwnFact } from "@/lib/events/kinds";
+import type { CustomObservation, OwnObservation } from "@/domain/kinds/index";
 import { createHome, type HomePaths } from "./paths";
 
 /*
@@ -15,7 +15,7 @@ const OPENING = "\0hookscope\0";
 const CLOSING = "\0end\n";
 
 export interface Trailer {
-  /** `payload`: the body is a hook's standard input. `fact`: it is JSON written by `spoolFact`. `tasks`: a `Look`. */
+  /** `payload`: the body is a hook's standard input. `fact`: it is JSON written by `spoolObservation`. `tasks`: a `Look`. */
   type?: string;
   /** The hook event that the recorder was registered for. */
   event?: string;
@@ -69,6 +69,10 @@ export function writeSpoolRecord(home: HomePaths, body: string, trailer: Trailer
 }
 
 /** Logs one of hookscope's own events. It waits for no lock, so a hook may call it. */
-export function spoolFact(home: HomePaths, sessionId: string | null, fact: OwnFact | CustomFact): string {
+export function spoolObservation(
+  home: HomePaths,
+  sessionId: string | null,
+  fact: OwnObservation | CustomObservation,
+): string {
   return writeSpoolRecord(home, JSON.stringify({ sessionId, ...fact }), { type: "fact" });
 }

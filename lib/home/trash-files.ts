@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import type { Stats } from "node:fs";
 import { link, lstat, readdir, rename, rm, unlink } from "node:fs/promises";
 import { promisify } from "node:util";
-import { codeOf } from "@/lib/text/refusal";
+import { codeOf } from "@/domain/errors";
 
 /** For `.catch`: what is not there is no error. */
 export function ifMissing(error: unknown): undefined {

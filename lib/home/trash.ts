@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { mkdir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type Leftover, type TrashItem, trashItemSchema } from "@/lib/events/leftover";
-import { parseJson } from "@/lib/text/json";
-import { codeOf, Refusal } from "@/lib/text/refusal";
+import { type Leftover, type TrashItem, trashItemSchema } from "@/domain/cleanup/leftover";
+import { codeOf, Refusal } from "@/domain/errors";
+import { parseJson } from "@/domain/text/json";
 import type { HomePaths } from "./paths";
 import { ifMissing, isOurFolder, lookAt, moveIfFree, namesIn, removeTree } from "./trash-files";
 

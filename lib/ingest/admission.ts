@@ -1,8 +1,8 @@
 import type { Db } from "@/db/open";
 import type { Tombstone } from "@/db/queries/retention";
 import { admissionStore } from "@/db/writes/tombstones";
-import type { Observation } from "@/lib/events/observation";
-import { listTombstone } from "@/lib/events/retention";
+import { listTombstone } from "@/domain/cleanup/retention";
+import type { Observation } from "@/domain/events/observation";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import { metadataOf } from "./metadata";

@@ -9,11 +9,11 @@ import { getSession } from "@/db/queries/sessions";
 import { listTaskVersions } from "@/db/queries/tasks";
 import { busySession, databaseText } from "@/e2e/support/retention";
 import { createStory } from "@/e2e/support/story";
-import { openContext } from "@/lib/actions/open";
-import { purgeOwnShare } from "@/lib/actions/purge-shared";
-import { release } from "@/lib/actions/release";
-import { ownCommand } from "@/lib/claude/own-entries";
+import { purgeOwnShare } from "@/lib/actions/install/purge-own-share";
+import { release } from "@/lib/actions/loops/release";
+import { ownCommand } from "@/lib/claude/settings/own-entries";
 import { listTrash, moveToTrash } from "@/lib/home/trash";
+import { openContext } from "@/lib/runtime/open";
 
 const task = (subject) =>
   JSON.stringify({ id: "1", subject, description: "", status: "pending", blocks: [], blockedBy: [] });

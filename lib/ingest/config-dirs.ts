@@ -1,10 +1,11 @@
 import { join, relative } from "node:path";
 import * as z from "zod";
-import { statOf } from "@/lib/claude/files";
-import { type ClaudePaths, claudePaths, type Env } from "@/lib/claude/paths";
+import { unique } from "@/domain/collections";
+import { type ClaudePaths, claudePaths } from "@/lib/claude/paths";
 import { readList, writeList } from "@/lib/home/lists";
 import type { HomePaths } from "@/lib/home/paths";
-import { unique } from "@/lib/text/group";
+import type { Env } from "@/lib/platform/env";
+import { statOf } from "@/lib/platform/files";
 
 /** What tells where a session keeps its files. */
 export interface SessionPlace {

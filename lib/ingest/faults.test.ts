@@ -15,7 +15,7 @@ import { openLock } from "@/db/lock";
 import { listEvents } from "@/db/queries/events";
 import { damageTable } from "@/e2e/support/database";
 import { createStory } from "@/e2e/support/story";
-import { openContext } from "@/lib/actions/open";
+import { openContext } from "@/lib/runtime/open";
 
 const promptsOf = (events) => events.flatMap(({ data }) => data.prompt ?? []);
 const say = (session, prompt) => session.payload("UserPromptSubmit", { prompt });

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
-import { detectors } from "@/lib/detect/detectors";
+import { detectors } from "@/lib/findings/catalog";
 
 const TASK = "move every table to the new schema";
 

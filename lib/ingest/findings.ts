@@ -4,14 +4,14 @@ import { applySilences } from "@/db/writes/dismissals";
 import { replaceFindings } from "@/db/writes/findings";
 import { updateLoop } from "@/db/writes/loops";
 import { markFresh, type Stale, staleWorktrees } from "@/db/writes/stale";
-import { detectors } from "@/lib/detect/detectors";
-import { originOf } from "@/lib/detect/loop-starts";
-import { survive } from "@/lib/detect/survive";
-import { isImported } from "@/lib/events/session";
+import { isImported } from "@/domain/sessions/session";
+import { hashId } from "@/domain/text/hash";
+import { originOf } from "@/lib/findings/analysis/loops/starts";
+import { detectors } from "@/lib/findings/catalog";
+import { survive } from "@/lib/findings/survive";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
-import { hashId } from "@/lib/text/hash";
-import type { Batch, Journal } from "./journal";
+import type { Batch, Log } from "./log";
 
 /**
  * How long a work tree is left alone after it has been examined, by a follower that will be back: a least
@@ -20,7 +20,7 @@ import type { Batch, Journal } from "./journal";
 const REST = { urgent: { ms: 0, times: 4 }, routine: { ms: 2000, times: 100 } };
 
 /** Returns a function that runs the detectors over the work trees that have had news. */
-export function findingsUpdater(journal: Journal, db: Db, home: HomePaths) {
+export function findingsUpdater(log: Log, db: Db, home: HomePaths) {
   const examined = new Map<string, { at: number; took: number }>();
   let appliedMutes = "";
 
@@ -32,12 +32,12 @@ export function findingsUpdater(journal: Journal, db: Db, home: HomePaths) {
 
   return async function updateFindings({ paced = false } = {}): Promise<void> {
     const { mute } = readSettings(home).settings;
-    if (JSON.stringify(mute) !== appliedMutes) await journal.write(() => applySilences(db, mute));
+    if (JSON.stringify(mute) !== appliedMutes) await log.write(() => applySilences(db, mute));
     appliedMutes = JSON.stringify(mute);
 
     const queue = staleWorktrees(db).filter((stale) => !paced || hasRested(stale));
     while (queue.length > 0) {
-      await journal.write((batch) => {
+      await log.write((batch) => {
         for (const { worktree } of queue.slice()) {
           const began = performance.now();
           markFresh(db, worktree);

@@ -3,18 +3,19 @@ import { busyWorktrees, foldersToWatch, sessionsToWatch, unsettledWorktrees } fr
 import { cursorStore } from "@/db/writes/cursors";
 import { configErasure } from "@/db/writes/erase-config";
 import { markStale, staleWorktrees } from "@/db/writes/stale";
-import type { ClaudePaths, Env } from "@/lib/claude/paths";
+import { unique } from "@/domain/collections";
+import type { ImportProgress } from "@/domain/events/progress";
+import type { ClaudePaths } from "@/lib/claude/paths";
 import { allTranscripts, transcriptsOf } from "@/lib/claude/transcript/files";
-import { locate } from "@/lib/claude/worktree";
-import type { ImportProgress } from "@/lib/events/progress";
 import type { HomePaths } from "@/lib/home/paths";
-import { unique } from "@/lib/text/group";
+import type { Env } from "@/lib/platform/env";
+import { locate } from "@/lib/platform/worktree";
 import { configDirsOf } from "./config-dirs";
 import { findingsUpdater } from "./findings";
-import { openJournal } from "./journal";
+import { openLog } from "./log";
 import { type Reader, readHere } from "./reading/readers";
 import { storedRedaction } from "./redact-stored";
-import { retentionOf } from "./retention";
+import { retentionOf } from "./retention/retention";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
 import { logGap } from "./sources/gap";
@@ -48,15 +49,15 @@ export type Ingest = ReturnType<typeof createIngest>;
 export function createIngest({ db, env, home, claude }: Sources, readBacklog: Reader = readHere) {
   const dirs = configDirsOf({ env, home, claude });
   const inferences = [taskCalls(db, dirs), clears(db)];
-  const journal = openJournal(db, home, env.HOME, (seen, session) =>
+  const log = openLog(db, home, env.HOME, (seen, session) =>
     inferences.flatMap((infer) => infer(seen, session)),
   );
   const tasks = taskSource(db, dirs, env);
   const scanSettings = settingsSource(db, dirs, env);
-  const updateFindings = findingsUpdater(journal, db, home);
+  const updateFindings = findingsUpdater(log, db, home);
   const cursors = cursorStore(db);
-  const drainSpool = spoolSource(journal, home, readBacklog, tasks.takeLook);
-  const readTranscripts = transcriptSource(journal, cursors, home, readBacklog);
+  const drainSpool = spoolSource(log, home, readBacklog, tasks.takeLook);
+  const readTranscripts = transcriptSource(log, cursors, home, readBacklog);
   const unscanned = new Set<string>();
   let lastScan = { at: Number.NEGATIVE_INFINITY, took: 0 };
   const dueAt = { busy: 0, dormant: 0 };
@@ -70,12 +71,12 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
   /** The spool, then the transcripts of whoever is live or has just been heard from. */
   async function readRecent(changed: readonly string[] = []): Promise<string[]> {
     await readSpool();
-    await drainTap(journal, home.tap, claude);
-    const heard = journal.takeTouched();
-    await logGap(journal, home, heard);
+    await drainTap(log, home.tap, claude);
+    const heard = log.takeTouched();
+    await logGap(log, home, heard);
     const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
     await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));
-    return [...heard, ...journal.takeTouched()];
+    return [...heard, ...log.takeTouched()];
   }
 
   function takeTurn(which: keyof typeof dueAt): boolean {
@@ -90,17 +91,17 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     extraFolders: readonly string[] = [],
     paced = false,
   ): Promise<void> {
-    await scanProcesses(journal, db, dirs, only);
-    await journal.write((batch) => {
+    await scanProcesses(log, db, dirs, only);
+    await log.write((batch) => {
       const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
       scanLoops(batch, db, home, [...extra, ...foldersToWatch(db, only)]);
       if (!only && (!paced || takeTurn("dormant"))) markStale(db, unsettledWorktrees(db));
       else if (paced && takeTurn("busy")) markStale(db, busyWorktrees(db));
     });
-    await tasks.scan(journal, only);
-    await scanEnv(journal, { db, dirs, cursors }, only);
-    await scanSettings(journal, only, extraFolders);
-    if (!only) await journal.write((batch) => scanHookScripts(batch, db, dirs.all(), env));
+    await tasks.scan(log, only);
+    await scanEnv(log, { db, dirs, cursors }, only);
+    await scanSettings(log, only, extraFolders);
+    if (!only) await log.write((batch) => scanHookScripts(batch, db, dirs.all(), env));
     await updateFindings({ paced });
   }
 
@@ -109,14 +110,14 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await scan();
   }
 
-  const retention = retentionOf(journal, db, home, { rescan: refresh, updateFindings });
+  const retention = retentionOf(log, db, home, { rescan: refresh, updateFindings });
 
   async function replay(): Promise<void> {
     await retention.finish();
-    await journal.replay();
+    await log.replay();
   }
 
-  const redactStored = storedRedaction(journal, db, home, { replay, updateFindings });
+  const redactStored = storedRedaction(log, db, home, { replay, updateFindings });
 
   return {
     /** The spool alone. Follow it with a `poll`, for no other process will hear of the sessions that were in it. */
@@ -158,20 +159,20 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
       await readRecent();
       await readTranscripts(allTranscripts(claude.transcripts), options.onProgress);
       await scan(undefined, options.folders, options.paced);
-      journal.takeTouched();
+      log.takeTouched();
     },
 
     async importIncident(path: string) {
       await retention.keepForgotten();
       await redactStored();
-      return importIncident(journal, db, path);
+      return importIncident(log, db, path);
     },
 
     /** Takes out all that came from our own config dir. Nothing may scan afterwards, or it would come back. */
     async eraseOwnHistory(sessionIds: readonly string[]): Promise<void> {
       const configs = unique([claude.config, ...dirs.listed().filter(dirs.isOwn)]);
       await retention.erase(configErasure(db, configs, sessionIds));
-      await journal.alone(dirs.withdraw);
+      await log.alone(dirs.withdraw);
     },
 
     /** Makes every projection again from the log. */

@@ -1,8 +1,8 @@
 import { appendFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { SHORTENED } from "@/domain/events/event";
 import { createStory } from "@/e2e/support/story";
-import { SHORTENED } from "@/lib/events/event";
 import { whyLosing } from "@/lib/home/health";
 import { asStored, MAX_STORED, startOf } from "./shorten";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { listTaskVersions } from "@/db/queries/tasks";
 import { busySession, configure, databaseText } from "@/e2e/support/retention";
 import { createStory } from "@/e2e/support/story";
-import { restoreTask } from "@/lib/actions/restore-task";
+import { restoreTask } from "@/lib/actions/tasks/restore";
 import { recordedEvents } from "@/lib/claude/versions";
 import { readSettings } from "@/lib/home/settings";
 

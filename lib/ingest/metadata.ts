@@ -1,8 +1,8 @@
+import { WITHHELD } from "@/domain/cleanup/retention";
+import { isCustom, isOwnKind, type OwnKind } from "@/domain/kinds/index";
+import { isObject } from "@/domain/text/json";
 import { isTaskTool } from "@/lib/claude/tasks/calls";
 import type { Memory } from "@/lib/claude/transcript/memory";
-import { isCustom, isOwnKind, type OwnKind } from "@/lib/events/kinds";
-import { WITHHELD } from "@/lib/events/retention";
-import { isObject } from "@/lib/text/json";
 
 /* What metadata-only mode keeps. These are allow-lists: a field that is not named here is dropped. */
 

@@ -15,10 +15,10 @@ import {
   moveDismissal,
 } from "@/db/writes/rewrite-log";
 import { markAllStale } from "@/db/writes/stale";
-import { entriesOf } from "@/lib/claude/files";
+import { storageFaultOf } from "@/domain/storage-fault";
 import type { HomePaths } from "@/lib/home/paths";
-import { storageFaultOf } from "@/lib/text/storage";
-import type { Batch, Journal } from "./journal";
+import { entriesOf } from "@/lib/platform/files";
+import type { Batch, Log } from "./log";
 import { exportKey } from "./projections/identity";
 import { RULES_VERSION, redact } from "./redact";
 
@@ -46,9 +46,9 @@ interface Projections {
 }
 
 /** Returns a function that applies today's rules to what earlier rules let into the database, unless that is done. */
-export function storedRedaction(journal: Journal, db: Db, home: HomePaths, projections: Projections) {
+export function storedRedaction(log: Log, db: Db, home: HomePaths, projections: Projections) {
   const cursors = cursorStore(db);
-  const log = logRewriter(db.$client);
+  const rewriter = logRewriter(db.$client);
   const saved = () => progressSchema.safeParse(cursors.load(PROGRESS_CURSOR)?.memory).data;
   const save = (memory: Progress) =>
     cursors.save({ path: PROGRESS_CURSOR, offset: 0, stamp: "", tail: "", memory });
@@ -65,19 +65,19 @@ export function storedRedaction(journal: Journal, db: Db, home: HomePaths, proje
   function redactSomeOfLog(batch: Batch): void {
     const now = progress();
     if (now.step !== "log") return;
-    for (let row = log.rowAfter(now.seq); row; row = log.rowAfter(now.seq)) {
-      now.changed = redactRow(log, row) || now.changed;
+    for (let row = rewriter.rowAfter(now.seq); row; row = rewriter.rowAfter(now.seq)) {
+      now.changed = redactRow(rewriter, row) || now.changed;
       now.seq = row.seq;
       if (batch.isFull()) return void save(now);
     }
-    log.rewriteMemories(redactJson);
+    rewriter.rewriteMemories(redactJson);
     save({ ...now, step: now.changed ? "projections" : "files" });
   }
 
   async function remakeProjections(): Promise<void> {
     await projections.replay();
     await projections.updateFindings();
-    await journal.write(() => {
+    await log.write(() => {
       const now = progress();
       if (now.step !== "projections") return;
       for (const finding of now.dismissed) moveDismissal(db.$client, finding);
@@ -95,7 +95,7 @@ export function storedRedaction(journal: Journal, db: Db, home: HomePaths, proje
       if (/^hookscope\.format-\d+\.db$/.test(name)) redactBackup(join(home.backups, name));
       if (/^hookscope\.format-\d+\.db\.part$/.test(name)) rmSync(join(home.backups, name), { force: true });
     }
-    if (log.hasEverHadRows()) {
+    if (rewriter.hasEverHadRows()) {
       rewriteFile(db);
       if (!truncateWal(db)) return;
     }
@@ -107,12 +107,12 @@ export function storedRedaction(journal: Journal, db: Db, home: HomePaths, proje
   return async function redactStored(): Promise<void> {
     if (hasRun) return;
     while (progress().step === "log") {
-      await journal.write(redactSomeOfLog);
+      await log.write(redactSomeOfLog);
       if (progress().step === "log") await sleep(2 * LOCK_POLL_MS);
     }
     if (progress().step === "projections") await remakeProjections();
     try {
-      if (progress().step === "files") await journal.alone(rewriteFiles);
+      if (progress().step === "files") await log.alone(rewriteFiles);
     } catch (error) {
       // With no room for a second copy, or a reader in the way, recording goes on and the next process tries again.
       if (storageFaultOf(error) !== "full" && storageFaultOf(error) !== "locked") throw error;
@@ -128,15 +128,15 @@ function redactJson(json: string): string {
 }
 
 /** True if it has changed. */
-function redactRow(log: LogRewriter, row: LogRow): boolean {
+function redactRow(rewriter: LogRewriter, row: LogRow): boolean {
   const data = redactJson(row.data);
   if (data === row.data) return false;
-  if (row.kind !== "env.export" || row.key === null) return log.save({ ...row, data });
+  if (row.kind !== "env.export" || row.key === null) return rewriter.save({ ...row, data });
 
   // A scanned export is filed under a hash of its value, which would give the secret away.
   for (let twin = 0; ; twin++) {
     const key = exportKey(JSON.parse(data)) + (twin > 0 ? `:${twin}` : "");
-    if (log.save({ ...row, data, key, position: key })) return true;
+    if (rewriter.save({ ...row, data, key, position: key })) return true;
   }
 }
 
@@ -144,13 +144,13 @@ function redactRow(log: LogRewriter, row: LogRow): boolean {
 function redactBackup(path: string): void {
   const copy = new Database(path);
   try {
-    const log = logRewriter(copy);
+    const rewriter = logRewriter(copy);
     copy.transaction(() => {
       let changed = false;
-      for (let row = log.rowAfter(0); row; row = log.rowAfter(row.seq))
-        changed = redactRow(log, row) || changed;
-      log.rewriteMemories(redactJson);
-      if (changed) log.emptyProjections();
+      for (let row = rewriter.rowAfter(0); row; row = rewriter.rowAfter(row.seq))
+        changed = redactRow(rewriter, row) || changed;
+      rewriter.rewriteMemories(redactJson);
+      if (changed) rewriter.emptyProjections();
     })();
     copy.exec("vacuum");
   } catch (error) {

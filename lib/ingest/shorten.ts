@@ -1,5 +1,5 @@
-import { SHORTENED } from "@/lib/events/event";
-import { isObject } from "@/lib/text/json";
+import { SHORTENED } from "@/domain/events/event";
+import { isObject } from "@/domain/text/json";
 import { redact } from "./redact";
 
 /** In characters. Twice what is promised to stay whole, since redaction can lengthen a text. */

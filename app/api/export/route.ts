@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import * as z from "zod";
 import { route } from "@/app/api/query";
-import { exportIncident } from "@/lib/actions/export";
+import { exportIncident } from "@/lib/actions/sharing/export";
 
 export const GET = route(z.object({ session: z.string() }), ({ db }, _, request) => {
   const { fileName, lines } = exportIncident(db, new URL(request.url).searchParams.getAll("session"));

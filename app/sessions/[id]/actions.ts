@@ -2,8 +2,8 @@
 
 import * as z from "zod";
 import { outcomeOf } from "@/app/_lib/outcome";
-import { consoleHost } from "@/lib/actions/console";
-import { forget } from "@/lib/actions/forget";
+import { forget } from "@/lib/actions/cleanup/forget";
+import { consoleHost } from "@/lib/runtime/console-host";
 
 export const forgetAction = async (sessionId: string) =>
   outcomeOf(z.string().min(1), sessionId, async (context, id) => ({

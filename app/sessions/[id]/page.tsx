@@ -7,8 +7,8 @@ import { sessionTitle } from "@/components/sessions/session-link";
 import { Timeline } from "@/components/timeline/timeline";
 import { listFindings } from "@/db/queries/findings";
 import { findSession } from "@/db/queries/sessions";
-import { consoleHost } from "@/lib/actions/console";
-import { Refusal } from "@/lib/text/refusal";
+import { Refusal } from "@/domain/errors";
+import { consoleHost } from "@/lib/runtime/console-host";
 import { forgetAction } from "./actions";
 
 interface SessionProps {

@@ -5,8 +5,8 @@ import type { OtherHook } from "@/cli/demo/hooks";
 import { loopPlugin, STATE, startLoop } from "@/cli/demo/loop-plugin";
 import type { Scenario } from "@/cli/demo/stage";
 import { bash, read, write } from "@/cli/demo/tools";
-import type { Prevention } from "@/lib/events/guard";
-import { spoolFact } from "@/lib/home/spool";
+import type { Prevention } from "@/domain/loops/guard";
+import { spoolObservation } from "@/lib/home/spool";
 
 const prompt = "Add a contract test for the next endpoint";
 
@@ -30,7 +30,7 @@ export const preventedHijack: Scenario = {
         };
         const decided = new Date(+at + 30);
         utimesSync(
-          spoolFact(world.home, payload.session_id, { kind: "hijack.prevented", data }),
+          spoolObservation(world.home, payload.session_id, { kind: "hijack.prevented", data }),
           decided,
           decided,
         );

@@ -8,7 +8,7 @@ import { clamp } from "@/components/timeline/model/search";
 import { clockText } from "@/components/timeline/model/ticks";
 import { useSize } from "@/components/timeline/use-size";
 import { cx } from "@/components/ui/classes";
-import { formatDuration } from "@/lib/text/format";
+import { formatDuration } from "@/domain/text/format";
 import { Minimap, type MinimapProps } from "./minimap";
 import { AXIS_HEIGHT, paintLanes } from "./paint-lanes";
 import { Tooltip } from "./tooltip";

@@ -6,7 +6,7 @@ import { firstWhere } from "@/components/timeline/model/search";
 import { ticksOf } from "@/components/timeline/model/ticks";
 import { labelOf } from "@/components/timeline/use-labels";
 import type { Tone } from "@/components/ui/classes";
-import { formatDuration } from "@/lib/text/format";
+import { formatDuration } from "@/domain/text/format";
 import { edgesOf, fill, paintCaptures, paintPlace, paintWindow } from "./paint";
 import type { Palette, Surface } from "./use-canvas";
 

@@ -2,7 +2,7 @@ import { lookOf } from "@/components/timeline/event-look";
 import type { Span } from "@/components/timeline/model/rows";
 import { clockText } from "@/components/timeline/model/ticks";
 import { labelOf, useLabels } from "@/components/timeline/use-labels";
-import { formatDuration } from "@/lib/text/format";
+import { formatDuration } from "@/domain/text/format";
 
 const WIDEST = 384;
 

@@ -1,6 +1,6 @@
 import type { Tone } from "@/components/ui/classes";
-import { shortId } from "@/lib/text/format";
-import { groupBy } from "@/lib/text/group";
+import { groupBy } from "@/domain/collections";
+import { shortId } from "@/domain/text/format";
 import { toBands } from "./bands";
 import { isStopOutcome, isToolCall, type Row, type Span } from "./rows";
 import type { Projection } from "./scale";

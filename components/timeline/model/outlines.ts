@@ -1,4 +1,4 @@
-import type { Outline, OutlinePage } from "@/lib/events/timeline";
+import type { Outline, OutlinePage } from "@/domain/events/timeline";
 
 /** A timeline's order. Ids alone will not do: what a transcript tells is recorded late. */
 export const inOrder = (a: Outline, b: Outline) => a.at - b.at || a.id - b.id;

@@ -1,4 +1,4 @@
-import type { Outline } from "@/lib/events/timeline";
+import type { Outline } from "@/domain/events/timeline";
 import { eventsOf, isStopOutcome, type Row } from "./rows";
 
 /** The recorder's hook runs beside the others, so it may note their event after they have answered. */

@@ -1,5 +1,5 @@
-import type { Finding } from "@/lib/events/finding";
-import { DENIED_BY, type Outline } from "@/lib/events/timeline";
+import { DENIED_BY, type Outline } from "@/domain/events/timeline";
+import type { Finding } from "@/domain/findings/finding";
 import { inOrder } from "./outlines";
 
 export interface Interval {

@@ -1,8 +1,8 @@
 import { structuredPatch } from "diff";
-import { SHED, SHORTENED } from "@/lib/events/event";
-import type { HookRun } from "@/lib/events/hook-run";
-import { formatDuration, relativeTo } from "@/lib/text/format";
-import { unique } from "@/lib/text/group";
+import { unique } from "@/domain/collections";
+import { SHED, SHORTENED } from "@/domain/events/event";
+import type { HookRun } from "@/domain/hooks/run";
+import { formatDuration, relativeTo } from "@/domain/text/format";
 
 export interface Block {
   title: string;

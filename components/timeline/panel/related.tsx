@@ -7,8 +7,8 @@ import { labelOf, useLabels } from "@/components/timeline/use-labels";
 import { Badge } from "@/components/ui/badge";
 import { cx, toneText } from "@/components/ui/classes";
 import { Link } from "@/components/ui/link";
-import type { Finding } from "@/lib/events/finding";
-import { shortId } from "@/lib/text/format";
+import type { Finding } from "@/domain/findings/finding";
+import { shortId } from "@/domain/text/format";
 
 interface RelatedProps {
   sessionId: string;

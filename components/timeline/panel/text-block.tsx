@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
 import { CopyButton } from "@/components/ui/copy-button";
-import { plural } from "@/lib/text/format";
+import { plural } from "@/domain/text/format";
 import type { Block } from "./readable";
 
 /** A payload can hold a whole file. Each "Show more" shows four times as much. */

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { fetchJson } from "@/components/timeline/fetch-json";
-import type { Event } from "@/lib/events/event";
-import type { Outline } from "@/lib/events/timeline";
+import type { Event } from "@/domain/events/event";
+import type { Outline } from "@/domain/events/timeline";
 
 /** An event as JSON carries it. */
 export type FullEvent = Omit<Event, "at"> & { at: string };

@@ -3,9 +3,9 @@ import { sessionHref } from "@/components/sessions/session-link";
 import { fetchJson } from "@/components/timeline/fetch-json";
 import { Bar } from "@/components/ui/bar";
 import { cx, type Tone, toneText } from "@/components/ui/classes";
-import type { Firing } from "@/lib/events/firing";
-import type { Verdict } from "@/lib/events/hook-run";
-import { formatDuration } from "@/lib/text/format";
+import type { Firing } from "@/domain/hooks/firing";
+import type { Verdict } from "@/domain/hooks/run";
+import { formatDuration } from "@/domain/text/format";
 
 /** Loaded again when `version` changes, since a slower hook of the event may be recorded later. */
 export function useFiring(id: number | undefined, version: number): Firing | undefined {

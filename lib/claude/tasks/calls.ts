@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { loose, type Payload } from "@/lib/events/payload";
-import { type Task, taskSchema, taskStatuses } from "@/lib/events/task";
-import { unique } from "@/lib/text/group";
+import { unique } from "@/domain/collections";
+import { loose, type Payload } from "@/domain/events/payload";
+import { type Task, taskSchema, taskStatuses } from "@/domain/sessions/task";
 
 /** What a tool call did to one task's file. A null task is one that it deleted. */
 export interface Effect {

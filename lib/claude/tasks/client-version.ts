@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { entriesOf, statOf, textOf } from "@/lib/claude/files";
+import { isObject, parseJson } from "@/domain/text/json";
 import { type ClaudePaths, isSafeId } from "@/lib/claude/paths";
-import { isObject, parseJson } from "@/lib/text/json";
+import { entriesOf, statOf, textOf } from "@/lib/platform/files";
 
 const TAIL_BYTES = 256_000;
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { entriesOf, textOf } from "@/lib/claude/files";
-import { isAtLeast } from "@/lib/text/version";
+import { isAtLeast } from "@/domain/text/version";
+import { entriesOf, textOf } from "@/lib/platform/files";
 
 /** The first version known to look at the folder, under its lock, for each new id. Older ones count in memory. */
 const LOOKS_FIRST_SINCE = "2.1.100";

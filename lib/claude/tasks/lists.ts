@@ -1,7 +1,8 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { entriesOf, statOf } from "@/lib/claude/files";
-import type { ClaudePaths, Env } from "@/lib/claude/paths";
+import type { ClaudePaths } from "@/lib/claude/paths";
+import type { Env } from "@/lib/platform/env";
+import { entriesOf, statOf } from "@/lib/platform/files";
 
 /** The client's way to make a file name of an id. What comes out cannot lead out of a folder. */
 export const fileNameOf = (id: string) => id.replace(/[^\w-]/g, "-");

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type * as z from "zod";
-import { type Task, type TaskFault, taskSchema } from "@/lib/events/task";
-import { isObject, parseJson } from "@/lib/text/json";
-import { isAtLeast } from "@/lib/text/version";
+import { type Task, type TaskFault, taskSchema } from "@/domain/sessions/task";
+import { isObject, parseJson } from "@/domain/text/json";
+import { isAtLeast } from "@/domain/text/version";
 import { fileNameOf } from "./lists";
 
 /** The first version known to list only tasks whose id is a number. */

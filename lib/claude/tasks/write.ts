@@ -1,8 +1,8 @@
 import { linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
-import type { Task } from "@/lib/events/task";
-import { codeOf, Refusal } from "@/lib/text/refusal";
+import { codeOf, Refusal } from "@/domain/errors";
+import type { Task } from "@/domain/sessions/task";
 
 /** Outlasts the 10 s after which a dead process's lock counts as stale. */
 const PATIENCE = { retries: 300, minTimeout: 10, maxTimeout: 50, randomize: true };

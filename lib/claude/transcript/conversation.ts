@@ -1,6 +1,6 @@
 import type { Transcript } from "./files";
 import { noteAbort, readAttachment, readDenial, readFeedback, readSummary, readTimeouts } from "./hook-rows";
-import type { Memory, Sighting } from "./memory";
+import type { Memory, RowObservation } from "./memory";
 import { type Block, blocksOf, type Row, resultText, textsOf } from "./row";
 
 interface Reading {
@@ -14,7 +14,7 @@ interface Reading {
 const FIRST_PROMPT_LEAD_MS = 600_000;
 
 /** What one row says happened, in the words that a hook's payload would have used. */
-export function readConversation(reading: Reading): Sighting[] {
+export function readConversation(reading: Reading): RowObservation[] {
   const { row, memory } = reading;
   if (row.type === "user") return readUser(reading);
   if (row.type === "assistant") return readAssistant(reading);
@@ -41,7 +41,7 @@ export function promptOf(row: Row): string | undefined {
   return name === undefined ? text : `${name} ${tagged(text, "command-args") ?? ""}`.trim();
 }
 
-function readUser(reading: Reading): Sighting[] {
+function readUser(reading: Reading): RowObservation[] {
   const { row, at, transcript, memory } = reading;
   const blocks = blocksOf(row);
   if (blocks.some(isResult)) return blocks.filter(isResult).map((block) => readResult(block, reading));
@@ -58,7 +58,7 @@ function readUser(reading: Reading): Sighting[] {
   return [{ ...payload(reading, kind, { prompt }), since: memory.lastAt ?? at - FIRST_PROMPT_LEAD_MS }];
 }
 
-function readAssistant(reading: Reading): Sighting[] {
+function readAssistant(reading: Reading): RowObservation[] {
   const { row, at, memory } = reading;
   const blocks = blocksOf(row);
   const text = textsOf(blocks).join("\n") || undefined;
@@ -80,7 +80,7 @@ function readAssistant(reading: Reading): Sighting[] {
   return [...readTimeouts(memory), reply, ...calls];
 }
 
-function readResult(block: Block, reading: Reading): Sighting {
+function readResult(block: Block, reading: Reading): RowObservation {
   const { calls } = reading.memory;
   const id = block.tool_use_id ?? "";
   const call = { tool_name: calls[id]?.name, tool_input: calls[id]?.input, tool_use_id: id };
@@ -98,7 +98,7 @@ function readResult(block: Block, reading: Reading): Sighting {
 }
 
 /** A Stop has no row of its own. Its hooks leave any number, and the first stands for it. */
-function stop(reading: Reading): Sighting[] {
+function stop(reading: Reading): RowObservation[] {
   const { memory } = reading;
   if (memory.stopped) return [];
   memory.stopped = true;
@@ -107,7 +107,11 @@ function stop(reading: Reading): Sighting[] {
 
 const stopEvent = ({ transcript }: Reading) => (transcript.agentId ? "SubagentStop" : "Stop");
 
-function payload({ row, transcript }: Reading, kind: string, fields: Record<string, unknown>): Sighting {
+function payload(
+  { row, transcript }: Reading,
+  kind: string,
+  fields: Record<string, unknown>,
+): RowObservation {
   const { sessionId, agentId } = transcript;
   return {
     kind,

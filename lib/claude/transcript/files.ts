@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { entriesOf } from "@/lib/claude/files";
+import { entriesOf } from "@/lib/platform/files";
 
 export interface Transcript {
   path: string;

@@ -1,6 +1,6 @@
-import type { HookRun } from "@/lib/events/hook-run";
-import { hashId } from "@/lib/text/hash";
-import type { Memory, Sighting } from "./memory";
+import type { HookRun } from "@/domain/hooks/run";
+import { hashId } from "@/domain/text/hash";
+import type { Memory, RowObservation } from "./memory";
 
 /*
  * The hooks of one event share its `firing` id, which for a tool's events is the tool call's. One run can leave
@@ -21,7 +21,7 @@ function sight(
   memory: Memory,
   choose: (slots: Slot[]) => Slot | undefined,
   hook = run.command ?? (run.via === "http" ? HTTP : undefined),
-): Sighting & { slot?: Slot } {
+): RowObservation & { slot?: Slot } {
   const data = /ToolUse|Permission/.test(run.event) ? { ...run, toolUseId: firing } : run;
   if (!firing || !hook) return { kind: "hook.run", data };
 
@@ -35,7 +35,7 @@ function sight(
 }
 
 /** Only a block is told twice: as the hook's output, and as what the model is given. */
-export function sightRun(firing: string | undefined, run: HookRun, memory: Memory): Sighting {
+export function sightRun(firing: string | undefined, run: HookRun, memory: Memory): RowObservation {
   const { slot: _, ...sighting } = sight(firing, run, memory, (slots) =>
     slots.find(({ blocked }) => blocked && run.outcome === "blocked"),
   );
@@ -43,7 +43,7 @@ export function sightRun(firing: string | undefined, run: HookRun, memory: Memor
 }
 
 /** A summary tells again of the runs that had a row of their own, with the same durations. */
-export function runsOfSummary(firing: string | undefined, runs: HookRun[], memory: Memory): Sighting[] {
+export function runsOfSummary(firing: string | undefined, runs: HookRun[], memory: Memory): RowObservation[] {
   const taken = new Set<Slot | undefined>();
   const urls = runs.filter(({ command = "" }) => /^https?:\/\//.test(command));
   return runs.map((run) => {

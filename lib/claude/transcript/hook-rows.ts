@@ -1,10 +1,10 @@
-import { decisionIn, readAnswer } from "@/lib/claude/hook-answer";
-import { isOwnHook } from "@/lib/claude/own-entries";
-import type { Dropped, HookRun } from "@/lib/events/hook-run";
-import { oneLine } from "@/lib/text/format";
-import { isAtLeast } from "@/lib/text/version";
+import type { Dropped, HookRun } from "@/domain/hooks/run";
+import { oneLine } from "@/domain/text/format";
+import { isAtLeast } from "@/domain/text/version";
+import { decisionIn, readAnswer } from "@/lib/claude/dispatch/answer";
+import { isOwnHook } from "@/lib/claude/settings/own-entries";
 import { runsOfSummary, sightRun } from "./hook-firing";
-import type { Memory, Sighting } from "./memory";
+import type { Memory, RowObservation } from "./memory";
 import type { Attachment, Row } from "./row";
 
 const FEEDBACK = /^(?:Subagent)?Stop hook feedback:\r?\n/;
@@ -24,7 +24,7 @@ function refusalOf(text: string): Partial<HookRun> {
 }
 
 /** A user row that hands a Stop hook's reason to the model. */
-export function readFeedback(row: Row, text: string, memory: Memory): Sighting | undefined {
+export function readFeedback(row: Row, text: string, memory: Memory): RowObservation | undefined {
   if (!FEEDBACK.test(text)) return undefined;
   memory.lastBlock = `block:${row.uuid ?? row.timestamp}`;
   const data = { ...splitReason(text.replace(FEEDBACK, "")), cwd: row.cwd };
@@ -32,19 +32,19 @@ export function readFeedback(row: Row, text: string, memory: Memory): Sighting |
 }
 
 /** A tool result that is a hook's refusal. */
-export function readDenial(text: string, toolUseId: string, memory: Memory): Sighting | undefined {
+export function readDenial(text: string, toolUseId: string, memory: Memory): RowObservation | undefined {
   const [prefix, tool] = /^PreToolUse:(\S+) hook error: /.exec(text) ?? [];
   if (!prefix) return undefined;
   return sightRun(toolUseId, { event: "PreToolUse", tool, ...refusalOf(text.slice(prefix.length)) }, memory);
 }
 
-export function readAttachment(row: Row, attachment: Attachment, memory: Memory): Sighting[] {
+export function readAttachment(row: Row, attachment: Attachment, memory: Memory): RowObservation[] {
   const { type, toolUseID, blockingError } = attachment;
   const run = runOf(attachment);
   if (!run) return [];
   const { command, event, dropped } = run;
 
-  const sightings: Sighting[] = [];
+  const sightings: RowObservation[] = [];
   if (!isOwnHook(command ?? "")) {
     const sighting = sightRun(toolUseID, run, memory);
     sightings.push(mayBeTimeout(run, row) ? awaitVerdict(sighting, row, toolUseID, event, memory) : sighting);
@@ -58,7 +58,7 @@ export function readAttachment(row: Row, attachment: Attachment, memory: Memory)
 }
 
 /** Every hook of a Stop, the silent ones too. */
-export function readSummary(row: Row, event: string, memory: Memory): Sighting[] {
+export function readSummary(row: Row, event: string, memory: Memory): RowObservation[] {
   const { toolUseID, hookInfos = [], hookErrors = [] } = row;
   const refusals = hookErrors.map(refusalOf);
   const runs = hookInfos.flatMap(({ command, durationMs }) =>
@@ -110,7 +110,7 @@ function complaintOf({ event, stdout = "", stderr = "" }: HookRun): Dropped | un
   return dropped ?? { cause: "misshapen", reason, decision: decisionIn(stdout) };
 }
 
-function rejection({ event, command, stdout, stderr }: HookRun, dropped: Dropped): Sighting {
+function rejection({ event, command, stdout, stderr }: HookRun, dropped: Dropped): RowObservation {
   const { reason, line, column, field } = dropped;
   const place = `${event}: ${command ?? "an unnamed hook"}`;
   const data = { what: "hook output", text: stdout || stderr, place, reason, line, column, field };
@@ -124,14 +124,20 @@ const mayBeTimeout = ({ outcome, command }: HookRun, { version }: Row) =>
   outcome === "cancelled" && (command === undefined || !isAtLeast(version ?? MARKS_TIMEOUTS, MARKS_TIMEOUTS));
 
 /** Such a row looks the same after a timeout and after an interrupt. What follows it tells them apart. */
-function awaitVerdict(run: Sighting, row: Row, firing: string | undefined, event: string, memory: Memory) {
+function awaitVerdict(
+  run: RowObservation,
+  row: Row,
+  firing: string | undefined,
+  event: string,
+  memory: Memory,
+) {
   const key = run.key ?? `run:${row.uuid ?? row.timestamp}`;
   memory.cancelled = [...(memory.cancelled ?? []), { key, firing, event }];
   return { ...run, key };
 }
 
 /** The model has replied, so nobody interrupted the hooks that were cancelled since it last did. */
-export function readTimeouts(memory: Memory): Sighting[] {
+export function readTimeouts(memory: Memory): RowObservation[] {
   const { cancelled = [] } = memory;
   memory.cancelled = undefined;
   return cancelled.map(({ key, event }) => ({ kind: "hook.run", key, data: { event, outcome: "timeout" } }));

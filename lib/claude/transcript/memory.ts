@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Observation } from "@/lib/events/observation";
+import type { Observation } from "@/domain/events/observation";
 
 /** What reading a row needs to know of the rows before it. It is stored between readings. */
 export const memorySchema = z.object({
@@ -32,4 +32,4 @@ export const memorySchema = z.object({
 export type Memory = z.infer<typeof memorySchema>;
 
 /** What a row says. The reader adds where and when. */
-export type Sighting = Pick<Observation, "kind" | "data" | "key"> & { since?: number };
+export type RowObservation = Pick<Observation, "kind" | "data" | "key"> & { since?: number };

@@ -1,9 +1,9 @@
-import type { DataOf } from "@/lib/events/kinds";
-import type { Observation } from "@/lib/events/observation";
-import { hashId } from "@/lib/text/hash";
+import type { Observation } from "@/domain/events/observation";
+import type { DataOf } from "@/domain/kinds/index";
+import { hashId } from "@/domain/text/hash";
 import { promptOf, readConversation } from "./conversation";
 import type { Transcript } from "./files";
-import type { Memory, Sighting } from "./memory";
+import type { Memory, RowObservation } from "./memory";
 import { parseRow, type Row } from "./row";
 
 /** The observations in the next lines of a transcript. `memory` is updated for the lines after them. */
@@ -58,7 +58,11 @@ function isInherited(row: Row, at: number, beforeMark: boolean, memory: Memory):
   return memory.inheriting ?? false;
 }
 
-function noteChanges(row: Row, { path, sessionId }: Transcript, { noted, inheriting }: Memory): Sighting[] {
+function noteChanges(
+  row: Row,
+  { path, sessionId }: Transcript,
+  { noted, inheriting }: Memory,
+): RowObservation[] {
   if (row.customTitle) noted.customTitle = row.customTitle;
   const current: DataOf<"note.session"> = {
     transcript: row.message && path,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { loose } from "@/lib/events/payload";
+import { loose } from "@/domain/events/payload";
 
 const text = loose(z.string());
 const number = loose(z.number());

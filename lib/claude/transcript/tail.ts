@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { statOf } from "@/lib/claude/files";
-import { isObject, parseJson } from "@/lib/text/json";
+import { isObject, parseJson } from "@/domain/text/json";
+import { statOf } from "@/lib/platform/files";
 
 /* The end of a transcript, for a hook: it cannot afford the whole file, or zod. */
 

@@ -1,18 +1,18 @@
 import * as z from "zod";
-import type { Digest } from "@/lib/events/event";
-import { type HookRun, isFaulty, verdictOf } from "@/lib/events/hook-run";
-import { isCustom, isOwnKind, type OwnFact } from "@/lib/events/kinds";
-import { fileOf, type Payload, payloadSchema, toolArgument } from "@/lib/events/payload";
-import { DENIED_BY } from "@/lib/events/timeline";
-import { oneLine, relativeTo, shortId } from "@/lib/text/format";
-import { describePrune } from "@/lib/text/prune";
+import { describePrune } from "@/domain/cleanup/describe-prune";
+import type { Digest } from "@/domain/events/event";
+import { fileOf, type Payload, payloadSchema, toolArgument } from "@/domain/events/payload";
+import { DENIED_BY } from "@/domain/events/timeline";
+import { type HookRun, isFaulty, verdictOf } from "@/domain/hooks/run";
+import { isCustom, isOwnKind, type OwnObservation } from "@/domain/kinds/index";
+import { oneLine, relativeTo, shortId } from "@/domain/text/format";
 
 const compiledPayload = z.compile(payloadSchema);
 
 /** What a list shows of an event. */
 export function digest(kind: string, data: Record<string, unknown>): Digest {
   const { label = "", ...rest } = isOwnKind(kind)
-    ? ofFact({ kind, data } as OwnFact)
+    ? ofFact({ kind, data } as OwnObservation)
     : isCustom(kind)
       ? { label: JSON.stringify(data) }
       : ofPayload(kind, compiledPayload.parse(data));
@@ -62,7 +62,7 @@ function ofPayload(kind: string, payload: Payload): Partial<Digest> {
   };
 }
 
-function ofFact({ kind, data }: OwnFact): Partial<Digest> {
+function ofFact({ kind, data }: OwnObservation): Partial<Digest> {
   switch (kind) {
     case "session.setup":
       return { label: data.path };

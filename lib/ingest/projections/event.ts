@@ -1,7 +1,7 @@
 import type { StoredEvent } from "@/db/writes/events";
-import type { Logged } from "@/db/writes/log";
-import { isOwnKind } from "@/lib/events/kinds";
-import { sources } from "@/lib/events/observation";
+import type { StoredObservation } from "@/db/writes/log";
+import { sources } from "@/domain/events/observation";
+import { isOwnKind } from "@/domain/kinds/index";
 import { digest } from "./digest";
 import { coincide, keyOf, likenessOf, searchWindow, withheldLikeness } from "./identity";
 import { clientsVerdict, sameRun } from "./same-run";
@@ -15,7 +15,7 @@ export interface Projected {
 }
 
 /** Makes an event of an observation, or enriches the event that another observation made of the same fact. */
-export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
+export function projectEvent(store: IndexedEvents, seen: StoredObservation): Projected {
   const { seq, sessionId, kind, at } = seen;
   const source = 1 << sources.indexOf(seen.source);
   const [key, likeness] = [keyOf(seen), likenessOf(seen)];
@@ -75,7 +75,7 @@ export function projectEvent(store: IndexedEvents, seen: Logged): Projected {
 /** The event that another source made of a fact that has no id. */
 function alike(
   store: IndexedEvents,
-  seen: Logged,
+  seen: StoredObservation,
   source: number,
   likeness: string,
 ): StoredEvent | undefined {
@@ -95,14 +95,14 @@ function alike(
 }
 
 /** A loop that started with no session brings its start along to the session that claims it. */
-const withKey = (store: IndexedEvents, { sessionId, kind }: Logged, key: string) =>
+const withKey = (store: IndexedEvents, { sessionId, kind }: StoredObservation, key: string) =>
   store.withKey(sessionId, key) ?? (kind === "loop.start" ? store.withKey(null, key) : undefined);
 
 /** A client's event keeps one source's data whole. One of ours gathers the fields of all. */
 function enrich(
   store: IndexedEvents,
   before: StoredEvent,
-  seen: Logged,
+  seen: StoredObservation,
   trusted: boolean,
 ): Partial<StoredEvent> {
   if (!isOwnKind(seen.kind)) return trusted ? { ...digest(seen.kind, seen.data), observation: seen.seq } : {};

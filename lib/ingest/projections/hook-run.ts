@@ -1,8 +1,8 @@
 import type { Db } from "@/db/open";
 import { hookRunWriter, saveHookScript } from "@/db/writes/hook-runs";
-import type { Logged } from "@/db/writes/log";
-import { type TallyKey, verdictOf } from "@/lib/events/hook-run";
-import { dataOf } from "@/lib/events/kinds";
+import type { StoredObservation } from "@/db/writes/log";
+import { type TallyKey, verdictOf } from "@/domain/hooks/run";
+import { dataOf } from "@/domain/kinds/index";
 import type { Projected } from "./event";
 
 /** Keeps the runs of hooks, and sums them up. A run can be enriched, so a tally is made anew at `flush`. */
@@ -32,7 +32,7 @@ export function hookRunProjection(db: Db) {
 
   return {
     project(
-      seen: Logged,
+      seen: StoredObservation,
       { event: { id, kind, sessionId, at, durationMs, merged }, before }: Projected,
     ): void {
       if (kind !== "hook.run" || sessionId === null) return;
@@ -62,7 +62,7 @@ export function hookRunProjection(db: Db) {
 }
 
 /** Returns the work tree that has had news. */
-export function projectHookScript(db: Db, { kind, data }: Logged): string | undefined {
+export function projectHookScript(db: Db, { kind, data }: StoredObservation): string | undefined {
   if (kind !== "note.hook-script") return undefined;
   const state = dataOf(kind, data);
   saveHookScript(db, state);

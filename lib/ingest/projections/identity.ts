@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import type { Observation } from "@/lib/events/observation";
-import { OWN_PLUGIN } from "@/lib/events/own-loop";
-import { WITHHELD } from "@/lib/events/retention";
-import { oneLine } from "@/lib/text/format";
-import { hashId } from "@/lib/text/hash";
+import { WITHHELD } from "@/domain/cleanup/retention";
+import type { Observation } from "@/domain/events/observation";
+import { OWN_PLUGIN } from "@/domain/loops/own-loop";
+import { oneLine } from "@/domain/text/format";
+import { hashId } from "@/domain/text/hash";
 
 const toolEvents = new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]);
 

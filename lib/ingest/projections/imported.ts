@@ -1,8 +1,8 @@
 import type { Db } from "@/db/open";
 import { saveFinding } from "@/db/writes/findings";
-import type { Logged } from "@/db/writes/log";
+import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
-import { dataOf } from "@/lib/events/kinds";
+import { dataOf } from "@/domain/kinds/index";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
 import { newSession } from "./session";
@@ -15,7 +15,7 @@ export function projectImported(
   db: Db,
   events: IndexedEvents,
   saveSession: (session: StoredSession) => void,
-  seen: Logged,
+  seen: StoredObservation,
 ): void {
   const { kind, data, at } = seen;
   if (kind === "note.imported-session") {

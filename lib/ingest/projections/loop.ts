@@ -1,12 +1,12 @@
 import type { Db } from "@/db/open";
 import { getLoop } from "@/db/queries/loops";
-import type { Logged } from "@/db/writes/log";
+import type { StoredObservation } from "@/db/writes/log";
 import { saveLoop, updateLoop } from "@/db/writes/loops";
-import { dataOf } from "@/lib/events/kinds";
-import { keepingKnown } from "@/lib/events/retention";
+import { keepingKnown } from "@/domain/cleanup/retention";
+import { dataOf } from "@/domain/kinds/index";
 
 /** Keeps the table of loops. Returns the work tree of the loop that changed, if one did. */
-export function projectLoop(db: Db, { kind, data, at, source }: Logged): string | undefined {
+export function projectLoop(db: Db, { kind, data, at, source }: StoredObservation): string | undefined {
   if (typeof data.loopId !== "string") return undefined;
   const known = getLoop(db, data.loopId);
 

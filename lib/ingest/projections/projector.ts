@@ -1,9 +1,9 @@
 import type { Db } from "@/db/open";
 import { eventWriter } from "@/db/writes/events";
-import type { Logged } from "@/db/writes/log";
+import type { StoredObservation } from "@/db/writes/log";
 import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
-import { dataOf, isCustom, isNote, isOwnKind, isRoutine } from "@/lib/events/kinds";
+import { dataOf, isCustom, isNote, isOwnKind, isRoutine } from "@/domain/kinds/index";
 import { projectDismissal } from "./dismissal";
 import { projectEvent } from "./event";
 import { hookRunProjection, projectHookScript } from "./hook-run";
@@ -27,7 +27,7 @@ export function createProjector(db: Db) {
   const worktrees = new Set<string>();
   let urgent = false;
 
-  function sessionOf(seen: Logged): StoredSession | undefined {
+  function sessionOf(seen: StoredObservation): StoredSession | undefined {
     if (seen.sessionId === null) return undefined;
     const session =
       open.get(seen.sessionId) ??
@@ -47,7 +47,7 @@ export function createProjector(db: Db) {
   }
 
   return {
-    project(seen: Logged): void {
+    project(seen: StoredObservation): void {
       if (seen.source === "import") {
         projectImported(db, events, store.save, seen);
         return;

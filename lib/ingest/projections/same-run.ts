@@ -1,8 +1,8 @@
 import type { StoredEvent } from "@/db/writes/events";
-import type { Logged } from "@/db/writes/log";
-import type { HookRun } from "@/lib/events/hook-run";
-import { dataOf } from "@/lib/events/kinds";
-import { sources } from "@/lib/events/observation";
+import type { StoredObservation } from "@/db/writes/log";
+import { sources } from "@/domain/events/observation";
+import type { HookRun } from "@/domain/hooks/run";
+import { dataOf } from "@/domain/kinds/index";
 import type { IndexedEvents } from "./search";
 
 /*
@@ -20,13 +20,13 @@ const CANDIDATES = 100;
 /** Within this time it counts for more how much a row confirms. */
 const FIRING_MS = 20;
 
-interface Sight {
+interface ObservedRun {
   run: HookRun;
   at: Date;
 }
 
 /** The event that the other of the two sources has made of this run. */
-export function sameRun(store: IndexedEvents, seen: Logged): StoredEvent | undefined {
+export function sameRun(store: IndexedEvents, seen: StoredObservation): StoredEvent | undefined {
   const isTap = seen.source === "tap";
   if (!isTap && seen.source !== "transcript") return undefined;
   const run = dataOf("hook.run", seen.data);
@@ -58,7 +58,7 @@ export function sameRun(store: IndexedEvents, seen: Logged): StoredEvent | undef
 const spanOf = ({ durationMs = 0, guardMs = 0 }: HookRun) => durationMs + guardMs;
 
 /** Lower for a likelier pair. Undefined when these cannot be one run. */
-function distanceOf(tapped: Sight, told: Sight): number | undefined {
+function distanceOf(tapped: ObservedRun, told: ObservedRun): number | undefined {
   const wait = +told.at - (+tapped.at - spanOf(tapped.run));
   if (wait < 0 || tapped.run.via || !agree(tapped.run, told.run)) return undefined;
   return wait + (told.run.outcome ? 0 : FIRING_MS) + (told.run.command ? 0 : FIRING_MS);
@@ -106,7 +106,11 @@ const gives = ({ stdout = "", stderr = "" }: HookRun, reason: string) =>
   letters(stdout + stderr).includes(letters(JSON.stringify(reason))) || !(stderr || /reason/i.test(stdout));
 
 /** Only the client knows what it made of a run, however much more the tap saw. */
-export function clientsVerdict(before: StoredEvent, known: Logged["data"], seen: Logged): Partial<HookRun> {
+export function clientsVerdict(
+  before: StoredEvent,
+  known: StoredObservation["data"],
+  seen: StoredObservation,
+): Partial<HookRun> {
   if (seen.kind !== "hook.run" || (seen.source === "tap" && !(before.seenBy & TRANSCRIPT))) return {};
   const { outcome, dropped } = dataOf(seen.kind, seen.source === "tap" ? known : seen.data);
   return { ...(outcome && { outcome }), ...(dropped && { dropped }) };

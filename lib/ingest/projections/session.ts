@@ -1,8 +1,8 @@
-import type { Logged } from "@/db/writes/log";
+import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
-import { taskOf } from "@/lib/detect/prompt-text";
-import type { DataOf } from "@/lib/events/kinds";
-import type { Activity } from "@/lib/events/session";
+import type { DataOf } from "@/domain/kinds/index";
+import type { Activity } from "@/domain/sessions/session";
+import { taskOf } from "@/lib/findings/analysis/loops/prompt-text";
 import type { Projected } from "./event";
 
 export const newSession = (id: string, at: Date): StoredSession => ({
@@ -31,7 +31,7 @@ export const newSession = (id: string, at: Date): StoredSession => ({
 });
 
 /** Whether the session itself did it, rather than somebody to its files. Our own loop's block is part of its turn. */
-export const isSignOfLife = ({ source, kind }: Logged) =>
+export const isSignOfLife = ({ source, kind }: StoredObservation) =>
   (source !== "scan" && source !== "hookscope") || kind === "stop.block";
 
 export function applyNote(session: StoredSession, note: DataOf<"note.session">): void {
@@ -40,7 +40,11 @@ export function applyNote(session: StoredSession, note: DataOf<"note.session">):
 }
 
 /** Every rule here takes the earliest or the latest by time, so the order of arrival changes nothing. */
-export function applyEvent(session: StoredSession, seen: Logged, { event, before }: Projected): void {
+export function applyEvent(
+  session: StoredSession,
+  seen: StoredObservation,
+  { event, before }: Projected,
+): void {
   session.tokens += event.tokens - (before?.tokens ?? 0);
   if (!isSignOfLife(seen)) return;
 
@@ -78,7 +82,7 @@ function moveTo(session: StoredSession, project: string): void {
   Object.assign(session, { project, worktree: project, repository: null });
 }
 
-function activityAfter({ kind, data, agentId }: Logged, current: Activity): Activity | undefined {
+function activityAfter({ kind, data, agentId }: StoredObservation, current: Activity): Activity | undefined {
   // A background subagent works on after its session's turn has ended, and starts no new one.
   const working = agentId && current === "idle" ? undefined : "working";
   switch (kind) {

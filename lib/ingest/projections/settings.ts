@@ -1,11 +1,11 @@
 import type { Db } from "@/db/open";
 import { foldersWithSettings } from "@/db/queries/settings";
-import type { Logged } from "@/db/writes/log";
+import type { StoredObservation } from "@/db/writes/log";
 import { saveSettingsVersion } from "@/db/writes/settings";
-import { dataOf } from "@/lib/events/kinds";
+import { dataOf } from "@/domain/kinds/index";
 
 /** Files a change of settings under its work tree. Returns the work trees whose findings it may change. */
-export function projectSettings(db: Db, { kind, data, seq }: Logged): string[] {
+export function projectSettings(db: Db, { kind, data, seq }: StoredObservation): string[] {
   if (kind !== "settings.change") return [];
   const { worktree, folder } = dataOf(kind, data);
   saveSettingsVersion(db, { eventId: seq, worktree, folder });

@@ -1,6 +1,6 @@
-import type { Summary } from "@/lib/events/event";
-import { searchableText } from "@/lib/events/search";
-import { indexable } from "@/lib/text/words";
+import type { Summary } from "@/domain/events/event";
+import { searchableText } from "@/domain/events/search";
+import { indexable } from "@/domain/text/words";
 import { digest } from "./digest";
 
 export const indexedWords = (kind: string, data: Record<string, unknown>) =>

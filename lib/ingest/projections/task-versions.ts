@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { mayBeSame, WITHHELD } from "@/lib/events/retention";
-import type { TaskVersion } from "@/lib/events/task";
-import { isObject, parseJson } from "@/lib/text/json";
+import { mayBeSame, WITHHELD } from "@/domain/cleanup/retention";
+import type { TaskVersion } from "@/domain/sessions/task";
+import { isObject, parseJson } from "@/domain/text/json";
 
 /* The reasoning about one file's versions, which are always given oldest first. */
 
-export type Sight = Pick<TaskVersion, "writtenAt" | "intent" | "task" | "text">;
+export type ObservedTask = Pick<TaskVersion, "writtenAt" | "intent" | "task" | "text">;
 
 /** A tool call is reported up to this long after it wrote its file. */
 const REPORT_MS = 2000;
@@ -18,14 +18,14 @@ export function around(versions: readonly TaskVersion[], at: Date) {
   };
 }
 
-export const isWithheld = ({ task, text }: Pick<Sight, "task" | "text">) =>
+export const isWithheld = ({ task, text }: Pick<ObservedTask, "task" | "text">) =>
   [text, task?.subject, task?.description].includes(WITHHELD);
 
 /** What metadata-only mode keeps of a task. */
-const outlineOf = ({ task }: Sight) => task && [task.id, task.status, task.blocks, task.blockedBy];
+const outlineOf = ({ task }: ObservedTask) => task && [task.id, task.status, task.blocks, task.blockedBy];
 
 /** Across a switch of the mode, a file has changed only if it differs in what both sights have of it. */
-function mayHold(version: TaskVersion, sight: Sight): boolean {
+function mayHold(version: TaskVersion, sight: ObservedTask): boolean {
   const isFileOfCreate =
     sight.intent === "create" &&
     version.intent === null &&
@@ -38,7 +38,7 @@ function mayHold(version: TaskVersion, sight: Sight): boolean {
 }
 
 /** The version that another source has already made of the same write. */
-export function twinOf(versions: readonly TaskVersion[], sight: Sight): TaskVersion | undefined {
+export function twinOf(versions: readonly TaskVersion[], sight: ObservedTask): TaskVersion | undefined {
   const { before, after } = around(versions, sight.writtenAt);
   const holdsIt = (version: TaskVersion) =>
     (version.text === sight.text && isDeepStrictEqual(version.task, sight.task)) || mayHold(version, sight);

@@ -1,24 +1,24 @@
 import type { Db } from "@/db/open";
 import { listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
-import type { Logged } from "@/db/writes/log";
+import type { StoredObservation } from "@/db/writes/log";
 import { saveVersion, updateVersion } from "@/db/writes/tasks";
+import { dataOf } from "@/domain/kinds/index";
+import { configFolderOf, type TaskVersion } from "@/domain/sessions/task";
+import { hashId } from "@/domain/text/hash";
 import { taskIdOf } from "@/lib/claude/tasks/rules";
-import { dataOf } from "@/lib/events/kinds";
-import { configFolderOf, type TaskVersion } from "@/lib/events/task";
-import { hashId } from "@/lib/text/hash";
 import { digest } from "./digest";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
 import { around, isWithheld, stateOf, twinOf } from "./task-versions";
 
-export const isAboutTaskFile = ({ kind, data }: Pick<Logged, "kind" | "data">) =>
+export const isAboutTaskFile = ({ kind, data }: Pick<StoredObservation, "kind" | "data">) =>
   kind === "task.write" || kind === "note.task" || (kind === "json.rejected" && data.list !== undefined);
 
 /**
  * Keeps the table of task versions, and their events: sightings of one write are paired by the file's history,
  * since on a shared list they need not agree on the session. Returns the work trees that use the list.
  */
-export function projectTask(db: Db, events: IndexedEvents, seen: Logged): string[] {
+export function projectTask(db: Db, events: IndexedEvents, seen: StoredObservation): string[] {
   const { list, path } = seen.kind === "note.task" ? noteRemoval(db, seen) : noteWrite(db, events, seen);
   const versions = listTaskVersions(db, { path });
   versions.forEach((version, index) => {
@@ -33,14 +33,14 @@ export function projectTask(db: Db, events: IndexedEvents, seen: Logged): string
   return worktrees.length > 0 ? worktrees : [configFolderOf(path)];
 }
 
-function noteRemoval(db: Db, { data, at }: Logged) {
+function noteRemoval(db: Db, { data, at }: StoredObservation) {
   const file = dataOf("note.task", data);
   const { before } = around(listTaskVersions(db, { path: file.path }), at);
   if (before && !before.removedAt) updateVersion(db, before.id, { removedAt: at });
   return file;
 }
 
-function noteWrite(db: Db, events: IndexedEvents, seen: Logged): TaskVersion {
+function noteWrite(db: Db, events: IndexedEvents, seen: StoredObservation): TaskVersion {
   const sight = versionOf(seen);
   const versions = listTaskVersions(db, { path: sight.path });
   const twin = twinOf(versions, sight);
@@ -64,7 +64,7 @@ function merge(
   events: IndexedEvents,
   twin: TaskVersion,
   sight: TaskVersion,
-  seen: Logged,
+  seen: StoredObservation,
 ): TaskVersion {
   const isFile = sight.intent === null;
   const knowsBetter = isWithheld(sight) === isWithheld(twin) ? isFile : isWithheld(twin);
@@ -100,7 +100,7 @@ function merge(
   return version;
 }
 
-function versionOf({ seq, sessionId, at, kind, data }: Logged): TaskVersion {
+function versionOf({ seq, sessionId, at, kind, data }: StoredObservation): TaskVersion {
   const ofFile = (list: string, path: string) => ({
     id: hashId(path, seq),
     eventId: seq,

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { hashId } from "@/lib/text/hash";
+import { hashId } from "@/domain/text/hash";
 
 const CHUNK_BYTES = 1 << 20;
 /** A longer line is passed over, so that one runaway row cannot take all the memory there is. */

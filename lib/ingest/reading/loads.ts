@@ -1,12 +1,12 @@
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
-import type { Entry } from "./entry";
+import type { PreparedObservation } from "./prepare";
 
 /** Enough to be worth a message between threads, and little enough to be garbage before it is next collected. */
 const FULL = { entries: 100, characters: 200_000 };
 
 /** Gathers what a reader reads into loads. The mode is looked up for each, since it can be set meanwhile. */
-export function* loadsOf<Item extends { entries: readonly Entry[] }>(
+export function* loadsOf<Item extends { entries: readonly PreparedObservation[] }>(
   home: HomePaths,
   read: (isMetadataOnly: () => boolean) => Iterable<Item>,
 ): Generator<Item[], void> {

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { type DataOf, dataOf, isOwnKind } from "@/lib/events/kinds";
-import type { Observation } from "@/lib/events/observation";
+import type { Observation } from "@/domain/events/observation";
+import { type DataOf, dataOf, isOwnKind } from "@/domain/kinds/index";
+import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/domain/text/json";
 import type { SpoolRecord } from "@/lib/home/spool";
 import { startOf } from "@/lib/ingest/shorten";
-import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/lib/text/json";
 
-export type Sighting = Pick<Observation, "source" | "sessionId" | "agentId" | "kind" | "data">;
+export type SpoolObservation = Pick<Observation, "source" | "sessionId" | "agentId" | "kind" | "data">;
 
 export const MAX_REJECTED_TEXT = 100_000;
 
@@ -22,10 +22,10 @@ const factSchema = z.object({
 });
 
 /** What a spool record says. One that cannot be understood becomes `json.rejected`; nothing throws. */
-export function readRecord({ body, trailer, cut, fault: unfit }: SpoolRecord): Sighting {
+export function readRecord({ body, trailer, cut, fault: unfit }: SpoolRecord): SpoolObservation {
   const text = new TextDecoder().decode(body);
 
-  function reject(fault: Pick<DataOf<"json.rejected">, "reason" | "line" | "column">): Sighting {
+  function reject(fault: Pick<DataOf<"json.rejected">, "reason" | "line" | "column">): SpoolObservation {
     const [, named] = /"session_id"\s*:\s*"([\w.-]{1,200})"/.exec(text) ?? [];
     return {
       source: "payload",

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { codeOf } from "@/domain/errors";
+import { formatBytes } from "@/domain/text/format";
 import { type SpoolRecord, splitSpoolFile, type Trailer } from "@/lib/home/spool";
-import { formatBytes } from "@/lib/text/format";
-import { codeOf } from "@/lib/text/refusal";
 
 export const MAX_PAYLOAD_BYTES = 64_000_000;
 /** Of a larger file, this much is read at each end: the session and the trailer are there. */

@@ -1,17 +1,17 @@
-import { readProcess } from "@/lib/claude/processes";
+import { messageOf } from "@/domain/errors";
+import { oneLine } from "@/domain/text/format";
 import type { HomePaths } from "@/lib/home/paths";
 import type { Trailer } from "@/lib/home/spool";
-import { oneLine } from "@/lib/text/format";
-import { messageOf } from "@/lib/text/refusal";
-import { type Entry, entryOf } from "./entry";
+import { readProcess } from "@/lib/platform/processes";
 import { loadsOf } from "./loads";
 import { readRecord } from "./payload";
+import { type PreparedObservation, prepareObservation } from "./prepare";
 import { oldestFirst, readSpoolFile, type SpoolFile } from "./spool-file";
 
 /** What a spool file has for the log. */
 export interface Spooled {
   path: string;
-  entries: (Entry & { trailer: Trailer })[];
+  entries: (PreparedObservation & { trailer: Trailer })[];
   /** From the TaskCreate hook. They are no observations in themselves. */
   looks: string[];
   unreadable?: boolean;
@@ -62,7 +62,10 @@ function read(file: SpoolFile, metadataOnly: boolean, fault?: string): Spooled |
       const { source, sessionId, agentId, kind, data } = readRecord(record);
       // The same whenever this file is read, so a drain that dies before removing it doubles nothing.
       const position = `${file.writtenNs}:${file.pid}.${file.nth}:${index}`;
-      const entry = entryOf({ source, position, sessionId, agentId, at, kind, data }, metadataOnly);
+      const entry = prepareObservation(
+        { source, position, sessionId, agentId, at, kind, data },
+        metadataOnly,
+      );
       spooled.entries.push(Object.assign(entry, { trailer }));
     }
   }

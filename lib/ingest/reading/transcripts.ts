@@ -1,16 +1,16 @@
 import type { Cursor } from "@/db/writes/cursors";
-import { statOf } from "@/lib/claude/files";
+import { codeOf } from "@/domain/errors";
+import { isDeeperThan, MAX_DEPTH } from "@/domain/text/json";
 import type { Transcript } from "@/lib/claude/transcript/files";
 import { memorySchema } from "@/lib/claude/transcript/memory";
 import { readLines } from "@/lib/claude/transcript/read";
 import type { HomePaths } from "@/lib/home/paths";
 import { metadataOfMemory } from "@/lib/ingest/metadata";
 import { redact } from "@/lib/ingest/redact";
-import { isDeeperThan, MAX_DEPTH } from "@/lib/text/json";
-import { codeOf } from "@/lib/text/refusal";
-import { type Entry, entryOf } from "./entry";
+import { statOf } from "@/lib/platform/files";
 import { readNextLines } from "./lines";
 import { loadsOf } from "./loads";
+import { type PreparedObservation, prepareObservation } from "./prepare";
 
 export interface Unread extends Transcript {
   cursor: Cursor | undefined;
@@ -19,7 +19,7 @@ export interface Unread extends Transcript {
 /** The next megabyte or so of a transcript. */
 export interface Piece {
   sessionId: string;
-  entries: Entry[];
+  entries: PreparedObservation[];
   /** Where reading goes on once these are logged. It has a stamp if that is the end. */
   cursor: Cursor;
   bytes: number;
@@ -58,7 +58,7 @@ function readOn(
   const memory = memorySchema.parse(from?.memory ?? {});
   const entries = readLines(lines, transcript, memory)
     .filter(({ data }) => !isDeeperThan(MAX_DEPTH, data))
-    .map((observation) => entryOf(observation, metadataOnly));
+    .map((observation) => prepareObservation(observation, metadataOnly));
   if (isDeeperThan(MAX_DEPTH, memory)) memory.calls = {};
 
   const kept = redact(metadataOnly ? metadataOfMemory(memory) : memory);

@@ -1,4 +1,4 @@
-import { describeBody } from "@/lib/text/body";
+import { describeBody } from "@/domain/text/body";
 import { base64Runs } from "./runs";
 import { matchAt, type Span } from "./spans";
 

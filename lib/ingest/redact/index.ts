@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject } from "@/lib/text/json";
+import { isDeeperThan, isObject } from "@/domain/text/json";
 import { labelOfField } from "./bodies";
 import { certaintyOf, isUpperCase } from "./names";
 import type { Origin } from "./secret-files";

@@ -1,4 +1,4 @@
-import { isObject } from "@/lib/text/json";
+import { isObject } from "@/domain/text/json";
 import { findFileValues, findWrittenValues } from "./file-values";
 import { isSecretFile, type Origin, originOfOutput, writtenBy } from "./secret-files";
 import type { Span } from "./spans";

@@ -1,7 +1,7 @@
 import type { Db } from "@/db/open";
 import { clearedBefore } from "@/db/queries/cleared";
-import { dataOf } from "@/lib/events/kinds";
-import type { Inference } from "@/lib/ingest/journal";
+import { dataOf } from "@/domain/kinds/index";
+import type { Inference } from "@/lib/ingest/log";
 
 /** No payload names the session that `/clear` ended. Only the process, which goes on under a new id, ties the two. */
 export const clears =

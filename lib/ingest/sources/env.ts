@@ -3,20 +3,20 @@ import type { Db } from "@/db/open";
 import { listEvents } from "@/db/queries/events";
 import { sessionsToWatch } from "@/db/queries/watch";
 import type { CursorStore } from "@/db/writes/cursors";
-import { readExports } from "@/lib/claude/env-exports";
-import { envFilesIn } from "@/lib/claude/env-file";
-import { entriesOf, statOf, textOf } from "@/lib/claude/files";
+import { WITHHELD } from "@/domain/cleanup/retention";
+import { snapshotPosition } from "@/domain/events/snapshot";
+import { type DataOf, dataOf, type OwnObservation } from "@/domain/kinds/index";
+import type { EnvFileState } from "@/domain/sessions/env";
+import { isOver } from "@/domain/sessions/session";
+import { hashId } from "@/domain/text/hash";
 import { isSafeId } from "@/lib/claude/paths";
-import type { EnvFileState } from "@/lib/events/env";
-import { type DataOf, dataOf, type OwnFact } from "@/lib/events/kinds";
-import { WITHHELD } from "@/lib/events/retention";
-import { isOver } from "@/lib/events/session";
-import { snapshotPosition } from "@/lib/events/snapshot";
+import { readExports } from "@/lib/claude/sessions/env-exports";
+import { envFilesIn } from "@/lib/claude/sessions/env-file";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
-import type { Batch, Journal } from "@/lib/ingest/journal";
+import type { Batch, Log } from "@/lib/ingest/log";
 import { exportKey } from "@/lib/ingest/projections/identity";
 import { redact } from "@/lib/ingest/redact";
-import { hashId } from "@/lib/text/hash";
+import { entriesOf, statOf, textOf } from "@/lib/platform/files";
 
 const MAX_BYTES = 4_000_000;
 const MAX_EXPORTS = 500;
@@ -33,7 +33,7 @@ interface EnvFolder {
 
 /** Logs what hooks have exported in these sessions and the live ones, or in all. */
 export async function scanEnv(
-  journal: Journal,
+  log: Log,
   { db, dirs, cursors }: { db: Db; dirs: ConfigDirs; cursors: CursorStore },
   only?: readonly string[],
 ): Promise<void> {
@@ -54,7 +54,7 @@ export async function scanEnv(
   });
 
   while (queue.length > 0) {
-    await journal.write((batch) => {
+    await log.write((batch) => {
       for (let next = queue.pop(); next; next = batch.isFull() ? undefined : queue.pop()) {
         const { path, stamp } = next.folder;
         if (stamp !== next.before) record(batch, db, next.folder);
@@ -75,7 +75,7 @@ function lookAt(sessionId: string, path: string): EnvFolder {
 
 /** An event for each export, and one note of the whole. Positions are stable, so a second reading adds nothing. */
 function record(batch: Batch, db: Db, { sessionId, files, stamp }: EnvFolder): void {
-  const log = (position: string, at: Date, fact: OwnFact, key?: string) =>
+  const record = (position: string, at: Date, fact: OwnObservation, key?: string) =>
     batch.record({ source: "scan", sessionId, position, key, at, ...fact });
   const variantOf = numbering();
   const twinOf = numbering();
@@ -92,7 +92,7 @@ function record(batch: Batch, db: Db, { sessionId, files, stamp }: EnvFolder): v
       const twin = twinOf(exportKey(data), assignment.value);
       const key = exportKey(data) + (twin > 0 ? `:${twin}` : "");
       if (!logged.some((known) => isSameInOtherMode(known, data)))
-        log(key, at, { kind: "env.export", data }, key);
+        record(key, at, { kind: "env.export", data }, key);
     }
     return {
       file,
@@ -102,7 +102,7 @@ function record(batch: Batch, db: Db, { sessionId, files, stamp }: EnvFolder): v
       tornLine,
     };
   });
-  log(snapshotPosition("env", stamp), new Date(), { kind: "note.env", data: { files: states } });
+  record(snapshotPosition("env", stamp), new Date(), { kind: "note.env", data: { files: states } });
 }
 
 /** An export is known by its value. Where one of two sightings lacks that, it is known by its place. */

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOCK_POLL_MS } from "@/db/lock";
-import type { Batch, Journal } from "@/lib/ingest/journal";
+import type { Batch, Log } from "@/lib/ingest/log";
 import type { Feed } from "@/lib/ingest/reading/readers";
 
 /** Takes all that a reader gives, in transactions that end when they are full or have caught up with it. */
 export async function logFeed<Item>(
-  journal: Journal,
+  log: Log,
   feed: Feed<Item[]>,
   take: (item: Item, batch: Batch) => void,
   afterBatch: () => Promise<void> | void,
@@ -14,7 +14,7 @@ export async function logFeed<Item>(
     let next = feed.next();
     while (!next.done) {
       if (next.value) {
-        await journal.write((batch) => {
+        await log.write((batch) => {
           do {
             for (const item of next.value ?? []) take(item, batch);
             next = feed.next();

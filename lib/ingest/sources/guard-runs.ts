@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { entriesOf, statOf } from "@/lib/claude/files";
-import { readProcess } from "@/lib/claude/processes";
 import { guardFolder, holderOf, noteOf, tapPidOf } from "@/lib/home/guard-files";
 import type { HomePaths } from "@/lib/home/paths";
+import { entriesOf, statOf } from "@/lib/platform/files";
+import { readProcess } from "@/lib/platform/processes";
 
 /** A process's start is known only roughly. One that started later than this after a run has merely reused a pid. */
 const START_MS = 60_000;

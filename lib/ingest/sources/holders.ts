@@ -1,11 +1,11 @@
 import type { Db } from "@/db/open";
 import { listSnapshots } from "@/db/queries/snapshots";
 import type { processesToWatch } from "@/db/queries/watch";
-import type { Survey } from "@/lib/claude/liveness";
-import type { Holder } from "@/lib/events/holders";
-import { isOver, type Session } from "@/lib/events/session";
-import { snapshotPosition } from "@/lib/events/snapshot";
-import type { Batch } from "@/lib/ingest/journal";
+import { snapshotPosition } from "@/domain/events/snapshot";
+import type { Holder } from "@/domain/sessions/holders";
+import { isOver, type Session } from "@/domain/sessions/session";
+import type { Survey } from "@/lib/claude/sessions/liveness";
+import type { Batch } from "@/lib/ingest/log";
 
 type Hold = ReturnType<typeof processesToWatch>[number];
 type Named = Pick<Holder, "pid" | "start">;

@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/open";
 import { listHookScripts, listSuspects } from "@/db/queries/hook-runs";
-import { statOf } from "@/lib/claude/files";
-import { inventoryHooks, lintHook } from "@/lib/claude/hook-inventory";
-import { type Surroundings, scriptOf } from "@/lib/claude/hook-script";
-import type { ClaudePaths, Env } from "@/lib/claude/paths";
-import { type HookDefinition, type HookProblem, nameOfHook } from "@/lib/events/hook";
-import { definitionsBehind } from "@/lib/events/hook-match";
-import { HOOK_MEMORY_MS, type HookScript } from "@/lib/events/hook-run";
-import type { Batch } from "@/lib/ingest/journal";
+import { groupBy } from "@/domain/collections";
+import { type HookDefinition, type HookProblem, nameOfHook } from "@/domain/hooks/hook";
+import { HOOK_MEMORY_MS, type HookScript } from "@/domain/hooks/run";
+import { definitionsBehind } from "@/lib/claude/dispatch/match";
+import type { ClaudePaths } from "@/lib/claude/paths";
+import { type Surroundings, scriptOf } from "@/lib/claude/settings/hook-script";
+import { inventoryHooks, lintHook } from "@/lib/claude/settings/inventory";
+import type { Batch } from "@/lib/ingest/log";
 import { redact } from "@/lib/ingest/redact";
-import { groupBy } from "@/lib/text/group";
+import type { Env } from "@/lib/platform/env";
+import { statOf } from "@/lib/platform/files";
 
 const startProblems: HookProblem["code"][] = [
   "script-missing",

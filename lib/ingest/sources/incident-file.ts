@@ -1,21 +1,26 @@
 import * as z from "zod";
-import { statOf } from "@/lib/claude/files";
-import { type Entry, entrySchema, headerSchema, INCIDENT_FORMAT } from "@/lib/events/incident";
-import { dataOf, isNote } from "@/lib/events/kinds";
+import { Refusal } from "@/domain/errors";
+import {
+  headerSchema,
+  INCIDENT_FORMAT,
+  type IncidentLine,
+  incidentLineSchema,
+} from "@/domain/events/incident";
+import { dataOf, isNote } from "@/domain/kinds/index";
+import { describeFault, isDeeperThan, MAX_DEPTH, parseJson } from "@/domain/text/json";
 import { type Lines, readNextLines } from "@/lib/ingest/reading/lines";
-import { describeFault, isDeeperThan, MAX_DEPTH, parseJson } from "@/lib/text/json";
-import { Refusal } from "@/lib/text/refusal";
+import { statOf } from "@/lib/platform/files";
 
 const MAX_BYTES = 2_000_000_000;
 
 /** The entries of an exported file. It throws at the first fault, and if the file has been cut short. */
-export function* readIncident(path: string): Generator<Entry> {
+export function* readIncident(path: string): Generator<IncidentLine> {
   const refuse = (cause: string) => new Refusal(`Cannot import ${path}: ${cause}.`);
   const stat = statOf(path);
   if (!stat?.isFile()) throw refuse("there is no such file");
   if (stat.size > MAX_BYTES) throw refuse("it is larger than 2 GB. Export fewer sessions at a time");
 
-  let last: Entry["type"] | "header" | undefined;
+  let last: IncidentLine["type"] | "header" | undefined;
   for (const [number, line] of numberedLines(path)) {
     const { value, fault } = parseJson(line);
     if (last === undefined) {
@@ -36,11 +41,11 @@ export function* readIncident(path: string): Generator<Entry> {
 }
 
 /** The entry, or what is wrong with it. */
-function checked(value: unknown): Entry | string {
+function checked(value: unknown): IncidentLine | string {
   // An event's data lies two levels down.
   if (isDeeperThan(MAX_DEPTH + 2, value)) return "the JSON is nested too deeply";
   try {
-    const entry = entrySchema.parse(value);
+    const entry = incidentLineSchema.parse(value);
     if (entry.type !== "event") return entry;
     dataOf(entry.event.kind, entry.event.data);
     return isNote(entry.event.kind) ? `${entry.event.kind} is not a kind of event` : entry;

@@ -1,11 +1,11 @@
 import type { Db } from "@/db/open";
 import { getSession } from "@/db/queries/sessions";
 import { seqAt } from "@/db/writes/log";
-import { type Finding, findingSchema } from "@/lib/events/finding";
-import type { Entry } from "@/lib/events/incident";
-import { IMPORTED, isImported } from "@/lib/events/session";
-import type { Batch, Journal } from "@/lib/ingest/journal";
-import { hashId } from "@/lib/text/hash";
+import type { IncidentLine } from "@/domain/events/incident";
+import { type Finding, findingSchema } from "@/domain/findings/finding";
+import { IMPORTED, isImported } from "@/domain/sessions/session";
+import { hashId } from "@/domain/text/hash";
+import type { Batch, Log } from "@/lib/ingest/log";
 import { readIncident } from "./incident-file";
 
 export interface Imported {
@@ -17,13 +17,13 @@ export interface Imported {
 }
 
 /** Logs an exported file. Importing it again adds nothing; a later export of its sessions adds what is new. */
-export async function importIncident(journal: Journal, db: Db, path: string): Promise<Imported> {
+export async function importIncident(log: Log, db: Db, path: string): Promise<Imported> {
   // Read once without writing, so that a faulty file changes nothing.
   for (const _ of readIncident(path));
 
   const imported: Imported = { sessionIds: [], alreadyHere: [], events: 0, findings: 0 };
 
-  function take(entry: Entry, batch: Batch): void {
+  function take(entry: IncidentLine, batch: Batch): void {
     const source = "import";
     if (entry.type === "session") {
       const { id: sessionId, lastEventAt: at, worktree, repository } = entry.session;
@@ -60,7 +60,7 @@ export async function importIncident(journal: Journal, db: Db, path: string): Pr
 
   const entries = readIncident(path);
   for (let next = entries.next(); !next.done; ) {
-    await journal.write((batch) => {
+    await log.write((batch) => {
       for (; !next.done && !batch.isFull(); next = entries.next()) take(next.value, batch);
     });
   }

@@ -1,14 +1,14 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
 import { activeLoops, getLoop } from "@/db/queries/loops";
-import { findLoopFiles, isStateOf, isSwitchedOff, type LoopFile } from "@/lib/claude/loop-state";
-import { originOf } from "@/lib/detect/loop-starts";
-import type { DataOf } from "@/lib/events/kinds";
-import { type Loop, type LoopState, loopStateSchema } from "@/lib/events/loop";
-import { isOwnLoop } from "@/lib/events/own-loop";
-import { keepingKnown } from "@/lib/events/retention";
+import { keepingKnown } from "@/domain/cleanup/retention";
+import type { DataOf } from "@/domain/kinds/index";
+import { type Loop, type LoopState, loopStateSchema } from "@/domain/loops/loop";
+import { isOwnLoop } from "@/domain/loops/own-loop";
+import { findLoopFiles, isStateOf, isSwitchedOff, type LoopFile } from "@/lib/claude/loops/state";
+import { originOf } from "@/lib/findings/analysis/loops/starts";
 import type { HomePaths } from "@/lib/home/paths";
-import type { Batch } from "@/lib/ingest/journal";
+import type { Batch } from "@/lib/ingest/log";
 import { redact } from "@/lib/ingest/redact";
 import { stateFilesInUse } from "./guard-runs";
 

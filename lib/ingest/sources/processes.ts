@@ -2,11 +2,11 @@ import type { Db } from "@/db/open";
 import { holdsAnySession, processesToWatch, sessionsToWatch } from "@/db/queries/watch";
 import { setStatus } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
-import { type Survey, statusOf, surveyClients } from "@/lib/claude/liveness";
+import { groupBy } from "@/domain/collections";
 import type { ClaudePaths } from "@/lib/claude/paths";
+import { type Survey, statusOf, surveyClients } from "@/lib/claude/sessions/liveness";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
-import type { Journal } from "@/lib/ingest/journal";
-import { groupBy } from "@/lib/text/group";
+import type { Log } from "@/lib/ingest/log";
 import { noteHolders, rivalsOf } from "./holders";
 
 /** The client writes its last rows just after SessionEnd. Anything later means that it was resumed. */
@@ -16,8 +16,8 @@ export const surveyWith = (db: Db, claude: ClaudePaths | readonly ClaudePaths[])
   surveyClients(claude, (client) => holdsAnySession(db, client));
 
 /** Brings the status of sessions up to date: of these and the live ones, or of all. */
-export async function scanProcesses(journal: Journal, db: Db, dirs: ConfigDirs, only?: readonly string[]) {
-  await journal.write((batch) => {
+export async function scanProcesses(log: Log, db: Db, dirs: ConfigDirs, only?: readonly string[]) {
+  await log.write((batch) => {
     dirs.remember(sessionsToWatch(db, only));
     const survey = surveyWith(db, dirs.all());
     const ids = only && [...only, ...survey.registered.map(({ sessionId }) => sessionId)];

@@ -3,21 +3,28 @@ import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/open";
 import { foldersWithSettings, lastInstallAction, settingsVersionsIn } from "@/db/queries/settings";
 import { projectsToWatch } from "@/db/queries/watch";
-import { statOf } from "@/lib/claude/files";
-import { readHookFile } from "@/lib/claude/hook-file";
-import { commonSettings, projectSettings } from "@/lib/claude/hook-inventory";
-import { installedPlugins, type Plugin, pluginList, readPlugin } from "@/lib/claude/hook-plugins";
-import { type Ledger, ledgerFile, missingScripts, readLedger, switchOf } from "@/lib/claude/installed";
-import type { ClaudePaths, Env } from "@/lib/claude/paths";
-import { settingsFile } from "@/lib/claude/settings";
-import { hasTap } from "@/lib/claude/shell-prefix";
-import { locate } from "@/lib/claude/worktree";
-import type { HookFile, HookOrigin } from "@/lib/events/hook";
-import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/lib/events/settings";
+import { unique } from "@/domain/collections";
+import type { HookFile, HookOrigin } from "@/domain/hooks/hook";
+import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/domain/hooks/settings";
+import type { ClaudePaths } from "@/lib/claude/paths";
+import { settingsFile } from "@/lib/claude/settings/edit";
+import { readHookFile } from "@/lib/claude/settings/hook-file";
+import {
+  type Ledger,
+  ledgerFile,
+  missingScripts,
+  readLedger,
+  switchOf,
+} from "@/lib/claude/settings/installed";
+import { commonSettings, projectSettings } from "@/lib/claude/settings/inventory";
+import { installedPlugins, type Plugin, pluginList, readPlugin } from "@/lib/claude/settings/plugins";
+import { hasTap } from "@/lib/claude/settings/shell-prefix";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
-import type { Batch, Journal } from "@/lib/ingest/journal";
+import type { Batch, Log } from "@/lib/ingest/log";
 import { redact } from "@/lib/ingest/redact";
-import { unique } from "@/lib/text/group";
+import type { Env } from "@/lib/platform/env";
+import { statOf } from "@/lib/platform/files";
+import { locate } from "@/lib/platform/worktree";
 
 /** A project's folder or, with null, what one config dir lays down for every project. */
 interface Place {
@@ -140,11 +147,7 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     return files.map(({ file }) => file);
   }
 
-  return async function scanSettings(
-    journal: Journal,
-    only?: readonly string[],
-    folders: readonly string[] = [],
-  ) {
+  return async function scanSettings(log: Log, only?: readonly string[], folders: readonly string[] = []) {
     const dirs = configDirs.all();
     const shared = dirs.map(
       (claude) =>
@@ -164,7 +167,7 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
 
     const seenAt = Date.now();
     while (queue.length > 0) {
-      await journal.write((batch) => {
+      await log.write((batch) => {
         const installs = dirs.map(installOf);
         do {
           const { place, stamp } = queue.shift() as (typeof queue)[number];

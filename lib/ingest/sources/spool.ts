@@ -1,15 +1,15 @@
 import { unlink } from "node:fs/promises";
 import { openLock } from "@/db/lock";
-import { entriesOf } from "@/lib/claude/files";
-import { readProcess, vantage } from "@/lib/claude/processes";
+import { codeOf } from "@/domain/errors";
+import type { OwnObservation } from "@/domain/kinds/index";
+import { storageFaultOf } from "@/domain/storage-fault";
 import { fileNameOf } from "@/lib/claude/tasks/lists";
-import type { OwnFact } from "@/lib/events/kinds";
 import type { HomePaths } from "@/lib/home/paths";
-import type { Batch, Journal } from "@/lib/ingest/journal";
+import type { Batch, Log } from "@/lib/ingest/log";
 import { type Reader, readHere } from "@/lib/ingest/reading/readers";
 import { faultOf, GRACE_MS, type Spooled } from "@/lib/ingest/reading/spool";
-import { codeOf } from "@/lib/text/refusal";
-import { storageFaultOf } from "@/lib/text/storage";
+import { entriesOf } from "@/lib/platform/files";
+import { readProcess, thisMachine } from "@/lib/platform/processes";
 import { logFeed } from "./feed";
 
 /** Fewer files than this are read before a thread would have started. */
@@ -17,7 +17,7 @@ const BACKLOG_FILES = 3000;
 
 /** Returns a function that moves every complete spool file into the log, oldest first. */
 export function spoolSource(
-  journal: Journal,
+  log: Log,
   home: HomePaths,
   readBacklog: Reader,
   takeLook: (batch: Batch, look: string) => void,
@@ -65,7 +65,7 @@ export function spoolSource(
     }
 
     try {
-      await logFeed(journal, feed, takeFile, removeTaken).finally(() => removal);
+      await logFeed(log, feed, takeFile, removeTaken).finally(() => removal);
     } catch (error) {
       // The batch is undone. It is made again with the file that broke it set aside.
       if (!current || faults.has(current) || storageFaultOf(error)) throw error;
@@ -94,7 +94,7 @@ function* notesOn(
   { source, sessionId, kind, at, trailer }: Spooled["entries"][number],
   batch: Batch,
   introduced: Set<string>,
-): Generator<OwnFact> {
+): Generator<OwnObservation> {
   const session = source === "payload" && sessionId !== null ? batch.session(sessionId) : undefined;
   if (!session || kind === "json.rejected") return;
   const pid = Number(trailer.pid) || 0;
@@ -114,6 +114,6 @@ function* notesOn(
   introduced.add(`${pid}:${session.id}`);
   const client = readProcess(pid);
   if (client && client.startedAt.getTime() <= at.getTime() + 1000) {
-    yield { kind: "note.process", data: { pid, start: client.start, ...vantage() } };
+    yield { kind: "note.process", data: { pid, start: client.start, ...thisMachine() } };
   }
 }

@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
 import * as z from "zod";
-import { textOf } from "@/lib/claude/files";
-import { readAnswer } from "@/lib/claude/hook-answer";
-import { recordedVariables } from "@/lib/claude/shell-prefix";
-import type { HookRun } from "@/lib/events/hook-run";
-import type { Observation } from "@/lib/events/observation";
+import type { Observation } from "@/domain/events/observation";
+import type { HookRun } from "@/domain/hooks/run";
+import { isObject, parseJson } from "@/domain/text/json";
+import { readAnswer } from "@/lib/claude/dispatch/answer";
+import { recordedVariables } from "@/lib/claude/settings/shell-prefix";
 import { fieldsOf, type TapPart } from "@/lib/home/tap-files";
 import { redact } from "@/lib/ingest/redact";
 import { startOf } from "@/lib/ingest/shorten";
-import { isObject, parseJson } from "@/lib/text/json";
+import { textOf } from "@/lib/platform/files";
 
 /** Of each of a run's three texts. Every hook of an event keeps its own copy of the input. */
 export const MAX_TAPPED_TEXT = 100_000;

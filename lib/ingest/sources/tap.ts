@@ -1,14 +1,14 @@
-import { entriesOf } from "@/lib/claude/files";
-import { inventoryHooks } from "@/lib/claude/hook-inventory";
-import { readPlugin } from "@/lib/claude/hook-plugins";
+import { unique } from "@/domain/collections";
+import type { HookEntry } from "@/domain/hooks/hook";
+import type { HookRun } from "@/domain/hooks/run";
+import { compareNaturally } from "@/domain/text/version";
 import type { ClaudePaths } from "@/lib/claude/paths";
-import { readProcess } from "@/lib/claude/processes";
-import type { HookEntry } from "@/lib/events/hook";
-import type { HookRun } from "@/lib/events/hook-run";
+import { inventoryHooks } from "@/lib/claude/settings/inventory";
+import { readPlugin } from "@/lib/claude/settings/plugins";
 import { fieldsOf, readTapPart, removeTapRun, TAP_FILE, type TapPart } from "@/lib/home/tap-files";
-import type { Batch, Journal } from "@/lib/ingest/journal";
-import { unique } from "@/lib/text/group";
-import { compareNaturally } from "@/lib/text/version";
+import type { Batch, Log } from "@/lib/ingest/log";
+import { entriesOf } from "@/lib/platform/files";
+import { readProcess } from "@/lib/platform/processes";
 import { readTappedRun } from "./tap-run";
 
 const GRACE_MS = {
@@ -20,12 +20,12 @@ const GRACE_MS = {
 };
 
 /** Moves every run that is over from the tap's folder into the log, oldest first. */
-export async function drainTap(journal: Journal, folder: string, claude: ClaudePaths): Promise<void> {
+export async function drainTap(log: Log, folder: string, claude: ClaudePaths): Promise<void> {
   const statusMessageOf = statusMessages(claude);
   const runs = unique(entriesOf(folder).flatMap(({ name }) => TAP_FILE.exec(name)?.[1] ?? []));
   const queue = runs.sort(compareNaturally).reverse();
   while (queue.length > 0) {
-    await journal.write((batch) => {
+    await log.write((batch) => {
       do take(batch, folder, queue.pop() ?? "", statusMessageOf);
       while (queue.length > 0 && !batch.isFull());
     });

@@ -1,10 +1,10 @@
 import type { Db } from "@/db/open";
+import { payloadSchema } from "@/domain/events/payload";
+import type { OwnObservation } from "@/domain/kinds/index";
 import { effectsOf, isTaskTool } from "@/lib/claude/tasks/calls";
 import { fileNameOf, taskPath } from "@/lib/claude/tasks/lists";
-import type { OwnFact } from "@/lib/events/kinds";
-import { payloadSchema } from "@/lib/events/payload";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
-import type { Inference } from "@/lib/ingest/journal";
+import type { Inference } from "@/lib/ingest/log";
 import { around } from "@/lib/ingest/projections/task-versions";
 import { knownPath, taskLists } from "./task-lists";
 
@@ -29,7 +29,7 @@ export const taskCalls =
 
     return effectsOf(call, taskOf).map(({ id, task, intent }) => {
       const file = { list, path: pathOf(id) };
-      const fact: OwnFact = task
+      const fact: OwnObservation = task
         ? {
             kind: "task.write",
             data: { ...file, task, writer: "client", writerSessionId: session.id, intent },

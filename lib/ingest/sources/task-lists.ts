@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import type { Db } from "@/db/open";
 import { listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
 import { getSessionPlace } from "@/db/queries/watch";
+import { configFolderOf, type TaskVersion } from "@/domain/sessions/task";
 import type { ClaudePaths } from "@/lib/claude/paths";
-import { configFolderOf, type TaskVersion } from "@/lib/events/task";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 
 /** Two config dirs can each have a list of one name. */

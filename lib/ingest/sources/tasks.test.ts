@@ -5,8 +5,8 @@ import { historyOf } from "@/db/queries/history";
 import { listTaskVersions } from "@/db/queries/tasks";
 import { revisionOf } from "@/db/queries/watch";
 import { createStory } from "@/e2e/support/story";
-import { addTask } from "@/lib/actions/add-task";
-import { restoreTask } from "@/lib/actions/restore-task";
+import { addTask } from "@/lib/actions/tasks/add";
+import { restoreTask } from "@/lib/actions/tasks/restore";
 import { lookAt } from "@/lib/claude/tasks/lists";
 
 const task = (id, subject, fields = {}) => ({

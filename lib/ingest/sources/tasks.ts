@@ -4,22 +4,23 @@ import type { Db } from "@/db/open";
 import { presentVersions, sessionsOfList } from "@/db/queries/tasks";
 import { sessionsToWatch } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
-import { type ClaudePaths, type Env, isUuid } from "@/lib/claude/paths";
+import { groupBy, unique } from "@/domain/collections";
+import type { OwnObservation } from "@/domain/kinds/index";
+import { configFolderOf, type Task, type TaskVersion } from "@/domain/sessions/task";
+import { hashId } from "@/domain/text/hash";
+import { parseJson } from "@/domain/text/json";
+import { type ClaudePaths, isUuid } from "@/lib/claude/paths";
 import { versionOfSession } from "@/lib/claude/tasks/client-version";
 import { allLists, type Look, listFolder, lookAt, taskEntries } from "@/lib/claude/tasks/lists";
 import { judgeTaskFile } from "@/lib/claude/tasks/rules";
 import { askClientVersion } from "@/lib/claude/versions";
-import type { OwnFact } from "@/lib/events/kinds";
-import { configFolderOf, type Task, type TaskVersion } from "@/lib/events/task";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
-import type { Batch, Journal } from "@/lib/ingest/journal";
+import type { Batch, Log } from "@/lib/ingest/log";
 import { around, isWithheld, twinOf } from "@/lib/ingest/projections/task-versions";
 import { MAX_REJECTED_TEXT } from "@/lib/ingest/reading/payload";
 import { redact } from "@/lib/ingest/redact";
 import { asStored, startOf } from "@/lib/ingest/shorten";
-import { groupBy, unique } from "@/lib/text/group";
-import { hashId } from "@/lib/text/hash";
-import { parseJson } from "@/lib/text/json";
+import type { Env } from "@/lib/platform/env";
 import { knownPath, type ListPlace, taskLists } from "./task-lists";
 
 /** A poll leaves a younger file to the next: its writer may be halfway, or about to say who it is. */
@@ -120,11 +121,11 @@ export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
 
   return {
     /** The lists of these sessions and the live ones, or all. An unchanged list costs a `stat` a file. */
-    async scan(journal: Journal, only?: readonly string[]): Promise<void> {
+    async scan(log: Log, only?: readonly string[]): Promise<void> {
       const watched = only && sessionsToWatch(db, only).map(({ id, taskList }) => taskList ?? id);
       const changed = dirs.all().flatMap((claude) => changedIn(claude, watched));
       while (changed.length > 0) {
-        await journal.write((batch) => {
+        await log.write((batch) => {
           for (let place = changed.pop(); place; place = batch.isFull() ? undefined : changed.pop()) {
             scanList(batch, place, only ? SETTLE_MS : 0);
           }
@@ -154,7 +155,7 @@ function readFile(
 ) {
   const { value, fault } = judgeTaskFile(path, whole, clientVersion);
   if (value) {
-    const fact: OwnFact = {
+    const fact: OwnObservation = {
       kind: "task.write",
       data: batch.kept("task.write", { list, path, task: value, writer: "unknown" }),
     };
@@ -165,6 +166,9 @@ function readFile(
     };
   }
   const text = startOf(whole, MAX_REJECTED_TEXT);
-  const fact: OwnFact = { kind: "json.rejected", data: { what: "task", list, place: path, text, ...fault } };
+  const fact: OwnObservation = {
+    kind: "json.rejected",
+    data: { what: "task", list, place: path, text, ...fault },
+  };
   return { fact, content: { task: null, text: redact(batch.kept(fact.kind, fact.data).text) } };
 }

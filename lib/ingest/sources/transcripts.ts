@@ -1,24 +1,19 @@
 import type { CursorStore } from "@/db/writes/cursors";
-import { statOf } from "@/lib/claude/files";
+import { sum } from "@/domain/collections";
+import type { ImportProgress } from "@/domain/events/progress";
 import type { Transcript } from "@/lib/claude/transcript/files";
-import type { ImportProgress } from "@/lib/events/progress";
 import type { HomePaths } from "@/lib/home/paths";
-import type { Batch, Journal } from "@/lib/ingest/journal";
+import type { Batch, Log } from "@/lib/ingest/log";
 import { type Reader, readHere } from "@/lib/ingest/reading/readers";
 import { type Piece, stampOf } from "@/lib/ingest/reading/transcripts";
-import { sum } from "@/lib/text/group";
+import { statOf } from "@/lib/platform/files";
 import { logFeed } from "./feed";
 
 /** Fewer bytes than this are read before a thread would have started. */
 const BACKLOG_BYTES = 10_000_000;
 
 /** Returns a function that logs what is new in some transcripts, the most recent of them first. */
-export function transcriptSource(
-  journal: Journal,
-  cursors: CursorStore,
-  home: HomePaths,
-  readBacklog: Reader,
-) {
+export function transcriptSource(log: Log, cursors: CursorStore, home: HomePaths, readBacklog: Reader) {
   /** The rest of these is on its way, and a poll between two batches would read it a second time. */
   const begun = new Set<string>();
 
@@ -57,7 +52,7 @@ export function transcriptSource(
 
     const feed = (bytes < BACKLOG_BYTES ? readHere : readBacklog)("transcripts", { home, unread });
     try {
-      await logFeed(journal, feed, take, () => afterBatch?.({ ...progress }));
+      await logFeed(log, feed, take, () => afterBatch?.({ ...progress }));
     } finally {
       for (const { path } of unread) begun.delete(path);
     }

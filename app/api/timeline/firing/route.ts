@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { route } from "@/app/api/query";
 import { runsFiredWith, sourcesOf } from "@/db/queries/firing";
-import { replayCommand } from "@/lib/actions/replay";
-import type { Firing } from "@/lib/events/firing";
+import type { Firing } from "@/domain/hooks/firing";
+import { replayCommand } from "@/lib/actions/hooks/replay";
 
 export const GET = route(z.object({ id: z.coerce.number().int().positive() }), ({ db, env }, { id }) =>
   Response.json({

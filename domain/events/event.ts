@@ -1,0 +1,48 @@
+import type { DataOf } from "@/domain/kinds/index";
+
+/** The field that marks an event's data as shortened. Its `from` is about the size of the whole. */
+export const SHORTENED = "hookscope_shortened";
+
+/** The field that marks an event as having lost tool content to the size limit, and what stands in its place. */
+export const SHED = "hookscope_shed";
+export const SHED_TEXT = "[shed to stay within the size limit]";
+
+interface EventHead {
+  id: number;
+  at: Date;
+  sessionId: string | null;
+  /** The subagent that it happened in. */
+  agentId: string | null;
+  kind: string;
+}
+
+export interface Event extends EventHead {
+  data: Record<string, unknown>;
+}
+
+export interface EventOf<Kind extends string> extends EventHead {
+  kind: Kind;
+  data: DataOf<Kind>;
+}
+
+/** What a list shows of an event, so that lists never load payloads. */
+export interface Digest {
+  /** One line: the prompt, the command, the path, the reason. */
+  label: string;
+  tool: string | null;
+  toolUseId: string | null;
+  /** The file that a tool call names. */
+  file: string | null;
+  failed: boolean;
+  durationMs: number | null;
+  tokens: number;
+}
+
+export interface EventRow extends EventHead, Digest {}
+
+/** What the projections make of an event's data. It needs no database, so a reader can make it ahead. */
+export interface Summary {
+  digest: Digest;
+  /** For the search index. */
+  words: string;
+}

@@ -1,0 +1,61 @@
+import type { EventOf, EventRow } from "@/domain/events/event";
+import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
+import type { HookDefinition } from "@/domain/hooks/hook";
+import type { HookScript, HookTally, RunMark, TallyKey } from "@/domain/hooks/run";
+import type { SettingsVersion } from "@/domain/hooks/settings";
+import type { Loop } from "@/domain/loops/loop";
+import type { Session } from "@/domain/sessions/session";
+import type { TaskVersion } from "@/domain/sessions/task";
+
+export interface Narrowing {
+  sessionId?: string;
+  tools?: readonly string[];
+  /** Only events whose label has one of these words in it, in any case. */
+  mentioning?: readonly string[];
+  failed?: boolean;
+  from?: Date;
+  to?: Date;
+}
+
+export interface TallyNarrowing {
+  /** Only those of runs that went wrong, or that took long in all. */
+  suspect?: boolean;
+  event?: string;
+  from?: Date;
+}
+
+/** All that a detector may know: one work tree's past, which cannot change under it, and the time. */
+export interface History {
+  worktree: string;
+  now: Date;
+  loops: readonly Loop[];
+  /** Every version of every file in the task lists that its sessions use, oldest first. */
+  tasks(): TaskVersion[];
+  /** The runs of hooks, summed up by session. The tally whose last run is oldest comes first. */
+  hookTallies(narrowing: TallyNarrowing): HookTally[];
+  /** The latest of the runs that these tallies count, oldest first. */
+  hookRuns(tallies: readonly TallyKey[], limit: number): RunMark[];
+  hookScripts(): HookScript[];
+  /** The event of a loop's start, which may be no session's. */
+  loopStart(loop: Loop): EventOf<"loop.start"> | undefined;
+  /** The sessions that use a task list, in whatever work tree. */
+  usersOfList(list: string): Session[];
+  /** What scans saw of its sessions each time that it had changed, oldest first. */
+  snapshots<Name extends SnapshotName>(name: Name): Snapshot<Name>[];
+  /** The folders inside it that sessions have shown to be work trees of their own. */
+  innerWorktrees(): string[];
+  /** Every version of its files about hooks, and of those that apply to every project, oldest first. */
+  settings(): SettingsVersion[];
+  /** The hooks that now apply in a project of this work tree. */
+  hooks(project: string): HookDefinition[];
+  sessions(): Session[];
+  session(id: string): Session | undefined;
+  /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */
+  events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];
+  /** The same without their data, which is many times cheaper. */
+  rows(kinds: readonly string[], narrowing?: Narrowing): EventRow[];
+  /** The latest event of a session that came through hookscope's own hooks. */
+  lastPayload(sessionId: string): EventRow | undefined;
+  /** One event that `rows` has shown to be of this kind. */
+  event<Kind extends string>(kind: Kind, id: number): EventOf<Kind> | undefined;
+}

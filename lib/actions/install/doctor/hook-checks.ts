@@ -1,0 +1,35 @@
+import { placeOfHook } from "@/domain/hooks/hook";
+import { lintHook } from "@/lib/claude/settings/inventory";
+import { describeDuplicate, duplicatesAmong } from "@/lib/findings/rules/hook-duplicate";
+import { describeInvalid, invalidAmong } from "@/lib/findings/rules/settings-invalid";
+import type { Check } from "./check";
+
+/** Everyone's hooks, none of which is run. */
+export const hookChecks: Check[] = [
+  {
+    name: "settings",
+    claim: "The client can load every settings file and plugin",
+    examine: ({ files }) =>
+      invalidAmong(files).map((file) => ({ code: "settings-invalid", ...describeInvalid(file) })),
+  },
+  {
+    name: "hooks",
+    claim: "Each hook's script, event and timeout look sound",
+    examine: ({ hooks, project, env, clientVersion }) =>
+      hooks.flatMap((hook) =>
+        lintHook(hook, { project, home: env.HOME, clientVersion }).map((problem) => ({
+          ...problem,
+          summary: `${placeOfHook(hook)} (${hook.event}): ${problem.summary}`,
+        })),
+      ),
+  },
+  {
+    name: "duplicates",
+    claim: "No hook is in both the settings and a plugin",
+    examine: ({ hooks, project, env }) =>
+      duplicatesAmong(hooks, { project, home: env.HOME }).map((duplicate) => ({
+        code: "hook-duplicate",
+        ...describeDuplicate(duplicate),
+      })),
+  },
+];

@@ -1,0 +1,129 @@
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { Refusal } from "@/domain/errors";
+import type { OwnObservation } from "@/domain/kinds/index";
+import { describeTaskFault, type Task, type TaskFault, taskSchema } from "@/domain/sessions/task";
+import { parseJson } from "@/domain/text/json";
+import { explainSandbox } from "@/lib/actions/install/explain-sandbox";
+import { currentSession } from "@/lib/claude/sessions/current";
+import { versionOfSession } from "@/lib/claude/tasks/client-version";
+import { type IdScheme, idSchemeFor, newTaskId } from "@/lib/claude/tasks/ids";
+import { listFolder, listOf, lookAt, taskPath } from "@/lib/claude/tasks/lists";
+import { checkFields, judgeTaskFile, taskIdOf, type Verdict } from "@/lib/claude/tasks/rules";
+import { createTaskFile, withListLock } from "@/lib/claude/tasks/write";
+import { askClientVersion } from "@/lib/claude/versions";
+import { spoolObservation } from "@/lib/home/spool";
+import type { Places } from "@/lib/runtime/context";
+
+const { shape } = taskSchema;
+
+/** A task before it has an id. One that it brings along is dropped. */
+const draftSchema = taskSchema.extend({
+  id: z.unknown().optional(),
+  subject: shape.subject.regex(/\S/, "must not be blank"),
+  description: shape.description.default(""),
+  status: shape.status.default("pending"),
+  blocks: shape.blocks.default([]),
+  blockedBy: shape.blockedBy.default([]),
+});
+
+export type TaskDraft = z.infer<typeof draftSchema>;
+
+export interface NewTask {
+  /** By default, the session that this runs in. With `CLAUDE_CODE_TASK_LIST_ID` none is needed. */
+  sessionId?: string;
+  subject: string;
+  description?: string;
+  /** What the spinner says while the task is in progress. */
+  activeForm?: string;
+  owner?: string;
+  status?: Task["status"];
+  blocks?: string[];
+  blockedBy?: string[];
+  metadata?: Record<string, unknown>;
+}
+
+export interface AddedTask {
+  id: string;
+  path: string;
+}
+
+/** Writes a task that the session's client will list, and that neither it nor another writer will replace. */
+export async function addTask(places: Places, { sessionId, ...fields }: NewTask): Promise<AddedTask> {
+  return addTaskFromJson(places, JSON.stringify(fields), sessionId);
+}
+
+export async function addTaskFromJson(places: Places, text: string, session?: string): Promise<AddedTask> {
+  const { claude, env } = places;
+  const sessionId = session || currentSession(claude, env) || null;
+  const { value: draft, fault } = readDraft(text);
+  if (fault) throw reject(places, sessionId, text, fault);
+
+  const list = listOf(env, sessionId);
+  if (!list) {
+    throw new Refusal("No session to add the task to. Give --session, or set CLAUDE_CODE_TASK_LIST_ID.");
+  }
+  return writeTask(places, draft, { list, sessionId }).catch((error: unknown) => {
+    throw explainSandbox(places, error);
+  });
+}
+
+export function readDraft(text: string): Verdict<TaskDraft> {
+  const json = parseJson(text.replace(/^\uFEFF/, ""));
+  return json.fault ? json : checkFields(draftSchema, json.value);
+}
+
+interface Destination {
+  list: string;
+  sessionId: string | null;
+  /** The version that is being brought back. If the list has its like already, that is the answer. */
+  restoredFrom?: string;
+}
+
+export async function writeTask(places: Places, draft: TaskDraft, to: Destination): Promise<AddedTask> {
+  const { claude, env } = places;
+  const { list, sessionId, restoredFrom } = to;
+  const version = (sessionId && versionOfSession(claude, sessionId)) || askClientVersion(env);
+  const scheme = idSchemeFor(version, { shared: list !== sessionId });
+
+  return withListLock(listFolder(claude, list), () => {
+    const { path, task } = (restoredFrom && findLike(places, list, draft, version)) || create(scheme);
+    const writerSessionId = sessionId ?? undefined;
+    log(places, sessionId, {
+      kind: "task.write",
+      data: { list, path, task, writer: "hookscope", writerSessionId, intent: "create", restoredFrom },
+    });
+    return { id: taskIdOf(path), path };
+  });
+
+  function create(scheme: IdScheme): { path: string; task: Task } {
+    const task = { ...draft, id: newTaskId(listFolder(claude, list), scheme) };
+    const path = taskPath(claude, list, task.id);
+    // A writer that takes no lock may have got there first.
+    return createTaskFile(path, task) ? { path, task } : create(scheme);
+  }
+}
+
+function findLike({ claude }: Places, list: string, draft: TaskDraft, version: string | null) {
+  for (const { path, text } of lookAt(claude, list).files) {
+    const { value: task } = judgeTaskFile(path, text ?? "", () => version);
+    if (task && isDeepStrictEqual(task, { ...draft, id: task.id })) return { path, task };
+  }
+}
+
+function reject(places: Places, sessionId: string | null, text: string, fault: TaskFault): Refusal {
+  log(places, sessionId, {
+    kind: "json.rejected",
+    data: { what: "task", place: "task add", text, ...fault },
+  });
+  return new Refusal(`Not a valid task: ${describeTaskFault(fault)}. Nothing was written.`);
+}
+
+/** A caller that saw a failure would add the task again, so a spool that cannot be written is none. */
+function log({ home }: Places, sessionId: string | null, fact: OwnObservation): void {
+  try {
+    spoolObservation(home, sessionId, fact);
+  } catch {
+    // A scan will find the file.
+  }
+}

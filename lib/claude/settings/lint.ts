@@ -1,0 +1,109 @@
+import { accessSync, closeSync, constants, openSync, readSync } from "node:fs";
+import { type HookDefinition, type HookProblem, timeoutProblem } from "@/domain/hooks/hook";
+import { shellQuote } from "@/domain/text/shell";
+import { isAtLeast } from "@/domain/text/version";
+import { acceptedEvents, NEWEST_CLIENT } from "@/lib/claude/versions";
+import { statOf } from "@/lib/platform/files";
+import { type Script, type Surroundings, scriptOf } from "./hook-script";
+
+export interface LintOptions extends Surroundings {
+  clientVersion?: string | null;
+}
+
+/** What is wrong with a hook, as far as can be told without running it. When unsure, it says nothing. */
+export function lintHook(hook: HookDefinition, options: LintOptions = {}): HookProblem[] {
+  const script = hook.ours ? undefined : scriptOf(hook, options);
+  return [
+    eventProblem(hook, options.clientVersion ?? null),
+    timeoutProblem(hook),
+    ...(script ? scriptProblems(script) : []),
+  ].filter((problem) => problem !== undefined);
+}
+
+const TOLERATES_UNKNOWN_EVENTS = "2.1.101";
+
+function eventProblem({ event }: HookDefinition, version: string | null): HookProblem | undefined {
+  const all = acceptedEvents(NEWEST_CLIENT);
+  if (acceptedEvents(version ?? NEWEST_CLIENT).includes(event)) return undefined;
+  const letters = (name: string) => name.toLowerCase().replace(/[^a-z]/g, "");
+  const meant = all.find((known) => known !== event && letters(known) === letters(event));
+  const mayBeNewer = version === null || !isAtLeast(NEWEST_CLIENT, version);
+  if (mayBeNewer && !meant) return undefined;
+
+  const voids = version !== null && !isAtLeast(version, TOLERATES_UNKNOWN_EVENTS);
+  const detail = all.includes(event)
+    ? "Update Claude Code, or remove the hook."
+    : `Rename it to ${meant ? `"${meant}"` : "one of the events that /hooks lists in Claude Code"}.`;
+  return {
+    code: "unknown-event",
+    summary: `Claude Code${version ? ` ${version}` : ""} has no event "${event}", so ${voids ? "no hook in this file runs" : "this hook never runs"}.`,
+    fix: { label: "Use an event that the client knows", detail },
+  };
+}
+
+function* scriptProblems({ path, direct, splitAt }: Script): Generator<HookProblem> {
+  const stats = statOf(path);
+  if (!stats) {
+    // Node adds the ending itself.
+    if (!direct && statOf(`${path}.js`)) return;
+    yield {
+      code: "script-missing",
+      summary: `${path} does not exist.`,
+      fix: { label: "Put the script back", detail: "Or correct its path in the hook, or remove the hook." },
+    };
+    return;
+  }
+  if (splitAt) {
+    yield {
+      code: "unquoted-path",
+      summary: `${splitAt} has no quotes around it, so the shell splits ${path} at its space.`,
+      fix: { label: "Quote the variable", detail: `Write \\"${splitAt}\\" in the hook's command.` },
+    };
+  }
+  if (!direct || !stats.isFile()) return;
+  const quoted = shellQuote(path);
+  if (!isExecutable(path)) {
+    yield {
+      code: "not-executable",
+      summary: `${path} is not executable.`,
+      fix: {
+        label: "Set its run bit",
+        detail: "The hook runs the file itself.",
+        command: `chmod +x ${quoted}`,
+      },
+    };
+  }
+  if (/^#![^\n]*\r\n/.test(headOf(path))) {
+    yield {
+      code: "crlf-shebang",
+      summary: `${path} has Windows line endings (CRLF), so its #! line names an interpreter that does not exist.`,
+      fix: {
+        label: "Convert it to LF",
+        detail: "If git brings the CRLF back, give the file `eol=lf` in .gitattributes.",
+        command: `perl -pi -e 's/\\r$//' ${quoted}`,
+      },
+    };
+  }
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Not the whole file, which may be a large binary. */
+function headOf(path: string): string {
+  const head = Buffer.alloc(256);
+  try {
+    const file = openSync(path, "r");
+    readSync(file, head);
+    closeSync(file);
+  } catch {
+    // A file that cannot be read shows no fault.
+  }
+  return head.toString("latin1");
+}

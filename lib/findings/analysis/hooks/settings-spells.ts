@@ -1,0 +1,90 @@
+import { unique } from "@/domain/collections";
+import type { History } from "@/domain/findings/history";
+import { filesFor, keyOfFile, type SettingsVersion } from "@/domain/hooks/settings";
+import { shared } from "@/lib/findings/analysis/shared";
+import type { Beat } from "@/lib/findings/rule";
+
+/** The files that applied in one folder at one time. */
+export interface View {
+  /** Null for what applies in any folder. */
+  folder: string | null;
+  files: SettingsVersion[];
+}
+
+export interface Flaw {
+  identity: string;
+  /** The file that has it. */
+  at: SettingsVersion;
+}
+
+/** A flaw from when it last appeared. */
+export interface Spell<Found extends Flaw> {
+  identity: string;
+  open: boolean;
+  first: Found;
+  last: Found;
+  /** The change with which it began, each time that it did. */
+  repeats: SettingsVersion["event"][];
+  /** The change that ended it. */
+  endedBy?: SettingsVersion;
+}
+
+/** A work tree's settings after each scan that saw them change. */
+const stepsOf = shared((history) => {
+  const versions = history.settings();
+  const own = versions.filter(({ worktree }) => worktree === history.worktree);
+  const folders = unique(own.map(({ folder }) => folder));
+  const steps: { changed: SettingsVersion[]; common: View; views: View[] }[] = [];
+  if (folders.length === 0) return steps;
+
+  const files = new Map<string, SettingsVersion>();
+  let changed: SettingsVersion[] = [];
+  const relevant = folders.includes(null) ? own : versions;
+  relevant.forEach((version, index) => {
+    files.set(keyOfFile(version), version);
+    changed.push(version);
+    if (relevant[index + 1]?.seenAt === version.seenAt) return;
+    const viewOf = (folder: string | null) => ({ folder, files: filesFor([...files.values()], folder) });
+    steps.push({ changed, common: viewOf(null), views: folders.map(viewOf) });
+    changed = [];
+  });
+  return steps;
+});
+
+/**
+ * Follows the flaws that `flawsIn` finds through a work tree's past. One that is there in any folder belongs
+ * to the config folder, and is left out of each project's.
+ */
+export function spellsOf<Found extends Flaw>(
+  history: History,
+  flawsIn: (view: View) => Found[],
+): Spell<Found>[] {
+  const spells = new Map<string, Spell<Found>>();
+  for (const { changed, common, views } of stepsOf(history)) {
+    const everywhere = flawsIn(common);
+    const isOwn = ({ identity }: Found) => !everywhere.some((flaw) => flaw.identity === identity);
+    const flaws = views.flatMap((view) => (view.folder === null ? everywhere : flawsIn(view).filter(isOwn)));
+    const present = new Map(flaws.map((flaw) => [flaw.identity, flaw]));
+    const causeOf = ({ at }: Found) =>
+      changed.find(({ file }) => file === at.file) ?? (changed.at(-1) as SettingsVersion);
+
+    for (const spell of spells.values()) {
+      if (!spell.open || present.has(spell.identity)) continue;
+      Object.assign(spell, { open: false, endedBy: causeOf(spell.last) });
+    }
+    for (const [identity, flaw] of present) {
+      const known = spells.get(identity);
+      const repeats = [...(known?.repeats ?? []), causeOf(flaw).event];
+      spells.set(
+        identity,
+        known?.open ? { ...known, last: flaw } : { identity, open: true, first: flaw, last: flaw, repeats },
+      );
+    }
+  }
+  return [...spells.values()];
+}
+
+export const endOf = ({ endedBy }: Spell<Flaw>): Beat => ({
+  text: `It ended when ${endedBy?.file} ${endedBy?.exists ? "changed" : "was removed"}.`,
+  event: endedBy?.event,
+});

@@ -1,0 +1,64 @@
+import { baseName, oneLine } from "@/domain/text/format";
+import {
+  type EnvTrouble,
+  type Export,
+  envAccounts,
+  finalExports,
+} from "@/lib/findings/analysis/files/env-files";
+import { detector } from "@/lib/findings/rule";
+import { foreignId } from "./env-stale";
+
+/** Two hooks export different values for one variable. */
+export const envConflict = detector("env-conflict", (history) =>
+  envAccounts(history, (files, sessionId) =>
+    [...finalExports(files).values()].flatMap((exports) => {
+      const setters = exports.filter((found) => !found.extends);
+      const winner = setters.at(-1);
+      const loser = winner && setters.findLast((found) => disagree(found, winner));
+      if (!winner || !loser) return [];
+      const isStale = [loser, winner].some((found) => foreignId(history, sessionId, found));
+      return isStale ? [] : conflict(loser, winner);
+    }),
+  ),
+);
+
+function disagree(one: Export, other: Export): boolean {
+  if (one.variant === other.variant) return false;
+  // A hook that writes `PATH=$PATH:bin` in double quotes leaves the old entries spelled out.
+  const entries = new Set(one.value.split(":"));
+  if (one.name.endsWith("PATH") && other.value.split(":").some((entry) => entries.has(entry))) return false;
+  return one.expands === other.expands || !(one.expands ? mayGive(one, other) : mayGive(other, one));
+}
+
+/** Whether the shell could work a value out to be this literal one, as `$HOME/bin` may be `/home/me/bin`. */
+function mayGive({ value: pattern }: Export, { value }: Export): boolean {
+  const pieces = pattern.split(/\$\(.*\)|\$\{.*\}|`.*`|\$\w+/s);
+  return value.startsWith(pieces[0] ?? "") && value.endsWith(pieces.at(-1) ?? "");
+}
+
+function conflict(loser: Export, winner: Export): EnvTrouble {
+  const { name } = winner;
+  const said = ({ value, file }: Export) => `"${oneLine(value, 80)}" in ${baseName(file)}`;
+  const fact = (label: string, { value, file, lastLine }: Export) => ({
+    label,
+    value: `${value}\n${file}:${lastLine}`,
+  });
+  return {
+    identity: name,
+    severity: "warning",
+    summary: `Two hooks export ${name}: ${said(winner)} wins over ${said(loser)}, because it is sourced later.`,
+    story: [
+      { text: `One hook set ${name} to ${said(loser)}.`, about: loser },
+      { text: `Another set it to ${said(winner)}, which the Bash tool gets.`, about: winner },
+    ],
+    facts: [fact("Wins", winner), fact("Loses", loser)],
+    fixes: [
+      {
+        action: "manual",
+        label: `Export ${name} from one hook only`,
+        detail:
+          "A file is named after its hook's event and its place among that event's hooks, counted from 0.",
+      },
+    ],
+  };
+}

@@ -1,0 +1,110 @@
+import { mayBeSame } from "@/domain/cleanup/retention";
+import { groupBy, unique } from "@/domain/collections";
+import type { History } from "@/domain/findings/history";
+import { baseName, formatList, oneLine, shortId } from "@/domain/text/format";
+import {
+  type EnvTrouble,
+  type Export,
+  envAccounts,
+  finalExports,
+} from "@/lib/findings/analysis/files/env-files";
+import { isInUse } from "@/lib/findings/analysis/recency";
+import { detector } from "@/lib/findings/rule";
+
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
+const OWN_SESSION = /^CLAUDE_(CODE_)?SESSION_(ID|DIR)$/;
+const ANOTHER_ON_PURPOSE = /PARENT|PREV|PRIOR|LAST|OLD|ORIG|ROOT|LEAD|MAIN|OWNER|PEER|FORK|RESUME|TASK_LIST/i;
+
+/** The id of another session, where a variable has it in place of this one's. */
+export function foreignId(history: History, sessionId: string, { name, value, expands }: Export) {
+  if (value.includes(sessionId) || ANOTHER_ON_PURPOSE.test(name)) return undefined;
+  const isOwn = OWN_SESSION.test(name);
+  const isBareId = /SESSION_?ID$/i.test(name) && !expands && /^[\w-]+$/.test(value);
+  // Other programs have sessions and UUIDs too, so under any other name it must be a session that we know.
+  return (isBareId ? [value] : (value.match(UUID) ?? [])).find((id) => isOwn || history.session(id));
+}
+
+/** A session's Bash tool has another session's id, or lacks an export that was due. */
+export const envStale = detector("env-stale", (history) => [
+  ...envAccounts(history, (files, sessionId) =>
+    [...finalExports(files).values()].flatMap((exports) =>
+      exports.flatMap((found) => {
+        const other = foreignId(history, sessionId, found);
+        return other ? misnamed(sessionId, found, other, found === exports.at(-1)) : [];
+      }),
+    ),
+  ),
+  ...skipped(history),
+]);
+
+function misnamed(sessionId: string, found: Export, other: string, wins: boolean): EnvTrouble {
+  const { name, value, file, lastLine } = found;
+  const expected = value.replace(other, () => sessionId);
+  const effect = wins ? "Its commands act as that session." : "Only a later hook's export hides it.";
+  return {
+    identity: name,
+    severity: wins ? "error" : "warning",
+    summary: `Session ${shortId(sessionId)} exports another session's id: ${name} is ${value}, and should be ${expected}. ${effect}`,
+    story: [
+      { text: `${baseName(file)} exported ${name} with the id of session ${shortId(other)}.`, about: found },
+    ],
+    facts: [
+      { label: "Expected", value: expected },
+      { label: "Actual", value },
+      { label: "Place", value: `${file}:${lastLine}` },
+    ],
+    fixes: [
+      {
+        action: "manual",
+        label: "Take the id from the hook's input",
+        detail: `The hook must export the session_id of its payload, not one that it inherited or kept in a shared file. Mend line ${lastLine} of ${file} too, since a resume reads it again.`,
+      },
+    ],
+  };
+}
+
+/** One finding for the work tree: the cause is the client or the hook's event, not the session. */
+function skipped(history: History) {
+  const misses = [...groupBy(history.events(["env.skipped"]), ({ sessionId }) => sessionId ?? "")].flatMap(
+    ([sessionId, skips]) => {
+      const exports = history.events(["env.export"], { sessionId });
+      const inUse = isInUse(history, history.session(sessionId));
+      return skips.flatMap((skip) => {
+        const made = exports.find(
+          ({ data }) => data.name === skip.data.name && mayBeSame(data.value, skip.data.value),
+        );
+        return made && made.at <= skip.at ? [] : { skip, sessionId, open: inUse && !made };
+      });
+    },
+  );
+  const told = misses.findLast(({ open }) => open) ?? misses.at(-1);
+  if (!told) return [];
+
+  const own = misses.filter(({ sessionId }) => sessionId === told.sessionId);
+  const due = [...new Map(own.map(({ skip }) => [skip.data.name, skip])).values()].sort((a, b) =>
+    a.data.name.localeCompare(b.data.name),
+  );
+  const names = formatList(unique(due.map(({ data }) => data.name)));
+  return [
+    {
+      identity: "no env file",
+      open: told.open,
+      severity: "warning" as const,
+      summary: `CLAUDE_ENV_FILE was empty when a hook of session ${shortId(told.sessionId)} had ${names} to export, so its Bash tool went without.`,
+      story: due.map((event) => ({ text: `${event.data.name} had no file to be exported to.`, event })),
+      repeats: Array.from(groupBy(misses, ({ sessionId }) => sessionId).values(), ([{ skip }]) => skip),
+      facts: due.map(({ data }) => ({
+        label: data.name,
+        value: `expected ${oneLine(data.value)}, but not exported`,
+      })),
+      fixes: [
+        {
+          action: "manual" as const,
+          label: "Export from a Setup or SessionStart hook",
+          detail:
+            "Hooks of most other events get no env file. If it was one of these two, update Claude Code.",
+        },
+      ],
+    },
+  ];
+}

@@ -1,0 +1,186 @@
+import { groupBy, unique } from "@/domain/collections";
+import type { Fix, Link, LoopHijack, Step } from "@/domain/findings/finding";
+import type { History } from "@/domain/findings/history";
+import { keepsPromise } from "@/domain/loops/own-loop";
+import { isOver } from "@/domain/sessions/session";
+import { formatList, oneLine, plural, relativeTo, shortId } from "@/domain/text/format";
+import { counterMove } from "@/lib/findings/analysis/loops/counter-move";
+import { whyUnguarded } from "@/lib/findings/analysis/loops/guard-cover";
+import { isolateFixes, whyOutOfReach } from "@/lib/findings/analysis/loops/isolation";
+import { driverOf, promptOf } from "@/lib/findings/analysis/loops/life";
+import { gist } from "@/lib/findings/analysis/loops/prompt-text";
+import { type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
+import { pluginOf } from "@/lib/findings/analysis/loops/starts";
+import { type Aftermath, aftermathOf, type Block } from "@/lib/findings/analysis/turns";
+import { buttonsFirst, type Detection, type Detector } from "@/lib/findings/rule";
+
+/** A loop that one session started has blocked another session's Stop. */
+export const loopHijack: Detector<LoopHijack> = {
+  kind: "loop-hijack",
+  detect(history) {
+    const captures = loopRuns(history).flatMap(capturesBy);
+    const incidents = groupBy(captures, ({ owner, victim, prompt }) => [owner, victim, gist(prompt)].join());
+    return Array.from(incidents, ([identity, repeats]) => diagnose(history, identity, repeats));
+  },
+};
+
+interface Capture {
+  run: LoopRun;
+  owner: string;
+  victim: string;
+  prompt: string;
+  blocks: [Block, ...Block[]];
+}
+
+function capturesBy(run: LoopRun): Capture[] {
+  const owner = driverOf(run);
+  return [...groupBy(run.blocks, ({ sessionId }) => sessionId)].flatMap(([victim, blocks]) =>
+    owner && victim && victim !== owner ? { run, owner, victim, prompt: promptOf(run), blocks } : [],
+  );
+}
+
+function diagnose(
+  history: History,
+  identity: string,
+  repeats: [Capture, ...Capture[]],
+): Detection<LoopHijack> {
+  const capture = repeats.at(-1) ?? repeats[0];
+  const { run, owner, victim, prompt } = capture;
+  const blocks = repeats.flatMap(({ blocks }) => blocks) as Capture["blocks"];
+  const [first, last = first] = [blocks[0], blocks.at(-1)];
+  const ownBlocks = repeats.flatMap(({ run }) => run.blocks).filter(({ sessionId }) => sessionId === owner);
+
+  const aftermath = aftermathOf(history, victim, blocks);
+  const { filesChanged, tokens, freedBy } = aftermath;
+  const victimEndedLoop = endedByVictim(history, capture, aftermath);
+  const hook = blocks.findLast(({ data }) => data.command)?.data.command ?? null;
+  const held = !freedBy && !isOver(history.session(victim)?.status ?? "unknown");
+  const open = run.loop ? run.loop.status === "active" : held;
+
+  const facts = { ...capture, blocks, hook, victimEndedLoop, ...aftermath };
+  const story = tell(facts, counterMove(history, first, run.loop?.path), history.session(victim)?.project);
+  const summary = [
+    `Session ${shortId(victim)} was captured by the loop that session ${shortId(owner)} started:`,
+    `${hook ? `the Stop hook ${oneLine(hook, 80)}` : "a Stop hook"} blocked it ${plural(blocks.length, "time")}`,
+    `with "${oneLine(prompt, 80)}"${victimEndedLoop ? ", and it ended the owner's loop" : ""}.`,
+    whyUnguarded(history, run, last.at, victim),
+  ]
+    .join(" ")
+    .trimEnd();
+
+  return {
+    identity,
+    open,
+    diagnosis: {
+      kind: "loop-hijack",
+      severity: "error",
+      sessionIds: [owner, victim],
+      summary,
+      evidence: unique([...story.map(({ eventId }) => eventId), ...blocks.map(({ id }) => id)]),
+      story,
+      fixes: open ? buttonsFirst(fixesFor(history, capture, held)) : [],
+      link: linkOf(capture),
+      count: blocks.length,
+      firstAt: first.at,
+      lastAt: last.at,
+      owner,
+      victim,
+      ownerEvidence: ownerEvidence(run),
+      hook,
+      plugin: run.loop?.plugin ?? (run.start && pluginOf(history, run.start)) ?? null,
+      prompt,
+      loopId: run.loop?.id ?? null,
+      stateFile: run.loop?.path ?? null,
+      blocksInVictim: blocks.length,
+      blocksInOwner: ownBlocks.length,
+      firstBlockId: first.id,
+      freedAtId: freedBy?.id ?? null,
+      filesChanged,
+      tokens,
+      victimEndedLoop,
+    },
+  };
+}
+
+/** A loop ends at the first Stop after its last iteration, or at the Stop of a reply that keeps its promise. */
+function endedByVictim(
+  history: History,
+  { run, victim }: Capture,
+  { freedBy, lastReply }: Aftermath,
+): boolean {
+  const { loop, blocks, maxIterations, completionPromise } = run;
+  if (!freedBy || !["Stop", "model.reply"].includes(freedBy.kind) || (loop && loop.status !== "ended"))
+    return false;
+  if (completionPromise && keepsPromise(lastReply?.data.text ?? "", completionPromise)) return true;
+
+  const last = blocks.at(-1);
+  if (!last || !maxIterations || blocks.length < maxIterations - 1) return false;
+  const stops = history.rows(["Stop"], { from: new Date(+last.at + 1), to: freedBy.at });
+  return (stops[0]?.sessionId ?? last.sessionId) === victim;
+}
+
+function linkOf({ run, owner, victim, blocks }: Capture): Link | undefined {
+  const cause = run.start?.event ?? run.blocks.find(({ sessionId }) => sessionId === owner);
+  if (!cause) return undefined;
+  return {
+    cause: { sessionId: cause.sessionId ?? owner, eventId: cause.id },
+    effect: { sessionId: victim, eventId: blocks[0].id },
+    through: { kind: "state file", name: run.loop?.path ?? "Unknown state file" },
+  };
+}
+
+function ownerEvidence({ loop, start, owner }: LoopRun): string {
+  if (owner && loop?.declaredOwner === owner) return "The state file names it.";
+  if (!start) return "Nothing shows who started the loop; it was the first session that the loop blocked.";
+  const did = start.form === "prompt" ? "It was given this prompt" : `It ran ${start.name}`;
+  return loop ? `${did} as the state file appeared.` : `${did} with this prompt before the first block.`;
+}
+
+type Facts = Capture & Aftermath & Pick<LoopHijack, "hook" | "victimEndedLoop">;
+
+function tell(facts: Facts, move: Step[], project?: string | null): Step[] {
+  const { run, owner, victim, blocks, filesChanged, freedBy, victimEndedLoop } = facts;
+  const [a, b] = [shortId(owner), shortId(victim)];
+  const step = (event: { id: number; sessionId: string | null } | undefined, text: string): Step[] =>
+    event ? [{ text, sessionId: event.sessionId, eventId: event.id }] : [];
+
+  const ownerless = run.loop && !run.loop.declaredOwner;
+  const stateFile = ownerless
+    ? ` Its state file, ${relativeTo(project, run.loop?.path ?? "")}, names no owner.`
+    : "";
+  const files = filesChanged.map((path) => relativeTo(project, path));
+  const named = files.length > 4 ? [...files.slice(0, 3), plural(files.length - 3, "other file")] : files;
+  const changed = files.length > 0 ? ` and changed ${formatList(named)}` : "";
+
+  return [
+    ...(run.start
+      ? step(run.start.event, `${a} started a loop with ${run.start.name}.${stateFile}`)
+      : step(
+          run.blocks.find(({ sessionId }) => sessionId === owner),
+          `The loop was driving ${a}.${stateFile}`,
+        )),
+    ...step(blocks[0], `${b} tried to stop. The Stop hook blocked it and handed it ${a}'s prompt.`),
+    ...move,
+    ...step(blocks.at(-1), `${b} used up ${plural(blocks.length, "iteration")} of ${a}'s loop${changed}.`),
+    ...step(freedBy, victimEndedLoop ? `${b} stopped, which ended ${a}'s loop.` : `${b} got free.`),
+  ];
+}
+
+function fixesFor(history: History, { run, owner, victim }: Capture, held: boolean): Fix[] {
+  const { loop } = run;
+  const [a, b] = [shortId(owner), shortId(victim)];
+  const release: Fix = {
+    action: "release",
+    sessionId: victim,
+    label: `Let ${b} stop once`,
+    detail: `${b} stops at its next Stop. The loop stays as it is, and can capture it again.`,
+  };
+  const ifHeld = held && !whyOutOfReach(history, victim) ? [release] : [];
+  if (!loop) {
+    const detail = `hookscope does not know this plugin's state file. Press Esc in ${b}, then run the plugin's cancel command; that ends ${a}'s loop too.`;
+    return [...ifHeld, { action: "manual", label: "Cancel the loop in its plugin", detail }];
+  }
+  const detail = `This ends ${a}'s loop too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
+  const cancel: Fix = { action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail };
+  return [...isolateFixes(history, loop, `Free ${b}, keep ${a} running`), cancel, ...ifHeld];
+}
