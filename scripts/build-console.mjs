@@ -4,7 +4,7 @@ import { run } from "./run.mjs";
 
 const target = "dist/console";
 
-run(process.execPath, ["node_modules/next/dist/bin/next", "build"], { NEXT_TELEMETRY_DISABLED: "1" });
+run("node_modules/.bin/next", ["build"], { NEXT_TELEMETRY_DISABLED: "1" });
 
 rmSync(target, { recursive: true, force: true });
 // Next takes code that reads the user's files for code that may read ours, and copies the whole checkout too.
@@ -16,6 +16,12 @@ cpSync(".next/static", `${target}/.next/static`, { recursive: true });
 
 // The pages are CommonJS, whatever our own manifest says.
 writeFileSync(`${target}/package.json`, '{ "private": true }\n');
+
+// Without a configuration here, Next would take one from any folder above.
+writeFileSync(
+  `${target}/next.config.js`,
+  `module.exports = ${readFileSync("cli/console/serving.json", "utf8")}`,
+);
 
 // The saved configuration names the folder of the build, which means nothing on another machine.
 const manifest = `${target}/.next/required-server-files.json`;

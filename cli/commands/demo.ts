@@ -1,4 +1,5 @@
-import { Command } from "commander";
+import { resolve } from "node:path";
+import { Command, Option } from "commander";
 import { openBrowser } from "@/cli/console/browser";
 import { startConsole } from "@/cli/console/server";
 import { scenarios } from "@/cli/demo/scenarios";
@@ -10,7 +11,12 @@ import { interruption, type ServeOptions, withConsoleOptions } from "./serve";
 
 export const demoCommand = withConsoleOptions(new Command("demo"))
   .description("start the console on a throwaway world, with a hijack to stop")
-  .action(async ({ port, open }: ServeOptions) => {
+  .addOption(
+    new Option("--checkout <folder>", "serve the pages from source")
+      .argParser((path) => resolve(path))
+      .hideHelp(),
+  )
+  .action(async ({ port, open, checkout }: ServeOptions & { checkout?: string }) => {
     // First, so that no signal can end the process without its removing the world.
     const interrupted = interruption();
     const world = createWorld();
@@ -22,7 +28,7 @@ export const demoCommand = withConsoleOptions(new Command("demo"))
       await ingest.catchUp();
       db.$client.close();
 
-      const { url, stop } = await startConsole(world.env, port);
+      const { url, stop } = await startConsole(world.env, { port, checkout });
       goLive();
       say(`The hookscope demo is running at ${url}`);
       if (open) openBrowser(url);

@@ -37,7 +37,7 @@ export const serveCommand = withConsoleOptions(new Command("serve"))
     }
 
     const interrupted = interruption();
-    const { url, stop } = await startConsole(places.env, port);
+    const { url, stop } = await startConsole(places.env, { port });
     say(`hookscope is running at ${url}`);
     if (open) openBrowser(url);
 

@@ -1,11 +1,4 @@
-import { setFlagsFromString } from "node:v8";
 import type { Db } from "@/db/open";
-
-/**
- * On a machine with memory to spare, V8 lets each thread's heap grow to four times what is in use before it
- * collects. The console stays open all day, and so gives a little speed for a third less memory.
- */
-export const keepHeapsSmall = () => setFlagsFromString("--heap-growing-percent=20");
 
 /** V8's default is 48 MB a thread, which only a new thread can be spared. */
 export const threadLimits = { maxYoungGenerationSizeMb: 12 };

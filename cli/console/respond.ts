@@ -17,7 +17,7 @@ export async function respond(
   const verdict = judge(request, address);
   // The stream is what makes an open page load again, and so learn of the fault.
   const fault = verdict.kind === "admit" && !request.url?.startsWith("/api/stream?only=") && whyClosed();
-  if (verdict.kind === "admit" && !fault) return (await pages)(request, response);
+  if (verdict.kind === "admit" && !fault) return (await pages).handle(request, response);
 
   response.setHeader("cache-control", "no-store");
   if (verdict.kind === "sign-in") {
@@ -34,20 +34,30 @@ export async function respond(
   response.end(forPerson ? refusalPage(title, reason) : JSON.stringify({ error: reason }));
 }
 
-/** The console has no WebSocket, so an upgrade that passes the gate finds nothing. */
-export function refuseUpgrade(request: IncomingMessage, socket: Duplex, address: Address): void {
-  const verdict = judge(request, address);
-  const status = verdict.kind === "refuse" ? verdict.status : 404;
+export async function respondToUpgrade(
+  request: IncomingMessage,
+  socket: Duplex,
+  head: Buffer,
+  address: Address,
+  pages: Promise<Pages>,
+): Promise<void> {
   socket.on("error", () => socket.destroy());
+  const verdict = judge(request, address);
+  const upgrade = verdict.kind === "admit" && (await pages).upgrade;
+  if (upgrade) return upgrade(request, socket, head);
+
+  const status = verdict.kind === "refuse" ? verdict.status : 404;
   socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`, () =>
     socket.destroy(),
   );
 }
 
 function secure(request: IncomingMessage, response: ServerResponse): void {
+  // React's development build rebuilds the server's stack traces with `eval`.
+  const debugging = process.env.NODE_ENV === "development" ? " 'unsafe-eval'" : "";
   const policy = [
     "default-src 'self'",
-    `script-src 'self' 'nonce-${randomUUID()}'`,
+    `script-src 'self' 'nonce-${randomUUID()}'${debugging}`,
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",
     "object-src 'none'",

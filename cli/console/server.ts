@@ -10,9 +10,8 @@ import { signInUrl } from "./address";
 import { keepOpen } from "./database";
 import { startIngestThread } from "./ingest-thread";
 import { listen } from "./listen";
-import { keepHeapsSmall } from "./memory";
 import { loadPages, type Pages } from "./pages";
-import { refuseUpgrade, respond } from "./respond";
+import { respond, respondToUpgrade } from "./respond";
 import { announceConsole } from "./running";
 import { keepSweeping } from "./sweep";
 import { consoleToken } from "./token";
@@ -22,8 +21,14 @@ export interface StartedConsole {
   stop(): Promise<void>;
 }
 
+export interface ConsoleOptions {
+  port?: number;
+  /** Serves the pages from the source in this folder, with hot reload, and not from the build. */
+  checkout?: string;
+}
+
 /** Starts the console on the world that `env` describes. A process can host one. */
-export async function startConsole(env: Env, port?: number): Promise<StartedConsole> {
+export async function startConsole(env: Env, { port, checkout }: ConsoleOptions): Promise<StartedConsole> {
   const places = placesOf(env);
   // First, so that a database that cannot be opened is one clear error and not a failure of every page.
   const database = keepOpen(places.home);
@@ -43,14 +48,18 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
   const noteFailure = (error: unknown) => void explain(error, places.home.database);
   provideConsoleHost(Object.assign(context, { leftoverList: createLeftoverList(context), noteFailure }));
 
-  const pages = loadPages(address.port).then(
-    (handle): Pages =>
-      async (request, response) => {
+  const pages = loadPages(address.port, checkout).then(
+    ({ handle, upgrade }): Pages => ({
+      upgrade,
+      async handle(request, response) {
         await ingest.catchUp();
         return handle(request, response);
       },
+    }),
   );
-  server.on("upgrade", (request, socket) => refuseUpgrade(request, socket, address));
+  server.on("upgrade", (request, socket, head) =>
+    respondToUpgrade(request, socket, head, address, pages).catch(() => socket.destroy()),
+  );
   server.on("request", (request, response) =>
     respond(request, response, address, pages, database.fault).catch((error: unknown) => {
       warn(`hookscope: ${messageOf(error)}`);
@@ -74,6 +83,5 @@ export async function startConsole(env: Env, port?: number): Promise<StartedCons
     await stop();
     throw error;
   }
-  keepHeapsSmall();
   return { url: signInUrl(address), stop };
 }
