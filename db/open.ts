@@ -2,7 +2,6 @@ import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { checkPages, clearRemains, explain, isWorthChecking } from "./faults";
 import { migrate, refuseNewer } from "./migrate";
-import { reuseStatements } from "./statement";
 
 export type Db = ReturnType<typeof openDb>;
 
@@ -18,7 +17,6 @@ export function openDb(path: string) {
     sqlite.pragma("synchronous = NORMAL");
     // An import fills the default of 1,000 pages with every transaction, and each checkpoint waits for the disk.
     sqlite.pragma("wal_autocheckpoint = 4000");
-    reuseStatements(sqlite);
     return drizzle(sqlite, { casing: "snake_case" });
   } catch (error) {
     sqlite?.close();

@@ -9,8 +9,8 @@ import { type Leftover, leftoverKinds, type Reaped } from "@/domain/cleanup/left
 import { Refusal } from "@/domain/errors";
 import { plural } from "@/domain/text/format";
 import { emptyTrash, measureTrash } from "@/lib/actions/cleanup/empty-trash";
+import type { Terms } from "@/lib/actions/cleanup/leftovers/candidate";
 import { findLeftovers } from "@/lib/actions/cleanup/leftovers/find";
-import type { Terms } from "@/lib/actions/cleanup/leftovers/judge";
 import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
 import { reap } from "@/lib/actions/cleanup/reap";
 import { updateSettings } from "@/lib/home/settings";

@@ -64,6 +64,8 @@ export const stopBlockRows = (toolUseID: string, command: string, reason: string
   },
 ];
 
+export const LOOP_STATE = ".claude/ralph-loop.local.md";
+
 /** The state file of a loop plugin. */
 export function loopStateText(prompt: string, startedAt: Date, fields: Record<string, unknown> = {}): string {
   const all = {

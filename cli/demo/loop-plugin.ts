@@ -3,11 +3,9 @@ import { join } from "node:path";
 import { readLoopFile } from "@/lib/claude/loops/state";
 import { textOf } from "@/lib/platform/files";
 import type { Actor } from "./actor";
-import { loopStateText } from "./client-files";
+import { LOOP_STATE, loopStateText } from "./client-files";
 import type { OtherHook } from "./hooks";
 import { put } from "./world";
-
-export const STATE = ".claude/ralph-loop.local.md";
 
 /** A loop plugin's Stop hook. Like the real ones, it holds any session when the state file names none. */
 export const loopPlugin: OtherHook = {
@@ -16,7 +14,7 @@ export const loopPlugin: OtherHook = {
   command: "${CLAUDE_PLUGIN_ROOT}/hooks/stop-hook.sh",
   plugin: true,
   answer({ cwd, session_id }, at) {
-    const path = join(cwd, STATE);
+    const path = join(cwd, LOOP_STATE);
     const [loop, text] = [readLoopFile(path), textOf(path)];
     if (!loop || !text || (loop.declaredOwner ?? session_id) !== session_id) return {};
     const iteration = Number(loop.iteration) + 1;
@@ -38,5 +36,8 @@ export function startLoop(
 ): void {
   const { clock, cwd } = owner.seat;
   owner.prompt(`/ralph-wiggum:ralph-loop ${prompt}${limit ? ` --max-iterations ${limit}` : ""}`);
-  owner.leave(join(cwd, STATE), loopStateText(prompt, clock.pass(), { max_iterations: limit, ...fields }));
+  owner.leave(
+    join(cwd, LOOP_STATE),
+    loopStateText(prompt, clock.pass(), { max_iterations: limit, ...fields }),
+  );
 }

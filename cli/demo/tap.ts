@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readLoopFile } from "@/lib/claude/loops/state";
+import { LOOP_STATE } from "./client-files";
 import type { Payload, Run } from "./hooks";
-import { STATE } from "./loop-plugin";
 import { put, type World } from "./world";
 
 /** No process has a pid above Linux's limit, so no run is taken to be still going. */
@@ -14,8 +14,8 @@ const fields = (values: Record<string, string | undefined>) =>
 
 function stateNote({ hook_event_name, cwd }: Payload): string | undefined {
   if (hook_event_name !== "Stop") return undefined;
-  const loop = readLoopFile(join(cwd, STATE));
-  return loop ? `${STATE}\n${STATE}:iteration: ${loop.iteration}\n` : "";
+  const loop = readLoopFile(join(cwd, LOOP_STATE));
+  return loop ? `${LOOP_STATE}\n${LOOP_STATE}:iteration: ${loop.iteration}\n` : "";
 }
 
 /** Leaves the files that the tap would of the hooks that `ask` runs. */

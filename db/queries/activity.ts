@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
-import { oncePerDb, prepareRead } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import { type Marks, type Session, sparkline } from "@/domain/sessions/session";
 
 /* Each reads a bounded number of index entries, however long the session. */
@@ -16,14 +16,19 @@ const countsOfSlices = oncePerDb((db) => {
   const full = sql.raw(`${sparkline.full}`);
   const count = sql`select count(*) from (select 1 ${timesOf(given("id"))} and ${inSlice} limit ${full})`;
   const counts = sql`json_group_array((${count}))`.mapWith((json): number[] => JSON.parse(json));
-  return prepareRead(db, db.select({ counts }).from(sql`json_each(${given("starts")}) as slice`));
+  return db
+    .select({ counts })
+    .from(sql`json_each(${given("starts")}) as slice`)
+    .prepare();
 });
 
 /** How many events fell in each equal slice of a session's life, counting no further than `sparkline.full`. */
 export function pulseOf(db: Db, { id, startedAt, lastEventAt }: Session): number[] {
   const width = (+lastEventAt + 1 - +startedAt) / sparkline.slices;
   const starts = Array.from({ length: sparkline.slices }, (_, slice) => +startedAt + slice * width);
-  return countsOfSlices(db)({ id, width, starts: JSON.stringify(starts) }).flatMap(({ counts }) => counts);
+  return countsOfSlices(db)
+    .all({ id, width, starts: JSON.stringify(starts) })
+    .flatMap(({ counts }) => counts);
 }
 
 const MOST_MARKS = 400;

@@ -2,7 +2,7 @@ import { and, count, desc, eq, inArray, isNotNull, max, sql } from "drizzle-orm"
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
-import { oncePerDb, prepareRead, readAll } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import { unique } from "@/domain/collections";
 import { type Alarm, alarmingKinds, type Finding } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
@@ -37,7 +37,7 @@ export function worstFindings(db: Db, scope: Scope, limit: number, offset = 0): 
     .orderBy(desc(urgency), desc(recency), desc(findings.id))
     .limit(limit)
     .offset(offset);
-  return readAll(db, query).map(toFinding);
+  return query.all().map(toFinding);
 }
 
 export const countFindings = (db: Db, scope: Scope): number =>
@@ -61,11 +61,11 @@ export function findingsAbout(db: Db, involved: readonly Session[]): Finding[] {
     )
     .orderBy(desc(urgency), desc(recency), desc(findings.id))
     .limit(500);
-  return readAll(db, query).map(toFinding);
+  return query.all().map(toFinding);
 }
 
-const alarms = oncePerDb((db) => {
-  const query = db
+const alarms = oncePerDb((db) =>
+  db
     .select({
       id: findings.id,
       kind: sql<Alarm["kind"]>`${findings.kind}`,
@@ -74,11 +74,11 @@ const alarms = oncePerDb((db) => {
     .from(findings)
     .where(and(isOpen, inArray(findings.kind, alarmingKinds)))
     .orderBy(desc(findings.lastAt))
-    .limit(50);
-  return prepareRead(db, query);
-});
+    .limit(50)
+    .prepare(),
+);
 
-export const openAlarms = (db: Db): Alarm[] => alarms(db)();
+export const openAlarms = (db: Db): Alarm[] => alarms(db).all();
 
 /** Every work tree with its number of open findings: those that have any first, then the most recently active. */
 export function listProjects(db: Db): { path: string; open: number }[] {

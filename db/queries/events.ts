@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
-import { oncePerDb, prepareRead, readAll } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import type { Event, EventRow } from "@/domain/events/event";
 import { sources } from "@/domain/events/observation";
 import type { Narrowing } from "@/domain/findings/history";
@@ -75,7 +75,7 @@ export function listEvents(db: Db, filter: EventFilter & PageRequest = {}): Page
     .where(onPage(db, filter))
     .orderBy(asc(events.at), asc(events.id))
     .limit(rowsFor(filter));
-  return toPage(readAll(db, query), filter, (event) => event.at);
+  return toPage(query.all(), filter, (event) => event.at);
 }
 
 /** Like `listEvents`, with each event's digest in place of its data. */
@@ -86,7 +86,7 @@ export function listEventRows(db: Db, filter: EventFilter & PageRequest): Page<E
     .where(onPage(db, filter))
     .orderBy(asc(events.at), asc(events.id))
     .limit(rowsFor(filter));
-  return toPage(readAll(db, query), filter, (event) => event.at);
+  return toPage(query.all(), filter, (event) => event.at);
 }
 
 /** In the order in which they were recorded, which is the order to follow them in: ids only grow. */
@@ -97,9 +97,13 @@ export const eventsAfter = (db: Db, id: number, filter: EventFilter, limit: numb
     .limit(limit)
     .all();
 
-const withId = oncePerDb((db) => prepareRead(db, select(db).where(eq(events.id, sql.placeholder("id")))));
+const withId = oncePerDb((db) =>
+  select(db)
+    .where(eq(events.id, sql.placeholder("id")))
+    .prepare(),
+);
 
-export const getEvent = (db: Db, id: number): Event | undefined => withId(db)({ id })[0];
+export const getEvent = (db: Db, id: number): Event | undefined => withId(db).get({ id });
 
 export const lastPayload = (db: Db, sessionId: string): EventRow | undefined =>
   db

@@ -3,7 +3,6 @@ import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
-import { readAll } from "@/db/statement";
 import type { Finding } from "@/domain/findings/finding";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
@@ -47,7 +46,7 @@ export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> 
     )
     .orderBy(desc(findings.lastAt), desc(findings.id))
     .limit(rowsFor(filter));
-  return toPage(readAll(db, query).map(toFinding), filter, (finding) => finding.lastAt);
+  return toPage(query.all().map(toFinding), filter, (finding) => finding.lastAt);
 }
 
 export const toFinding = ({ id, status, worktree, firstAt, lastAt, body }: typeof findings.$inferSelect) =>

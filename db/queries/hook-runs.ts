@@ -2,7 +2,7 @@ import { and, desc, eq, getTableColumns, gte, inArray, isNotNull, or, sql } from
 import type { Db } from "@/db/open";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import { sessions } from "@/db/schema/sessions";
-import { oncePerDb, prepareRead, readAll } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import type { TallyNarrowing } from "@/domain/findings/history";
 import {
   faultyVerdicts,
@@ -56,7 +56,7 @@ export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
       ),
     )
     .orderBy(hookTallies.lastAt, hookTallies.sessionId, hookTallies.hook, hookTallies.verdict);
-  return readAll(db, query);
+  return query.all();
 }
 
 /** The hooks that may have gone wrong since `from`, each with where it ran. */
@@ -87,7 +87,7 @@ const latestOfKey = oncePerDb((db) => {
     .where(and(...names.map((name) => eq(hookRuns[name], sql.placeholder(name)))))
     .orderBy(desc(hookRuns.at))
     .limit(sql.placeholder("limit"));
-  return prepareRead(db, query);
+  return query.prepare();
 });
 
 /** The latest runs that these tallies count, oldest first. The tallies must be in that order too. */
@@ -95,7 +95,7 @@ export function latestRuns(db: Db, tallies: readonly TallyKey[], limit: number):
   const runs: RunMark[] = [];
   for (const key of tallies.toReversed()) {
     if (runs.length >= limit) break;
-    runs.push(...latestOfKey(db)({ ...key, limit: limit - runs.length }));
+    runs.push(...latestOfKey(db).all({ ...key, limit: limit - runs.length }));
   }
   return runs.sort((a, b) => +a.at - +b.at || a.sessionId.localeCompare(b.sessionId));
 }

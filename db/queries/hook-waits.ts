@@ -2,11 +2,11 @@ import { and, desc, eq, ne, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { hookRuns } from "@/db/schema/hook-runs";
-import { oncePerDb, prepareRead } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import type { Step } from "@/domain/hooks/wait";
 
-const latest = oncePerDb((db) => {
-  const query = db
+const latest = oncePerDb((db) =>
+  db
     .select({
       at: sql<number>`${events.at}`,
       kind: sql<string>`iif(${events.kind} = 'SessionStart' and ${events.label} glob '*compact*', 'PostCompact', ${events.kind})`,
@@ -25,9 +25,9 @@ const latest = oncePerDb((db) => {
     )
     .where(eq(events.sessionId, sql.placeholder("sessionId")))
     .orderBy(desc(events.at))
-    .limit(sql.placeholder("limit"));
-  return prepareRead(db, query);
-});
+    .limit(sql.placeholder("limit"))
+    .prepare(),
+);
 
 /** A session's latest events, oldest first. `isAsync` knows the hooks that it does not wait for. */
 export function latestSteps(
@@ -36,7 +36,7 @@ export function latestSteps(
   limit: number,
   isAsync: (event: string, hook: string) => boolean,
 ): Step[] {
-  const rows = latest(db)({ sessionId, limit });
+  const rows = latest(db).all({ sessionId, limit });
   return rows.reverse().map(({ at, kind, agentId, durationMs, event, hook }) => {
     return {
       at,

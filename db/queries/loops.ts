@@ -1,7 +1,7 @@
 import { and, desc, eq, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { loops } from "@/db/schema/loops";
-import { oncePerDb, prepareRead, readAll } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import type { Loop } from "@/domain/loops/loop";
 import { onlyMatch, startsWith, within } from "./match";
 
@@ -25,11 +25,11 @@ const selectLoops = (db: Db, { project, worktree, status }: LoopFilter) =>
     .orderBy(desc(loops.startedAt), desc(loops.id));
 
 /** The newest first. */
-export const listLoops = (db: Db, filter: LoopFilter = {}): Loop[] => readAll(db, selectLoops(db, filter));
+export const listLoops = (db: Db, filter: LoopFilter = {}): Loop[] => selectLoops(db, filter).all();
 
-const active = oncePerDb((db) => prepareRead(db, selectLoops(db, { status: "active" })));
+const active = oncePerDb((db) => selectLoops(db, { status: "active" }).prepare());
 
-export const activeLoops = (db: Db): Loop[] => active(db)();
+export const activeLoops = (db: Db): Loop[] => active(db).all();
 
 /** The loop with this whole or shortened id. */
 export function findLoop(db: Db, id: string): Loop {
@@ -38,13 +38,11 @@ export function findLoop(db: Db, id: string): Loop {
 }
 
 const withId = oncePerDb((db) =>
-  prepareRead(
-    db,
-    db
-      .select()
-      .from(loops)
-      .where(eq(loops.id, sql.placeholder("id"))),
-  ),
+  db
+    .select()
+    .from(loops)
+    .where(eq(loops.id, sql.placeholder("id")))
+    .prepare(),
 );
 
-export const getLoop = (db: Db, id: string): Loop | undefined => withId(db)({ id })[0];
+export const getLoop = (db: Db, id: string): Loop | undefined => withId(db).get({ id });

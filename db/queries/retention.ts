@@ -4,7 +4,7 @@ import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { arrivals, tombstones } from "@/db/schema/retention";
 import { sessions } from "@/db/schema/sessions";
-import { oncePerDb, prepareRead } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import { listTombstone, pruneSchema } from "@/domain/cleanup/retention";
 import { IMPORTED } from "@/domain/sessions/session";
 import { startsWith } from "./match";
@@ -14,16 +14,14 @@ export type Tombstone = typeof tombstones.$inferSelect;
 export const hourOf = (ms: number) => Math.floor(ms / 3_600_000);
 
 const findTombstone = oncePerDb((db) =>
-  prepareRead(
-    db,
-    db
-      .select()
-      .from(tombstones)
-      .where(eq(tombstones.id, sql.placeholder("id"))),
-  ),
+  db
+    .select()
+    .from(tombstones)
+    .where(eq(tombstones.id, sql.placeholder("id")))
+    .prepare(),
 );
 
-export const getTombstone = (db: Db, id: string): Tombstone | undefined => findTombstone(db)({ id })[0];
+export const getTombstone = (db: Db, id: string): Tombstone | undefined => findTombstone(db).get({ id });
 
 export const halfErased = (db: Db): Tombstone | undefined =>
   db.select().from(tombstones).where(isNotNull(tombstones.erasing)).get();

@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
-import { eachRow, oncePerDb, prepareRead } from "@/db/statement";
+import { eachRow, oncePerDb } from "@/db/statement";
 import { type EventHit, type SearchResults, searchableText } from "@/domain/events/search";
 import type { Session } from "@/domain/sessions/session";
 import {
@@ -91,19 +91,20 @@ const newestMatches = (db: Db, match: string, limit: number): number[] =>
     )
     .flat();
 
-const withIds = oncePerDb((db) => {
-  const query = db
+const withIds = oncePerDb((db) =>
+  db
     .select({ ...rowColumns, sessionTitle, data: eventData })
     .from(events)
     .innerJoin(observations, eq(observations.seq, events.observation))
     .leftJoin(sessions, eq(sessions.id, events.sessionId))
-    .where(sql`${events.id} in (select value from json_each(${sql.placeholder("ids")}))`);
-  return prepareRead(db, query);
-});
+    .where(sql`${events.id} in (select value from json_each(${sql.placeholder("ids")}))`)
+    .prepare(),
+);
 
 /** The newest first. */
 const load = (db: Db, ids: readonly number[]) =>
-  withIds(db)({ ids: JSON.stringify(ids) })
+  withIds(db)
+    .all({ ids: JSON.stringify(ids) })
     .sort((a, b) => Number(b.at) - Number(a.at) || b.id - a.id)
     .map(({ data, ...row }) => ({ ...row, text: searchableText(row.kind, data) }));
 

@@ -2,7 +2,7 @@ import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
-import { oncePerDb, prepareRead, readAll } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import { IMPORTED, type Session, type SessionStatus } from "@/domain/sessions/session";
 import { onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
@@ -77,12 +77,16 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
     )
     .orderBy(desc(sessions.lastEventAt), desc(sessions.id))
     .limit(rowsFor(filter));
-  return toPage(readAll(db, query), filter, (session) => session.lastEventAt);
+  return toPage(query.all(), filter, (session) => session.lastEventAt);
 }
 
-const withId = oncePerDb((db) => prepareRead(db, select(db).where(eq(sessions.id, sql.placeholder("id")))));
+const withId = oncePerDb((db) =>
+  select(db)
+    .where(eq(sessions.id, sql.placeholder("id")))
+    .prepare(),
+);
 
-export const getSession = (db: Db, id: string): Session | undefined => withId(db)({ id })[0];
+export const getSession = (db: Db, id: string): Session | undefined => withId(db).get({ id });
 
 /** The session with this whole or shortened id. */
 export function findSession(db: Db, id: string): Session {

@@ -5,7 +5,7 @@ import { folders } from "@/db/schema/folders";
 import { loops } from "@/db/schema/loops";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
-import { type FlatSelect, oncePerDb, prepareRead } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import { isLocal } from "./sessions";
 
 /* What the scans must look at. `ids` narrows each to those sessions and the live ones; without it, all. */
@@ -18,11 +18,14 @@ const watched = and(
   ),
 );
 
+type Select<Row> = { prepare(): { all(values?: Record<string, unknown>): Row[] } };
+
 /** `query` is given the condition on sessions, and whether that narrows them. */
-function watch<Row>(query: (db: Db, which: SQL | undefined, narrowed: boolean) => FlatSelect<Row>) {
-  const some = oncePerDb((db) => prepareRead(db, query(db, watched, true)));
-  const all = oncePerDb((db) => prepareRead(db, query(db, isLocal, false)));
-  return (db: Db, ids?: readonly string[]) => (ids ? some(db)({ ids: JSON.stringify(ids) }) : all(db)());
+function watch<Row>(query: (db: Db, which: SQL | undefined, narrowed: boolean) => Select<Row>) {
+  const some = oncePerDb((db) => query(db, watched, true).prepare());
+  const all = oncePerDb((db) => query(db, isLocal, false).prepare());
+  return (db: Db, ids?: readonly string[]) =>
+    ids ? some(db).all({ ids: JSON.stringify(ids) }) : all(db).all();
 }
 
 export const sessionsToWatch = watch((db, which) => {

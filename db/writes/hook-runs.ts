@@ -1,7 +1,6 @@
 import { and, asc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
-import { prepareWrite } from "@/db/statement";
 import type { HookScript, HookTally, TallyKey } from "@/domain/hooks/run";
 import { placeholdersOf } from "./placeholders";
 
@@ -12,7 +11,7 @@ const hasKey = (table: typeof hookRuns | typeof hookTallies) =>
   and(...keyColumns.map((name) => eq(table[name], sql.placeholder(name))));
 
 export function hookRunWriter(db: Db) {
-  const insert = prepareWrite(db, db.insert(hookRuns).values(placeholdersOf(hookRuns)));
+  const insert = db.insert(hookRuns).values(placeholdersOf(hookRuns)).prepare();
   const remove = db
     .delete(hookRuns)
     .where(eq(hookRuns.id, sql.placeholder("id")))
@@ -24,16 +23,16 @@ export function hookRunWriter(db: Db) {
     .where(hasKey(hookRuns))
     .orderBy(asc(hookRuns.at))
     .prepare();
-  const insertTally = prepareWrite(db, db.insert(hookTallies).values(placeholdersOf(hookTallies)));
+  const insertTally = db.insert(hookTallies).values(placeholdersOf(hookTallies)).prepare();
   const removeTally = db.delete(hookTallies).where(hasKey(hookTallies)).prepare();
 
   return {
-    insert: (run: StoredRun) => void insert(run),
+    insert: (run: StoredRun) => void insert.run(run),
     /** Returns the run as it was. */
     remove: (id: number) => remove.get({ id }),
     /** Oldest first. */
     runsOf: (key: TallyKey) => timed.all({ ...key }),
-    insertTally: (tally: HookTally) => void insertTally({ ...tally }),
+    insertTally: (tally: HookTally) => void insertTally.run({ ...tally }),
     removeTally: (key: TallyKey) => void removeTally.run({ ...key }),
   };
 }

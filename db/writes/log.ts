@@ -11,7 +11,6 @@ import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
 import { taskVersions } from "@/db/schema/tasks";
-import { prepareWrite } from "@/db/statement";
 import type { Summary } from "@/domain/events/event";
 import type { Observation, Source } from "@/domain/events/observation";
 import { placeholdersOf } from "./placeholders";
@@ -21,14 +20,19 @@ import { clearSearch } from "./search";
 export type StoredObservation = Observation & { seq: number; summary?: Summary };
 
 export function logWriter(db: Db) {
-  const columns = { ...placeholdersOf(observations), data: sql`${sql.placeholder("json")}` };
-  const insert = prepareWrite(db, db.insert(observations).values(columns).onConflictDoNothing());
+  const { seq: _, ...columns } = placeholdersOf(observations);
+  const data = sql`${sql.placeholder("json")}`;
+  const insert = db
+    .insert(observations)
+    .values({ ...columns, data })
+    .onConflictDoNothing()
+    .prepare();
 
   return {
     /** Returns its `seq`, or undefined when this position of this source is in the log already. */
     append({ source, position, sessionId, agentId, at, since, key, kind }: Observation, json: string) {
       const row = { source, position, sessionId: sessionId ?? "", agentId, at, since, key, kind, json };
-      const { changes, lastInsertRowid } = insert(row);
+      const { changes, lastInsertRowid } = insert.run(row);
       return changes === 0 ? undefined : Number(lastInsertRowid);
     },
   };

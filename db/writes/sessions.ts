@@ -3,7 +3,6 @@ import type { Db } from "@/db/open";
 import { folders } from "@/db/schema/folders";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
-import { prepareRead, prepareWrite } from "@/db/statement";
 import type { ProcessIdentity } from "@/domain/kinds/index";
 import type { SessionStatus } from "@/domain/sessions/session";
 import { placeholdersOf } from "./placeholders";
@@ -13,20 +12,18 @@ export type StoredSession = typeof sessions.$inferSelect;
 export function sessionWriter(db: Db) {
   const byId = eq(sessions.id, sql.placeholder("id"));
   const { id, ...columns } = placeholdersOf(sessions);
-  const load = prepareRead(db, db.select().from(sessions).where(byId));
-  const save = prepareWrite(
-    db,
-    db
-      .insert(sessions)
-      .values({ id, ...columns })
-      .onConflictDoUpdate({ target: sessions.id, set: columns }),
-  );
-  const visit = prepareWrite(db, db.insert(folders).values(placeholdersOf(folders)).onConflictDoNothing());
+  const load = db.select().from(sessions).where(byId).prepare();
+  const save = db
+    .insert(sessions)
+    .values({ id, ...columns })
+    .onConflictDoUpdate({ target: sessions.id, set: columns })
+    .prepare();
+  const visit = db.insert(folders).values(placeholdersOf(folders)).onConflictDoNothing().prepare();
 
   return {
-    load: (id: string) => load({ id })[0],
-    save: (session: StoredSession) => void save(session),
-    visit: (sessionId: string, path: string) => void visit({ sessionId, path }),
+    load: (id: string) => load.get({ id }),
+    save: (session: StoredSession) => void save.run(session),
+    visit: (sessionId: string, path: string) => void visit.run({ sessionId, path }),
 
     hold(sessionId: string, process: ProcessIdentity, heldAt: Date): void {
       db.insert(processes)

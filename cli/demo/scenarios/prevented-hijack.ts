@@ -1,8 +1,9 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
+import { LOOP_STATE } from "@/cli/demo/client-files";
 import { HOUR } from "@/cli/demo/clock";
 import type { OtherHook } from "@/cli/demo/hooks";
-import { loopPlugin, STATE, startLoop } from "@/cli/demo/loop-plugin";
+import { loopPlugin, startLoop } from "@/cli/demo/loop-plugin";
 import type { Scenario } from "@/cli/demo/stage";
 import { bash, read, write } from "@/cli/demo/tools";
 import type { Prevention } from "@/domain/loops/guard";
@@ -19,7 +20,7 @@ export const preventedHijack: Scenario = {
       ...loopPlugin,
       answer(payload, at) {
         if (payload.session_id === owner.id) return loopPlugin.answer(payload, at);
-        const stateFile = join(payload.cwd, STATE);
+        const stateFile = join(payload.cwd, LOOP_STATE);
         const data = {
           owner: owner.id,
           plugin: "ralph-wiggum",

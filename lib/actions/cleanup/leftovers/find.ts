@@ -10,8 +10,9 @@ import {
 import { unique } from "@/domain/collections";
 import { isWithin } from "@/lib/home/trash-files";
 import type { Context } from "@/lib/runtime/context";
-import { judge, type Terms } from "./judge";
-import { type Candidate, kindRules } from "./kinds";
+import type { Candidate, Terms } from "./candidate";
+import { judge } from "./judge";
+import { kindRules } from "./kinds";
 import { type Measure, measure, sizeTogether } from "./measure";
 import { surveyUsage } from "./usage";
 

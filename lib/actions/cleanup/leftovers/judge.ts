@@ -6,20 +6,10 @@ import { isImported, type SessionStatus } from "@/domain/sessions/session";
 import { formatDuration, shortId } from "@/domain/text/format";
 import { statusOf } from "@/lib/claude/sessions/liveness";
 import { isOurFolder, isWithin } from "@/lib/home/trash-files";
-import { type Candidate, kindRules } from "./kinds";
+import type { Candidate, Terms } from "./candidate";
+import { kindRules } from "./kinds";
 import type { Measure } from "./measure";
 import type { Usage } from "./usage";
-
-export interface Terms {
-  /** Keeps what belongs to a session whose last event is more recent than this. */
-  olderThanMs?: number;
-  /** The whole id of the one session that was picked. Its state may then be `unknown`. */
-  session?: string;
-  /** They were picked by session, by kind or one by one, so what a resume would miss goes too. */
-  picked?: boolean;
-  /** They are to be deleted, where the default is the trash. */
-  purge?: boolean;
-}
 
 export interface Verdict {
   leftover: Leftover;

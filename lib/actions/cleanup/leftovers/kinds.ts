@@ -5,8 +5,6 @@ import { getSession } from "@/db/queries/sessions";
 import { sessionsOfList } from "@/db/queries/tasks";
 import type { LeftoverKind } from "@/domain/cleanup/leftover";
 import { listTombstone } from "@/domain/cleanup/retention";
-import type { Loop } from "@/domain/loops/loop";
-import type { Session } from "@/domain/sessions/session";
 import { isUuid } from "@/lib/claude/paths";
 import {
   lostExportsIn,
@@ -17,37 +15,10 @@ import {
 } from "@/lib/claude/sessions/files";
 import { isOurFolder } from "@/lib/home/trash-files";
 import type { Context } from "@/lib/runtime/context";
+import type { Find, KindRules } from "./candidate";
 import { usedByDescendant } from "./descendants";
-import type { Terms } from "./judge";
 import { lingeringWriter } from "./lingering";
 import { loopState } from "./loop-state";
-import type { Usage } from "./usage";
-
-interface Find {
-  path: string;
-  sessionId: string | null;
-  /** The folders above it that must be real ones of this user, or the path could lead anywhere. */
-  parents?: string[];
-  /** Set when it lies in a project of its own, whichever its session's is. */
-  project?: string;
-  loop?: Loop;
-}
-
-/** Something that is a leftover if its session is over. */
-export type Candidate = Find & { kind: LeftoverKind };
-
-/** Why it must stay even if its session is over. Asked again just before it is removed. */
-export type Objection = (
-  usage: Usage,
-  candidate: Candidate & { session: Session | undefined; changedAt: Date },
-) => string | undefined;
-
-export interface KindRules {
-  find(context: Context): Promise<Find[]>;
-  objection?: Objection;
-  /** What a resumed session would miss without it. */
-  loss?(usage: Usage, candidate: Candidate, terms: Terms): string | undefined;
-}
 
 export const kindRules: Record<LeftoverKind, KindRules> = {
   "session-folder": {

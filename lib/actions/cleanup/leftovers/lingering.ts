@@ -1,6 +1,6 @@
 import { endReasonsOf, holdersOf } from "@/db/queries/holders";
 import type { Session } from "@/domain/sessions/session";
-import type { Objection } from "./kinds";
+import type { Objection } from "./candidate";
 
 /** After any other SessionEnd, such as that of `/clear` or `/resume`, the process goes on. */
 const exits = ["other", "prompt_input_exit", "logout"];

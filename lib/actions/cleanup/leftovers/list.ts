@@ -5,8 +5,8 @@ import { messageOf, Refusal } from "@/domain/errors";
 import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
 import { statOf } from "@/lib/platform/files";
 import type { Context } from "@/lib/runtime/context";
+import type { Candidate } from "./candidate";
 import { findLeftovers } from "./find";
-import type { Candidate } from "./kinds";
 import { type Measure, measure } from "./measure";
 import { runningSessions } from "./usage";
 

@@ -8,7 +8,7 @@ import type { Session } from "@/domain/sessions/session";
 import { oneLine, shortId } from "@/domain/text/format";
 import { isStateOf, readLoopFile } from "@/lib/claude/loops/state";
 import type { Context } from "@/lib/runtime/context";
-import type { KindRules } from "./kinds";
+import type { KindRules } from "./candidate";
 
 export const loopState: KindRules = {
   find: async ({ db }) =>

@@ -9,7 +9,7 @@ import { surveyWith } from "@/lib/ingest/sources/processes";
 import { pathsInUse } from "@/lib/platform/open-files";
 import { environmentOf, readProcess } from "@/lib/platform/processes";
 import type { Context } from "@/lib/runtime/context";
-import { lineageOf } from "./descendants";
+import { lineageOf } from "./lineage";
 
 export const runningSessions = ({ db }: Context) => listSessions(db, { statuses: ["live", "unknown"] }).items;
 
