@@ -69,7 +69,6 @@ test("First import", async () => {
     value,
     unit: "s",
     baseline: { name: "a bare insert", value: bare },
-    target: { atMost: 30 },
   });
   report({ name: "Until the newest session is there", value: first, unit: "s" });
   report({ name: "`/sessions` meanwhile, 95th percentile", value: percentile(pages, 0.95), unit: "ms" });
@@ -106,7 +105,7 @@ test("The console at 1,000,000 events in 5,000 sessions", async () => {
   const { served, firstPage } = whole;
   for (const [name, value] of Object.entries(figures)) {
     const baseline = atTenth(baselines[name]);
-    report({ name, value, unit: "ms", baseline, target: { atMost: 50, times: 2 } });
+    report({ name, value, unit: "ms", baseline, target: { times: 2 } });
   }
   const busy = await served.usage();
   await sleep(IDLE_MS);
@@ -117,21 +116,18 @@ test("The console at 1,000,000 events in 5,000 sessions", async () => {
     value: firstPage,
     unit: "s",
     baseline: atTenth(tenth.firstPage),
-    target: { atMost: 1.5 },
   });
   report({
     name: "Peak memory",
     value: idle.peakMb,
     unit: "MB",
     baseline: atTenth(tenthUsage.peakMb),
-    target: { atMost: 250 },
   });
-  report({ name: "Memory when idle", value: idle.residentMb, unit: "MB", target: { atMost: 250 } });
+  report({ name: "Memory when idle", value: idle.residentMb, unit: "MB" });
   report({
     name: "CPU when idle",
     value: (100 * (idle.cpuMs - busy.cpuMs)) / IDLE_MS,
     unit: "%",
-    target: { atMost: 1 },
   });
   const bytes = peek(large.world, "select page_count * page_size from pragma_page_count, pragma_page_size");
   report({ name: "The database", value: bytes / 1e6, unit: "MB" });

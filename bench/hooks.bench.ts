@@ -10,6 +10,7 @@ import { EVENTS_A_TURN, payloadsOf } from "./support/payloads";
 import { code } from "./support/text";
 
 const FLOOR = "cat >/dev/null";
+const RECORDER = { times: 1.5 };
 /** In characters, in words, and how often it is timed. */
 const SIZES = [
   [500, "0.5 KB", 100],
@@ -40,7 +41,7 @@ test("What a session waits for", async ({ world }) => {
   await world.install();
   world.write(join(world.claudeDir, "tasks", "measured", ".lock"), "");
 
-  async function compare(name: string, make, { times, floor = FLOOR, rounds = 60 }) {
+  async function compare(name: string, make, { floor = FLOOR, rounds = 60 } = {}) {
     const [value, baseline] = await race(world, rounds, () => {
       const given = make();
       return [runOf(world, given), runOf(world, given, floor)];
@@ -50,27 +51,27 @@ test("What a session waits for", async ({ world }) => {
       value,
       unit: "ms",
       baseline: { name: `\`${floor}\``, value: baseline },
-      target: { times },
+      target: floor === FLOOR ? RECORDER : undefined,
     });
   }
 
   for (const [size, label, rounds] of SIZES) {
     for (const event of ["PreToolUse", "PostToolUse"])
-      await compare(`${event}, ${label}`, () => payload(world, event, write(size)), { times: 1.5, rounds });
+      await compare(`${event}, ${label}`, () => payload(world, event, write(size)), { rounds });
   }
   const prompt = () => payload(world, "UserPromptSubmit", { prompt: code(chance, 500) });
-  await compare("UserPromptSubmit, 0.5 KB", prompt, { times: 1.5 });
+  await compare("UserPromptSubmit, 0.5 KB", prompt);
   const start = () => payload(world, "SessionStart", { source: "startup" }, chance.uuid());
-  await compare("SessionStart", start, { times: 2, floor: "node -e 0", rounds: 20 });
+  await compare("SessionStart", start, { floor: "node -e 0", rounds: 20 });
 
   // With no console a Stop starts a drain, which has ended by the time of a real session's next Stop.
   const stop = () => payload(world, "Stop");
   await world.list("sessions");
   const [value, floor] = await race(world, 7, () => [runOf(world, stop()), runOf(world, stop(), FLOOR)], 400);
   const baseline = { name: `\`${FLOOR}\``, value: floor };
-  report({ name: "Stop with no loop, no console", value, unit: "ms", baseline, target: { times: 3 } });
+  report({ name: "Stop with no loop, no console", value, unit: "ms", baseline, target: RECORDER });
   await (await probedConsole(world)).load("/");
-  await compare("Stop with no loop, console running", stop, { times: 3 });
+  await compare("Stop with no loop, console running", stop);
 });
 
 test("What the tap adds to a hook", async ({ world }) => {
@@ -88,8 +89,20 @@ test("What the tap adds to a hook", async ({ world }) => {
     value: slowed - bare,
     unit: "ms",
     baseline,
-    target: { atMost: 10, times: 4 },
   });
+});
+
+test("What the loop guard adds where there is no loop", async ({ world }) => {
+  await world.install({ args: ["--guard"] });
+  world.write(join(world.project, ".gate/state/cooldown.json"), '{ "until": 0 }');
+  const tapped = `${shellQuote(prefixIn(join(world.claudeDir, "settings.json")))} ${shellQuote(FLOOR)}`;
+  // It looks only at the hooks of plugins.
+  const [value, tapAlone] = await race(world, 60, () => {
+    const run = runOf(world, payload(world, "Stop"), tapped);
+    return [{ ...run, env: { ...run.env, CLAUDE_PLUGIN_ROOT: world.root } }, run];
+  });
+  const baseline = { name: "the tap alone", value: tapAlone };
+  report({ name: "A plugin's Stop hook, beside a state file", value, unit: "ms", baseline });
 });
 
 /** The least that a recorder written in Node could do. */
@@ -131,9 +144,8 @@ test("All CPU for an event, with the console running", async ({ world }) => {
   const node = await stopwatch(world, next(20, `node -e ${shellQuote(INSERT_ONE_ROW)}`));
   const floor = await stopwatch(world, next(100, FLOOR), 100);
   const figure = { unit: "ms", baseline: { name: "Node inserting a row", value: node.cpuMs / 20 } };
-  const target = { times: 0.1 };
-  report({ ...figure, name: "Recorder, ingest and findings, at 10 a second", value: unwatched.all, target });
-  report({ ...figure, name: "The same while a stream is open", value: watched.all, target });
+  report({ ...figure, name: "Recorder, ingest and findings, at 10 a second", value: unwatched.all });
+  report({ ...figure, name: "The same while a stream is open", value: watched.all });
   report({ ...figure, name: "The recorder's part", value: unwatched.recorder });
   report({ ...figure, name: `\`${FLOOR}\` instead`, value: floor.cpuMs / 100 });
 });

@@ -18,6 +18,5 @@ test("Spool to committed, with redaction, search and findings", async ({ world }
     value: EVENTS / (ms / 1000),
     unit: "events/s",
     baseline: { name: "a bare insert", value: EVENTS / bare },
-    target: { atLeast: 10_000 },
   });
 });

@@ -2,19 +2,13 @@ import { test } from "@playwright/test";
 
 type Unit = "ms" | "s" | "MB" | "%" | "events/s";
 
-/** A limit is a value in the figure's unit, or with `times`, a multiple of its baseline. */
-export interface Target {
-  atMost?: number;
-  atLeast?: number;
-  times?: number;
-}
-
 export interface Figure {
   name: string;
   value: number;
   unit: Unit;
   baseline?: { name: string; value: number };
-  target?: Target;
+  /** The most that it may be, as a multiple of its baseline. A time alone would measure the machine. */
+  target?: { times: number };
 }
 
 export const HEADINGS = ["Figure", "Measured", "Baseline", "Target", "Verdict"];
@@ -29,18 +23,12 @@ export const number = (value: number) =>
 export function cellsOf({ name, value, unit, baseline, target }: Figure): string[] {
   const amount = (of: number) => `${number(of)} ${unit}`;
   const ratio = baseline ? value / baseline.value : Number.NaN;
-  const { atMost, atLeast, times } = target ?? {};
-  const limits = [
-    ...(atMost ? [{ text: `≤ ${amount(atMost)}`, met: value <= atMost }] : []),
-    ...(atLeast ? [{ text: `≥ ${amount(atLeast)}`, met: value >= atLeast }] : []),
-    ...(times ? [{ text: `≤ ${times}×`, met: ratio <= times }] : []),
-  ];
   return [
     name,
     amount(value),
     baseline ? `${ratio.toFixed(2)}× ${baseline.name}, ${amount(baseline.value)}` : "",
-    limits.map(({ text }) => text).join(", "),
-    target ? (limits.every(({ met }) => met) ? "met" : "MISSED") : "",
+    target ? `≤ ${target.times}×` : "",
+    target ? (ratio <= target.times ? "met" : "MISSED") : "",
   ];
 }
 
