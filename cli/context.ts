@@ -1,13 +1,13 @@
 import type { ImportProgress } from "@/domain/events/progress";
 import { formatBytes } from "@/domain/text/format";
-import { openContext } from "@/lib/runtime/open";
+import { openAndUpgrade } from "./open";
 import { progressLine } from "./progress";
 import { readOnThread } from "./reader";
 
 /** A context whose database has caught up on every source, as each list and action begins. */
 export async function caughtUp({ project }: { project?: string } = {}) {
-  const context = openContext(process.env, readOnThread);
-  await context.ingest.catchUp({ folders: [project ?? process.cwd()], onProgress: showProgress() });
+  const context = openAndUpgrade(process.env, readOnThread);
+  await context.update("everything", { folders: [project ?? process.cwd()], onProgress: showProgress() });
   return context;
 }
 

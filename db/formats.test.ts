@@ -46,11 +46,11 @@ describe.each(migrations.map((_, index) => index + 1))("a data folder of format 
   });
 
   test("has every file of its spool read, and its detectors run", async () => {
-    const { db, home, ingest } = openContext(unpack().env);
+    const { db, home, ingest, update } = openContext(unpack().env);
     const { last } = db.$client.prepare("select max(seq) as last from observations").get();
     const files = readdirSync(home.spool).length;
     await ingest.rebuild();
-    await ingest.catchUp();
+    await update("everything");
 
     const added = db.$client.prepare("select source, kind from observations where seq > ?").all(last);
     expect(added.filter(({ source }) => source !== "scan")).toHaveLength(files);

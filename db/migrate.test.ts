@@ -2,9 +2,9 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } 
 import { join, resolve } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
+import { openAndUpgrade } from "@/cli/open";
 import { createStory } from "@/e2e/support/story";
 import { install } from "@/lib/actions/install/install";
-import { openContext } from "@/lib/runtime/open";
 import { version as ownVersion } from "@/package.json";
 import { migrations } from "./migrate";
 
@@ -42,7 +42,7 @@ test("a migration makes a private backup first, and refreshes the hooks for the 
   expect(existsSync(backup)).toBe(false);
 
   migrations.push(NEXT);
-  const { db } = openContext({ ...env, HOOKSCOPE_SESSIONS_DIR: join(env.TMPDIR, "elsewhere") });
+  const { db } = openAndUpgrade({ ...env, HOOKSCOPE_SESSIONS_DIR: join(env.TMPDIR, "elsewhere") });
   expect(db.$client.prepare("select mood from sessions").all()).toEqual([{ mood: null }]);
   expect([script("dist/hookscope.cjs"), script("record.sh")]).toEqual(["new", recorder]);
 
@@ -55,11 +55,11 @@ test("a migration makes a private backup first, and refreshes the hooks for the 
 test("a migration that fails, or cannot be backed up, changes nothing", async () => {
   const { env, context, script, backup, known, write } = await installed();
   migrations.push(`${NEXT}; nonsense`);
-  expect(() => openContext(env)).toThrow(/syntax/);
+  expect(() => openAndUpgrade(env)).toThrow(/syntax/);
 
   migrations[known] = NEXT;
   write(join(`${backup}.part`, "in the way"), "");
-  expect(() => openContext(env)).toThrow(/backup failed.*Make room/);
+  expect(() => openAndUpgrade(env)).toThrow(/backup failed.*Make room/);
   expect([formatOf(context.db.$client), script("dist/hookscope.cjs")]).toEqual([known, "old"]);
 });
 
@@ -73,18 +73,18 @@ test.each([
     join(context.claude.scripts, "edition.json"),
     JSON.stringify({ ...JSON.parse(script("edition.json")), version }),
   );
-  openContext(env);
+  openAndUpgrade(env);
   expect(script("dist/hookscope.cjs")).toBe(bundle);
 });
 
 test("an older copy leaves the spool of a newer database alone, even if it was running already", async () => {
   const { env, context, session, known } = await installed();
   migrations.push(NEXT);
-  openContext(env);
+  openAndUpgrade(env);
   migrations.length = known;
   session().prompt("after the upgrade");
 
-  expect(() => openContext(env)).toThrow(/newer hookscope/);
-  await expect(context.ingest.poll()).rejects.toThrow(/newer hookscope/);
+  expect(() => openAndUpgrade(env)).toThrow(/newer hookscope/);
+  await expect(context.update("running")).rejects.toThrow(/newer hookscope/);
   expect(readdirSync(context.home.spool)).toHaveLength(2);
 });

@@ -24,8 +24,8 @@ export const demoCommand = withConsoleOptions(new Command("demo"))
       say(`Playing sessions in ${world.root}, which is removed at exit.`);
       const goLive = playScenarios(world, scenarios);
       // The first page is to show the whole story.
-      const { ingest, db } = openContext(world.env);
-      await ingest.catchUp();
+      const { update, db } = openContext(world.env);
+      await update("everything");
       db.$client.close();
 
       const { url, stop } = await startConsole(world.env, { port, checkout });

@@ -44,7 +44,7 @@ export const eventsCommand = listCommand("events", "list events in the order in 
 
     if (options.follow) {
       let reported: string | null = null;
-      follow(context.ingest, context, ({ trouble }) => {
+      follow(context, context, ({ trouble }) => {
         if (trouble && trouble !== reported) warn(`hookscope: ${trouble}`);
         reported = trouble;
         for (const event of eventsAfter(db, last, filter, -1)) {

@@ -2,10 +2,10 @@ import { writeSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { Command } from "commander";
 import * as z from "zod";
+import { openAndUpgrade } from "@/cli/open";
 import { type GuardedRun, referee } from "@/lib/actions/loops/guard/referee";
 import { sweepGuardFiles } from "@/lib/actions/loops/guard/sweep";
 import { pluginHookOf } from "@/lib/claude/loops/plugin-hook";
-import { openContext } from "@/lib/runtime/open";
 
 const stopSchema = z.object({
   hook_event_name: z.literal("Stop"),
@@ -20,11 +20,11 @@ export const guardCommand = new Command("guard")
   .argument("<command>")
   .action(async (run: string, command: string) => {
     const stop = stopSchema.parse(JSON.parse(await text(process.stdin)));
-    const context = openContext(process.env);
+    const context = openAndUpgrade(process.env);
     const hook = pluginHookOf(context.claude, process.env.CLAUDE_PLUGIN_ROOT ?? "", command);
     const { session_id: sessionId, cwd, last_assistant_message: lastMessage } = stop;
     await referee(context, { run, sessionId, cwd, hook, lastMessage, rule });
-    await context.ingest.poll();
+    await context.update("running");
     sweepGuardFiles(context.home, run);
   });
 

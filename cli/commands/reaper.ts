@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
+import { openAndUpgrade } from "@/cli/open";
 import { bringBack } from "@/lib/actions/cleanup/bring-back";
 import { expireTrash } from "@/lib/actions/cleanup/empty-trash";
 import { reapOwn } from "@/lib/actions/cleanup/reap-own";
 import { homePaths } from "@/lib/home/paths";
 import { answerCall } from "@/lib/home/reaping";
-import { openContext } from "@/lib/runtime/open";
 
 /** Sessions that start within this time share one reaper, and have the processor to themselves. */
 const BURST_MS = 2000;
@@ -20,7 +20,7 @@ reaperCommand.command("run").action(async () => {
   // `uninstall --purge` may have removed the data folder meanwhile.
   if (!existsSync(home.reaperCall)) return;
   answerCall(home);
-  const context = openContext(process.env);
+  const context = openAndUpgrade(process.env);
   await reapOwn(context);
   await expireTrash(context);
 });

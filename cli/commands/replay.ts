@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError } from "commander";
+import { openAndUpgrade } from "@/cli/open";
 import { say, sayJson, warn } from "@/cli/output";
 import { Refusal } from "@/domain/errors";
 import { formatDuration } from "@/domain/text/format";
 import { planReplay } from "@/lib/actions/hooks/plan-replay";
 import { type Replay, replay } from "@/lib/actions/hooks/replay";
-import { openContext } from "@/lib/runtime/open";
 
 const positive = (form: RegExp, expected: string) => (text: string) => {
   if (form.test(text) && Number(text) > 0) return Number(text);
@@ -28,7 +28,10 @@ export const replayCommand = new Command("replay")
       timeout?: number;
       json?: true;
     }>();
-    const plan = planReplay(openContext(process.env), id, { command, timeoutMs: timeout && timeout * 1000 });
+    const plan = planReplay(openAndUpgrade(process.env), id, {
+      command,
+      timeoutMs: timeout && timeout * 1000,
+    });
     for (const warning of plan.warnings) warn(`Warning: ${warning}`);
 
     // The hook has a process group of its own, which the terminal's signals do not reach.

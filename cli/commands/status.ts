@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { openAndUpgrade } from "@/cli/open";
 import { say } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
 import { activeLoops } from "@/db/queries/loops";
@@ -6,15 +7,14 @@ import { listSessions } from "@/db/queries/sessions";
 import { isImported } from "@/domain/sessions/session";
 import { oneLine, plural, shortId } from "@/domain/text/format";
 import { isInstalled } from "@/lib/actions/install/install";
-import { openContext } from "@/lib/runtime/open";
 
 export const statusCommand = new Command("status")
   .description("print one line for a status bar")
   .action(async () => {
-    const context = openContext(process.env);
+    const context = openAndUpgrade(process.env);
     const { db } = context;
     // A status bar asks every few seconds, so this looks only at what is running and imports no history.
-    await context.ingest.poll();
+    await context.update("running");
 
     const open = listFindings(db, { status: "open" }).items.filter(({ project }) => !isImported(project));
     const hijack = open.find((finding) => finding.kind === "loop-hijack");

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
+import { openAndUpgrade } from "@/cli/open";
 import { say, warn } from "@/cli/output";
 import { formatList } from "@/domain/text/format";
 import { purge } from "@/lib/actions/install/purge";
 import { uninstall } from "@/lib/actions/install/uninstall";
 import { type Places, placesOf } from "@/lib/runtime/context";
-import { openContext } from "@/lib/runtime/open";
 
 export const uninstallCommand = new Command("uninstall")
   .description("take the recorder out of Claude Code's settings, in every scope")
@@ -20,7 +20,7 @@ export const uninstallCommand = new Command("uninstall")
   });
 
 async function keepData(places: Places): Promise<void> {
-  const refresh = async () => openContext(places.env).refresh();
+  const refresh = async () => openAndUpgrade(places.env).refresh();
   const { files, loss } = await uninstall({ ...places, refresh });
   sayRemoved(files);
   if (loss) warn(loss);

@@ -8,6 +8,7 @@ import type { Env } from "@/lib/platform/env";
 import { entriesOf } from "@/lib/platform/files";
 import type { ConsoleHost } from "@/lib/runtime/console-host";
 import type { FollowStatus } from "@/lib/runtime/follow";
+import { timings } from "@/lib/runtime/timings";
 import { threadLimits } from "./memory";
 import type { ConsoleMessage, Job, WorkerMessage } from "./worker";
 
@@ -18,9 +19,6 @@ export interface IngestThread
   prune(): Promise<void>;
   stop(): Promise<void>;
 }
-
-/** No request waits longer for the thread, which may be busy with an import. */
-const CATCH_UP_MS = 200;
 
 /** Follows every source on a thread of its own, so that no import ever holds up a page. */
 export function startIngestThread(env: Env): IngestThread {
@@ -70,7 +68,7 @@ export function startIngestThread(env: Env): IngestThread {
     erase: (sessionId) => ask({ forget: sessionId }),
     async catchUp() {
       // If it fails, that is the thread's trouble, which every page shows.
-      if (isBehind()) await Promise.race([ask("hurry").catch(() => {}), sleep(CATCH_UP_MS)]);
+      if (isBehind()) await Promise.race([ask("hurry").catch(() => {}), sleep(timings.requestWaits)]);
     },
     subscribe(listener) {
       changes.on("change", listener);

@@ -1,10 +1,11 @@
 import { parentPort, workerData } from "node:worker_threads";
+import { openAndUpgrade } from "@/cli/open";
 import { readOnThread } from "@/cli/reader";
 import { watchOver } from "@/db/faults";
 import { revisionOf } from "@/db/queries/watch";
 import { messageOf } from "@/domain/errors";
 import { type FollowStatus, follow } from "@/lib/runtime/follow";
-import { openContext } from "@/lib/runtime/open";
+import { timings } from "@/lib/runtime/timings";
 import { sizeCache } from "./memory";
 
 export type Job = "refresh" | "prune" | "hurry" | { forget: string };
@@ -13,13 +14,11 @@ export type Job = "refresh" | "prune" | "hurry" | { forget: string };
 export type ConsoleMessage = { watched: boolean } | { request: number; job: Job };
 export type WorkerMessage = { changed: FollowStatus } | { done: number; failure?: string };
 
-const RETRY_MS = 1000;
-
 const post = (message: WorkerMessage) => parentPort?.postMessage(message);
 
 /** Follows one database file, for as long as it is there. */
 function start() {
-  const context = openContext(workerData, function* (name, job) {
+  const context = openAndUpgrade(workerData, function* (name, job) {
     sizeCache(context.db, "backlog");
     try {
       return yield* readOnThread(name, job);
@@ -39,7 +38,7 @@ function start() {
     announced = state;
   }
 
-  const follower = follow(context.ingest, context, (status) => {
+  const follower = follow(context, context, (status) => {
     if (!status.trouble || !isGone()) return announce(status);
     follower.stop();
     context.db.$client.close();
@@ -47,11 +46,13 @@ function start() {
   });
   follower.setWatched(watched);
 
-  const jobs = { ...context.ingest, hurry: follower.hurry };
+  const jobs = { refresh: context.refresh, prune: context.prune, hurry: follower.hurry };
   return {
     setWatched: follower.setWatched,
     perform: (job: Job) =>
-      (typeof job === "string" ? jobs[job]() : jobs.forget(job.forget)).finally(() => announce(latest)),
+      (typeof job === "string" ? jobs[job]() : context.ingest.forget(job.forget)).finally(() =>
+        announce(latest),
+      ),
   };
 }
 
@@ -64,7 +65,7 @@ function restart(): void {
   } catch (error) {
     current = { setWatched() {}, perform: () => Promise.reject(error) };
     post({ changed: { progress: null, trouble: messageOf(error) } });
-    setTimeout(restart, RETRY_MS);
+    setTimeout(restart, timings.reopen);
   }
 }
 

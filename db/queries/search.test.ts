@@ -6,7 +6,7 @@ import { search } from "./search";
 function searchable(options?) {
   const story = createStory(options);
   const results = async (text, limit = 40) => {
-    await story.context.ingest.catchUp();
+    await story.context.update("everything");
     return search(story.context.db, text, limit);
   };
   const find = async (text, limit?) => (await results(text, limit)).events;

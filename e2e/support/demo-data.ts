@@ -12,6 +12,6 @@ export async function recordDemo(scenarios, settings = {}) {
   updateSettings(world.home, () => settings);
   playScenarios(world, scenarios);
   const context = openContext(world.env);
-  await context.ingest.catchUp();
+  await context.update("everything");
   return { world, context };
 }

@@ -14,7 +14,7 @@ export function age({ context }, days) {
 
 export function pruneNow({ context }) {
   rmSync(context.home.pruned, { force: true });
-  return context.ingest.prune();
+  return context.prune();
 }
 
 /** Every row of every table but the search index's own, by the table's name. */

@@ -148,7 +148,7 @@ export function createStory({ deferred = false, start = Date.now() - 3_600_000 }
   }
 
   const caughtUp = (read) => async (filter?) => {
-    await context.ingest.catchUp();
+    await context.update("everything");
     return read(filter);
   };
 

@@ -79,7 +79,7 @@ const survives = (input, write) =>
       const session = story.session({ id: "b", live: true }).prompt("fix it").write("a.sql").blocked(PROMPT);
       for (const [index, one] of inputs.entries()) {
         write(one, { story, session, index });
-        if (index % 10 === 0) await story.context.ingest.poll();
+        if (index % 10 === 0) await story.context.update("running");
       }
 
       const events = await story.events();

@@ -43,9 +43,9 @@ function twoConfigDirs() {
 
   /** Has each look in turn, and expects the later looks to find no news. */
   async function settle(contexts = [story.context, other]) {
-    for (const { ingest } of contexts) await ingest.catchUp();
+    for (const { update } of contexts) await update("everything");
     const before = logged();
-    for (const { ingest } of [...contexts, ...contexts]) await ingest.catchUp();
+    for (const { update } of [...contexts, ...contexts]) await update("everything");
     expect(logged()).toBe(before);
   }
 

@@ -21,8 +21,8 @@ const promptsOf = (events) => events.flatMap(({ data }) => data.prompt ?? []);
 const say = (session, prompt) => session.payload("UserPromptSubmit", { prompt });
 
 async function promptsAfterRestart(story) {
-  const { ingest, db } = openContext(story.env);
-  await ingest.catchUp();
+  const { update, db } = openContext(story.env);
+  await update("everything");
   return promptsOf(listEvents(db).items);
 }
 

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { listEvents } from "@/db/queries/events";
 import { createStory } from "@/e2e/support/story";
+import { createScheduler } from "@/lib/runtime/scheduler";
 import { createIngest } from "./ingest";
 import { readHere } from "./reading/readers";
 
@@ -105,17 +106,18 @@ describe("a transcript", () => {
       yield readHere(name, job).next().value;
       yield undefined;
     });
+    const { update } = createScheduler(ingest);
     const logged = () => listEvents(story.context.db).items.length;
 
     async function pollAndFail() {
       const before = logged();
-      await ingest.poll();
+      await update("running");
       expect(logged()).toBe(before);
       throw new Error("the disk is full");
     }
-    await expect(ingest.catchUp({ onProgress: pollAndFail })).rejects.toThrow("the disk is full");
+    await expect(update("everything", { onProgress: pollAndFail })).rejects.toThrow("the disk is full");
     const begun = logged();
-    await ingest.catchUp();
+    await update("everything");
     expect(begun).toBeGreaterThan(0);
     expect(logged()).toBeGreaterThan(begun);
   });
@@ -189,7 +191,7 @@ describe("two sources", () => {
         play(story);
         for (const [source, count] of [...plan, ["rows", 999], ["payloads", 999]]) {
           for (const write of story.pending[source].splice(0, count)) write();
-          await story.context.ingest.catchUp();
+          await story.context.update("everything");
         }
         expect(await outcome(story)).toEqual(expected);
 

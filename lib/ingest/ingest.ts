@@ -37,15 +37,21 @@ export interface Sources {
   claude: ClaudePaths;
 }
 
-const SCAN_MS = 900;
-/** An import makes news of everything, so while it lasts, scans leave it this many times what they take. */
-const IMPORT_TO_SCAN = 15;
-/** How often a follower looks for findings that come with time: where no session runs, those come by the day. */
-const AGEING_MS = { busy: 30_000, dormant: 3_600_000 };
+const ageingWorktrees = { busy: busyWorktrees, unsettled: unsettledWorktrees };
+
+/** Work trees whose findings can change with time alone: those where a session may be running, or all such. */
+export type Ageing = keyof typeof ageingWorktrees;
+
+export interface Scan {
+  /** These sessions and the live ones. Without it, all. */
+  only?: readonly string[];
+  folders?: readonly string[];
+  ageing?: Ageing;
+}
 
 export type Ingest = ReturnType<typeof createIngest>;
 
-/** Brings every source into the log, at three depths. Any number of processes may do so at once. */
+/** The steps that bring every source into the log. The scheduler in lib/runtime/ says which run, and when. */
 export function createIngest({ db, env, home, claude }: Sources, readBacklog: Reader = readHere) {
   const dirs = configDirsOf({ env, home, claude });
   const inferences = [taskCalls(db, dirs), clears(db)];
@@ -58,59 +64,54 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
   const cursors = cursorStore(db);
   const drainSpool = spoolSource(log, home, readBacklog, tasks.takeLook);
   const readTranscripts = transcriptSource(log, cursors, home, readBacklog);
-  const unscanned = new Set<string>();
-  let lastScan = { at: Number.NEGATIVE_INFINITY, took: 0 };
-  const dueAt = { busy: 0, dormant: 0 };
 
-  async function readSpool(): Promise<void> {
+  /** What is forgotten, and today's rules of redaction, hold for the log before anything is added to it. */
+  async function prepareLog(): Promise<void> {
     await retention.keepForgotten();
     await redactStored();
+  }
+
+  async function logSpool(): Promise<void> {
+    await prepareLog();
     await drainSpool();
   }
 
-  /** The spool, then the transcripts of whoever is live or has just been heard from. */
-  async function readRecent(changed: readonly string[] = []): Promise<string[]> {
-    await readSpool();
+  /** The tap, and the transcripts of whoever is live or was in the spool. Returns the sessions with news. */
+  async function logRecent(changed: readonly string[] = []): Promise<string[]> {
     await drainTap(log, home.tap, claude);
     const heard = log.takeTouched();
     await logGap(log, home, heard);
     const paths = sessionsToWatch(db, heard).flatMap(({ transcript }) => transcript ?? []);
-    await readTranscripts([...new Set([...paths, ...changed])].flatMap(transcriptsOf));
+    await readTranscripts(unique([...paths, ...changed]).flatMap(transcriptsOf));
     return [...heard, ...log.takeTouched()];
   }
 
-  function takeTurn(which: keyof typeof dueAt): boolean {
-    if (performance.now() < dueAt[which]) return false;
-    dueAt[which] = performance.now() + AGEING_MS[which];
-    return true;
-  }
-
-  /** Processes, state files and findings: for these sessions and the live ones, or for all. */
-  async function scan(
-    only?: readonly string[],
-    extraFolders: readonly string[] = [],
-    paced = false,
-  ): Promise<void> {
+  /** Processes, state files and settings. */
+  async function scan({ only, folders = [], ageing }: Scan): Promise<void> {
     await scanProcesses(log, db, dirs, only);
     await log.write((batch) => {
-      const extra = extraFolders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
+      const extra = folders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
       scanLoops(batch, db, home, [...extra, ...foldersToWatch(db, only)]);
-      if (!only && (!paced || takeTurn("dormant"))) markStale(db, unsettledWorktrees(db));
-      else if (paced && takeTurn("busy")) markStale(db, busyWorktrees(db));
+      if (ageing) markStale(db, ageingWorktrees[ageing](db));
     });
     await tasks.scan(log, only);
     await scanEnv(log, { db, dirs, cursors }, only);
-    await scanSettings(log, only, extraFolders);
+    await scanSettings(log, only, folders);
     if (!only) await log.write((batch) => scanHookScripts(batch, db, dirs.all(), env));
-    await updateFindings({ paced });
   }
 
-  async function refresh(): Promise<void> {
-    await readRecent();
-    await scan();
+  async function reassess(): Promise<void> {
+    await scan({ ageing: "unsettled" });
+    await updateFindings();
   }
 
-  const retention = retentionOf(log, db, home, { rescan: refresh, updateFindings });
+  async function rescan(): Promise<void> {
+    await logSpool();
+    await logRecent();
+    await reassess();
+  }
+
+  const retention = retentionOf(log, db, home, { rescan, updateFindings });
 
   async function replay(): Promise<void> {
     await retention.finish();
@@ -120,51 +121,21 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
   const redactStored = storedRedaction(log, db, home, { replay, updateFindings });
 
   return {
-    /** The spool alone. Follow it with a `poll`, for no other process will hear of the sessions that were in it. */
-    readSpool,
-
-    /** What is happening now. */
-    async poll(): Promise<void> {
-      await scan(await readRecent());
+    logSpool,
+    logRecent,
+    /** Every transcript. Follow it with a scan of all sessions, for it names none to a narrower one. */
+    async logHistory(onProgress?: (progress: ImportProgress) => Promise<void> | void): Promise<void> {
+      await readTranscripts(allTranscripts(claude.transcripts), onProgress);
+      log.takeTouched();
     },
-
-    /**
-     * Like `poll`, for a caller that will be back within seconds: routine news is logged at once, and the
-     * work that follows from it is saved up. `changed` are transcripts that are known to have grown.
-     */
-    async keepUp(changed: readonly string[], { importing = false } = {}): Promise<void> {
-      for (const id of await readRecent(changed)) unscanned.add(id);
-      const began = performance.now();
-      const isUrgent = staleWorktrees(db).some(({ urgent }) => urgent);
-      if (began - lastScan.at < (importing ? IMPORT_TO_SCAN * lastScan.took : isUrgent ? 0 : SCAN_MS)) return;
-      await scan([...unscanned], [], true);
-      unscanned.clear();
-      lastScan = { at: performance.now(), took: performance.now() - began };
-    },
-
-    /** All but the import of history, for which an action never waits. */
-    refresh,
+    scan,
+    hasUrgentNews: () => staleWorktrees(db).some(({ urgent }) => urgent),
+    updateFindings,
     prune: retention.prune,
     forget: retention.forget,
 
-    /** Everything. `folders` are searched for loops and settings even though no session is known to have run there. */
-    async catchUp(
-      options: {
-        folders?: readonly string[];
-        /** For a caller that will be back, as with `keepUp`. */
-        paced?: boolean;
-        onProgress?: (progress: ImportProgress) => Promise<void> | void;
-      } = {},
-    ): Promise<void> {
-      await readRecent();
-      await readTranscripts(allTranscripts(claude.transcripts), options.onProgress);
-      await scan(undefined, options.folders, options.paced);
-      log.takeTouched();
-    },
-
     async importIncident(path: string) {
-      await retention.keepForgotten();
-      await redactStored();
+      await prepareLog();
       return importIncident(log, db, path);
     },
 
@@ -177,10 +148,9 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
 
     /** Makes every projection again from the log. */
     async rebuild(): Promise<void> {
-      await retention.keepForgotten();
-      await redactStored();
+      await prepareLog();
       await replay();
-      await scan();
+      await reassess();
     },
   };
 }

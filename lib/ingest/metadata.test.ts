@@ -72,7 +72,7 @@ test("no content of any source reaches a file of the database, and every event i
   const logged = () => story.context.db.$client.prepare("select count(*) from observations").pluck().get();
   const before = logged();
   story.context.db.$client.exec("delete from cursors");
-  await story.context.ingest.catchUp();
+  await story.context.update("everything");
   await story.context.ingest.rebuild();
   expect(logged()).toBe(before);
   expect(databaseText(story.context.home)).not.toContain("marker");

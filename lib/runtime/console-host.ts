@@ -1,5 +1,5 @@
+import type { LeftoverList } from "@/domain/cleanup/leftover-list";
 import type { ImportProgress } from "@/domain/events/progress";
-import type { LeftoverList } from "@/lib/actions/cleanup/leftovers/list";
 import type { Context } from "./context";
 
 /** What `hookscope serve` lends to the pages and routes that it hosts. */

@@ -10,11 +10,11 @@ const moment = () => new Promise((resolve) => realTimeout(resolve, 5));
 /** A follower past its first sweep, whose timers run only when the test moves the clock. */
 async function following({ watched }) {
   const story = createStory();
-  const { db, ingest } = story.context;
+  const { db } = story.context;
   const session = story.session();
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   const reports = [];
-  const follower = follow(ingest, story.context, (status) => reports.push({ ...status }));
+  const follower = follow(story.context, story.context, (status) => reports.push({ ...status }));
   onTestFinished(() => {
     follower.stop();
     vi.useRealTimers();

@@ -2,7 +2,10 @@ import { explain } from "@/db/faults";
 import { messageOf } from "@/domain/errors";
 import type { ImportProgress } from "@/domain/events/progress";
 import { whyLosing } from "@/lib/home/health";
-import type { Ingest, Sources } from "@/lib/ingest/ingest";
+import type { Sources } from "@/lib/ingest/ingest";
+import { steadyPace } from "./pace";
+import type { Scheduler } from "./scheduler";
+import { restAfter, timings } from "./timings";
 import { watchSources } from "./watchers";
 
 export interface FollowStatus {
@@ -12,26 +15,15 @@ export interface FollowStatus {
   behind?: boolean;
 }
 
-/** Lets a burst of hooks land in one batch. */
-const SETTLE_MS = 15;
-/** However many hooks run, passes begin no closer together than this. */
-const PACE_MS = 100;
-/** Processes and state files tell nobody when they change. */
-const POLL_MS = 1000;
-/** They seldom do while no hook runs and no transcript grows. */
-const QUIET = { afterMs: 30_000, pollMs: 4000 };
-/** For whatever a watcher missed. A sweep looks at every transcript, so a long history spaces them out. */
-const SWEEP = { leastMs: 30_000, mostMs: 120_000, times: 500 };
-const RESWEEP_MS = 5000;
-
 /**
  * Keeps the database up to date until stopped. `report` is called after each pass, changes or not. A pass costs
  * about as much for one event as for twenty, so while nobody is watching, news waits for the end of the turn.
  */
-export function follow(ingest: Ingest, sources: Sources, report: (status: FollowStatus) => void) {
+export function follow({ update }: Scheduler, sources: Sources, report: (status: FollowStatus) => void) {
   const { home } = sources;
   const status: FollowStatus = { progress: null, trouble: null };
   const watchers = watchSources(sources, hear, wake);
+  const pace = steadyPace(() => status.progress !== null);
   let watched = false;
   let sweepDueAt = 0;
   let wokenAt = performance.now();
@@ -48,11 +40,13 @@ export function follow(ingest: Ingest, sources: Sources, report: (status: Follow
   }
 
   const untilNews = () =>
-    waiting.length > 0 ? 0 : Math.max(SETTLE_MS, begunAt + PACE_MS - performance.now());
+    waiting.length > 0
+      ? 0
+      : Math.max(timings.burstSettles, begunAt + timings.betweenPasses - performance.now());
 
   function untilPoll(): number {
-    const isQuiet = !watched || performance.now() - wokenAt > QUIET.afterMs;
-    return isQuiet && !status.trouble ? QUIET.pollMs : POLL_MS;
+    const isQuiet = !watched || performance.now() - wokenAt > timings.poll.quietAfter;
+    return isQuiet && !status.trouble ? timings.poll.quiet : timings.poll.busy;
   }
 
   function wake(): void {
@@ -67,11 +61,11 @@ export function follow(ingest: Ingest, sources: Sources, report: (status: Follow
   }
 
   /** Reads the news, and lets go those who were waiting for it. */
-  async function poll(importing = false): Promise<void> {
+  async function poll(): Promise<void> {
     const served = waiting.splice(0);
     status.behind = false;
     try {
-      await ingest.keepUp(watchers.takeChanged(), { importing });
+      await update("running", { changed: watchers.takeChanged(), pace });
     } finally {
       for (const resolve of served) resolve();
     }
@@ -80,17 +74,16 @@ export function follow(ingest: Ingest, sources: Sources, report: (status: Follow
   async function sweep(): Promise<void> {
     const began = performance.now();
     watchers.renew();
-    await ingest.catchUp({
-      paced: true,
+    await update("everything", {
+      pace,
       async onProgress(progress) {
         status.progress = progress.filesDone < progress.files ? progress : null;
         // The present goes on while the past is imported.
-        if (status.progress) await poll(true);
+        if (status.progress) await poll();
         report(status);
       },
     });
-    const rest = (performance.now() - began) * SWEEP.times;
-    sweepDueAt = performance.now() + Math.min(Math.max(rest, SWEEP.leastMs), SWEEP.mostMs);
+    sweepDueAt = performance.now() + restAfter(performance.now() - began, timings.sweep);
   }
 
   async function pass(): Promise<void> {
@@ -103,8 +96,7 @@ export function follow(ingest: Ingest, sources: Sources, report: (status: Follow
       status.trouble = whyLosing(home) ?? null;
     } catch (error) {
       status.trouble = messageOf(explain(error, home.database));
-      // The pass may have used up its news of what had changed.
-      sweepDueAt = Math.min(sweepDueAt, performance.now() + RESWEEP_MS);
+      sweepDueAt = Math.min(sweepDueAt, performance.now() + timings.sweepAfterFailure);
       for (const resolve of waiting.splice(0)) resolve();
     }
     status.progress = null;

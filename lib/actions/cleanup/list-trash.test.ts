@@ -64,7 +64,7 @@ test("what was reaped by hand expires, but for a loop that comes back to its own
   story.write(join(folderOf(id), "results.csv"), "a,b\n");
   const scoped = story.loopFile("Mine", { path: `.claude/ralph-loop.${id}.local.md` });
   const unscoped = story.loopFile("Anybody's");
-  await context.ingest.catchUp();
+  await context.update("everything");
   expect((await reap(context)).moved).toHaveLength(3);
 
   expect(await waitAYear()).toEqual([scoped]);
@@ -82,7 +82,7 @@ test("of a trash that does not record who asked, a user's files, loops and open 
   ];
   folderOf(randomUUID());
   story.write(join(claude.debug, `${id}.txt`), "log");
-  await context.ingest.catchUp();
+  await context.update("everything");
   expect((await reap(context, { picked: true })).moved).toHaveLength(5);
 
   const asFirstReleased = ({ askedFor: _, changedAt: __, ...manifest }) => ({

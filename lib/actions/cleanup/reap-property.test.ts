@@ -101,7 +101,7 @@ test("over random trees, all that may go goes, and nothing else is touched", {
     });
 
     const before = safe.map(snapshot);
-    await story.context.ingest.catchUp();
+    await story.context.update("everything");
     const session = picked === null ? undefined : ids[picked % ids.length];
     const { moved, deleted } = await reap(story.context, { purge, session });
     await emptyTrash(story.context, moved);

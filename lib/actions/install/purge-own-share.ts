@@ -1,18 +1,16 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { openDb } from "@/db/open";
 import { configsWithSettings, installedFiles } from "@/db/queries/settings";
 import { sessionsToWatch } from "@/db/queries/watch";
 import { unique } from "@/domain/collections";
 import { shellQuote } from "@/domain/text/shell";
-import { createHome } from "@/lib/home/paths";
 import { deleteFromTrash, listTrash } from "@/lib/home/trash";
 import { isWithin } from "@/lib/home/trash-files";
 import { configDirsOf } from "@/lib/ingest/config-dirs";
-import { createIngest } from "@/lib/ingest/ingest";
 import { rescueForgotten } from "@/lib/ingest/retention/forgotten";
 import { textOf } from "@/lib/platform/files";
 import type { Places } from "@/lib/runtime/context";
+import { openContext } from "@/lib/runtime/open";
 import { recorderOf } from "./install-scripts";
 
 /**
@@ -57,10 +55,8 @@ export async function purgeOwnShare(places: Places): Promise<string[]> {
 }
 
 /** The spool holds the payloads of every config dir, and only once they are stored can they be told apart. */
-async function catchUp(places: Places) {
-  createHome(places.home);
-  const db = openDb(places.home.database);
-  const ingest = createIngest({ ...places, db });
-  await ingest.refresh();
-  return { db, ingest };
+async function catchUp({ env }: Places) {
+  const context = openContext(env);
+  await context.refresh();
+  return context;
 }

@@ -15,7 +15,7 @@ async function setUp() {
   onTestFinished(remove);
   const path = write(join(project, ".claude", "ralph-loop.local.md"), stateAt(5));
   const context = openContext(env);
-  await context.ingest.catchUp({ folders: [project] });
+  await context.update("everything", { folders: [project] });
   const [{ id }] = listLoops(context.db);
   return { path, cancel: () => cancelLoop(context, id), save: (text) => write(path, text) };
 }

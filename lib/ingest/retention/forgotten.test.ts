@@ -27,8 +27,8 @@ async function forgetOne() {
   db.$client.close();
 
   async function expectForgotten() {
-    const { db, ingest } = openContext(story.env);
-    await ingest.catchUp();
+    const { db, update } = openContext(story.env);
+    await update("everything");
     expect(listSessions(db).items.map(({ id }) => id)).toEqual([kept.id]);
     expect(listTaskVersions(db).map(({ task }) => task.subject)).toEqual(["kept"]);
     expect(databaseText(home)).not.toContain("secretwords");

@@ -61,7 +61,7 @@ test("one huge session of today loses its largest output, and the small ones sta
   });
   const { events } = tablesOf(story.context.db);
   story.context.db.$client.exec("delete from cursors");
-  await story.context.ingest.catchUp();
+  await story.context.update("everything");
   await story.context.ingest.rebuild();
   expect(tablesOf(story.context.db).events).toEqual(events);
 });

@@ -24,7 +24,7 @@ async function pruneLater(story, days = 2) {
 
 async function readAllAgain(story) {
   story.context.db.$client.exec("delete from cursors");
-  await story.context.ingest.catchUp();
+  await story.context.update("everything");
   await story.context.ingest.rebuild();
 }
 
@@ -59,9 +59,9 @@ test("nothing goes on the day of its import, while the settings are damaged, or 
   expect(await ids(story)).toEqual([id]);
 
   story.write(story.context.home.settings, '{ "retention": { "days": 365 } }');
-  await story.context.ingest.prune();
+  await story.context.prune();
   story.write(story.context.home.settings, "{}");
-  await story.context.ingest.prune();
+  await story.context.prune();
   expect(await ids(story)).toEqual([id]);
   await pruneNow(story);
   expect(await ids(story)).toEqual([]);

@@ -22,9 +22,6 @@ import { statOf } from "@/lib/platform/files";
 import { listForgotten, unappliedTombstones } from "./forgotten";
 import { DAY_MS, dropping, expiring, sessionsWorth, sheddingExcess, type Tally } from "./pruning";
 
-/** Each pruning writes the search index anew. */
-const PRUNE_EVERY_MS = 6 * 3_600_000;
-
 const takenIn = (tally: Tally) => sum(Object.values(tally));
 
 interface Updates {
@@ -88,9 +85,9 @@ export function retentionOf(log: Log, db: Db, home: HomePaths, { rescan, updateF
     /** Completes a removal that was killed halfway. */
     finish: () => perform(erasures(db)),
 
-    /** Applies the limits in the settings, unless some process has lately done so. */
-    async prune(): Promise<void> {
-      if (Math.abs(Date.now() - (statOf(home.pruned)?.mtimeMs ?? 0)) < PRUNE_EVERY_MS) return;
+    /** Applies the limits in the settings, unless some process has done so within this time. */
+    async prune(unlessWithinMs: number): Promise<void> {
+      if (Math.abs(Date.now() - (statOf(home.pruned)?.mtimeMs ?? 0)) < unlessWithinMs) return;
       const { retention } = readSettings(home).settings;
       const { days } = retention;
       const excess = () => excessBytes(db, retention);

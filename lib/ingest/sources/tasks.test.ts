@@ -187,6 +187,6 @@ test("a list that has not changed is not written about again, though it holds a 
   put("1", secret);
   expect(await told()).toHaveLength(1);
   const revision = revisionOf(story.context.db);
-  await story.context.ingest.poll();
+  await story.context.update("running");
   expect(revisionOf(story.context.db)).toBe(revision);
 });

@@ -23,7 +23,7 @@ function setUp() {
     return live ? session : session.end();
   }
   async function whyKept() {
-    await context.ingest.catchUp();
+    await context.update("everything");
     return (await findLeftovers(context)).kept[0]?.reason;
   }
   return { story, first, file, descendant, whyKept };

@@ -25,7 +25,7 @@ function setUp() {
   const register = (client) =>
     story.write(join(claude.registry, `${client.pid}.json`), JSON.stringify(client));
   async function find(filter?) {
-    await context.ingest.catchUp();
+    await context.update("everything");
     return findLeftovers(context, filter);
   }
   return { story, context, claude, tempOf, register, find };

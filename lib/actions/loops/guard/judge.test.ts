@@ -23,7 +23,7 @@ function rootOf(plugin) {
 }
 
 async function foresee({ id }, { plugin = "looper", cwd = story.project, command = LOOP_HOOK } = {}) {
-  await story.context.ingest.readSpool();
+  await story.context.update("spool");
   const context = { ...story.context, env: { ...story.env, CLAUDE_PROJECT_DIR: story.project } };
   const hook = pluginHookOf(context.claude, rootOf(plugin), command);
   const loop = loopsDrivenBy(context, { sessionId: id, cwd, hook }).find(({ isForeign }) => isForeign);

@@ -6,9 +6,9 @@ import { timeoutMsOf } from "@/lib/claude/loops/plugin-hook";
 import type { UnscopedLoop } from "@/lib/findings/analysis/loops/guard";
 import { beginningOf, type Candidate, candidatesOf, rewriteOutput } from "@/lib/home/guard-files";
 import { spoolObservation } from "@/lib/home/spool";
-import type { Ingest } from "@/lib/ingest/ingest";
 import { statOf } from "@/lib/platform/files";
 import type { Context } from "@/lib/runtime/context";
+import type { Scheduler } from "@/lib/runtime/scheduler";
 import { historyAround, loopsDrivenBy, type Stopping } from "./judge";
 import { putBack, wasCancelled } from "./put-back";
 import { hasStepped } from "./put-back-plan";
@@ -25,7 +25,7 @@ export interface GuardedRun extends Stopping {
   rule(ruling: "run" | "skip" | "pass" | number): void;
 }
 
-type GuardContext = Context & { ingest: Ingest };
+type GuardContext = Context & Scheduler;
 type Loop = UnscopedLoop & { candidate: Candidate };
 
 /** For the log. Past this, we decide by what it has. */
@@ -100,9 +100,9 @@ function hasChangedHands({ file, candidate }: Loop): boolean {
   );
 }
 
-async function readSpool({ ingest }: GuardContext, until: number): Promise<void> {
+async function readSpool({ update }: GuardContext, until: number): Promise<void> {
   const patience = Math.min(until - Date.now(), LOG_PATIENCE_MS);
-  if (patience > 0) await Promise.race([ingest.readSpool(), sleep(patience, undefined, { ref: false })]);
+  if (patience > 0) await Promise.race([update("spool"), sleep(patience, undefined, { ref: false })]);
 }
 
 async function takeTurns(loops: readonly Loop[], began: number, timeoutMs: number): Promise<boolean> {

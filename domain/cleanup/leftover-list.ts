@@ -1,0 +1,11 @@
+import type { Inventory, SizingProgress } from "./leftover";
+
+/** The console's knowledge of the leftovers. */
+export interface LeftoverList {
+  /** The latest list, if there is one yet, and how far the next has come. */
+  read(): Promise<{ inventory: Inventory | undefined; progress: SizingProgress | null; failure?: string }>;
+  /** The list that a page showed, so that nothing goes that the user has not seen. */
+  shownAt(at: number): Inventory;
+  /** Has the next `read` make the list again, and measure these anew, or else everything. */
+  forgetSizes(paths?: Iterable<string>): void;
+}
