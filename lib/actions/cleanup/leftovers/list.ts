@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { activeLoops } from "@/db/queries/loops";
 import type { Inventory, SizingProgress } from "@/domain/cleanup/leftover";
+import type { LeftoverList } from "@/domain/cleanup/leftover-list";
 import { messageOf, Refusal } from "@/domain/errors";
 import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
 import { statOf } from "@/lib/platform/files";
@@ -18,8 +19,8 @@ const SIZE_LASTS_MS = 15 * 60_000;
 /** A button may be pressed on a page that is this many lists behind. */
 const LISTS_KEPT = 5;
 
-/** The console's knowledge of the leftovers. It counts in the background, and only while somebody looks. */
-export function createLeftoverList(context: Context) {
+/** It counts in the background, and only while somebody looks. */
+export function createLeftoverList(context: Context): LeftoverList {
   let sizes = new Map<string, { size: Measure | undefined; at: number; running: boolean }>();
   let inventories: Inventory[] = [];
   let progress: SizingProgress | null = null;
@@ -71,26 +72,21 @@ export function createLeftoverList(context: Context) {
   }
 
   return {
-    /** The latest list, if there is one yet, and how far the next has come. */
     async read() {
       const counting = countIfStale();
       if (counting) await Promise.race([counting, sleep(PATIENCE_MS)]);
       return { inventory: inventories[0], progress, failure };
     },
 
-    /** The list that a page showed, so that nothing goes that the user has not seen. */
     shownAt(at: number): Inventory {
       const shown = inventories.find((inventory) => inventory.at === at);
       if (!shown) throw new Refusal("The list has changed since it was shown. Look again.");
       return shown;
     },
 
-    /** Has the next `read` make the list again, and measure these anew, or else everything. */
     forgetSizes(paths: Iterable<string> = sizes.keys()): void {
       counted = { signs: "", at: 0 };
       for (const path of paths) sizes.delete(path);
     },
   };
 }
-
-export type LeftoverList = ReturnType<typeof createLeftoverList>;
