@@ -18,9 +18,9 @@ export const installCommand = new Command("install")
   .description("add the recorder to Claude Code's settings")
   .addOption(new Option("--scope <scope>", "which settings file").choices(scopes).default("user"))
   .option("--tap", "also record every other hook's input, output and time")
-  .option("--no-tap", "switch the tap off, and with it the guard")
+  .option("--no-tap", "switch the tap off, and with it the loop guard")
   .option("--guard", "keep a loop's Stop hook out of other sessions; implies --tap")
-  .option("--no-guard", "switch the guard off")
+  .option("--no-guard", "switch the loop guard off")
   .option("--export-session-id", "give the Bash tool CLAUDE_SESSION_ID, which nested clients' hooks inherit")
   .option("--no-export-session-id", "stop exporting CLAUDE_SESSION_ID")
   .option("--force", "write the tap even into settings that other machines or containers may share")
@@ -28,7 +28,7 @@ export const installCommand = new Command("install")
   .action(({ dryRun, ...options }: InstallOptions & { dryRun?: boolean }) => {
     const places = placesOf(process.env);
     const run = (options: InstallOptions) => (dryRun ? preview : apply)(places, options);
-    // The guard is one switch, so the taps that it brought go from every file.
+    // The loop guard is one switch, so the taps that it brought go from every file.
     const elsewhere = (options.guard === false ? installsForGuard(places) : []).filter(
       ({ scope, project }) =>
         settingsFile(places.claude, scope, project) !==
@@ -80,8 +80,8 @@ function describeSwitches(
 
 function describeTap(places: Places): string {
   const { tap, guard } = tapState(places);
-  if (!tap) return "The tap and the guard are off.";
-  return `The tap is on, through ${tappedFiles(places).join(" and ")}. The guard is ${guard ? "on" : "off"}.`;
+  if (!tap) return "The tap and the loop guard are off.";
+  return `The tap is on, through ${tappedFiles(places).join(" and ")}. The loop guard is ${guard ? "on" : "off"}.`;
 }
 
 function warnOfLimits(places: Places, { clientVersion, tap }: InstallPlan): void {

@@ -27,7 +27,10 @@ export function claudePaths(env: Env) {
     todos: join(config, "todos"),
     /** A log for each session, and `latest`, a symlink to one. */
     debug: join(config, "debug"),
-    /** Each holds `<encoded cwd>/<session>/`. The second is 2.1.17's. */
+    /**
+     * Each holds `<encoded cwd>/<session>/`. The second is 2.1.17's, which also keeps task output in
+     * `<encoded cwd>/tasks/`. That names no session, so it is never reaped.
+     */
     temp: [join(temp, `claude-${process.getuid?.()}`), join(temp, "claude")],
     /** hookscope's installed scripts. */
     scripts: join(config, "hookscope"),

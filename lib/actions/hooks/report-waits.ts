@@ -4,7 +4,10 @@ import type { HookReport } from "@/domain/hooks/report";
 import { type SessionWait, WAIT_EVENTS, waitOf } from "@/domain/hooks/wait";
 import type { Session } from "@/domain/sessions/session";
 
-/** How long each session waited on hooks. `hooks` are those of their project. */
+/**
+ * How long each session waited on hooks. `hooks` are those of their project. Only its present definition says
+ * that a hook is `async`, so one from `--plugin-dir` counts as waited for.
+ */
 export function reportWaits(
   db: Db,
   sessions: readonly Session[],

@@ -22,7 +22,7 @@ export interface Parts extends Pick<LedgerEntry, "recorderForTap" | "tapForGuard
  */
 export function partsAfter(before: Parts, { tap: askedTap, guard }: SwitchOptions, isSwitch: boolean): Parts {
   if (guard && askedTap === false) {
-    throw new Refusal("The guard works through the tap. Leave out --no-tap or --guard.");
+    throw new Refusal("The loop guard works through the tap. Leave out --no-tap or --guard.");
   }
   const tapForGuard = askedTap === undefined && (before.tap ? before.tapForGuard : isSwitch);
   const tap = askedTap ?? (guard || (before.tap && !(guard === false && tapForGuard)));
