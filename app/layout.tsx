@@ -4,6 +4,7 @@ import { TopBar } from "@/components/shell/top-bar";
 import { QuestionDialog } from "@/components/ui/question-dialog";
 import { Toasts } from "@/components/ui/toasts";
 import { countFindings, openAlarms } from "@/db/queries/attention";
+import { alarmingKinds } from "@/lib/findings/catalog";
 import { consoleHost } from "@/lib/runtime/console-host";
 import "./globals.css";
 
@@ -24,7 +25,7 @@ export default function RootLayout({ children }: { children: ReactNode }) {
         <TopBar
           demo={Boolean(host.env.HOOKSCOPE_DEMO)}
           openFindings={countFindings(host.db, { status: "open" })}
-          alarms={openAlarms(host.db)}
+          alarms={openAlarms(host.db, alarmingKinds)}
           progress={host.progress()}
           trouble={host.trouble()}
         />

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { findingKinds } from "@/domain/findings/finding";
+import { findingKinds } from "@/lib/findings/catalog";
 import { readProcess } from "@/lib/platform/processes";
 import { expect, open, test } from "./support/console";
 

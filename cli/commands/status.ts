@@ -4,6 +4,7 @@ import { say } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
 import { activeLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
+import { isHijack } from "@/domain/findings/finding";
 import { isImported } from "@/domain/sessions/session";
 import { oneLine, plural, shortId } from "@/domain/text/format";
 import { isInstalled } from "@/lib/actions/install/install";
@@ -17,7 +18,7 @@ export const statusCommand = new Command("status")
     await context.update("running");
 
     const open = listFindings(db, { status: "open" }).items.filter(({ project }) => !isImported(project));
-    const hijack = open.find((finding) => finding.kind === "loop-hijack");
+    const hijack = open.find(isHijack);
     const live = listSessions(db, { statuses: ["live"] }).items;
     const waiting = live.filter(({ activity }) => activity === "waiting").length;
     const loops = activeLoops(db).length;

@@ -6,7 +6,7 @@ import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import type { Finding, Trouble } from "@/domain/findings/finding";
+import { type Finding, isHijack } from "@/domain/findings/finding";
 import { FindingLabel, findingHref, findingTitle } from "./finding-label";
 import { FindingText } from "./finding-text";
 import { type FixActions, Fixes, openFixes } from "./fixes";
@@ -39,7 +39,7 @@ export function FindingCard({ finding, sessions, actions, menu }: FindingCardPro
             <FindingText finding={finding} text={finding.summary} />
           </p>
         </div>
-        {finding.kind === "loop-hijack" ? (
+        {isHijack(finding) ? (
           <HijackDetails hijack={finding} sessions={sessions} />
         ) : (
           <Facts facts={finding.facts} />
@@ -66,7 +66,7 @@ export function FindingCard({ finding, sessions, actions, menu }: FindingCardPro
   );
 }
 
-const Facts = ({ facts = [] }: Pick<Trouble, "facts">) =>
+const Facts = ({ facts = [] }: Pick<Finding, "facts">) =>
   facts.length > 0 && (
     <dl className="grid grid-cols-[max-content_1fr] items-baseline gap-x-4 gap-y-1 rounded-lg bg-canvas px-3 py-2">
       {facts.map(({ label, value }) => (

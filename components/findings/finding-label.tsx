@@ -17,7 +17,8 @@ export const lookOf = ({ status, severity }: Headline) => (status === "open" ? s
 export const sentenceCase = (name: string) =>
   name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
 
-export const findingTitle = ({ kind }: Pick<Headline, "kind">) => sentenceCase(kind);
+export const findingTitle = ({ kind, title }: Pick<Headline, "kind" | "title">) =>
+  title ?? sentenceCase(kind);
 
 export const findingHref = (id: string) => hrefOf("/interference", { finding: id });
 

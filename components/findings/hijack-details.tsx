@@ -4,11 +4,9 @@ import { SessionLink, type SessionsById, sessionHref } from "@/components/sessio
 import { SessionState } from "@/components/sessions/session-state";
 import { ButtonLink } from "@/components/ui/button";
 import { cx, type Tone, toneFill, toneText } from "@/components/ui/classes";
-import type { Finding } from "@/domain/findings/finding";
+import type { Hijack } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
 import { formatCount, oneLine, relativeTo } from "@/domain/text/format";
-
-type Hijack = Extract<Finding, { kind: "loop-hijack" }>;
 
 /** Who did it, through which hook, to whom, and what it cost. */
 export function HijackDetails({ hijack, sessions }: { hijack: Hijack; sessions: SessionsById }) {

@@ -2,9 +2,8 @@ import { and, count, desc, eq, inArray, isNotNull, max, sql } from "drizzle-orm"
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
-import { oncePerDb } from "@/db/statement";
 import { unique } from "@/domain/collections";
-import { type Alarm, alarmingKinds, type Finding } from "@/domain/findings/finding";
+import type { Alarm, Finding } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
 import { toFinding } from "./findings";
 
@@ -64,25 +63,19 @@ export function findingsAbout(db: Db, involved: readonly Session[]): Finding[] {
   return query.all().map(toFinding);
 }
 
-const alarms = oncePerDb((db) =>
+export const openAlarms = (db: Db, kinds: readonly string[]): Alarm[] =>
   db
-    .select({
-      id: findings.id,
-      kind: sql<Alarm["kind"]>`${findings.kind}`,
-      summary: sql<string>`${findings.body} ->> 'summary'`,
-    })
+    .select()
     .from(findings)
-    .where(and(isOpen, inArray(findings.kind, alarmingKinds)))
+    .where(and(isOpen, inArray(findings.kind, kinds)))
     .orderBy(desc(findings.lastAt))
     .limit(50)
-    .prepare(),
-);
-
-export const openAlarms = (db: Db): Alarm[] => alarms(db).all();
+    .all()
+    .map(({ id, kind, body: { title, summary } }) => ({ id, kind, title, summary }));
 
 /** Every work tree with its number of open findings: those that have any first, then the most recently active. */
 export function listProjects(db: Db): { path: string; open: number }[] {
-  const troubled = db
+  const withFindings = db
     .select({ path: findings.worktree, open: count() })
     .from(findings)
     .where(isOpen)
@@ -96,6 +89,6 @@ export function listProjects(db: Db): { path: string; open: number }[] {
     .groupBy(sessions.worktree)
     .orderBy(desc(max(sessions.lastEventAt)))
     .all();
-  const listed = new Set(troubled.map(({ path }) => path));
-  return [...troubled, ...active.filter(({ path }) => !listed.has(path))];
+  const listed = new Set(withFindings.map(({ path }) => path));
+  return [...withFindings, ...active.filter(({ path }) => !listed.has(path))];
 }

@@ -1,5 +1,5 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Diagnosis, findingStatuses } from "@/domain/findings/finding";
+import { type Finding, findingStatuses } from "@/domain/findings/finding";
 
 export const findings = sqliteTable(
   "findings",
@@ -13,7 +13,9 @@ export const findings = sqliteTable(
     firstAt: integer({ mode: "timestamp_ms" }).notNull(),
     lastAt: integer({ mode: "timestamp_ms" }).notNull(),
     /** The rest of it, whose shape depends on the kind. */
-    body: text({ mode: "json" }).$type<Omit<Diagnosis, "firstAt" | "lastAt">>().notNull(),
+    body: text({ mode: "json" })
+      .$type<Omit<Finding, "id" | "status" | "project" | "firstAt" | "lastAt">>()
+      .notNull(),
   },
   (table) => [
     index("findings_worktree").on(table.worktree),

@@ -1,7 +1,7 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
-import type { Finding, FindingKind } from "@/domain/findings/finding";
+import type { Finding } from "@/domain/findings/finding";
 
 const toRow = ({ id, status, project: worktree, firstAt, lastAt, ...body }: Finding) => ({
   id,
@@ -19,17 +19,12 @@ export function saveFinding(db: Db, finding: Finding): void {
   db.insert(findings).values(row).onConflictDoUpdate({ target: findings.id, set: row }).run();
 }
 
-/** Makes `current` the work tree's findings of these kinds, and writes only what differs. */
-export function replaceFindings(
-  db: Db,
-  worktree: string,
-  kinds: readonly FindingKind[],
-  current: readonly Finding[],
-): void {
+/** Makes `current` the work tree's findings of this kind, and writes only what differs. */
+export function replaceFindings(db: Db, worktree: string, kind: string, current: readonly Finding[]): void {
   const stored = db
     .select()
     .from(findings)
-    .where(and(eq(findings.worktree, worktree), inArray(findings.kind, kinds)))
+    .where(and(eq(findings.worktree, worktree), eq(findings.kind, kind)))
     .all();
   const stale = new Map(stored.map((row) => [row.id, JSON.stringify({ ...row, status: row.detected })]));
 

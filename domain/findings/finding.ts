@@ -3,33 +3,6 @@ import * as z from "zod";
 export const severities = ["error", "warning", "info"] as const;
 export const findingStatuses = ["open", "resolved", "dismissed"] as const;
 
-/** Every kind but `loop-hijack`, which has fields of its own. */
-export const troubleKinds = [
-  "loop-unscoped",
-  "loop-overwritten",
-  "task-overwritten",
-  "file-race",
-  "git-clash",
-  "session-duplicate",
-  "loop-runaway",
-  "loop-stalled",
-  "loop-stranded",
-  "task-invisible",
-  "env-stale",
-  "env-conflict",
-  "env-bloat",
-  "hook-output-ignored",
-  "hook-failed",
-  "hook-timeout",
-  "hook-skipped",
-  "hook-slow",
-  "hook-duplicate",
-  "settings-invalid",
-  "recording-stopped",
-] as const;
-
-export const findingKinds = ["loop-hijack", ...troubleKinds] as const;
-
 const eventId = z.number();
 
 /** One sentence of a finding's story, with the event that bears it out. */
@@ -57,7 +30,15 @@ const linkSchema = z.object({
   }),
 });
 
-const incidentSchema = z.object({
+const commonSchema = z.object({
+  id: z.string(),
+  status: z.enum(findingStatuses),
+  /** The work tree in which it happened. */
+  project: z.string(),
+  /** That of its rule, in lib/findings/rules. */
+  kind: z.string().min(1),
+  /** Absent from what the first release stored and exported. */
+  title: z.string().optional(),
   severity: z.enum(severities),
   sessionIds: z.array(z.string()),
   summary: z.string(),
@@ -70,10 +51,13 @@ const incidentSchema = z.object({
   count: z.number(),
   firstAt: z.coerce.date(),
   lastAt: z.coerce.date(),
+  /** The command of the hook at fault, by which it can be muted. */
+  hook: z.string().nullish(),
+  /** What a sentence cannot hold, such as both versions of a task, or a hook's timings. */
+  facts: z.array(z.object({ label: z.string(), value: z.string() })).optional(),
 });
 
-const hijackSchema = incidentSchema.extend({
-  kind: z.literal("loop-hijack"),
+const hijackFieldsSchema = z.object({
   owner: z.string(),
   victim: z.string(),
   /** Why we take the owner to be the owner. */
@@ -94,51 +78,34 @@ const hijackSchema = incidentSchema.extend({
   victimEndedLoop: z.boolean(),
 });
 
-const troubleSchema = incidentSchema.extend({
-  kind: z.enum(troubleKinds),
-  /** The command of the hook at fault, by which it can be muted. */
-  hook: z.string().nullish(),
-  /** What a sentence cannot hold, such as both versions of a task, or a hook's timings. */
-  facts: z.array(z.object({ label: z.string(), value: z.string() })).optional(),
-});
+const HIJACK = "loop-hijack";
 
-const filing = {
-  id: z.string(),
-  status: z.enum(findingStatuses),
-  /** The work tree in which it happened. */
-  project: z.string(),
-};
+const hijackSchema = commonSchema.extend({ kind: z.literal(HIJACK), ...hijackFieldsSchema.shape });
 
-export const findingSchema = z.discriminatedUnion("kind", [
-  hijackSchema.extend(filing),
-  troubleSchema.extend(filing),
-]);
+export const findingSchema = z.union([hijackSchema, commonSchema.refine(({ kind }) => kind !== HIJACK)]);
 
+export type Severity = (typeof severities)[number];
 export type Step = z.infer<typeof stepSchema>;
 export type Fix = z.infer<typeof fixSchema>;
 export type Link = z.infer<typeof linkSchema>;
-export type LoopHijack = z.infer<typeof hijackSchema>;
-export type Trouble = z.infer<typeof troubleSchema>;
+export type CommonFinding = z.infer<typeof commonSchema>;
+export type HijackFields = z.infer<typeof hijackFieldsSchema>;
+export type Hijack = z.infer<typeof hijackSchema>;
+export type Finding = CommonFinding | Hijack;
 
-/** What a detector says of one incident. */
-export type Diagnosis = LoopHijack | Trouble;
-export type FindingKind = Diagnosis["kind"];
-export type Finding = z.infer<typeof findingSchema>;
+export const isHijack = (finding: Finding): finding is Hijack => finding.kind === HIJACK;
 
 /** What a line or a badge says of a finding: a list need not send the browser every story. */
 export type Headline = Pick<
   Finding,
-  "id" | "kind" | "status" | "severity" | "summary" | "project" | "sessionIds" | "lastAt"
+  "id" | "kind" | "title" | "status" | "severity" | "summary" | "project" | "sessionIds" | "lastAt"
 > & { victim?: string };
 
 export function headlineOf(finding: Finding): Headline {
-  const { id, kind, status, severity, summary, project, sessionIds, lastAt } = finding;
-  const victim = finding.kind === "loop-hijack" ? finding.victim : undefined;
-  return { id, kind, status, severity, summary, project, sessionIds, lastAt, victim };
+  const { id, kind, title, status, severity, summary, project, sessionIds, lastAt } = finding;
+  const victim = isHijack(finding) ? finding.victim : undefined;
+  return { id, kind, title, status, severity, summary, project, sessionIds, lastAt, victim };
 }
 
-/** The kinds that are worth interrupting somebody for. */
-export const alarmingKinds = ["loop-hijack", "loop-stalled"];
-
-/** As much of an open finding of such a kind as a notification needs. */
-export type Alarm = Pick<Finding, "id" | "kind" | "summary">;
+/** As much of an open finding as a notification needs. */
+export type Alarm = Pick<Finding, "id" | "kind" | "title" | "summary">;

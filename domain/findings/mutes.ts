@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { type Finding, findingKinds } from "./finding";
+import type { Finding } from "./finding";
 
 /** Findings that count as dismissed for good: by kind, by the command of their hook, or by their folder. */
 export const mutesSchema = z.strictObject({
-  kinds: z.array(z.enum(findingKinds)).default([]),
+  kinds: z.array(z.string()).default([]),
   hooks: z.array(z.string()).default([]),
   projects: z.array(z.string()).default([]),
 });

@@ -1,4 +1,4 @@
-import type { Detector } from "./rule";
+import type { Rule } from "./rule";
 import { envBloat } from "./rules/env-bloat";
 import { envConflict } from "./rules/env-conflict";
 import { envStale } from "./rules/env-stale";
@@ -22,27 +22,17 @@ import { settingsInvalid } from "./rules/settings-invalid";
 import { taskInvisible } from "./rules/task-invisible";
 import { taskOverwritten } from "./rules/task-overwritten";
 
-export const detectors: readonly Detector[] = [
-  loopHijack,
-  loopUnscoped,
-  loopOverwritten,
-  loopRunaway,
-  loopStalled,
-  loopStranded,
-  fileRace,
-  gitClash,
-  sessionDuplicate,
-  taskOverwritten,
-  taskInvisible,
-  envStale,
-  envConflict,
-  envBloat,
-  hookDuplicate,
-  settingsInvalid,
-  recordingStopped,
-  hookOutputIgnored,
-  hookFailed,
-  hookTimeout,
-  hookSkipped,
-  hookSlow,
-];
+/** Every rule, under its heading in the manual. */
+export const rulesByTopic: Record<string, readonly Rule[]> = {
+  "Hooks that fail without a sign": [hookFailed, hookOutputIgnored, hookTimeout, hookSlow, hookSkipped],
+  Settings: [settingsInvalid, hookDuplicate, recordingStopped],
+  Loops: [loopHijack, loopUnscoped, loopOverwritten, loopRunaway, loopStalled, loopStranded],
+  "Between sessions": [fileRace, gitClash, sessionDuplicate],
+  "Tasks and environment": [taskOverwritten, taskInvisible, envStale, envConflict, envBloat],
+};
+
+export const rules = Object.values(rulesByTopic).flat();
+
+export const findingKinds = rules.map(({ kind }) => kind);
+
+export const alarmingKinds = rules.filter(({ alarms }) => alarms).map(({ kind }) => kind);

@@ -1,70 +1,80 @@
 import { unique } from "@/domain/collections";
-import type { Diagnosis, Fix, Trouble } from "@/domain/findings/finding";
+import type { CommonFinding, Finding, Fix, Severity } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
+import { hashId } from "@/domain/text/hash";
 
-export interface Detection<Found extends Diagnosis = Diagnosis> {
-  /** What makes it this incident and no other. It stays the same as the incident unfolds. */
-  identity: string;
-  /** Its cause is still there. */
-  open: boolean;
-  diagnosis: Found;
+/** All that there is to one kind of finding. `Fields` are those that its findings have and others lack. */
+export interface Rule<Fields = unknown> {
+  /** Its name in JSON, in mutes and in the manual, and the name of its file. It never changes. */
+  kind: string;
+  title: string;
+  /** Unless a draft gives another. */
+  severity: Severity;
+  /** Whether an open finding is worth interrupting somebody for. */
+  alarms: boolean;
+  /** Metadata-only mode records no content. A rule that `needs` some finds nothing; one that `quotes` it says less. */
+  content: "none" | { needs: string } | { quotes: string };
+  /** Its entry in docs/findings.md, in Markdown. `npm run docs` puts it there. */
+  manual: { meaning: string; advice: string };
+  /** A pure function from a work tree's history to all its findings of this kind, past and present. */
+  find(history: History): Draft<Fields>[];
 }
 
-/** A pure function from a work tree's history to all its findings of one kind, past and present. */
-export interface Detector<Found extends Diagnosis = Diagnosis> {
-  kind: Found["kind"];
-  detect(history: History): Detection<Found>[];
+interface CitedEvent {
+  id: number;
+  at: Date;
+  sessionId: string | null;
 }
 
-/** What a finding rests on: a sentence, and the event that bears it out. */
-export interface Beat {
+/** A sentence of a story, which is left out if the event that bears it out is missing. */
+export interface DraftStep {
   text: string;
-  event: { id: number; at: Date; sessionId: string | null } | undefined;
+  event: CitedEvent | undefined;
 }
 
-type Account = Pick<Trouble, "severity" | "summary"> &
-  Partial<Omit<Trouble, "kind" | "story" | "evidence">> & {
+/** A finding as its rule states it. Sessions, evidence, times and count follow from its events, unless given. */
+export type Draft<Fields = unknown> = Fields &
+  Partial<Omit<CommonFinding, "id" | "kind" | "title" | "status" | "project" | "story">> & {
+    /** What makes it this incident and no other. It stays the same as the incident unfolds. */
     identity: string;
+    /** Its cause is still there. */
     open: boolean;
-    /** Beats whose event is missing are left out. */
-    story: readonly Beat[];
+    summary: string;
+    story: readonly DraftStep[];
     /** Each time that it happened, if the story does not tell them all. */
-    repeats?: readonly NonNullable<Beat["event"]>[];
+    repeats?: readonly CitedEvent[];
   };
-
-export const buttonsFirst = (fixes: readonly Fix[]) =>
-  fixes.toSorted((a, b) => Number(a.action === "manual") - Number(b.action === "manual"));
 
 /** A finding that happened ten thousand times needs no more proof than its latest. */
 const MAX_REPEATS_CITED = 50;
 
-/** A detector whose findings take their evidence, sessions, times and count from the story that it tells. */
-export const detector = (
-  kind: Trouble["kind"],
-  accounts: (history: History) => Account[],
-): Detector<Trouble> => ({
-  kind,
-  detect: (history) =>
-    accounts(history).map(({ identity, open, story, repeats = [], fixes = [], ...said }) => {
-      const beats = story.flatMap(({ text, event }) => (event ? { text, event } : []));
-      const events = [...beats.map(({ event }) => event), ...repeats];
-      const times = (repeats.length > 0 ? repeats : events).map(({ at }) => at).sort((a, b) => +a - +b);
-      const cited = [...beats.map(({ event }) => event), ...repeats.slice(-MAX_REPEATS_CITED)];
-      return {
-        identity,
-        open,
-        diagnosis: {
-          kind,
-          sessionIds: unique(events.flatMap(({ sessionId }) => sessionId ?? [])),
-          evidence: unique(cited.map(({ id }) => id)),
-          story: beats.map(({ text, event }) => ({ text, sessionId: event.sessionId, eventId: event.id })),
-          // What can be done by hand may still be worth doing afterwards.
-          fixes: buttonsFirst(fixes).filter(({ action }) => open || action === "manual"),
-          count: Math.max(repeats.length, 1),
-          firstAt: times[0] ?? history.now,
-          lastAt: times.at(-1) ?? history.now,
-          ...said,
-        },
-      };
-    }),
-});
+export const runRule = (rule: Rule, history: History): Finding[] =>
+  rule.find(history).map((draft) => complete(draft, rule, history));
+
+function complete(draft: Draft, { kind, title, severity }: Rule, { worktree, now }: History): Finding {
+  const { identity, open, story, repeats = [], evidence, fixes = [], ...given } = draft;
+  const steps = story.flatMap(({ text, event }) => (event ? { text, event } : []));
+  const events = [...steps.map(({ event }) => event), ...repeats];
+  const times = (repeats.length > 0 ? repeats : events).map(({ at }) => at).sort((a, b) => +a - +b);
+  const cited = evidence ?? repeats.slice(-MAX_REPEATS_CITED).map(({ id }) => id);
+  return {
+    id: hashId(kind, worktree, identity),
+    status: open ? "open" : "resolved",
+    project: worktree,
+    kind,
+    title,
+    severity,
+    sessionIds: unique(events.flatMap(({ sessionId }) => sessionId ?? [])),
+    evidence: unique([...steps.map(({ event }) => event.id), ...cited]),
+    story: steps.map(({ text, event }) => ({ text, sessionId: event.sessionId, eventId: event.id })),
+    // What can be done by hand may still be worth doing afterwards.
+    fixes: buttonsFirst(fixes).filter(({ action }) => open || action === "manual"),
+    count: Math.max(repeats.length, 1),
+    firstAt: times[0] ?? now,
+    lastAt: times.at(-1) ?? now,
+    ...given,
+  };
+}
+
+const buttonsFirst = (fixes: readonly Fix[]) =>
+  fixes.toSorted((a, b) => Number(a.action === "manual") - Number(b.action === "manual"));

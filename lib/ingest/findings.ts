@@ -4,22 +4,24 @@ import { applySilences } from "@/db/writes/dismissals";
 import { replaceFindings } from "@/db/writes/findings";
 import { updateLoop } from "@/db/writes/loops";
 import { markFresh, type Stale, staleWorktrees } from "@/db/writes/stale";
+import { messageOf } from "@/domain/errors";
 import { isImported } from "@/domain/sessions/session";
+import { storageFaultOf } from "@/domain/storage-fault";
 import { hashId } from "@/domain/text/hash";
 import { originOf } from "@/lib/findings/analysis/loops/starts";
-import { detectors } from "@/lib/findings/catalog";
-import { survive } from "@/lib/findings/survive";
+import { rules } from "@/lib/findings/catalog";
+import { runRule } from "@/lib/findings/rule";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import type { Batch, Log } from "./log";
 
 /**
  * How long a work tree is left alone after it has been examined, by a follower that will be back: a least
- * time, and a multiple of the time that it took. So the detectors' share of the CPU has a bound.
+ * time, and a multiple of the time that it took. So the rules' share of the CPU has a bound.
  */
 const REST = { urgent: { ms: 0, times: 4 }, routine: { ms: 2000, times: 100 } };
 
-/** Returns a function that runs the detectors over the work trees that have had news. */
+/** Returns a function that runs the rules over the work trees that have had news. */
 export function findingsUpdater(log: Log, db: Db, home: HomePaths) {
   const examined = new Map<string, { at: number; took: number }>();
   let appliedMutes = "";
@@ -61,31 +63,21 @@ function examine(db: Db, batch: Batch, worktree: string): void {
     }
   }
 
-  const examined = detectors.flatMap((detector) => {
-    const { kind } = detector;
-    const { detections, breakages } = survive(detector, history);
-    for (const { message, event } of breakages) {
+  for (const rule of rules) {
+    try {
+      replaceFindings(db, worktree, rule.kind, runRule(rule, history));
+    } catch (error) {
+      if (storageFaultOf(error)) throw error;
+      // A rule that throws keeps the findings that it had, and stops no other.
+      const message = messageOf(error);
       batch.record({
         source: "scan",
-        position: `${kind}:${event?.id ?? hashId(worktree, message)}`,
-        sessionId: event?.sessionId ?? null,
-        at: event?.at ?? history.now,
+        position: `${rule.kind}:${hashId(worktree, message)}`,
+        sessionId: null,
+        at: history.now,
         kind: "detector.failed",
-        data: { detector: kind, message, worktree, setAside: event?.id },
+        data: { detector: rule.kind, message, worktree },
       });
     }
-    const findings = detections?.map(({ identity, open, diagnosis }) => ({
-      id: hashId(kind, worktree, identity),
-      status: open ? ("open" as const) : ("resolved" as const),
-      project: worktree,
-      ...diagnosis,
-    }));
-    return findings ? { kind, findings } : [];
-  });
-  replaceFindings(
-    db,
-    worktree,
-    examined.map(({ kind }) => kind),
-    examined.flatMap(({ findings }) => findings),
-  );
+  }
 }

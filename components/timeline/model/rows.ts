@@ -1,5 +1,5 @@
 import { DENIED_BY, type Outline } from "@/domain/events/timeline";
-import type { Finding } from "@/domain/findings/finding";
+import { type Finding, isHijack } from "@/domain/findings/finding";
 import { inOrder } from "./outlines";
 
 export interface Interval {
@@ -48,7 +48,7 @@ export const rowOfEvent = (rows: Row[], id: number | undefined) =>
 
 export const capturesOf = (events: Outline[], sessionId: string, findings: Finding[]): Capture[] =>
   findings.flatMap((finding) => {
-    if (finding.kind !== "loop-hijack" || finding.victim !== sessionId) return [];
+    if (!isHijack(finding) || finding.victim !== sessionId) return [];
     const [from, to] = [finding.firstBlockId, finding.freedAtId].map((id) =>
       events.find((event) => event.id === id),
     );

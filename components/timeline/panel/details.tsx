@@ -6,7 +6,7 @@ import { holds, type Row } from "@/components/timeline/model/rows";
 import { Link } from "@/components/ui/link";
 import { SHED, SHORTENED } from "@/domain/events/event";
 import type { Outline } from "@/domain/events/timeline";
-import type { Finding } from "@/domain/findings/finding";
+import { type Finding, isHijack } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
 import { asText, readableOf } from "./readable";
 import { TextBlock } from "./text-block";
@@ -86,9 +86,7 @@ function loopOf({ captures, rows }: Model, findings: Finding[], { head, index }:
   const last = rows.findLast(
     (row) => row.index < index && ["loop.start", "loop.end"].includes(row.head.kind),
   );
-  const owns = findings.some(
-    (finding) => finding.kind === "loop-hijack" && finding.evidence.includes(head.id),
-  );
+  const owns = findings.some((finding) => isHijack(finding) && finding.evidence.includes(head.id));
   return (owns || last?.head.kind === "loop.start") && "This session's own loop was running.";
 }
 

@@ -1,13 +1,13 @@
 import { Refusal } from "@/domain/errors";
-import { findingKinds } from "@/domain/findings/finding";
 import type { Mute } from "@/domain/findings/mutes";
+import { findingKinds } from "@/lib/findings/catalog";
 import { updateSettings } from "@/lib/home/settings";
 import { spoolObservation } from "@/lib/home/spool";
 import type { Context } from "@/lib/runtime/context";
 
 /** Dismisses every finding of a kind, hook or project, past and future. Returns what it did. */
 export async function mute(context: Context, { by, value }: Mute): Promise<string> {
-  if (by === "kind" && !findingKinds.some((kind) => kind === value)) {
+  if (by === "kind" && !findingKinds.includes(value)) {
     throw new Refusal(`No finding has the kind "${value}". The kinds are ${findingKinds.join(", ")}.`);
   }
   return change(context, by, "mute", `Muted the ${by} ${value}.`, (muted) => [...new Set([...muted, value])]);

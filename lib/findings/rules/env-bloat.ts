@@ -1,9 +1,26 @@
 import { groupBy, sum } from "@/domain/collections";
+import type { History } from "@/domain/findings/history";
 import type { EnvFileState } from "@/domain/sessions/env";
 import { baseName, formatBytes, plural, shortId } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
-import { type EnvTrouble, envAccounts } from "@/lib/findings/analysis/files/env-files";
-import { detector } from "@/lib/findings/rule";
+import { type EnvDraft, envDrafts } from "@/lib/findings/analysis/files/env-files";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const envBloat: Rule = {
+  kind: "env-bloat",
+  title: "Env bloat",
+  severity: "warning",
+  alarms: false,
+  content: { quotes: "the values" },
+  manual: {
+    meaning:
+      "A hook has appended the same export three times or more, or a session's env files are nearing 128 " +
+      "KiB, past which every Bash command fails on Linux. Passing that limit is an error, and so is a " +
+      "torn line.",
+    advice: "Have the hook write its file with `>`, not `>>`.",
+  },
+  find,
+};
 
 /** The client puts all of a session's env files into one argument of the shell, and Linux takes none longer. */
 const LIMIT_BYTES = 128 * 1024;
@@ -12,19 +29,18 @@ const LIMIT = "128 KiB (131,072 bytes)";
 /** Twice may be the two branches of an `if`, and a few values the arms of a `case`. */
 const TOO_OFTEN = { sameValue: 3, anyValue: 20 };
 
-/** An env file grows at every start and compaction, or has a line that the shell cannot read. */
-export const envBloat = detector("env-bloat", (history) =>
-  envAccounts(history, (files, sessionId) => {
+function find(history: History): Draft[] {
+  return envDrafts(history, (files, sessionId) => {
     const total = sum(files.map(({ bytes }) => bytes));
     const size =
       `The env files of session ${shortId(sessionId)} hold ${formatBytes(total)}` +
       (total < LIMIT_BYTES ? `; at ${LIMIT}` : `, and past ${LIMIT}`) +
       " every Bash command fails on Linux.";
     return files.flatMap((file) => [...swollen(file, total, size), ...torn(file, size)]);
-  }),
-);
+  });
+}
 
-function swollen({ file, bytes, exports }: EnvFileState, total: number, size: string): EnvTrouble[] {
+function swollen({ file, bytes, exports }: EnvFileState, total: number, size: string): EnvDraft[] {
   const [worst] = [...groupBy(exports, ({ name }) => name).values()]
     .map((values) => ({ values, times: sum(values.map(({ count }) => count)) }))
     .filter(
@@ -58,7 +74,7 @@ function swollen({ file, bytes, exports }: EnvFileState, total: number, size: st
   ];
 }
 
-function torn({ file, tornLine }: EnvFileState, size: string): EnvTrouble[] {
+function torn({ file, tornLine }: EnvFileState, size: string): EnvDraft[] {
   if (tornLine === undefined) return [];
   const text = `Line ${tornLine} of ${baseName(file)} is torn, so the shell misreads it and what follows.`;
   const detail = `See line ${tornLine} of ${file}. The hook should write each export whole, with its quotes closed and a newline.`;

@@ -1,16 +1,27 @@
+import type { History } from "@/domain/findings/history";
 import { baseName, oneLine } from "@/domain/text/format";
-import {
-  type EnvTrouble,
-  type Export,
-  envAccounts,
-  finalExports,
-} from "@/lib/findings/analysis/files/env-files";
-import { detector } from "@/lib/findings/rule";
-import { foreignId } from "./env-stale";
+import { type EnvDraft, type Export, envDrafts, finalExports } from "@/lib/findings/analysis/files/env-files";
+import { foreignId } from "@/lib/findings/analysis/files/foreign-id";
+import type { Draft, Rule } from "@/lib/findings/rule";
 
-/** Two hooks export different values for one variable. */
-export const envConflict = detector("env-conflict", (history) =>
-  envAccounts(history, (files, sessionId) =>
+export const envConflict: Rule = {
+  kind: "env-conflict",
+  title: "Env conflict",
+  severity: "warning",
+  alarms: false,
+  content: { quotes: "the values" },
+  manual: {
+    meaning:
+      "Two hooks export different values for one variable. Claude Code sources the files of Setup, then " +
+      "SessionStart, then CwdChanged, and the last wins. Extending a variable such as `PATH` is no " +
+      "conflict.",
+    advice: "Export the variable from one hook only.",
+  },
+  find,
+};
+
+function find(history: History): Draft[] {
+  return envDrafts(history, (files, sessionId) =>
     [...finalExports(files).values()].flatMap((exports) => {
       const setters = exports.filter((found) => !found.extends);
       const winner = setters.at(-1);
@@ -19,8 +30,8 @@ export const envConflict = detector("env-conflict", (history) =>
       const isStale = [loser, winner].some((found) => foreignId(history, sessionId, found));
       return isStale ? [] : conflict(loser, winner);
     }),
-  ),
-);
+  );
+}
 
 function disagree(one: Export, other: Export): boolean {
   if (one.variant === other.variant) return false;
@@ -36,7 +47,7 @@ function mayGive({ value: pattern }: Export, { value }: Export): boolean {
   return value.startsWith(pieces[0] ?? "") && value.endsWith(pieces.at(-1) ?? "");
 }
 
-function conflict(loser: Export, winner: Export): EnvTrouble {
+function conflict(loser: Export, winner: Export): EnvDraft {
   const { name } = winner;
   const said = ({ value, file }: Export) => `"${oneLine(value, 80)}" in ${baseName(file)}`;
   const fact = (label: string, { value, file, lastLine }: Export) => ({
@@ -45,7 +56,6 @@ function conflict(loser: Export, winner: Export): EnvTrouble {
   });
   return {
     identity: name,
-    severity: "warning",
     summary: `Two hooks export ${name}: ${said(winner)} wins over ${said(loser)}, because it is sourced later.`,
     story: [
       { text: `One hook set ${name} to ${said(loser)}.`, about: loser },

@@ -2,42 +2,43 @@ import { mayBeSame } from "@/domain/cleanup/retention";
 import { groupBy, unique } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
 import { baseName, formatList, oneLine, shortId } from "@/domain/text/format";
-import {
-  type EnvTrouble,
-  type Export,
-  envAccounts,
-  finalExports,
-} from "@/lib/findings/analysis/files/env-files";
+import { type EnvDraft, type Export, envDrafts, finalExports } from "@/lib/findings/analysis/files/env-files";
+import { foreignId } from "@/lib/findings/analysis/files/foreign-id";
 import { isInUse } from "@/lib/findings/analysis/recency";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
 
-const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
-const OWN_SESSION = /^CLAUDE_(CODE_)?SESSION_(ID|DIR)$/;
-const ANOTHER_ON_PURPOSE = /PARENT|PREV|PRIOR|LAST|OLD|ORIG|ROOT|LEAD|MAIN|OWNER|PEER|FORK|RESUME|TASK_LIST/i;
+export const envStale: Rule = {
+  kind: "env-stale",
+  title: "Env stale",
+  severity: "warning",
+  alarms: false,
+  content: { needs: "exported values, unless the env file was missing" },
+  manual: {
+    meaning:
+      "A session's env file exports another session's id, which is an error unless a later export hides " +
+      "it. Or `CLAUDE_ENV_FILE` was empty when hookscope or its library had something to export. The " +
+      "finding has the expected and actual values.",
+    advice:
+      "Take the id from `session_id` in the hook's input, and export from a Setup or SessionStart hook.",
+  },
+  find,
+};
 
-/** The id of another session, where a variable has it in place of this one's. */
-export function foreignId(history: History, sessionId: string, { name, value, expands }: Export) {
-  if (value.includes(sessionId) || ANOTHER_ON_PURPOSE.test(name)) return undefined;
-  const isOwn = OWN_SESSION.test(name);
-  const isBareId = /SESSION_?ID$/i.test(name) && !expands && /^[\w-]+$/.test(value);
-  // Other programs have sessions and UUIDs too, so under any other name it must be a session that we know.
-  return (isBareId ? [value] : (value.match(UUID) ?? [])).find((id) => isOwn || history.session(id));
+function find(history: History): Draft[] {
+  return [
+    ...envDrafts(history, (files, sessionId) =>
+      [...finalExports(files).values()].flatMap((exports) =>
+        exports.flatMap((found) => {
+          const other = foreignId(history, sessionId, found);
+          return other ? misnamed(sessionId, found, other, found === exports.at(-1)) : [];
+        }),
+      ),
+    ),
+    ...skipped(history),
+  ];
 }
 
-/** A session's Bash tool has another session's id, or lacks an export that was due. */
-export const envStale = detector("env-stale", (history) => [
-  ...envAccounts(history, (files, sessionId) =>
-    [...finalExports(files).values()].flatMap((exports) =>
-      exports.flatMap((found) => {
-        const other = foreignId(history, sessionId, found);
-        return other ? misnamed(sessionId, found, other, found === exports.at(-1)) : [];
-      }),
-    ),
-  ),
-  ...skipped(history),
-]);
-
-function misnamed(sessionId: string, found: Export, other: string, wins: boolean): EnvTrouble {
+function misnamed(sessionId: string, found: Export, other: string, wins: boolean): EnvDraft {
   const { name, value, file, lastLine } = found;
   const expected = value.replace(other, () => sessionId);
   const effect = wins ? "Its commands act as that session." : "Only a later hook's export hides it.";
@@ -64,7 +65,7 @@ function misnamed(sessionId: string, found: Export, other: string, wins: boolean
 }
 
 /** One finding for the work tree: the cause is the client or the hook's event, not the session. */
-function skipped(history: History) {
+function skipped(history: History): Draft[] {
   const misses = [...groupBy(history.events(["env.skipped"]), ({ sessionId }) => sessionId ?? "")].flatMap(
     ([sessionId, skips]) => {
       const exports = history.events(["env.export"], { sessionId });
@@ -89,7 +90,6 @@ function skipped(history: History) {
     {
       identity: "no env file",
       open: told.open,
-      severity: "warning" as const,
       summary: `CLAUDE_ENV_FILE was empty when a hook of session ${shortId(told.sessionId)} had ${names} to export, so its Bash tool went without.`,
       story: due.map((event) => ({ text: `${event.data.name} had no file to be exported to.`, event })),
       repeats: Array.from(groupBy(misses, ({ sessionId }) => sessionId).values(), ([{ skip }]) => skip),
@@ -99,7 +99,7 @@ function skipped(history: History) {
       })),
       fixes: [
         {
-          action: "manual" as const,
+          action: "manual",
           label: "Export from a Setup or SessionStart hook",
           detail:
             "Hooks of most other events get no env file. If it was one of these two, update Claude Code.",

@@ -12,14 +12,30 @@ import {
   separateWorktrees,
 } from "@/lib/findings/analysis/files/edits";
 import { lostLines, revivedLines } from "@/lib/findings/analysis/files/lost-lines";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const fileRace: Rule = {
+  kind: "file-race",
+  title: "File race",
+  severity: "warning",
+  alarms: false,
+  content: { needs: "tool input" },
+  manual: {
+    meaning:
+      "A session wrote a file that another had changed in a turn that was still running. If lines were " +
+      "lost, the finding quotes them and is an error. It is open until that turn ends.",
+    advice:
+      "Have the first session read the file again and redo its change. To prevent it, give each session a " +
+      "git work tree of its own.",
+  },
+  find,
+};
 
 /** Comparing contents means loading them, so only this many of the latest races and edits are compared. */
 const MAX_COMPARED = 10;
 const MAX_LINES_SHOWN = 40;
 
-/** A session wrote a file that another had changed in a turn that was still running. */
-export const fileRace = detector("file-race", (history) => {
+function find(history: History): Draft[] {
   const all = [...editsByFile(history).values()].flatMap((edits) => intrusions(history, edits, edits));
   const folded = groupBy(all, ({ call, edits }) =>
     [call.file, ...[call.sessionId, edits[0].sessionId].sort()].join(),
@@ -59,7 +75,7 @@ export const fileRace = detector("file-race", (history) => {
       fixes: [...(lost.length > 0 ? [redo] : []), separateWorktrees(history)],
     };
   });
-});
+}
 
 function lossIn(history: History, { call, edits }: Intrusion<Edit>) {
   const payloadOf = ({ id }: Edit) => history.event("PostToolUse", id)?.data ?? {};

@@ -14,7 +14,25 @@ import {
 } from "@/lib/findings/analysis/files/edits";
 import { type Sweep, sweepsIn, type Verb } from "@/lib/findings/analysis/files/git-commands";
 import { shared } from "@/lib/findings/analysis/shared";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const gitClash: Rule = {
+  kind: "git-clash",
+  title: "Git clash",
+  severity: "error",
+  alarms: false,
+  content: { needs: "tool input" },
+  manual: {
+    meaning:
+      "A session ran `git checkout`, `switch`, `restore`, `stash`, `reset --hard` or `commit -a` while " +
+      "another had edits in a running turn. The finding names the command and those files, and is open " +
+      "until that turn ends.",
+    advice:
+      "See what became of the changes with the finding's command, and tell the other session. To prevent " +
+      "it, give each session a git work tree of its own.",
+  },
+  find,
+};
 
 const MAX_FILES_NAMED = 4;
 
@@ -32,8 +50,7 @@ const harms: Record<Verb, { risk: string; look: string }> = {
   commit: { risk: "may have been committed half done", look: "show --stat" },
 };
 
-/** A session ran git over the whole work tree while another was in the middle of changing it. */
-export const gitClash = detector("git-clash", (history) => {
+function find(history: History): Draft[] {
   const edits = editsInCompany(history);
   if (edits.length === 0) return [];
   // A label that ends in an ellipsis may have lost its "git".
@@ -71,7 +88,6 @@ export const gitClash = detector("git-clash", (history) => {
     return {
       identity,
       open: all.some(({ running }) => running),
-      severity: "error",
       summary: `Session ${runner} ran ${command} while session ${editor} was in the middle of changing ${nameSome(files)}. Those changes ${risk}.`,
       story: [
         { text: `Session ${editor} changed ${nameSome(files)}, and worked on.`, event: edits.at(-1) },
@@ -86,7 +102,7 @@ export const gitClash = detector("git-clash", (history) => {
       fixes: [check, separateWorktrees(history)],
     };
   });
-});
+}
 
 function nameSome(files: readonly string[]): string {
   const more = files.length - MAX_FILES_NAMED;

@@ -1,100 +1,47 @@
-import { groupBy, unique } from "@/domain/collections";
-import { definitionsOf, type HookDefinition, nameOfHook, placeOfHook } from "@/domain/hooks/hook";
-import { formatList, oneLine } from "@/domain/text/format";
-import { endOf, spellsOf } from "@/lib/findings/analysis/hooks/settings-spells";
-import { detector } from "@/lib/findings/rule";
+import type { History } from "@/domain/findings/history";
+import { definitionsOf, nameOfHook, placeOfHook } from "@/domain/hooks/hook";
+import { describeDuplicate, duplicatesAmong } from "@/lib/findings/analysis/hooks/duplicates";
+import { endOf, flawPeriods } from "@/lib/findings/analysis/hooks/settings-flaws";
+import type { Draft, Rule } from "@/lib/findings/rule";
 
-export interface Duplicate {
-  identity: string;
-  inSettings: HookDefinition;
-  inPlugin: HookDefinition;
-  events: string[];
-}
-
-interface Folders {
-  project?: string | null;
-  home?: string;
-}
-
-/** The client runs a hook that two settings files share once, but a plugin's copy of it as well. */
-export function duplicatesAmong(hooks: readonly HookDefinition[], folders: Folders): Duplicate[] {
-  const running = hooks.filter(({ inEffect }) => inEffect);
-  const inPlugins = groupBy(
-    running.filter(({ plugin }) => plugin),
-    (hook) => spelledOut(hook, folders),
-  );
-  const pairs = running
-    .filter(({ plugin }) => !plugin)
-    .flatMap((inSettings) =>
-      (inPlugins.get(spelledOut(inSettings, folders)) ?? [])
-        .filter((inPlugin) => fireTogether(inSettings, inPlugin))
-        .map((inPlugin) => ({ inSettings, inPlugin })),
-    );
-  const folded = groupBy(pairs, ({ inSettings, inPlugin }) =>
-    JSON.stringify([inSettings.file, inPlugin.plugin?.name, nameOfHook(inSettings)]),
-  );
-  return Array.from(folded, ([identity, same]) => ({
-    identity,
-    ...same[0],
-    events: unique(same.map(({ inSettings }) => inSettings.event)),
-  }));
-}
-
-/** The same for every way to write one command. */
-function spelledOut(hook: HookDefinition, { project, home }: Folders): string {
-  const values = { CLAUDE_PLUGIN_ROOT: hook.plugin?.root, CLAUDE_PROJECT_DIR: project, HOME: home };
-  const known = new Map(Object.entries(values));
-  return nameOfHook(hook)
-    .replace(/(?<=^|\s)~(?=\/)/g, "$HOME")
-    .replace(/\$(?:\{(\w+)\}|(\w+))/g, (_, braced, bare) => known.get(braced ?? bare) ?? `$${braced ?? bare}`)
-    .replace(/["']|\\(?= )/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
-}
-
-function fireTogether(one: HookDefinition, other: HookDefinition): boolean {
-  if (one.event !== other.event || one.type !== other.type) return false;
-  if (one.condition && other.condition && one.condition !== other.condition) return false;
-  const [mine, theirs] = [alternativesOf(one), alternativesOf(other)];
-  return !mine || !theirs || mine.some((name) => theirs.includes(name));
-}
-
-/** Null when it matches everything. */
-const alternativesOf = ({ matcher }: HookDefinition) =>
-  !matcher || ["*", ".*"].includes(matcher) ? null : matcher.split("|").map((name) => name.trim());
-
-export const describeDuplicate = ({ inSettings, inPlugin, events }: Duplicate) => ({
-  summary: `\`${oneLine(nameOfHook(inSettings), 80)}\` runs twice on ${formatList(events)}: it is registered in ${placeOfHook(inSettings)} and in the plugin ${inPlugin.plugin?.name} (${placeOfHook(inPlugin)}).`,
-  fix: {
-    label: `Remove it from ${placeOfHook(inSettings)}`,
-    detail: "The plugin's copy goes on running, and is updated with the plugin.",
+export const hookDuplicate: Rule = {
+  kind: "hook-duplicate",
+  title: "Hook duplicate",
+  severity: "warning",
+  alarms: false,
+  content: "none",
+  manual: {
+    meaning:
+      "One command is in a settings file and in an enabled plugin, on the same event with matchers that " +
+      "overlap, so it runs twice. The same command in two settings files runs once.",
+    advice: "Remove it from the settings file.",
   },
-});
+  find,
+};
 
-export const hookDuplicate = detector("hook-duplicate", (history) =>
-  spellsOf(history, ({ folder, files }) =>
+function find(history: History): Draft[] {
+  return flawPeriods(history, ({ folder, files }) =>
     duplicatesAmong(definitionsOf(files), { project: folder, home: files[0]?.home }).flatMap((duplicate) => {
       const [at, plugin] = [duplicate.inSettings, duplicate.inPlugin].map((hook) =>
         files.find(({ file }) => file === hook.file),
       );
       return at ? { ...duplicate, at, plugin } : [];
     }),
-  ).map((spell) => {
-    const { identity, open, repeats, last } = spell;
+  ).map((period) => {
+    const { identity, open, repeats, last } = period;
     const { summary, fix } = describeDuplicate(last);
     return {
       identity,
       open,
       repeats,
-      severity: "warning",
       summary,
       hook: nameOfHook(last.inSettings),
       story: [
         { text: `${placeOfHook(last.inSettings)} registers it.`, event: last.at.event },
         { text: `So does ${placeOfHook(last.inPlugin)}.`, event: last.plugin?.event },
-        endOf(spell),
+        endOf(period),
       ],
       fixes: open ? [{ action: "manual", ...fix }] : [],
     };
-  }),
-);
+  });
+}

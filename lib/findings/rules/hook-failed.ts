@@ -3,18 +3,35 @@ import type { HookProblem } from "@/domain/hooks/hook";
 import { complaintOf, type HookRun, mentions, unopenedScript } from "@/domain/hooks/run";
 import { baseName, oneLine } from "@/domain/text/format";
 import {
-  accountOf,
+  commonDraft,
   consequenceOf,
-  type HookTrouble,
-  type Suspect,
+  type FaultyHook,
+  groupByHook,
+  type NamedTally,
   severityOf,
+  slowOrFaultyTallies,
   subjectOf,
-  suspectsOf,
-  troublesAmong,
   whereOf,
 } from "@/lib/findings/analysis/hooks/failures";
 import { isOutdated, passedSilently, ranWell } from "@/lib/findings/analysis/hooks/recovery";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const hookFailed: Rule = {
+  kind: "hook-failed",
+  title: "Hook failed",
+  severity: "warning",
+  alarms: false,
+  content: { quotes: "the hook's output" },
+  manual: {
+    meaning:
+      "A hook's script is missing, lacks its run bit or has CRLF line endings; the hook exited with a " +
+      "code other than 0 or 2; or an `http` hook has no server. Python and dash exit 2 when their script " +
+      "is missing, which blocks and is a failure too. On PreToolUse it is an error, because the tool ran " +
+      "unguarded.",
+    advice: "Apply the fix that the finding gives for the cause. A hook that means to block must exit 2.",
+  },
+  find,
+};
 
 interface Cause {
   /** Follows "failed: ". */
@@ -74,7 +91,7 @@ function causeOf(run: HookRun): Cause {
 }
 
 /** The shell says "not found" of a script with CRLF as well, so a look at the file is the better witness. */
-function explain({ last, script, project }: HookTrouble): Cause & { isMended: boolean } {
+function explain({ last, script, project }: FaultyHook): Cause & { isMended: boolean } {
   const cause = causeOf(last.data);
   const isItsScript =
     script && cause.unstarted !== undefined && mentions(cause.unstarted || script.path, script.path);
@@ -93,7 +110,7 @@ function explain({ last, script, project }: HookTrouble): Cause & { isMended: bo
 const REWRITE_MS = 60_000;
 
 /** Cancelling a loop takes away the file that its hook is rewriting. That failure is our own doing. */
-function isOurDoing(history: History, { tally }: Suspect): boolean {
+function isOurDoing(history: History, { tally }: NamedTally): boolean {
   const stopped = history.loops.filter(
     ({ endReason }) => endReason === "cancelled" || endReason === "isolated",
   );
@@ -106,32 +123,32 @@ function isOurDoing(history: History, { tally }: Suspect): boolean {
   });
 }
 
-export const hookFailed = detector("hook-failed", (history) => {
-  const failures = suspectsOf(history).filter(
-    (suspect) => suspect.verdict === "failed" && !isOurDoing(history, suspect),
+function find(history: History): Draft[] {
+  const failures = slowOrFaultyTallies(history).filter(
+    (named) => named.verdict === "failed" && !isOurDoing(history, named),
   );
-  return troublesAmong(history, failures).map((trouble) => {
-    const { last } = trouble;
-    const { text, fix, isMended } = explain(trouble);
+  return groupByHook(history, failures).map((faulty) => {
+    const { last } = faulty;
+    const { text, fix, isMended } = explain(faulty);
     const consequence =
       last.data.outcome === "blocked"
         ? "Its interpreter exits 2 for that, which Claude Code takes for a refusal: it blocks every time."
-        : consequenceOf(trouble);
+        : consequenceOf(faulty);
     const isOver =
       isMended ||
-      isOutdated(history, trouble) ||
-      ranWell(history, trouble, ["passed", "answered", "blocked"]) ||
-      passedSilently(history, trouble);
+      isOutdated(history, faulty) ||
+      ranWell(history, faulty, ["passed", "answered", "blocked"]) ||
+      passedSilently(history, faulty);
     return {
-      ...accountOf(trouble, {
+      ...commonDraft(faulty, {
         "Exit code": last.data.via === "http" ? undefined : last.data.exitCode?.toString(),
         "Standard error": complaintOf(last.data),
       }),
       open: !isOver,
-      severity: severityOf(trouble),
-      summary: `${subjectOf(trouble)} failed: ${text}. ${consequence}`,
+      severity: severityOf(faulty),
+      summary: `${subjectOf(faulty)} failed: ${text}. ${consequence}`,
       story: [{ text: `The hook failed: ${text}. ${consequence}`, event: last }],
-      fixes: isOver ? [] : [{ action: "manual", ...fix, detail: fix.detail + whereOf(trouble) }],
+      fixes: isOver ? [] : [{ action: "manual", ...fix, detail: fix.detail + whereOf(faulty) }],
     };
   });
-});
+}

@@ -2,11 +2,30 @@ import { groupBy } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
 import type { Lapse, Prevention } from "@/domain/loops/guard";
 import { oneLine, relativeTo, shortId } from "@/domain/text/format";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const hookSkipped: Rule = {
+  kind: "hook-skipped",
+  title: "Hook skipped",
+  severity: "warning",
+  alarms: false,
+  content: { needs: "prompts" },
+  manual: {
+    meaning:
+      "The loop guard did more in a bystander than withhold a foreign block. The `lapse` field of its " +
+      "`hijack.prevented` event says what: the script was not run (`skipped`) or was cut short " +
+      "(`interrupted`), a block held other words beside the loop's prompt (`mixed`), or the state file " +
+      "changed or went and was left so (`state`).",
+    advice:
+      "Give the script's other checks a Stop hook of their own. For `state`, see whether the loop needs " +
+      "starting again.",
+  },
+  find,
+};
 
 const CHECKS = "Whatever else its script checks";
 
-const accounts: Record<Lapse, (file: string, prevention: Prevention) => string> = {
+const lapseTexts: Record<Lapse, (file: string, prevention: Prevention) => string> = {
   skipped: (file) =>
     `was skipped by the loop guard, because another session's run of it was using ${file}. ${CHECKS} was not checked.`,
   interrupted: (file) =>
@@ -17,8 +36,7 @@ const accounts: Record<Lapse, (file: string, prevention: Prevention) => string> 
     `was running when ${file} changed or went. The loop guard could not tell whether the hook did that or somebody cancelled or started a loop, and put nothing back.`,
 };
 
-/** The loop guard kept a bystander from more than a foreign block, or could not keep the owner's state as it was. */
-export const hookSkipped = detector("hook-skipped", (history) => {
+function find(history: History): Draft[] {
   const lapses = history
     .events(["hijack.prevented"])
     .flatMap((event) => (event.data.lapse ? { event, lapse: event.data.lapse } : []));
@@ -29,8 +47,8 @@ export const hookSkipped = detector("hook-skipped", (history) => {
   return [...incidents].map(([identity, times]) => {
     const { event, lapse } = times.at(-1) ?? times[0];
     const { owner, plugin, stateFile, command, prompt } = event.data;
-    const account = accounts[lapse](relativeTo(history.worktree, stateFile), event.data);
-    const summary = `In session ${shortId(event.sessionId ?? "")}, the Stop hook of ${plugin} ${account}`;
+    const what = lapseTexts[lapse](relativeTo(history.worktree, stateFile), event.data);
+    const summary = `In session ${shortId(event.sessionId ?? "")}, the Stop hook of ${plugin} ${what}`;
     const fix =
       lapse === "state"
         ? { label: "Look at the loop", detail: `If nobody ended it, start it again in ${shortId(owner)}.` }
@@ -41,7 +59,6 @@ export const hookSkipped = detector("hook-skipped", (history) => {
     return {
       identity,
       open: isOwnerAtWork(history, event.data, lapse),
-      severity: "warning",
       summary,
       hook: command,
       sessionIds: [...new Set(times.flatMap(({ event }) => event.sessionId ?? [])), owner],
@@ -51,7 +68,7 @@ export const hookSkipped = detector("hook-skipped", (history) => {
       fixes: [{ action: "manual", ...fix }],
     };
   });
-});
+}
 
 /** A lapse can happen again while the loop runs. A loop that was lost is missed while its owner lives. */
 function isOwnerAtWork(history: History, { owner, stateFile }: Prevention, lapse: Lapse): boolean {

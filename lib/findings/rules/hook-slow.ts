@@ -3,15 +3,31 @@ import type { History } from "@/domain/findings/history";
 import { type HookTally, SLOW_MS, timingsOf } from "@/domain/hooks/run";
 import { formatDuration, formatTotal, plural } from "@/domain/text/format";
 import {
-  accountOf,
-  type HookTrouble,
+  commonDraft,
+  type FaultyHook,
+  groupByHook,
+  slowOrFaultyTallies,
   subjectOf,
-  suspectsOf,
-  troublesAmong,
   whereOf,
 } from "@/lib/findings/analysis/hooks/failures";
 import { isOutdated, registeredNow } from "@/lib/findings/analysis/hooks/recovery";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const hookSlow: Rule = {
+  kind: "hook-slow",
+  title: "Hook slow",
+  severity: "warning",
+  alarms: false,
+  content: "none",
+  manual: {
+    meaning:
+      "One hook took at least 5 s in all, and a quarter of the time in which a session was not waiting " +
+      "for its user. The finding gives its median, worst and total. It is resolved when a later session's " +
+      "runs take less than half as long.",
+    advice: "Narrow its matcher, or make it `async` if the session need not wait for its answer.",
+  },
+  find,
+};
 
 /** Of the time in which a session was at work. */
 const LARGE_SHARE = 0.25;
@@ -36,7 +52,7 @@ function workingMs(history: History, tally: HookTally): number {
 }
 
 /** Its runs in a later session took less than half as long. */
-const hasSpedUp = (history: History, { tally, last }: HookTrouble, medianMs: number) =>
+const hasSpedUp = (history: History, { tally, last }: FaultyHook, medianMs: number) =>
   history
     .hookTallies({ event: tally.event, from: last.at })
     .filter(
@@ -45,9 +61,9 @@ const hasSpedUp = (history: History, { tally, last }: HookTrouble, medianMs: num
     .slice(-1)
     .some((later) => (timingsOf([later])?.worstMs ?? Infinity) < medianMs / 2);
 
-export const hookSlow = detector("hook-slow", (history) => {
+function find(history: History): Draft[] {
   // The time that a hook spends timing out has a finding of its own.
-  const costly = suspectsOf(history).filter(
+  const costly = slowOrFaultyTallies(history).filter(
     ({ tally, verdict }) => tally.totalMs > 0 && verdict !== "timeout" && verdict !== "cancelled",
   );
   const working = new Map<HookTally, number>();
@@ -65,24 +81,23 @@ export const hookSlow = detector("hook-slow", (history) => {
   );
   slow.sort((a, b) => +a.tally.lastAt - +b.tally.lastAt);
 
-  return troublesAmong(history, slow).flatMap((trouble) => {
-    const { tallies, last } = trouble;
+  return groupByHook(history, slow).flatMap((faulty) => {
+    const { tallies, last } = faulty;
     const timings = timingsOf(tallies);
     if (!timings) return [];
     const [median, worst, total] = [timings.medianMs, timings.worstMs, timings.totalMs].map(formatTotal);
     const share = Math.round((100 * timings.totalMs) / sum(tallies.map((tally) => working.get(tally) ?? 0)));
-    const account = accountOf(trouble, { Median: median, Worst: worst, Total: total });
-    const whose = account.sessionIds.length === 1 ? "a session's" : `${account.sessionIds.length} sessions'`;
+    const common = commonDraft(faulty, { Median: median, Worst: worst, Total: total });
+    const whose = common.sessionIds.length === 1 ? "a session's" : `${common.sessionIds.length} sessions'`;
     const isOver =
-      isOutdated(history, trouble) ||
-      registeredNow(history, trouble).some(({ async }) => async) ||
-      hasSpedUp(history, trouble, timings.medianMs);
-    const detail = `Narrow its matcher, or set "async": true if the session need not wait for its answer.${whereOf(trouble)}`;
+      isOutdated(history, faulty) ||
+      registeredNow(history, faulty).some(({ async }) => async) ||
+      hasSpedUp(history, faulty, timings.medianMs);
+    const detail = `Narrow its matcher, or set "async": true if the session need not wait for its answer.${whereOf(faulty)}`;
     return {
-      ...account,
+      ...common,
       open: !isOver,
-      severity: "warning",
-      summary: `${subjectOf(trouble)} took ${share}% of ${whose} working time: a total of ${total} in ${plural(account.count, "run")}, with a median of ${median} and ${worst} at worst.`,
+      summary: `${subjectOf(faulty)} took ${share}% of ${whose} working time: a total of ${total} in ${plural(common.count, "run")}, with a median of ${median} and ${worst} at worst.`,
       story: [
         {
           text: `The session waited ${formatDuration(last.data.durationMs ?? 0)} for the hook.`,
@@ -92,4 +107,4 @@ export const hookSlow = detector("hook-slow", (history) => {
       fixes: isOver ? [] : [{ action: "manual", label: "Run it less often, or in the background", detail }],
     };
   });
-});
+}

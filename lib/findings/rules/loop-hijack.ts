@@ -1,5 +1,5 @@
-import { groupBy, unique } from "@/domain/collections";
-import type { Fix, Link, LoopHijack, Step } from "@/domain/findings/finding";
+import { groupBy } from "@/domain/collections";
+import type { Fix, HijackFields, Link } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
 import { keepsPromise } from "@/domain/loops/own-loop";
 import { isOver } from "@/domain/sessions/session";
@@ -12,17 +12,32 @@ import { gist } from "@/lib/findings/analysis/loops/prompt-text";
 import { type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
 import { pluginOf } from "@/lib/findings/analysis/loops/starts";
 import { type Aftermath, aftermathOf, type Block } from "@/lib/findings/analysis/turns";
-import { buttonsFirst, type Detection, type Detector } from "@/lib/findings/rule";
+import type { Draft, DraftStep, Rule } from "@/lib/findings/rule";
 
-/** A loop that one session started has blocked another session's Stop. */
-export const loopHijack: Detector<LoopHijack> = {
+export const loopHijack: Rule<HijackFields> = {
   kind: "loop-hijack",
-  detect(history) {
-    const captures = loopRuns(history).flatMap(capturesBy);
-    const incidents = groupBy(captures, ({ owner, victim, prompt }) => [owner, victim, gist(prompt)].join());
-    return Array.from(incidents, ([identity, repeats]) => diagnose(history, identity, repeats));
+  title: "Loop hijack",
+  severity: "error",
+  alarms: true,
+  content: { needs: "prompts" },
+  manual: {
+    meaning:
+      "A loop that one session (the **owner**) started has blocked the Stop of another (the **victim**), " +
+      "which now does the owner's work. It happens when a plugin keeps one state file for the project and " +
+      "names no session in it. The finding tells the hook, the iterations and tokens that the victim " +
+      "used, the files that it edited, and whether it ended the loop.",
+    advice:
+      "[Isolate the loop](loops.md#free-a-captured-session), which frees the victim and keeps the " +
+      "owner running. You can also cancel the loop, or let the victim stop once.",
   },
+  find,
 };
+
+function find(history: History): Draft<HijackFields>[] {
+  const captures = loopRuns(history).flatMap(capturesBy);
+  const incidents = groupBy(captures, ({ owner, victim, prompt }) => [owner, victim, gist(prompt)].join());
+  return Array.from(incidents, ([identity, repeats]) => draftOf(history, identity, repeats));
+}
 
 interface Capture {
   run: LoopRun;
@@ -39,11 +54,7 @@ function capturesBy(run: LoopRun): Capture[] {
   );
 }
 
-function diagnose(
-  history: History,
-  identity: string,
-  repeats: [Capture, ...Capture[]],
-): Detection<LoopHijack> {
+function draftOf(history: History, identity: string, repeats: [Capture, ...Capture[]]): Draft<HijackFields> {
   const capture = repeats.at(-1) ?? repeats[0];
   const { run, owner, victim, prompt } = capture;
   const blocks = repeats.flatMap(({ blocks }) => blocks) as Capture["blocks"];
@@ -71,34 +82,28 @@ function diagnose(
   return {
     identity,
     open,
-    diagnosis: {
-      kind: "loop-hijack",
-      severity: "error",
-      sessionIds: [owner, victim],
-      summary,
-      evidence: unique([...story.map(({ eventId }) => eventId), ...blocks.map(({ id }) => id)]),
-      story,
-      fixes: open ? buttonsFirst(fixesFor(history, capture, held)) : [],
-      link: linkOf(capture),
-      count: blocks.length,
-      firstAt: first.at,
-      lastAt: last.at,
-      owner,
-      victim,
-      ownerEvidence: ownerEvidence(run),
-      hook,
-      plugin: run.loop?.plugin ?? (run.start && pluginOf(history, run.start)) ?? null,
-      prompt,
-      loopId: run.loop?.id ?? null,
-      stateFile: run.loop?.path ?? null,
-      blocksInVictim: blocks.length,
-      blocksInOwner: ownBlocks.length,
-      firstBlockId: first.id,
-      freedAtId: freedBy?.id ?? null,
-      filesChanged,
-      tokens,
-      victimEndedLoop,
-    },
+    sessionIds: [owner, victim],
+    summary,
+    evidence: blocks.map(({ id }) => id),
+    story,
+    fixes: open ? fixesFor(history, capture, held) : [],
+    link: linkOf(capture),
+    repeats: blocks,
+    owner,
+    victim,
+    ownerEvidence: ownerEvidence(run),
+    hook,
+    plugin: run.loop?.plugin ?? (run.start && pluginOf(history, run.start)) ?? null,
+    prompt,
+    loopId: run.loop?.id ?? null,
+    stateFile: run.loop?.path ?? null,
+    blocksInVictim: blocks.length,
+    blocksInOwner: ownBlocks.length,
+    firstBlockId: first.id,
+    freedAtId: freedBy?.id ?? null,
+    filesChanged,
+    tokens,
+    victimEndedLoop,
   };
 }
 
@@ -136,13 +141,11 @@ function ownerEvidence({ loop, start, owner }: LoopRun): string {
   return loop ? `${did} as the state file appeared.` : `${did} with this prompt before the first block.`;
 }
 
-type Facts = Capture & Aftermath & Pick<LoopHijack, "hook" | "victimEndedLoop">;
+type Facts = Capture & Aftermath & Pick<HijackFields, "hook" | "victimEndedLoop">;
 
-function tell(facts: Facts, move: Step[], project?: string | null): Step[] {
+function tell(facts: Facts, move: DraftStep[], project?: string | null): DraftStep[] {
   const { run, owner, victim, blocks, filesChanged, freedBy, victimEndedLoop } = facts;
   const [a, b] = [shortId(owner), shortId(victim)];
-  const step = (event: { id: number; sessionId: string | null } | undefined, text: string): Step[] =>
-    event ? [{ text, sessionId: event.sessionId, eventId: event.id }] : [];
 
   const ownerless = run.loop && !run.loop.declaredOwner;
   const stateFile = ownerless
@@ -153,16 +156,19 @@ function tell(facts: Facts, move: Step[], project?: string | null): Step[] {
   const changed = files.length > 0 ? ` and changed ${formatList(named)}` : "";
 
   return [
-    ...(run.start
-      ? step(run.start.event, `${a} started a loop with ${run.start.name}.${stateFile}`)
-      : step(
-          run.blocks.find(({ sessionId }) => sessionId === owner),
-          `The loop was driving ${a}.${stateFile}`,
-        )),
-    ...step(blocks[0], `${b} tried to stop. The Stop hook blocked it and handed it ${a}'s prompt.`),
+    run.start
+      ? { text: `${a} started a loop with ${run.start.name}.${stateFile}`, event: run.start.event }
+      : {
+          text: `The loop was driving ${a}.${stateFile}`,
+          event: run.blocks.find(({ sessionId }) => sessionId === owner),
+        },
+    { text: `${b} tried to stop. The Stop hook blocked it and handed it ${a}'s prompt.`, event: blocks[0] },
     ...move,
-    ...step(blocks.at(-1), `${b} used up ${plural(blocks.length, "iteration")} of ${a}'s loop${changed}.`),
-    ...step(freedBy, victimEndedLoop ? `${b} stopped, which ended ${a}'s loop.` : `${b} got free.`),
+    {
+      text: `${b} used up ${plural(blocks.length, "iteration")} of ${a}'s loop${changed}.`,
+      event: blocks.at(-1),
+    },
+    { text: victimEndedLoop ? `${b} stopped, which ended ${a}'s loop.` : `${b} got free.`, event: freedBy },
   ];
 }
 

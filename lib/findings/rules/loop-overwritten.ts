@@ -17,7 +17,23 @@ import {
 import { gist } from "@/lib/findings/analysis/loops/prompt-text";
 import { isRalph, type LoopRun, loopAttempts } from "@/lib/findings/analysis/loops/runs";
 import { REPORT_LAG_MS } from "@/lib/findings/analysis/loops/starts";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const loopOverwritten: Rule = {
+  kind: "loop-overwritten",
+  title: "Loop overwritten",
+  severity: "error",
+  alarms: false,
+  content: { needs: "prompts" },
+  manual: {
+    meaning:
+      "A session started a loop in the state file that another session's loop was running in, and the " +
+      "first loop is gone. The finding has its prompt, limit and promise, and is open until its owner " +
+      "ends or starts a loop.",
+    advice: "Run the finding's command, which starts the lost loop again in a file of its own.",
+  },
+  find,
+};
 
 interface Loss {
   lost: LoopRun;
@@ -26,8 +42,7 @@ interface Loss {
   writer: string;
 }
 
-/** A session started a loop in the one state file that another session's loop was running in. */
-export const loopOverwritten = detector("loop-overwritten", (history) => {
+function find(history: History): Draft[] {
   const runs = loopAttempts(history);
   const losses = [...groupBy(runs.filter(mayShareFile), folderOf).values()].flatMap((neighbours) =>
     neighbours.flatMap((next, index): Loss[] => {
@@ -59,7 +74,6 @@ export const loopOverwritten = detector("loop-overwritten", (history) => {
     return {
       identity,
       open: !restarted && (status === "live" || (!isOver(status) && isRunning(history, next))),
-      severity: "error",
       summary: `${nameOf(lost)} is gone: session ${shortId(writer)} started "${oneLine(promptOf(next), 60)}" in the same state file${file ? `, ${stateFileOf(file)}` : ""}.`,
       sessionIds: [victim, writer],
       story: [
@@ -90,7 +104,7 @@ export const loopOverwritten = detector("loop-overwritten", (history) => {
           ],
     };
   });
-});
+}
 
 const mayShareFile = ({ loop }: LoopRun) =>
   !loop || !(isOwnLoop(loop) || (loop.declaredOwner && loop.path.includes(loop.declaredOwner)));

@@ -18,7 +18,25 @@ import {
 } from "@/lib/findings/analysis/loops/life";
 import { isRalph, type LoopRun, loopRuns, stopBlocks } from "@/lib/findings/analysis/loops/runs";
 import { aftermathOf, type Block } from "@/lib/findings/analysis/turns";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const loopRunaway: Rule = {
+  kind: "loop-runaway",
+  title: "Loop runaway",
+  severity: "warning",
+  alarms: false,
+  content: { needs: "prompts, unless the client overrode the hook" },
+  manual: {
+    meaning:
+      "Nothing will end a loop: it has no limit and no completion promise, `--max-iterations=3` went into " +
+      "its prompt, or its blocks go on while the counter stands still or `active` is false. Also raised " +
+      "when Claude Code overrides any Stop hook for blocking too often in a row.",
+    advice:
+      "Give the loop a limit, or cancel it. A Stop hook of your own should exit 0 when its input has " +
+      "`stop_hook_active: true`.",
+  },
+  find,
+};
 
 /** A limit that the plugin's parser did not know for one, and took as part of the prompt. */
 const STRAY_LIMIT = /(?:--|[–—])max[-_]iterations?[= ]+\d+/;
@@ -26,8 +44,7 @@ const STRAY_LIMIT = /(?:--|[–—])max[-_]iterations?[= ]+\d+/;
 const SAME_STOP_MS = 20;
 const OVERRIDDEN = "it blocked so many Stops in a row that the client overrode its hook";
 
-/** Nothing will end a loop, or the client has had to. */
-export const loopRunaway = detector("loop-runaway", (history) => {
+function find(history: History): Draft[] {
   const runs = loopRuns(history);
   const overrides = overriddenBlocks(history);
   const looped = new Set(runs.flatMap(({ blocks }) => blocks));
@@ -46,7 +63,6 @@ export const loopRunaway = detector("loop-runaway", (history) => {
     return {
       identity,
       open,
-      severity: "warning" as const,
       summary: `${nameOf(run)} ${open ? "is" : "was"} out of control: ${which}. ${costOf(history, blocks)}`,
       sessionIds: unique([owner, ...blocks.map(({ sessionId }) => sessionId)].flatMap((id) => id ?? [])),
       hook: last?.data.command,
@@ -60,34 +76,35 @@ export const loopRunaway = detector("loop-runaway", (history) => {
     };
   });
 
-  const ofHooks = [...groupBy(strays, ({ data }) => data.command ?? data.reason)].flatMap(([name, all]) => {
-    const block = all.findLast((block) => overrides.has(block));
-    const override = block && overrides.get(block);
-    if (!override) return [];
-    const sessions = new Set(all.flatMap((block) => overrides.get(block)?.sessionId ?? []));
-    const blocks = all.filter(({ sessionId }) => sessions.has(sessionId ?? ""));
-    const { command, reason } = block.data;
-    const sessionId = block.sessionId ?? "";
-    const hook = command ? `The Stop hook ${oneLine(command, 80)}` : "A Stop hook";
-    const detail = "Have the hook exit 0 when its input has `stop_hook_active: true`.";
-    return {
-      identity: `hook ${name}`,
-      open:
-        history.session(sessionId)?.status === "live" &&
-        history.rows(["Stop"], { sessionId, from: override.at }).length === 0,
-      severity: "warning" as const,
-      summary: `${hook} would not let session ${shortId(sessionId)} stop, until the client overrode it. ${costOf(history, blocks)}`,
-      hook: command,
-      story: [
-        { text: `The hook kept blocking with "${oneLine(reason, 80)}".`, event: block },
-        { text: "The client overrode the hook and ended the turn.", event: override },
-      ],
-      repeats: blocks,
-      fixes: [{ action: "manual" as const, label: "Give the hook a way out", detail }],
-    };
-  });
+  const ofHooks = [...groupBy(strays, ({ data }) => data.command ?? data.reason)].flatMap(
+    ([name, all]): Draft | [] => {
+      const block = all.findLast((block) => overrides.has(block));
+      const override = block && overrides.get(block);
+      if (!override) return [];
+      const sessions = new Set(all.flatMap((block) => overrides.get(block)?.sessionId ?? []));
+      const blocks = all.filter(({ sessionId }) => sessions.has(sessionId ?? ""));
+      const { command, reason } = block.data;
+      const sessionId = block.sessionId ?? "";
+      const hook = command ? `The Stop hook ${oneLine(command, 80)}` : "A Stop hook";
+      const detail = "Have the hook exit 0 when its input has `stop_hook_active: true`.";
+      return {
+        identity: `hook ${name}`,
+        open:
+          history.session(sessionId)?.status === "live" &&
+          history.rows(["Stop"], { sessionId, from: override.at }).length === 0,
+        summary: `${hook} would not let session ${shortId(sessionId)} stop, until the client overrode it. ${costOf(history, blocks)}`,
+        hook: command,
+        story: [
+          { text: `The hook kept blocking with "${oneLine(reason, 80)}".`, event: block },
+          { text: "The client overrode the hook and ended the turn.", event: override },
+        ],
+        repeats: blocks,
+        fixes: [{ action: "manual", label: "Give the hook a way out", detail }],
+      };
+    },
+  );
   return [...ofLoops, ...ofHooks];
-});
+}
 
 /** The blocks that the client did not obey, each with its word on that. */
 function overriddenBlocks(history: History): Map<Block, EventRow> {

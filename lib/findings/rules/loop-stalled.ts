@@ -13,7 +13,22 @@ import {
   nameOf,
 } from "@/lib/findings/analysis/loops/life";
 import { type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const loopStalled: Rule = {
+  kind: "loop-stalled",
+  title: "Loop stalled",
+  severity: "warning",
+  alarms: true,
+  content: { needs: "prompts" },
+  manual: {
+    meaning:
+      "A loop's owner is live but not working. Its turn ended in an API error such as a rate limit, after " +
+      "which no Stop hook runs, or a permission prompt has waited ten minutes.",
+    advice: "Answer the permission prompt, or send the session any prompt.",
+  },
+  find,
+};
 
 const PATIENCE_MS = 600_000;
 /** A `-p` session exits when its turn fails, and then nothing is left waiting. */
@@ -30,9 +45,8 @@ interface Stall {
   end?: EventRow;
 }
 
-/** A loop's owner is there, and waits for a person who believes that it is working. */
-export const loopStalled = detector("loop-stalled", (history) =>
-  loopRuns(history).flatMap((run) => {
+function find(history: History): Draft[] {
+  return loopRuns(history).flatMap((run) => {
     const { loop } = run;
     const owner = history.session(driverOf(run) ?? "");
     if (!owner || (loop && isOwnLoop(loop) && !loop.active)) return [];
@@ -59,7 +73,6 @@ export const loopStalled = detector("loop-stalled", (history) =>
     return {
       identity: identityOf(run),
       open,
-      severity: "warning",
       summary: `${nameOf(run)} ${open ? "has stood still since" : "stalled at"} ${since}: ${cause}.`,
       story: [
         beginning(history, run),
@@ -69,8 +82,8 @@ export const loopStalled = detector("loop-stalled", (history) =>
       repeats: stalls.map(({ halt }) => halt),
       fixes: open ? [{ action: "manual", ...step }, ...(loop ? [cancelFix(loop)] : [])] : [],
     };
-  }),
-);
+  });
+}
 
 function stallsOf(history: History, run: LoopRun, sessionId: string, lastAlive: Date): Stall[] {
   const ended = run.loop?.endedAt ?? undefined;

@@ -14,17 +14,31 @@ import {
   stateFileOf,
 } from "@/lib/findings/analysis/loops/life";
 import { type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
-import { type Beat, detector } from "@/lib/findings/rule";
+import type { Draft, DraftStep, Rule } from "@/lib/findings/rule";
+
+export const loopStranded: Rule = {
+  kind: "loop-stranded",
+  title: "Loop stranded",
+  severity: "warning",
+  alarms: false,
+  content: { needs: "prompts" },
+  manual: {
+    meaning:
+      "A loop looks active and will not run again. Its owner stopped in another folder after `cd`, ran " +
+      "`/clear` or died, or the id in the state file's name is no session's.",
+    advice: "Go back to the folder, resume the owner, or cancel the loop. An isolated loop survives `cd`.",
+  },
+  find,
+};
 
 interface Stranding {
   why: string;
-  event?: Beat["event"];
+  event?: DraftStep["event"];
   fixes: Fix[];
 }
 
-/** A state file says that its loop is active, and no Stop of its owner will come to it. */
-export const loopStranded = detector("loop-stranded", (history) =>
-  loopRuns(history).flatMap((run) => {
+function find(history: History): Draft[] {
+  return loopRuns(history).flatMap((run) => {
     const { loop, blocks } = run;
     const owner = driverOf(run);
     if (!loop?.active || !owner || ["limit", "promise"].includes(loop.endReason ?? "")) return [];
@@ -40,14 +54,13 @@ export const loopStranded = detector("loop-stranded", (history) =>
     return {
       identity: loop.id,
       open,
-      severity: "warning",
       summary: `${nameOf(run)} ${state}: ${why}.`,
       sessionIds: history.session(owner) ? [owner] : [],
       story: [beginning(history, run), { text: `It was stranded when ${why}.`, event }],
       fixes: open ? [...fixes, cancelFix(loop)] : [],
     };
-  }),
-);
+  });
+}
 
 function misnamed(history: History, { start }: LoopRun, loop: Loop): Stranding | undefined {
   const { declaredOwner: id, path } = loop;

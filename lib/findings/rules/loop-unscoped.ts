@@ -1,3 +1,4 @@
+import type { History } from "@/domain/findings/history";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { shortId } from "@/domain/text/format";
 import { coverOf } from "@/lib/findings/analysis/loops/guard-cover";
@@ -11,11 +12,26 @@ import {
   stateFileOf,
 } from "@/lib/findings/analysis/loops/life";
 import { loopRuns } from "@/lib/findings/analysis/loops/runs";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
 
-/** A loop's state file names no owner. Once it has captured somebody, it is a hijack instead. */
-export const loopUnscoped = detector("loop-unscoped", (history) =>
-  loopRuns(history).flatMap((run) => {
+export const loopUnscoped: Rule = {
+  kind: "loop-unscoped",
+  title: "Loop unscoped",
+  severity: "warning",
+  alarms: false,
+  content: { needs: "prompts" },
+  manual: {
+    meaning:
+      "A loop's state file names no owner, so the next session that stops in the project will be " +
+      "captured. The finding then gives way to `loop-hijack`. It is resolved while the loop guard covers " +
+      "the loop and its owner lives.",
+    advice: "Isolate the loop, or cancel it.",
+  },
+  find,
+};
+
+function find(history: History): Draft[] {
+  return loopRuns(history).flatMap((run) => {
     const { loop, blocks } = run;
     const owner = driverOf(run);
     if (!loop || loop.declaredOwner !== null || isOwnLoop(loop) || loop.damage) return [];
@@ -43,5 +59,5 @@ export const loopUnscoped = detector("loop-unscoped", (history) =>
       story: [beginning(history, run)],
       fixes: [...isolateFixes(history, loop, `Bind it to ${shortId(owner ?? "")}`), cancelFix(loop)],
     };
-  }),
-);
+  });
+}

@@ -1,10 +1,28 @@
 import type { Fix } from "@/domain/findings/finding";
+import type { History } from "@/domain/findings/history";
 import { type HookEntry, isLoaded, switchedOffBy } from "@/domain/hooks/hook";
 import { latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { formatList, plural } from "@/domain/text/format";
-import { shellQuote } from "@/domain/text/shell";
-import { endOf, type Flaw, spellsOf, type View } from "@/lib/findings/analysis/hooks/settings-spells";
-import { detector } from "@/lib/findings/rule";
+import { installCommandFor, switchOnFix } from "@/lib/findings/analysis/hooks/install-fixes";
+import { endOf, type Flaw, flawPeriods, type View } from "@/lib/findings/analysis/hooks/settings-flaws";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const recordingStopped: Rule = {
+  kind: "recording-stopped",
+  title: "Recording stopped",
+  severity: "error",
+  alarms: false,
+  content: "none",
+  manual: {
+    meaning:
+      "hookscope was installed, and its hooks have gone from the settings, its scripts are missing, or " +
+      "`disableAllHooks` is set. The finding says since when.",
+    advice:
+      "Press its button or run `hookscope install`, or remove `disableAllHooks`. If you meant to stop, " +
+      "`hookscope uninstall` removes the finding.",
+  },
+  find,
+};
 
 interface Stoppage extends Flaw {
   /** The file that we were installed in. */
@@ -15,9 +33,6 @@ interface Stoppage extends Flaw {
   fix: Fix;
 }
 
-export const installCommandFor = (scope: string, folder: string | null) =>
-  folder === null ? "hookscope install" : `cd ${shellQuote(folder)} && hookscope install --scope ${scope}`;
-
 const reinstall = ({ source, folder, file }: SettingsVersion): Fix => ({
   action: "install",
   file,
@@ -25,11 +40,6 @@ const reinstall = ({ source, folder, file }: SettingsVersion): Fix => ({
   label: "Install the hooks again",
   detail:
     "Everything else in the file stays. What was missed is read from the transcripts, as far as they have it.",
-});
-
-export const switchOnFix = (file: string, setting: string) => ({
-  label: `Remove "${setting}" from ${file}`,
-  detail: "While it is true, other hooks do not run either. If it is managed, ask your administrator.",
 });
 
 /** Our entry for TaskCreate alone records nothing. */
@@ -79,24 +89,23 @@ function* stoppagesIn({ files }: View): Generator<Stoppage> {
 
 const timeOf = (at: Date) => `${at.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
-export const recordingStopped = detector("recording-stopped", (history) => {
-  const spells = spellsOf(history, (view) => [...stoppagesIn(view)]);
-  if (spells.length === 0) return [];
+function find(history: History): Draft[] {
+  const periods = flawPeriods(history, (view) => [...stoppagesIn(view)]);
+  if (periods.length === 0) return [];
   const installed = latestOf(history.settings()).flatMap(({ file, installed }) => (installed ? file : []));
 
-  return spells
+  return periods
     .filter(({ last }) => installed.includes(last.installedIn))
-    .map((spell) => {
-      const { identity, open, repeats, first, last } = spell;
+    .map((period) => {
+      const { identity, open, repeats, first, last } = period;
       const began = repeats.at(-1) ?? first.at.event;
       return {
         identity,
         open,
         repeats,
-        severity: "error",
         summary: `${last.loss} stopped at ${timeOf(began.at)}: ${last.cause}.`,
-        story: [{ text: `${first.cause}.`, event: began }, endOf(spell)],
+        story: [{ text: `${first.cause}.`, event: began }, endOf(period)],
         fixes: open ? [last.fix] : [],
       };
     });
-});
+}

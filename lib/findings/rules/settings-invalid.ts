@@ -1,51 +1,38 @@
-import { enabledPlugins, type HookFault, type HookFile } from "@/domain/hooks/hook";
-import { formatList, plural } from "@/domain/text/format";
-import { describeFault } from "@/domain/text/json";
-import { endOf, spellsOf } from "@/lib/findings/analysis/hooks/settings-spells";
-import { detector } from "@/lib/findings/rule";
+import type { History } from "@/domain/findings/history";
+import { describeInvalid, invalidAmong } from "@/lib/findings/analysis/hooks/invalid-settings";
+import { endOf, flawPeriods } from "@/lib/findings/analysis/hooks/settings-flaws";
+import type { Draft, Rule } from "@/lib/findings/rule";
 
-const MAX_FAULTS_NAMED = 3;
+export const settingsInvalid: Rule = {
+  kind: "settings-invalid",
+  title: "Settings invalid",
+  severity: "error",
+  alarms: false,
+  content: "none",
+  manual: {
+    meaning:
+      "Claude Code cannot load a settings file, so none of its hooks run. The cause is a comment, a " +
+      "trailing comma, a wrong type for a setting such as `env`, or a misshapen hook on PreToolUse or " +
+      "PermissionRequest. On other events, Claude Code 2.1.358 drops only the misshapen hook, and 2.1.100 " +
+      "the file.",
+    advice: "Mend the line that the finding names.",
+  },
+  find,
+};
 
-/** The files whose hooks the client passes over. A plugin that is switched off harms nobody. */
-export function invalidAmong<File extends HookFile>(files: readonly File[]): File[] {
-  const enabled = enabledPlugins(files);
-  return files.filter(({ faults, plugin }) => faults.length > 0 && (!plugin || enabled.has(plugin.name)));
+function find(history: History): Draft[] {
+  return flawPeriods(history, ({ files }) =>
+    invalidAmong(files).map((at) => ({ identity: at.file, at })),
+  ).map((period) => {
+    const { identity, open, repeats, last } = period;
+    const { summary, fix } = describeInvalid(last.at);
+    return {
+      identity,
+      open,
+      repeats,
+      summary,
+      story: [{ text: summary, event: last.at.event }, endOf(period)],
+      fixes: open ? [{ action: "manual", ...fix }] : [],
+    };
+  });
 }
-
-export function describeInvalid({ file, faults, hooks, plugin }: HookFile) {
-  const rest = faults.length - MAX_FAULTS_NAMED;
-  const named = faults.slice(0, MAX_FAULTS_NAMED).map(describeFault);
-  const list = formatList(rest > 0 ? [...named, plural(rest, "more fault")] : named);
-  const recorder = hooks.some(({ ours }) => ours) ? ", hookscope's recorder included" : "";
-  const loss = faults.every(({ contained }) => contained)
-    ? `${faults.length > 1 ? "those hooks do" : "that hook does"} not run. On Claude Code 2.1.100 and older, none of its hooks run`
-    : `none of its hooks run${recorder}`;
-  const [{ line }] = faults as [HookFault];
-  return {
-    summary: `${file} has ${list}, so ${loss}.`,
-    fix: {
-      label: `Mend line ${line} of ${file}`,
-      detail: plugin
-        ? `Or update the plugin ${plugin.name}, whose file it is.`
-        : "Claude Code takes only strict JSON in the shape that it expects. A file that it drops loses its other settings too.",
-    },
-  };
-}
-
-export const settingsInvalid = detector("settings-invalid", (history) =>
-  spellsOf(history, ({ files }) => invalidAmong(files).map((at) => ({ identity: at.file, at }))).map(
-    (spell) => {
-      const { identity, open, repeats, last } = spell;
-      const { summary, fix } = describeInvalid(last.at);
-      return {
-        identity,
-        open,
-        repeats,
-        severity: "error",
-        summary,
-        story: [{ text: summary, event: last.at.event }, endOf(spell)],
-        fixes: open ? [{ action: "manual", ...fix }] : [],
-      };
-    },
-  ),
-);

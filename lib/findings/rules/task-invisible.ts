@@ -1,13 +1,29 @@
 import type { Fix } from "@/domain/findings/finding";
+import type { History } from "@/domain/findings/history";
 import { describeTaskFault, isRestorable } from "@/domain/sessions/task";
 import { baseName, oneLine } from "@/domain/text/format";
-import { addSafely, eventOf, restoreFix, troubledFiles } from "@/lib/findings/analysis/files/task-files";
-import { detector } from "@/lib/findings/rule";
+import { addSafely, eventOf, faultyTaskFiles, restoreFix } from "@/lib/findings/analysis/files/task-files";
+import type { Draft, Rule } from "@/lib/findings/rule";
 
-/** A task file that the client leaves out of its list without a word. */
-export const taskInvisible = detector("task-invisible", (history) =>
+export const taskInvisible: Rule = {
+  kind: "task-invisible",
+  title: "Task invisible",
+  severity: "warning",
+  alarms: false,
+  content: { quotes: "the file's text and exact fault" },
+  manual: {
+    meaning:
+      "Claude Code skips a task file without a word: it is malformed, has a BOM, lacks a field, or has an " +
+      "id such as `hook-17`. The finding gives the line and column, or the field.",
+    advice:
+      "Mend or remove the file. Where only the id is wrong, **Restore** adds the task under a good one.",
+  },
+  find,
+};
+
+function find(history: History): Draft[] {
   // A file that was empty and then whole had only been caught in the middle of its writing.
-  troubledFiles(
+  return faultyTaskFiles(
     history,
     ({ task, text, state }) => task === null && !(text === "" && state === "mended"),
   ).map(({ path, versions, latest, matters }) => {
@@ -20,7 +36,6 @@ export const taskInvisible = detector("task-invisible", (history) =>
     return {
       identity: path,
       open: isThere && matters(latest.writtenAt),
-      severity: "warning",
       summary: `Claude Code ${isThere ? "does" : "did"} not list the task in ${baseName(path)}: ${fault}.`,
       story: [
         { text: `${baseName(path)} was written, and the client skips it: ${fault}.`, event: eventOf(latest) },
@@ -32,5 +47,5 @@ export const taskInvisible = detector("task-invisible", (history) =>
       ],
       fixes: isThere ? [mend, addSafely] : [addSafely],
     };
-  }),
-);
+  });
+}

@@ -1,16 +1,34 @@
 import type { Link } from "@/domain/findings/finding";
+import type { History } from "@/domain/findings/history";
 import { isRestorable, type TaskVersion, writerNames } from "@/domain/sessions/task";
 import { oneLine, shortId } from "@/domain/text/format";
 import {
   addSafely,
   eventOf,
+  faultyTaskFiles,
   restoreFix,
   taskVersions,
   titleOf,
-  troubledFiles,
 } from "@/lib/findings/analysis/files/task-files";
 import { shared } from "@/lib/findings/analysis/shared";
-import { detector } from "@/lib/findings/rule";
+import type { Draft, Rule } from "@/lib/findings/rule";
+
+export const taskOverwritten: Rule = {
+  kind: "task-overwritten",
+  title: "Task overwritten",
+  severity: "error",
+  alarms: false,
+  content: { needs: "task text, unless the two tasks differ in status" },
+  manual: {
+    meaning:
+      "A task file was replaced by a different task. The finding shows both versions and both writers, as " +
+      "far as they are known.",
+    advice:
+      "**Restore** (`hookscope task restore ID`) adds the lost task under a new id. Have scripts add " +
+      "their tasks with `hookscope task add`.",
+  },
+  find,
+};
 
 const MAX_BUTTONS = 3;
 
@@ -18,9 +36,8 @@ const versionsById = shared(
   (history) => new Map(taskVersions(history).map((version) => [version.id, version])),
 );
 
-/** A task file was replaced by a different task. */
-export const taskOverwritten = detector("task-overwritten", (history) =>
-  troubledFiles(history, ({ state }) => state === "overwritten").flatMap(
+function find(history: History): Draft[] {
+  return faultyTaskFiles(history, ({ state }) => state === "overwritten").flatMap(
     ({ path, versions, latest, matters }) => {
       const heirOf = ({ replacedBy }: TaskVersion) => versionsById(history).get(replacedBy ?? "") ?? [];
       const [heir] = [latest].flatMap(heirOf);
@@ -39,7 +56,6 @@ export const taskOverwritten = detector("task-overwritten", (history) =>
       return {
         identity: path,
         open: missing.length > 0 && matters(heir.writtenAt),
-        severity: "error" as const,
         summary: `Task ${latest.taskId}, ${titleOf(latest)}, written by ${writerOf(latest)}, was overwritten with ${titleOf(heir)} by ${writerOf(heir)}.`,
         story: [
           {
@@ -65,8 +81,8 @@ export const taskOverwritten = detector("task-overwritten", (history) =>
         ],
       };
     },
-  ),
-);
+  );
+}
 
 const writerOf = ({ writer, writerSessionId }: TaskVersion) =>
   writerNames[writer] + (writerSessionId ? ` in session ${shortId(writerSessionId)}` : "");

@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import { getSession } from "@/db/queries/sessions";
 import { seqAt } from "@/db/writes/log";
 import type { IncidentLine } from "@/domain/events/incident";
-import { type Finding, findingSchema } from "@/domain/findings/finding";
+import { type Finding, findingSchema, isHijack } from "@/domain/findings/finding";
 import { IMPORTED, isImported } from "@/domain/sessions/session";
 import { hashId } from "@/domain/text/hash";
 import type { Batch, Log } from "@/lib/ingest/log";
@@ -90,7 +90,7 @@ function renumbered(finding: Finding, localId: (id: number) => number | undefine
     evidence: finding.evidence.flatMap((id) => localId(id) ?? []),
     story: finding.story.map(moved).filter(({ eventId }) => eventId),
     link: link?.cause.eventId && link.effect.eventId ? link : undefined,
-    ...(finding.kind === "loop-hijack" && {
+    ...(isHijack(finding) && {
       firstBlockId: localId(finding.firstBlockId),
       freedAtId: finding.freedAtId && (localId(finding.freedAtId) ?? null),
     }),

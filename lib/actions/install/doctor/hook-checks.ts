@@ -1,7 +1,7 @@
 import { placeOfHook } from "@/domain/hooks/hook";
 import { lintHook } from "@/lib/claude/settings/inventory";
-import { describeDuplicate, duplicatesAmong } from "@/lib/findings/rules/hook-duplicate";
-import { describeInvalid, invalidAmong } from "@/lib/findings/rules/settings-invalid";
+import { describeDuplicate, duplicatesAmong } from "@/lib/findings/analysis/hooks/duplicates";
+import { describeInvalid, invalidAmong } from "@/lib/findings/analysis/hooks/invalid-settings";
 import type { Check } from "./check";
 
 /** Everyone's hooks, none of which is run. */

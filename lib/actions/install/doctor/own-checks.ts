@@ -14,7 +14,8 @@ import { missingScripts } from "@/lib/claude/settings/installed";
 import { isExecutable } from "@/lib/claude/settings/lint";
 import { isSameEntry, ownEntries } from "@/lib/claude/settings/own-entries";
 import { OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
-import { installCommandFor, switchOnFix } from "@/lib/findings/rules/recording-stopped";
+import { installCommandFor, switchOnFix } from "@/lib/findings/analysis/hooks/install-fixes";
+import { findingKinds } from "@/lib/findings/catalog";
 import { whyLosing } from "@/lib/home/health";
 import { readSettings } from "@/lib/home/settings";
 import { statOf, textOf } from "@/lib/platform/files";
@@ -164,12 +165,19 @@ export const ownChecks: Check[] = [
     name: "own-settings",
     claim: "hookscope's own settings can be read",
     *examine({ home }) {
-      const { fault } = readSettings(home);
-      const fix = {
-        label: `Edit ${home.settings}`,
-        detail: "Until then, mutes and automatic reaping are off.",
-      };
-      if (fault) yield { code: "own-settings", summary: fault, fix };
+      const { settings, fault } = readSettings(home);
+      const problem = (summary: string, detail: string) => ({
+        code: "own-settings",
+        summary,
+        fix: { label: `Edit ${home.settings}`, detail },
+      });
+      if (fault) yield problem(fault, "Until then, mutes and automatic reaping are off.");
+      for (const kind of settings.mute.kinds.filter((kind) => !findingKinds.includes(kind))) {
+        yield problem(
+          `"${kind}" is muted, and no finding has that kind.`,
+          `The kinds are ${findingKinds.join(", ")}.`,
+        );
+      }
     },
   },
   {

@@ -2,7 +2,7 @@ import { tapOf } from "@/lib/actions/install/install-tap";
 import { scopes, settingsFile } from "@/lib/claude/settings/edit";
 import { isExecutable } from "@/lib/claude/settings/lint";
 import { isTap, prefixIn, tapLimit } from "@/lib/claude/settings/shell-prefix";
-import { installCommandFor } from "@/lib/findings/rules/recording-stopped";
+import { installCommandFor } from "@/lib/findings/analysis/hooks/install-fixes";
 import type { Check } from "./check";
 
 export const tapCheck: Check = {

@@ -1,17 +1,16 @@
 import { keepingKnown, mayBeSame } from "@/domain/cleanup/retention";
 import { groupBy } from "@/domain/collections";
 import type { Snapshot } from "@/domain/events/snapshot";
-import type { Trouble } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
 import type { EnvFileState } from "@/domain/sessions/env";
 import { isInUse } from "@/lib/findings/analysis/recency";
 import { shared } from "@/lib/findings/analysis/shared";
+import type { Draft } from "@/lib/findings/rule";
 
 export type Export = EnvFileState["exports"][number] & { file: string };
 
 /** What is wrong with one session's env files as a scan saw them. */
-export interface EnvTrouble extends Pick<Trouble, "severity" | "summary" | "fixes" | "facts"> {
-  identity: string;
+export interface EnvDraft extends Pick<Draft, "identity" | "severity" | "summary" | "fixes" | "facts"> {
   /** Each sentence is borne out by the export that it is about, else by the first in its file. */
   story: { text: string; about: Pick<Export, "file"> & Partial<Export> }[];
 }
@@ -51,35 +50,35 @@ export const finalExports = (files: readonly EnvFileState[]) =>
   );
 
 /** Folds what `examine` finds in every snapshot of every session. It is open while a session in use has it. */
-export function envAccounts(
+export function envDrafts(
   history: History,
-  examine: (files: readonly EnvFileState[], sessionId: string) => EnvTrouble[],
-) {
-  const sightings = [...envSnapshots(history)].flatMap(([sessionId, snapshots]) => {
+  examine: (files: readonly EnvFileState[], sessionId: string) => EnvDraft[],
+): Draft[] {
+  const occurrences = [...envSnapshots(history)].flatMap(([sessionId, snapshots]) => {
     const all = snapshots.flatMap(({ data }, nth) =>
-      examine(data.files, sessionId).map((trouble) => ({ trouble, isThere: nth === snapshots.length - 1 })),
+      examine(data.files, sessionId).map((draft) => ({ draft, isThere: nth === snapshots.length - 1 })),
     );
     const session = all.length > 0 ? history.session(sessionId) : undefined;
     if (!session) return [];
-    const latest = new Map(all.map((sighting) => [sighting.trouble.identity, sighting]));
-    return Array.from(latest.values(), ({ trouble, isThere }) => ({
-      ...trouble,
+    const latest = new Map(all.map((occurrence) => [occurrence.draft.identity, occurrence]));
+    return Array.from(latest.values(), ({ draft, isThere }) => ({
+      ...draft,
       session,
       open: isThere && isInUse(history, session),
-      story: witnessed(history, sessionId, trouble.story),
+      story: witnessed(history, sessionId, draft.story),
     }));
   });
 
-  sightings.sort(
+  occurrences.sort(
     (a, b) => +a.session.startedAt - +b.session.startedAt || a.session.id.localeCompare(b.session.id),
   );
-  return Array.from(groupBy(sightings, ({ identity }) => identity).values(), (all) => {
+  return Array.from(groupBy(occurrences, ({ identity }) => identity).values(), (all) => {
     const { session: _, ...told } = all.findLast(({ open }) => open) ?? all.at(-1) ?? all[0];
     return { ...told, repeats: all.flatMap(({ story }) => story.at(-1)?.event ?? []) };
   });
 }
 
-function witnessed(history: History, sessionId: string, story: EnvTrouble["story"]) {
+function witnessed(history: History, sessionId: string, story: EnvDraft["story"]) {
   const events = history.events(["env.export"], { sessionId });
   return story.map(({ text, about: { file, name, value } }) => {
     const inFile = events.filter(({ data }) => data.file === file);

@@ -11,9 +11,9 @@ export const taskVersions = shared((history) => history.tasks());
 
 /**
  * The versions that `isAmiss` picks, by file. Every work tree that uses a shared list sees them, so a file
- * goes to that of the session which first had the trouble.
+ * goes to that of the session which first had the fault.
  */
-export function troubledFiles(history: History, isAmiss: (version: TaskVersion) => boolean) {
+export function faultyTaskFiles(history: History, isAmiss: (version: TaskVersion) => boolean) {
   return [...groupBy(taskVersions(history).filter(isAmiss), ({ path }) => path).values()].flatMap(
     (versions) => {
       const [{ list, path, sessionId }] = versions;

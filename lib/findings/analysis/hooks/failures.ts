@@ -9,7 +9,7 @@ import { definitionsBehind, nameBehind, verdictBehind } from "@/lib/claude/dispa
 import { shared } from "@/lib/findings/analysis/shared";
 
 /** A tally, with what the settings of its time add to it. */
-export interface Suspect {
+export interface NamedTally {
   tally: HookTally;
   /** "" when the hook cannot be told from others. */
   name: string;
@@ -19,7 +19,7 @@ export interface Suspect {
 }
 
 /** All the runs in which one hook went wrong in one way, on one event. */
-export interface HookTrouble extends Suspect {
+export interface FaultyHook extends NamedTally {
   identity: string;
   tallies: HookTally[];
   runs: RunMark[];
@@ -42,7 +42,7 @@ const hooksAt = shared((history) => {
   };
 });
 
-export const suspectsOf = shared((history): Suspect[] => {
+export const slowOrFaultyTallies = shared((history): NamedTally[] => {
   const tallies = history.hookTallies({ suspect: true });
   if (tallies.length === 0) return [];
   const projects = new Map(history.sessions().map(({ id, project }) => [id, project]));
@@ -53,35 +53,35 @@ export const suspectsOf = shared((history): Suspect[] => {
   });
 });
 
-/** Folds suspects into one trouble for each hook. The latest speaks for it. */
-export const troublesAmong = (history: History, suspects: readonly Suspect[]): HookTrouble[] =>
-  [
-    ...groupBy(suspects, ({ tally, name }) => JSON.stringify([tally.event, name, name ? "" : tally.via])),
-  ].flatMap(([identity, group]) => {
-    const latest = group.at(-1) ?? group[0];
-    const tallies = group.map(({ tally }) => tally);
-    const runs = history.hookRuns(tallies, RUNS_CITED);
-    const last = history.event("hook.run", runs.at(-1)?.id ?? 0);
-    const script = history
-      .hookScripts()
-      .find(({ event, hook }) => event === latest.tally.event && hook === latest.name);
-    return last ? { ...latest, identity, tallies, runs, last, script } : [];
-  });
+/** The latest tally of each hook speaks for it. */
+export const groupByHook = (history: History, all: readonly NamedTally[]): FaultyHook[] =>
+  [...groupBy(all, ({ tally, name }) => JSON.stringify([tally.event, name, name ? "" : tally.via]))].flatMap(
+    ([identity, group]) => {
+      const latest = group.at(-1) ?? group[0];
+      const tallies = group.map(({ tally }) => tally);
+      const runs = history.hookRuns(tallies, RUNS_CITED);
+      const last = history.event("hook.run", runs.at(-1)?.id ?? 0);
+      const script = history
+        .hookScripts()
+        .find(({ event, hook }) => event === latest.tally.event && hook === latest.name);
+      return last ? { ...latest, identity, tallies, runs, last, script } : [];
+    },
+  );
 
-export const troublesOf = (history: History, verdict: Verdict) =>
-  troublesAmong(
+export const faultyHooks = (history: History, verdict: Verdict) =>
+  groupByHook(
     history,
-    suspectsOf(history).filter((suspect) => suspect.verdict === verdict),
+    slowOrFaultyTallies(history).filter((named) => named.verdict === verdict),
   );
 
 /** The opening of a sentence about it. */
-export function subjectOf({ name, tally: { event, via } }: Suspect): string {
+export function subjectOf({ name, tally: { event, via } }: NamedTally): string {
   if (name) return `The ${event} hook \`${oneLine(name, 80)}\``;
   return via ? `An ${via} hook on ${event}` : `A hook on ${event}`;
 }
 
 /** What it meant for the session that a hook's answer never came. */
-export function consequenceOf({ last: { data } }: HookTrouble): string {
+export function consequenceOf({ last: { data } }: FaultyHook): string {
   if (data.via === "async") return "It runs in the background, so nobody was told.";
   switch (data.event) {
     case "PreToolUse":
@@ -95,12 +95,12 @@ export function consequenceOf({ last: { data } }: HookTrouble): string {
   }
 }
 
-export const whereOf = ({ behind, name }: Suspect) =>
+export const whereOf = ({ behind, name }: NamedTally) =>
   name && behind.length > 0 ? ` It is registered in ${formatList(unique(behind.map(placeOfHook)))}.` : "";
 
-/** The part of an account that every kind of trouble with a hook has in common. */
-export function accountOf(trouble: HookTrouble, facts: Record<string, string | undefined>) {
-  const { identity, name, tallies, runs, behind, last } = trouble;
+/** What every finding about a hook's runs has in common. */
+export function commonDraft(faulty: FaultyHook, facts: Record<string, string | undefined>) {
+  const { identity, name, tallies, runs, behind, last } = faulty;
   const places = unique(behind.map(placeOfHook)).join("\n");
   const all = { ...facts, [name ? "Defined in" : "Could be"]: places };
   return {
@@ -117,5 +117,5 @@ export function accountOf(trouble: HookTrouble, facts: Record<string, string | u
 }
 
 /** A guard that does not guard is worse than a formatter that does not format. */
-export const severityOf = ({ last: { data } }: HookTrouble) =>
+export const severityOf = ({ last: { data } }: FaultyHook) =>
   data.event === "PreToolUse" && data.via !== "async" ? ("error" as const) : ("warning" as const);

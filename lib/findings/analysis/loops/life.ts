@@ -6,11 +6,11 @@ import type { Loop } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { oneLine, relativeTo, shortId } from "@/domain/text/format";
 import { isFreeStop } from "@/lib/findings/analysis/turns";
-import type { Beat } from "@/lib/findings/rule";
+import type { DraftStep } from "@/lib/findings/rule";
 import { gist } from "./prompt-text";
 import { isRalph, type LoopRun } from "./runs";
 
-/* What the detectors of loops all ask of one, and how they all speak of it. */
+/* What the rules of loops all ask of one, and how they all speak of it. */
 
 /** Somebody may write a state file by hand for the next session to run. A second one is a bystander. */
 export const driverOf = ({ owner, blocks }: LoopRun) => owner ?? blocks[0]?.sessionId ?? null;
@@ -73,7 +73,7 @@ export function nameOf(run: LoopRun): string {
 
 export const stateFileOf = ({ folder, path }: Loop) => relativeTo(folder, path);
 
-export function beginning(history: History, { loop, start }: LoopRun): Beat {
+export function beginning(history: History, { loop, start }: LoopRun): DraftStep {
   if (start) {
     return { text: `${shortId(start.sessionId)} started a loop with ${start.name}.`, event: start.event };
   }

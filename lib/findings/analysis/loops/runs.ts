@@ -73,7 +73,7 @@ const everyRun = shared((history): LoopRun[] => {
   const feeding = feeders(runs);
   const hadEnded = endings(history);
 
-  /** Texts that have blocked a session with no loop to account for them: they are an ordinary hook's. */
+  /** Texts that have blocked a session with no loop to common for them: they are an ordinary hook's. */
   const ordinary = new Set<string>();
   for (const block of blocks) {
     const { reason, cwd } = block.data;

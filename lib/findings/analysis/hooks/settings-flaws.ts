@@ -2,7 +2,7 @@ import { unique } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
 import { filesFor, keyOfFile, type SettingsVersion } from "@/domain/hooks/settings";
 import { shared } from "@/lib/findings/analysis/shared";
-import type { Beat } from "@/lib/findings/rule";
+import type { DraftStep } from "@/lib/findings/rule";
 
 /** The files that applied in one folder at one time. */
 export interface View {
@@ -18,7 +18,7 @@ export interface Flaw {
 }
 
 /** A flaw from when it last appeared. */
-export interface Spell<Found extends Flaw> {
+export interface FlawPeriod<Found extends Flaw> {
   identity: string;
   open: boolean;
   first: Found;
@@ -55,11 +55,11 @@ const stepsOf = shared((history) => {
  * Follows the flaws that `flawsIn` finds through a work tree's past. One that is there in any folder belongs
  * to the config folder, and is left out of each project's.
  */
-export function spellsOf<Found extends Flaw>(
+export function flawPeriods<Found extends Flaw>(
   history: History,
   flawsIn: (view: View) => Found[],
-): Spell<Found>[] {
-  const spells = new Map<string, Spell<Found>>();
+): FlawPeriod<Found>[] {
+  const periods = new Map<string, FlawPeriod<Found>>();
   for (const { changed, common, views } of stepsOf(history)) {
     const everywhere = flawsIn(common);
     const isOwn = ({ identity }: Found) => !everywhere.some((flaw) => flaw.identity === identity);
@@ -68,23 +68,23 @@ export function spellsOf<Found extends Flaw>(
     const causeOf = ({ at }: Found) =>
       changed.find(({ file }) => file === at.file) ?? (changed.at(-1) as SettingsVersion);
 
-    for (const spell of spells.values()) {
-      if (!spell.open || present.has(spell.identity)) continue;
-      Object.assign(spell, { open: false, endedBy: causeOf(spell.last) });
+    for (const period of periods.values()) {
+      if (!period.open || present.has(period.identity)) continue;
+      Object.assign(period, { open: false, endedBy: causeOf(period.last) });
     }
     for (const [identity, flaw] of present) {
-      const known = spells.get(identity);
+      const known = periods.get(identity);
       const repeats = [...(known?.repeats ?? []), causeOf(flaw).event];
-      spells.set(
+      periods.set(
         identity,
         known?.open ? { ...known, last: flaw } : { identity, open: true, first: flaw, last: flaw, repeats },
       );
     }
   }
-  return [...spells.values()];
+  return [...periods.values()];
 }
 
-export const endOf = ({ endedBy }: Spell<Flaw>): Beat => ({
+export const endOf = ({ endedBy }: FlawPeriod<Flaw>): DraftStep => ({
   text: `It ended when ${endedBy?.file} ${endedBy?.exists ? "changed" : "was removed"}.`,
   event: endedBy?.event,
 });
