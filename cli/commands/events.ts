@@ -5,8 +5,8 @@ import type { Db } from "@/db/open";
 import { type EventFilter, eventsAfter, lastEventId, listEvents } from "@/db/queries/events";
 import { findSessionId, getSession } from "@/db/queries/sessions";
 import type { Event } from "@/domain/events/event";
+import { digestOf } from "@/domain/kinds/index";
 import { oneLine, shortId } from "@/domain/text/format";
-import { digest } from "@/lib/ingest/projections/digest";
 import { follow } from "@/lib/runtime/follow";
 
 interface Options extends ListOptions {
@@ -69,7 +69,7 @@ function tablePrinter(): (event: Event) => void {
   return ({ id, at, sessionId, kind, data }) => {
     if (!headed) line("ID", "TIME", "SESSION", "KIND", "DETAIL");
     headed = true;
-    const { tool, label } = digest(kind, data);
+    const { tool, label } = digestOf(kind, data);
     const detail = oneLine(`${tool ?? ""} ${label}`, 100);
     line(String(id), at.toISOString(), oneLine(shortId(sessionId ?? "-")), oneLine(kind), detail);
   };

@@ -2,7 +2,7 @@ import { and, desc, eq, lte, ne } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { processes } from "@/db/schema/processes";
-import type { ProcessIdentity } from "@/domain/kinds/index";
+import type { ProcessIdentity } from "@/domain/sessions/process";
 
 /** The session that a process held just before this one, if `/clear` is what ended it. */
 export function clearedBefore(db: Db, sessionId: string, { pid, start, host }: ProcessIdentity, at: Date) {

@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { processes } from "@/db/schema/processes";
-import type { ProcessIdentity } from "@/domain/kinds/index";
+import type { ProcessIdentity } from "@/domain/sessions/process";
 
 /** Every process that has held a session, also one that has let go of it. */
 export const holdersOf = (db: Db, sessionId: string): ProcessIdentity[] =>

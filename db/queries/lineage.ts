@@ -4,7 +4,7 @@ import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { processes } from "@/db/schema/processes";
-import type { ProcessIdentity } from "@/domain/kinds/index";
+import type { ProcessIdentity } from "@/domain/sessions/process";
 
 /** The `source` of a session's first SessionStart, such as `startup`, `fork` or `clear`. */
 export const startSourceOf = (db: Db, sessionId: string) =>

@@ -4,7 +4,8 @@ import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { eachRow, oncePerDb } from "@/db/statement";
-import { type EventHit, type SearchResults, searchableText } from "@/domain/events/search";
+import type { EventHit, SearchResults } from "@/domain/events/search";
+import { searchTextOf } from "@/domain/kinds/index";
 import type { Session } from "@/domain/sessions/session";
 import {
   hasLastWord,
@@ -106,7 +107,7 @@ const load = (db: Db, ids: readonly number[]) =>
   withIds(db)
     .all({ ids: JSON.stringify(ids) })
     .sort((a, b) => Number(b.at) - Number(a.at) || b.id - a.id)
-    .map(({ data, ...row }) => ({ ...row, text: searchableText(row.kind, data) }));
+    .map(({ data, ...row }) => ({ ...row, text: searchTextOf(row.kind, data) }));
 
 /** The query in FTS5's syntax. A folded word holds no quote, and nothing that the tokenizer would split at. */
 function matchOf(query: readonly Word[], cut: (prefix: string) => string): string {

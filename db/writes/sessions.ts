@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { folders } from "@/db/schema/folders";
 import { processes } from "@/db/schema/processes";
 import { sessions } from "@/db/schema/sessions";
-import type { ProcessIdentity } from "@/domain/kinds/index";
+import type { ProcessIdentity } from "@/domain/sessions/process";
 import type { SessionStatus } from "@/domain/sessions/session";
 import { placeholdersOf } from "./placeholders";
 

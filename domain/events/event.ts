@@ -1,4 +1,5 @@
 import type { DataOf } from "@/domain/kinds/index";
+import type { Digest } from "./digest";
 
 /** The field that marks an event's data as shortened. Its `from` is about the size of the whole. */
 export const SHORTENED = "hookscope_shortened";
@@ -23,19 +24,6 @@ export interface Event extends EventHead {
 export interface EventOf<Kind extends string> extends EventHead {
   kind: Kind;
   data: DataOf<Kind>;
-}
-
-/** What a list shows of an event, so that lists never load payloads. */
-export interface Digest {
-  /** One line: the prompt, the command, the path, the reason. */
-  label: string;
-  tool: string | null;
-  toolUseId: string | null;
-  /** The file that a tool call names. */
-  file: string | null;
-  failed: boolean;
-  durationMs: number | null;
-  tokens: number;
 }
 
 export interface EventRow extends EventHead, Digest {}

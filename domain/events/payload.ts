@@ -32,6 +32,8 @@ export type Payload = z.infer<typeof payloadSchema>;
 
 export const fileEditingTools = ["Write", "Edit", "MultiEdit", "NotebookEdit"] as const;
 
+export const isTaskTool = (name: unknown) => name === "TaskCreate" || name === "TaskUpdate";
+
 /** A text argument of a tool call, from the first of `names` that it has. */
 export function toolArgument({ tool_input }: Payload, ...names: string[]): string | undefined {
   return names.map((name) => tool_input?.[name]).find((value) => typeof value === "string");

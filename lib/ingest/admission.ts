@@ -3,9 +3,9 @@ import type { Tombstone } from "@/db/queries/retention";
 import { admissionStore } from "@/db/writes/tombstones";
 import { listTombstone } from "@/domain/cleanup/retention";
 import type { Observation } from "@/domain/events/observation";
+import { metadataOf } from "@/domain/kinds/index";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
-import { metadataOf } from "./metadata";
 import { isAboutTaskFile } from "./projections/task";
 
 /** Decides what may enter the log, and in what form. It looks each thing up once in a transaction. */

@@ -1,9 +1,9 @@
 import type { Db } from "@/db/open";
 import { getSessionPlace } from "@/db/queries/watch";
+import { isTaskTool } from "@/domain/events/payload";
 import type { TaskVersion } from "@/domain/sessions/task";
 import { BODY_DESCRIPTION } from "@/domain/text/body";
 import { isObject, parseJson } from "@/domain/text/json";
-import { isTaskTool } from "@/lib/claude/tasks/calls";
 import { transcriptsOf } from "@/lib/claude/transcript/files";
 import { blocksOf, parseRow } from "@/lib/claude/transcript/row";
 import { type Lines, readNextLines } from "@/lib/ingest/reading/lines";

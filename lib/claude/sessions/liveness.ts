@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { loose } from "@/domain/events/payload";
-import type { ProcessIdentity } from "@/domain/kinds/index";
+import type { ProcessIdentity } from "@/domain/sessions/process";
 import type { SessionStatus } from "@/domain/sessions/session";
 import { parseJson } from "@/domain/text/json";
 import { type ClaudePaths, claudePaths, isUuid } from "@/lib/claude/paths";

@@ -29,8 +29,6 @@ const updateInput = createInput.partial().extend({
 });
 const updated = z.object({ success: loose(z.boolean()) });
 
-export const isTaskTool = (name: unknown) => name === "TaskCreate" || name === "TaskUpdate";
-
 /** Works out from a finished call what the client wrote. `taskOf` gives a task as it was before the call. */
 export function effectsOf(call: Payload, taskOf: (id: string) => Task | undefined): Effect[] {
   if (call.tool_name === "TaskCreate") {

@@ -1,8 +1,7 @@
 import type { StoredEvent } from "@/db/writes/events";
 import type { StoredObservation } from "@/db/writes/log";
 import { sources } from "@/domain/events/observation";
-import { isOwnKind } from "@/domain/kinds/index";
-import { digest } from "./digest";
+import { digestOf, isOwnKind } from "@/domain/kinds/index";
 import { coincide, keyOf, likenessOf, searchWindow, withheldLikeness } from "./identity";
 import { clientsVerdict, sameRun } from "./same-run";
 import type { IndexedEvents } from "./search";
@@ -105,12 +104,13 @@ function enrich(
   seen: StoredObservation,
   trusted: boolean,
 ): Partial<StoredEvent> {
-  if (!isOwnKind(seen.kind)) return trusted ? { ...digest(seen.kind, seen.data), observation: seen.seq } : {};
+  if (!isOwnKind(seen.kind))
+    return trusted ? { ...digestOf(seen.kind, seen.data), observation: seen.seq } : {};
   const known = store.dataOf(before.id);
   const added = JSON.parse(JSON.stringify(seen.data)); // Less its undefined fields, which would erase others.
   const data = {
     ...(trusted ? { ...known, ...added } : { ...added, ...known }),
     ...clientsVerdict(before, known, seen),
   };
-  return { ...digest(seen.kind, data), merged: JSON.stringify(data) };
+  return { ...digestOf(seen.kind, data), merged: JSON.stringify(data) };
 }

@@ -1,12 +1,11 @@
 import type { Summary } from "@/domain/events/event";
-import { searchableText } from "@/domain/events/search";
+import { digestOf, searchTextOf } from "@/domain/kinds/index";
 import { indexable } from "@/domain/text/words";
-import { digest } from "./digest";
 
 export const indexedWords = (kind: string, data: Record<string, unknown>) =>
-  indexable(searchableText(kind, data));
+  indexable(searchTextOf(kind, data));
 
 export const summarize = (kind: string, data: Record<string, unknown>): Summary => ({
-  digest: digest(kind, data),
+  digest: digestOf(kind, data),
   words: indexedWords(kind, data),
 });

@@ -2,11 +2,10 @@ import type { Db } from "@/db/open";
 import { listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
 import type { StoredObservation } from "@/db/writes/log";
 import { saveVersion, updateVersion } from "@/db/writes/tasks";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf, digestOf } from "@/domain/kinds/index";
 import { configFolderOf, type TaskVersion } from "@/domain/sessions/task";
 import { hashId } from "@/domain/text/hash";
 import { taskIdOf } from "@/lib/claude/tasks/rules";
-import { digest } from "./digest";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
 import { around, isWithheld, stateOf, twinOf } from "./task-versions";
@@ -91,7 +90,7 @@ function merge(
         ...event,
         ...head,
         revision: seen.seq,
-        ...digest(event.kind, data),
+        ...digestOf(event.kind, data),
         merged: JSON.stringify(data),
       },
       event,

@@ -1,7 +1,6 @@
 import type { Summary } from "@/domain/events/event";
 import type { Observation } from "@/domain/events/observation";
-import { isNote } from "@/domain/kinds/index";
-import { metadataOf } from "@/lib/ingest/metadata";
+import { isNote, metadataOf } from "@/domain/kinds/index";
 import { summarize } from "@/lib/ingest/projections/summary";
 import { redact } from "@/lib/ingest/redact";
 import { asStored } from "@/lib/ingest/shorten";

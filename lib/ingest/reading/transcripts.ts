@@ -5,12 +5,12 @@ import type { Transcript } from "@/lib/claude/transcript/files";
 import { memorySchema } from "@/lib/claude/transcript/memory";
 import { readLines } from "@/lib/claude/transcript/read";
 import type { HomePaths } from "@/lib/home/paths";
-import { metadataOfMemory } from "@/lib/ingest/metadata";
 import { redact } from "@/lib/ingest/redact";
 import { statOf } from "@/lib/platform/files";
 import { readNextLines } from "./lines";
 import { loadsOf } from "./loads";
 import { type PreparedObservation, prepareObservation } from "./prepare";
+import { metadataOfMemory } from "./transcript-memory";
 
 export interface Unread extends Transcript {
   cursor: Cursor | undefined;

@@ -6,22 +6,12 @@ import type { StoredObservation } from "@/db/writes/log";
 import { searchWriter } from "@/db/writes/search";
 import { unique } from "@/domain/collections";
 import { SHED, SHED_TEXT } from "@/domain/events/event";
+import { kindsWithToolContent } from "@/domain/kinds/index";
 import { isObject } from "@/domain/text/json";
 import { keyOf } from "@/lib/ingest/projections/identity";
 import { summarize } from "@/lib/ingest/projections/summary";
 
 type Data = StoredObservation["data"];
-
-/** The kinds that carry a tool's input or result. A tapped hook has them in its own input. */
-const toolKinds = [
-  "PreToolUse",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "PostToolBatch",
-  "PermissionRequest",
-  "PermissionDenied",
-  "hook.run",
-];
 
 /** In characters. What is shorter costs little beside its row. */
 const KEPT = { observation: 2000, value: 1000, command: 20_000 };
@@ -92,7 +82,7 @@ export function* shedding(db: Db): Generator<boolean> {
     return true;
   }
 
-  for (const seq of largestObservations(db, toolKinds, KEPT.observation)) {
+  for (const seq of largestObservations(db, kindsWithToolContent, KEPT.observation)) {
     const seen = log.load(seq);
     yield seen !== undefined && shedEventOf(seen);
   }

@@ -1,7 +1,7 @@
 import type { Db } from "@/db/open";
-import { payloadSchema } from "@/domain/events/payload";
+import { isTaskTool, payloadSchema } from "@/domain/events/payload";
 import type { OwnObservation } from "@/domain/kinds/index";
-import { effectsOf, isTaskTool } from "@/lib/claude/tasks/calls";
+import { effectsOf } from "@/lib/claude/tasks/calls";
 import { fileNameOf, taskPath } from "@/lib/claude/tasks/lists";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Inference } from "@/lib/ingest/log";

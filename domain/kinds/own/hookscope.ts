@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { describePrune } from "@/domain/cleanup/describe-prune";
+import { pruneSchema } from "@/domain/cleanup/retention";
+import { findingSchema } from "@/domain/findings/finding";
+import { event, note } from "@/domain/kinds/kind";
+import { kept, noFields, whole, withheld } from "@/domain/kinds/metadata";
+
+/** What hookscope itself did, or failed to do. */
+export const hookscopeKinds = {
+  action: event({
+    manual: "Somebody changed something through hookscope",
+    schema: z.object({
+      action: z.string(),
+      summary: z.string(),
+      path: z.string().optional(),
+      loopId: z.string().optional(),
+      trashId: z.string().optional(),
+      findingId: z.string().optional(),
+    }),
+    look: { name: "Action", icon: "hand", tone: "accent", prose: true },
+    digest: ({ summary }) => ({ label: summary }),
+    metadata: { action: kept, path: kept, loopId: kept, trashId: kept, findingId: kept, summary: withheld },
+  }),
+
+  "detector.failed": event({
+    manual:
+      "One of hookscope's detectors threw. `setAside` is the event that broke it, which it now goes without",
+    schema: z.object({
+      detector: z.string(),
+      message: z.string(),
+      worktree: z.string(),
+      setAside: z.number().optional(),
+    }),
+    look: { name: "Detector failed", icon: "dot", prose: true },
+    digest: ({ detector, message }) => ({
+      label: `hookscope's ${detector} detector failed: ${message}`,
+      failed: true,
+    }),
+    metadata: whole,
+  }),
+
+  "recording.gap": event({
+    manual: "The spool was at its [limit](data.md#limits), and payloads were dropped `until` a later time",
+    schema: z.object({ until: z.string() }),
+    look: { name: "Recording gap", icon: "dot", prose: true },
+    digest: ({ until }) => ({
+      label: `The spool was full, so payloads were dropped until ${until}`,
+      failed: true,
+    }),
+    metadata: whole,
+  }),
+
+  "retention.prune": event({
+    manual:
+      "[Retention](data.md#retention) took `expiredSessions`, `expiredEvents`, `shedEvents` and `droppedSessions`. It also has `freedBytes`, and `excessBytes` still over the limit",
+    schema: pruneSchema,
+    look: { name: "Retention", icon: "dot", prose: true },
+    digest: (prune) => ({ label: describePrune(prune) }),
+    metadata: whole,
+  }),
+
+  "note.imported-finding": note({ schema: findingSchema, metadata: noFields }),
+};
