@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";

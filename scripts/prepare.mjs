@@ -1,5 +1,5 @@
-// Makes a checkout runnable, doing only what is out of date. With --force it builds in any case.
-// It runs before anything is installed, so it imports only Node's own modules.
+// Makes a checkout runnable, doing only what is out of date. With --force it builds in any case, and with
+// --no-build it only installs. It runs before anything is installed, so it imports only Node's own modules.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -51,6 +51,8 @@ if (!isInstalled()) {
   const here = ["--global=false", "--location=project", "--dry-run=false"];
   run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", ...here], { HOOKSCOPE_PREPARING: "1" });
 }
+
+if (process.argv.includes("--no-build")) process.exit(0);
 
 const sources = fingerprint();
 if (process.argv.includes("--force") || !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== sources) {

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { runsFiredWith } from "@/db/queries/firing";
 import { createStory } from "@/e2e/support/story";
 import { updateSettings } from "@/lib/home/settings";
+import { readProcess } from "@/lib/platform/processes";
 import { planReplay } from "./plan-replay";
 import { replay } from "./replay";
 import { reportHooks } from "./report";
@@ -70,15 +71,14 @@ test.each([
   expect(result.differences[0]).toMatch(/^It passed then/);
 });
 
-test("a timeout ends the hook's children, even one that ignores SIGTERM", async () => {
-  const command = "(trap '' TERM; while :; do echo . >>beat; sleep 0.02; done) & wait";
-  const { story, session, again } = setUp({ defined: [{ command, timeout: 0.3 }] });
+test("a timeout ends the hook's children, even one that ignores SIGTERM", { tags: "slow" }, async () => {
+  const command = "(trap '' TERM; exec sleep 600) & echo $! >child; wait";
+  const { story, session, again } = setUp({ defined: [{ command, timeout: 1 }] });
   session.stop({ command });
   expect(await again("hook.run")).toMatchObject({ timedOut: true, verdict: "timeout" });
-  const beats = () => readFileSync(join(story.project, "beat"), "utf8");
-  const before = beats();
-  await new Promise((resolve) => setTimeout(resolve, 150));
-  expect(beats()).toBe(before);
+  const child = Number(readFileSync(join(story.project, "child"), "utf8"));
+  expect(child).toBeGreaterThan(0);
+  await expect.poll(() => readProcess(child), { timeout: 10_000 }).toBeUndefined();
 });
 
 test("it warns of all that is not as it was", async () => {
