@@ -19,8 +19,13 @@ async function runningLoop(world) {
   return { owner, working, loop, cancel, state: join(world.project, loopStateFile) };
 }
 
-/** Long enough for the watcher that a cancel leaves behind to have started and looked several times. */
-const settle = () => setTimeout(2000);
+const NO_MATCH = 1;
+
+/** A cancel leaves a process behind, which removes the loop's file whenever it comes back. */
+async function watcherHasExited(world, trashItem) {
+  const search = async () => (await world.start("pgrep", ["-f", `loop hold -- ${trashItem.id}`]).done).code;
+  await expect.poll(search).toBe(NO_MATCH);
+}
 
 test("cancel ends the owner's loop, says so, and can be undone", async ({ world }) => {
   const { owner, working, loop, cancel, state } = await runningLoop(world);
@@ -45,7 +50,7 @@ test("cancel ends the owner's loop, says so, and can be undone", async ({ world 
 
   const [item] = await world.list("trash");
   await world.hookscope("restore", item.id);
-  await settle();
+  await watcherHasExited(world, item);
   expect(readFileSync(state, "utf8")).toBe(text);
   expect(await world.list("loops")).toMatchObject([{ id: loop.id, status: "active" }]);
 });
@@ -77,7 +82,7 @@ test("cancel holds against a hook that writes what it read, seconds after the co
   await expect.poll(() => existsSync(`${pause}.reached`)).toBe(true);
 
   await cancel();
-  await setTimeout(3000);
+  await setTimeout(3000); // The hook is slow.
   rmSync(pause);
   await victim.done;
 
@@ -91,13 +96,16 @@ test("cancel holds against a hook that writes what it read, seconds after the co
 
 test("a loop that starts in the same file just after a cancel is left alone", async ({ world }) => {
   const { cancel, state } = await runningLoop(world);
+  const text = readFileSync(state, "utf8");
   await setTimeout(1000); // The plugin records a loop's start to the second.
   await cancel();
+  // The watcher is at work once it has removed the old loop's file.
+  world.write(state, text);
+  await expect.poll(() => existsSync(state)).toBe(false);
 
   const working = hold();
   const next = await world.claude({ plugins, prompt: startLoop(task), script: [working] });
   await working.reached;
-  await settle();
   expect(await cancel()).toMatchObject({ code: 1 });
   expect(existsSync(state)).toBe(true);
   expect(await world.list("loops")).toMatchObject([
@@ -107,4 +115,8 @@ test("a loop that starts in the same file just after a cancel is left alone", as
 
   const [item] = await world.list("trash");
   expect(await world.hookscope("restore", item.id)).toMatchObject({ code: 1 });
+
+  await world.hookscope("trash", "--empty");
+  await watcherHasExited(world, item);
+  expect(existsSync(state)).toBe(true);
 });

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { placesOf } from "@/lib/runtime/context";
@@ -59,7 +58,8 @@ test("it waits for the client's lock, and leaves only the task behind", async ()
   const { add, folder } = setUp();
   mkdirSync(join(folder, ".lock.lock"), { recursive: true });
   const adding = add();
-  await setTimeout(100);
+  // This one begins later and takes the same steps, so the first would be done by now.
+  await add({ sessionId: "unlocked" });
   expect(readdirSync(folder)).toEqual([".lock", ".lock.lock"]);
   rmSync(join(folder, ".lock.lock"), { recursive: true });
   await adding;
