@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./e2e/support/chromium";
 
@@ -6,10 +7,9 @@ export default defineConfig({
   testMatch: "**/*.spec.ts",
   globalSetup: "./e2e/support/global-setup.ts",
   fullyParallel: true,
+  workers: availableParallelism(),
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  // A second try is reported as flaky, which a busy CI machine should not turn into a failure.
-  retries: process.env.CI ? 1 : 0,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: {

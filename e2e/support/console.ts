@@ -39,15 +39,23 @@ export const rowsOf = (page, table) =>
 
 export const eventRows = (page) => page.getByRole("list", { name: "Events" }).getByRole("link");
 
+async function expectNoViolation(page, colorScheme, options = {}) {
+  await page.emulateMedia({ colorScheme });
+  await page.waitForFunction(() => document.getAnimations().length === 0);
+  const { violations } = await new AxeBuilder({ page })
+    // The default opens another page for each run, for the sake of frames from other origins. We have none.
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"], ...options })
+    .analyze();
+  const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  expect(faults, `${page.url()} in ${colorScheme}`).toEqual([]);
+}
+
 /** No axe violation in either scheme, and nothing that overflows the narrowest window. */
 export async function expectAccessible(page) {
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    await page.waitForFunction(() => document.getAnimations().length === 0);
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    expect(faults, `${page.url()} in ${colorScheme}`).toEqual([]);
-  }
+  await expectNoViolation(page, "dark");
+  // The schemes differ in nothing but their colours.
+  await expectNoViolation(page, "light", { runOnly: ["cat.color"] });
   const viewport = page.viewportSize();
   await page.setViewportSize({ ...viewport, width: 800 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(800);
