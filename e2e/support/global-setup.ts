@@ -2,11 +2,13 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import { findChromium } from "./chromium";
-import { clientProgram } from "./client";
+import { CLIENTS, clientProgram } from "./client";
+import { RELEASES, releasedProgram } from "./released";
 
-/** Downloads happen here, where they do not count against a test's time. */
+/** Downloads and builds happen here, where they do not count against a test's time. */
 export default function installTools() {
-  clientProgram();
+  for (const version of CLIENTS) clientProgram(version);
+  for (const commit of RELEASES) releasedProgram(commit);
   if (!findChromium() && !existsSync(chromium.executablePath())) {
     execFileSync("npx", ["playwright", "install", "chromium"], { stdio: "inherit" });
   }
