@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { CLIENTS } from "./support/client";
+import { CLIENTS, CURRENT_CLIENT } from "./support/client";
 import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";
 import { bash, hold, tool } from "./support/script";
 import { expect, test } from "./support/world";
@@ -252,7 +252,7 @@ test("loop state of no known owner stays while any session works in its project"
 
 for (const [version, kinds] of [
   ["2.1.17", ["debug-log", "session-env", "todos"]],
-  ["2.1.358", ["debug-log", "session-env", "temp-folder"]],
+  [CURRENT_CLIENT, ["debug-log", "session-env", "temp-folder"]],
 ]) {
   test(`${version}: the client's own files go once it has exited, with no hooks installed`, async ({
     world,

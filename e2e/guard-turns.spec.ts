@@ -1,11 +1,13 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { TAP_SINCE } from "@/domain/loops/guard";
+import { firstClientWith } from "@/lib/claude/versions";
 import { clientProgram } from "./support/client";
 import { errand, task } from "./support/hijack";
 import { loopPlugin, loopStateFile, startLoop } from "./support/loop-plugin";
 import { bash, hold } from "./support/script";
 import { expect, test } from "./support/world";
+
+const TAP_SINCE = firstClientWith("pid-variable");
 
 /** Each session says in its environment what the check is to do, and where it is to wait for the test. */
 const CHECK = `

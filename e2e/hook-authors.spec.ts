@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { CURRENT_CLIENT } from "./support/client";
 import { bash, tool } from "./support/script";
 import { expect, test } from "./support/world";
 
@@ -50,7 +51,7 @@ test("the manual's recipes work as printed, in two sessions at once", async ({ w
   }
 });
 
-for (const version of ["2.1.17", "2.1.358"]) {
+for (const version of ["2.1.17", CURRENT_CLIENT]) {
   test(`${version} sources env files by event and then by number`, async ({ world }) => {
     const hook = (name) => ({
       type: "command",

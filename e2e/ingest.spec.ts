@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { CLIENTS, CURRENT_CLIENT } from "./support/client";
 import { loopPlugin, startLoop } from "./support/loop-plugin";
 import { bash, hold, tool } from "./support/script";
 import { expect, test } from "./support/world";
@@ -8,7 +9,7 @@ const count = (events, kind) => events.filter((event) => event.kind === kind).le
 const statuses = async (world) =>
   Object.fromEntries((await world.list("sessions")).map(({ id, status }) => [id, status]));
 
-for (const version of ["2.1.358", "2.1.100", "2.1.17"]) {
+for (const version of CLIENTS) {
   test(`payloads and the transcript of ${version} tell one story`, async ({ world }) => {
     await world.install({ version });
     const script = [bash("echo one"), "First.", "Second.", bash("exit 3"), "Third."];
@@ -35,7 +36,7 @@ for (const version of ["2.1.358", "2.1.100", "2.1.17"]) {
   });
 }
 
-for (const version of ["2.1.358", "2.1.17"]) {
+for (const version of [CURRENT_CLIENT, "2.1.17"]) {
   test(`liveness on ${version} comes from processes`, async ({ world }) => {
     const held = async () => {
       const reply = hold();

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { exportFromHook } from "@/lib/actions/hooks/export-variable";
 import { isSafeId } from "@/lib/claude/paths";
+import { hookClient } from "@/lib/claude/sessions/clients";
 import { removeNotesOfGoneClients } from "@/lib/claude/sessions/current";
 import { makeSessionFolder, writeSetupLog } from "@/lib/claude/sessions/folder";
-import { hookClient } from "@/lib/platform/processes";
 import type { Handler } from "./hook";
 
 /** A session may be resumed by another process, so this is noted at every start. */

@@ -1,12 +1,13 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { NEWEST_CLIENT } from "@/lib/claude/versions";
 import { stopBlockRows, type TranscriptRow, transcriptPath } from "./client-files";
 import type { Clock } from "./clock";
 import { askOtherHooks, attachmentRows, blockOf, halts, type Run, runOwnHooks } from "./hooks";
 import type { Project } from "./project";
 import { tapRuns } from "./tap";
 import type { Tool } from "./tools";
-import { CLIENT_VERSION, put, type World } from "./world";
+import { put, type World } from "./world";
 
 /** What a session and its subagents have in common. */
 export interface Seat {
@@ -61,7 +62,7 @@ export class Thread {
       : this.sessionTranscript;
     for (const row of rows) {
       const at = clock.pass(2);
-      const head = { uuid: randomUUID(), timestamp: at, sessionId, cwd, version: CLIENT_VERSION };
+      const head = { uuid: randomUUID(), timestamp: at, sessionId, cwd, version: NEWEST_CLIENT };
       put(path, `${JSON.stringify({ ...head, gitBranch: project.branch, ...row })}\n`, { at, flag: "a" });
     }
     return this;

@@ -4,10 +4,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { holdDrains } from "@/cli/console/running";
 import { install } from "@/lib/actions/install/install";
+import { NEWEST_CLIENT } from "@/lib/claude/versions";
 import { updateSettings } from "@/lib/home/settings";
 import { placesOf } from "@/lib/runtime/context";
-
-export const CLIENT_VERSION = "2.1.358";
 
 export type World = ReturnType<typeof createWorld>;
 
@@ -37,7 +36,7 @@ export function createWorld() {
   };
   const places = placesOf(env);
   mkdirSync(env.TMPDIR);
-  put(env.HOOKSCOPE_CLAUDE, `#!/bin/sh\necho ${CLIENT_VERSION}\n`, { mode: 0o755 });
+  put(env.HOOKSCOPE_CLAUDE, `#!/bin/sh\necho ${NEWEST_CLIENT}\n`, { mode: 0o755 });
   install(places, { scope: "user", project: root });
   updateSettings(places.home, () => ({ autoReap: false }));
   // Or each Stop would start a drain, which could take a spool file before it has been backdated.

@@ -2,11 +2,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { NEWEST_CLIENT, TESTED_CLIENTS } from "@/lib/claude/versions";
 
-export const CURRENT_CLIENT = "2.1.358";
-
-/** The versions whose differences hookscope knows, oldest first. */
-export const CLIENTS = ["2.1.17", "2.1.100", CURRENT_CLIENT];
+export const CURRENT_CLIENT = NEWEST_CLIENT;
+export const CLIENTS = TESTED_CLIENTS;
 
 const cache = fileURLToPath(new URL("../../.cache/claude-code", import.meta.url));
 

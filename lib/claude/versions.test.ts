@@ -1,10 +1,25 @@
-import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
-import { createSandbox } from "@/e2e/support/sandbox";
-import { askClientVersion, recordedEvents } from "./versions";
+import { expect, test } from "vitest";
+import { compareNaturally } from "@/domain/text/version";
+import {
+  acceptedEvents,
+  clientHas,
+  clientVersions,
+  firstClientWith,
+  lastClientWithout,
+  NEWEST_CLIENT,
+  recordedEvents,
+} from "./versions";
 
-const sandbox = createSandbox();
-afterAll(sandbox.remove);
+test("the rows are in order, and nothing is new twice", () => {
+  const versions = clientVersions.map(({ version }) => version);
+  expect(versions).toEqual(versions.toSorted(compareNaturally));
+  const names = [
+    ...versions,
+    ...acceptedEvents(NEWEST_CLIENT),
+    ...clientVersions.flatMap(({ features = [] }) => features),
+  ];
+  expect(names).toEqual([...new Set(names)]);
+});
 
 test("an event is registered from the version that knows it, compared by number", () => {
   expect(recordedEvents(null)).toEqual(recordedEvents("2.1.17"));
@@ -18,13 +33,27 @@ test("no version gets a hook that would take over its work trees", () => {
   expect(recordedEvents("99.0.0").filter((event) => event.startsWith("Worktree"))).toEqual([]);
 });
 
-test.each([
-  ["echo '2.1.100 (Claude Code)'", "2.1.100"],
-  ["echo 'Now using node v22.3.0'; echo '2.1.17 (Claude Code)'", "2.1.17"],
-  ["echo '2.2.0-beta.1 (Claude Code)'", "2.2.0"],
-  ["echo 'some other claude 9.9.9'", null],
-  ["echo '2.1.100 (Claude Code)'; exit 1", null],
-])("a client that does `%s` is version %s", (script, version) => {
-  const client = sandbox.write(join(sandbox.root, "claude"), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  expect(askClientVersion({ ...sandbox.env, HOOKSCOPE_CLAUDE: client })).toBe(version);
+test("an event of uncertain age is accepted early and recorded late, whichever client is the newest", () => {
+  const uncertain = [
+    "UserPromptExpansion",
+    "PreSkillShellCommand",
+    "Interrupt",
+    "PreModelSwitch",
+    "PostModelSwitch",
+  ];
+  const among = (events) => uncertain.filter((event) => events.includes(event));
+  expect(among(acceptedEvents("2.1.89"))).toEqual([]);
+  expect(among(acceptedEvents("2.1.90"))).toEqual(uncertain);
+  expect(among(recordedEvents("2.1.357"))).toEqual([]);
+  expect(among(recordedEvents("2.1.358"))).toEqual(uncertain);
+});
+
+test("a feature holds from its row on", () => {
+  expect(["2.1.212", "2.1.213", "3.0.0"].map((version) => clientHas(version, "pid-variable"))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+  expect(lastClientWithout("contained-faults")).toBe("2.1.100");
+  expect(firstClientWith("contained-faults")).toBe("2.1.101");
 });

@@ -1,86 +1,140 @@
-import { spawnSync } from "node:child_process";
 import { isAtLeast } from "@/domain/text/version";
-import type { Env } from "@/lib/platform/env";
 
-/** The oldest client that hookscope is tested with, and the one assumed when none is found. */
-export const OLDEST_CLIENT = "2.1.17";
-
-/**
- * The events that are recorded, by the first version known to accept them. Before 2.1.101, one event name
- * that the client does not know voids the whole settings file, so a guess must err on the late side.
- *
- * Left out on purpose:
- * - WorktreeCreate and WorktreeRemove: a hook there replaces the client's own handling of work trees.
- * - MessageDisplay: it runs for every piece of text on its way to the screen. Transcripts have that text.
- * - PostToolBatch: it repeats every result that PostToolUse has already brought.
- */
-const eventsSince = {
-  [OLDEST_CLIENT]: [
-    "Setup",
-    "SessionStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PermissionRequest",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Notification",
-    "SubagentStart",
-    "SubagentStop",
-    "PreCompact",
-    "Stop",
-    "SessionEnd",
-  ],
-  "2.1.33": ["TeammateIdle", "TaskCompleted"],
-  "2.1.49": ["ConfigChange"],
-  "2.1.69": ["InstructionsLoaded"],
-  "2.1.76": ["PostCompact", "Elicitation", "ElicitationResult"],
-  "2.1.78": ["StopFailure"],
-  "2.1.83": ["CwdChanged", "FileChanged"],
-  "2.1.84": ["TaskCreated"],
-  "2.1.89": ["PermissionDenied"],
-  "2.1.219": ["DirectoryAdded"],
-  "2.1.358": [
-    "UserPromptExpansion",
-    "PreSkillShellCommand",
-    "Interrupt",
-    "PreModelSwitch",
-    "PostModelSwitch",
-  ],
-};
-
-export const recordedEvents = (version: string | null): string[] =>
-  Object.entries(eventsSince).flatMap(([since, events]) =>
-    isAtLeast(version ?? OLDEST_CLIENT, since) ? events : [],
-  );
-
-/** The newest client whose events are all known here. */
-export const NEWEST_CLIENT = "2.1.358";
-
-/** The events that are not recorded, and those whose first version is not known and so may be any. */
-const alsoAcceptedSince = {
-  "2.1.50": ["WorktreeCreate", "WorktreeRemove"],
-  "2.1.90": ["PostToolBatch", ...eventsSince[NEWEST_CLIENT]],
-  "2.1.152": ["MessageDisplay"],
-};
-
-/** Every event that a client may know. A guess errs on the early side, so that no sound hook is blamed. */
-export const acceptedEvents = (version: string): string[] =>
-  [...Object.entries(eventsSince), ...Object.entries(alsoAcceptedSince)].flatMap(([since, events]) =>
-    isAtLeast(version, since) ? events : [],
-  );
-
-/** Asks the user's client. Null when there is none, or it does not say. */
-export function askClientVersion(env: Env): string | null {
-  const { status, stdout } = spawnSync(env.HOOKSCOPE_CLAUDE || "claude", ["--version"], {
-    env: env as NodeJS.ProcessEnv,
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "ignore"],
-    timeout: 10_000,
-    killSignal: "SIGKILL",
-  });
-  return status === 0 ? versionIn(stdout) : null;
+interface ClientVersion<Feature extends string> {
+  version: string;
+  /**
+   * The hook events that it is the first known to accept, all of which hookscope records. One event that an old
+   * client does not know voids its whole settings file, so a guess here must err on the late side.
+   */
+  events?: readonly string[];
+  /** An earlier version that may have had those already. A guess here errs early, so that no sound hook is blamed. */
+  eventsPerhapsSince?: string;
+  /** New events that hookscope registers no hook for. */
+  unrecordedEvents?: readonly string[];
+  /** What it is the first known to do, for `clientHas`. */
+  features?: readonly Feature[];
+  /** The end-to-end tests run on it. They always run on the newest. */
+  tested?: boolean;
 }
 
-/** A version manager's shim may print its own version first. */
-const versionIn = (output: string) =>
-  (/(\d+\.\d+\.\d+)\S* \(Claude Code\)/.exec(output) ?? /^(\d+\.\d+\.\d+)\S*\s*$/.exec(output))?.[1] ?? null;
+/** Every version of Claude Code at which hookscope behaves differently, oldest first. */
+const table = [
+  {
+    version: "2.1.17",
+    tested: true,
+    events: [
+      "Setup",
+      "SessionStart",
+      "UserPromptSubmit",
+      "PreToolUse",
+      "PermissionRequest",
+      "PostToolUse",
+      "PostToolUseFailure",
+      "Notification",
+      "SubagentStart",
+      "SubagentStop",
+      "PreCompact",
+      "Stop",
+      "SessionEnd",
+    ],
+  },
+  {
+    version: "2.1.19",
+    // A slash command's arguments are `$ARGUMENTS[0]`, no longer `$ARGUMENTS.0`.
+    features: ["bracketed-arguments"],
+  },
+  { version: "2.1.33", events: ["TeammateIdle", "TaskCompleted"] },
+  { version: "2.1.49", events: ["ConfigChange"] },
+  {
+    version: "2.1.50",
+    // A hook on these replaces the client's own handling of work trees.
+    unrecordedEvents: ["WorktreeCreate", "WorktreeRemove"],
+  },
+  { version: "2.1.69", events: ["InstructionsLoaded"] },
+  { version: "2.1.76", events: ["PostCompact", "Elicitation", "ElicitationResult"] },
+  { version: "2.1.78", events: ["StopFailure"] },
+  { version: "2.1.83", events: ["CwdChanged", "FileChanged"] },
+  { version: "2.1.84", events: ["TaskCreated"] },
+  { version: "2.1.89", events: ["PermissionDenied"] },
+  {
+    version: "2.1.90",
+    // It repeats every result that PostToolUse has already brought. The version is an early guess.
+    unrecordedEvents: ["PostToolBatch"],
+  },
+  {
+    version: "2.1.100",
+    tested: true,
+    features: [
+      // It looks at a task list's folder, under its lock, for each new id. Older ones count in memory.
+      "task-ids-from-folder",
+      // Its transcripts have rows about hooks. The silence of older ones proves nothing.
+      "hook-rows",
+    ],
+  },
+  {
+    version: "2.1.101",
+    // An unknown event or a misshapen hook no longer voids the rest of its settings file.
+    features: ["contained-faults"],
+  },
+  {
+    version: "2.1.152",
+    // It fires for every piece of text on its way to the screen. Transcripts have that text.
+    unrecordedEvents: ["MessageDisplay"],
+  },
+  {
+    version: "2.1.213",
+    // Hooks get CLAUDE_PID, by which the tap and the loop guard tell one from an MCP server.
+    features: ["pid-variable"],
+  },
+  { version: "2.1.219", events: ["DirectoryAdded"] },
+  {
+    version: "2.1.358",
+    events: ["UserPromptExpansion", "PreSkillShellCommand", "Interrupt", "PreModelSwitch", "PostModelSwitch"],
+    eventsPerhapsSince: "2.1.90",
+    features: [
+      // It lists only tasks whose id is a number.
+      "numeric-task-ids",
+      // A transcript tells a hook's timeout from an interrupt, except in the rows that name no hook.
+      "marked-timeouts",
+    ],
+  },
+] as const satisfies readonly ClientVersion<string>[];
+
+export type Feature = Extract<(typeof table)[number], { features: unknown }>["features"][number];
+
+export const clientVersions: readonly ClientVersion<Feature>[] = table;
+
+/** The oldest client that hookscope supports, and the one assumed when none is found. */
+export const OLDEST_CLIENT: string = table[0].version;
+
+const lastOf = (rows: readonly ClientVersion<Feature>[]) => rows.at(-1)?.version ?? OLDEST_CLIENT;
+
+/** The newest client whose events are all known here. */
+export const NEWEST_CLIENT = lastOf(clientVersions);
+
+/** Oldest first. */
+export const TESTED_CLIENTS = clientVersions
+  .filter(({ version, tested }) => tested || version === NEWEST_CLIENT)
+  .map(({ version }) => version);
+
+const rowOf = (feature: Feature) => clientVersions.findIndex(({ features }) => features?.includes(feature));
+
+export const firstClientWith = (feature: Feature) => lastOf(clientVersions.slice(0, rowOf(feature) + 1));
+
+/** Of the versions in the table. */
+export const lastClientWithout = (feature: Feature) => lastOf(clientVersions.slice(0, rowOf(feature)));
+
+export const clientHas = (version: string, feature: Feature) => isAtLeast(version, firstClientWith(feature));
+
+/** The events that it is safe to register a hook for. */
+export const recordedEvents = (client: string | null): string[] =>
+  clientVersions.flatMap(({ version, events = [] }) =>
+    isAtLeast(client ?? OLDEST_CLIENT, version) ? events : [],
+  );
+
+/** Every event that a client may know. */
+export const acceptedEvents = (client: string): string[] =>
+  clientVersions.flatMap(({ version, events = [], eventsPerhapsSince = version, unrecordedEvents = [] }) => [
+    ...(isAtLeast(client, eventsPerhapsSince) ? events : []),
+    ...(isAtLeast(client, version) ? unrecordedEvents : []),
+  ]);

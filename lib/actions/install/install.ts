@@ -4,6 +4,7 @@ import { describeUnbuilt, sqliteLoads } from "@/db/sqlite-build";
 import { Refusal } from "@/domain/errors";
 import { plural } from "@/domain/text/format";
 import { isAtLeast } from "@/domain/text/version";
+import { askClientVersion } from "@/lib/claude/ask-version";
 import {
   blanksOf,
   type Scope,
@@ -16,7 +17,7 @@ import { readSettings, replaceSettings } from "@/lib/claude/settings/file";
 import { readLedger } from "@/lib/claude/settings/installed";
 import { isOwnHook } from "@/lib/claude/settings/own-entries";
 import { hasTap, withoutTap } from "@/lib/claude/settings/shell-prefix";
-import { askClientVersion, OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
+import { OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { createHome } from "@/lib/home/paths";
 import { spoolObservation } from "@/lib/home/spool";
 import { removeIfEmpty } from "@/lib/platform/remove";

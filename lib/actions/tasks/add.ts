@@ -5,13 +5,13 @@ import type { OwnObservation } from "@/domain/kinds/index";
 import { describeTaskFault, type Task, type TaskFault, taskSchema } from "@/domain/sessions/task";
 import { parseJson } from "@/domain/text/json";
 import { explainSandbox } from "@/lib/actions/install/explain-sandbox";
+import { askClientVersion } from "@/lib/claude/ask-version";
 import { currentSession } from "@/lib/claude/sessions/current";
 import { versionOfSession } from "@/lib/claude/tasks/client-version";
 import { type IdScheme, idSchemeFor, newTaskId } from "@/lib/claude/tasks/ids";
 import { listFolder, listOf, lookAt, taskPath } from "@/lib/claude/tasks/lists";
 import { checkFields, judgeTaskFile, taskIdOf, type Verdict } from "@/lib/claude/tasks/rules";
 import { createTaskFile, withListLock } from "@/lib/claude/tasks/write";
-import { askClientVersion } from "@/lib/claude/versions";
 import { spoolObservation } from "@/lib/home/spool";
 import type { Places } from "@/lib/runtime/context";
 

@@ -5,7 +5,8 @@ import { type ClaudePaths, isUuid } from "@/lib/claude/paths";
 import { lineageOf } from "@/lib/platform/ancestors";
 import type { Env } from "@/lib/platform/env";
 import { entriesOf, textOf } from "@/lib/platform/files";
-import { environmentOf, readProcess, runningClients } from "@/lib/platform/processes";
+import { environmentOf, readProcess } from "@/lib/platform/processes";
+import { runningClients } from "./clients";
 
 /**
  * The session that this process runs in, as a hook or from the Bash tool. A client that another session started

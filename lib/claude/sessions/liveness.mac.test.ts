@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { claudePaths } from "@/lib/claude/paths";
-import { isInSight, parsePs, readProcess, runningClients } from "@/lib/platform/processes";
+import { isVisible, readProcess } from "@/lib/platform/processes";
+import { rejoinPaths, runningClients } from "./clients";
 import { statusOf, surveyClients } from "./liveness";
 
 const ID = "11111111-1111-4111-8111-111111111111";
@@ -49,8 +50,8 @@ test.each([
 
 test("Macs are told apart by their hardware, not by their names", () => {
   const here = { host: "mac.local", namespace: "A" };
-  expect(isInSight({ host: "mac.office", namespace: "A" }, here)).toBe(true);
-  expect(isInSight({ host: "mac.local", namespace: "B" }, here)).toBe(false);
+  expect(isVisible({ host: "mac.office", namespace: "A" }, here)).toBe(true);
+  expect(isVisible({ host: "mac.local", namespace: "B" }, here)).toBe(false);
 });
 
 test.each([
@@ -63,7 +64,7 @@ test.each([
   [["/gone/editor", "/tmp/claude"]],
   [["man", "claude"]],
 ])("ps's command line gives %j again", (args) => {
-  expect(parsePs(`  501 S+   Mon Dec  7 09:05:01 2026 ${args.join(" ")}\n`)[0].args).toEqual(args);
+  expect(rejoinPaths(args.join(" ").split(" "))).toEqual(args);
 });
 
 test("a running client whose path has a space is found by the real ps", async () => {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { parsePs } from "@/lib/platform/processes";
 import { statusOf } from "./liveness";
 
 const ID = "11111111-1111-4111-8111-111111111111";
@@ -11,28 +10,28 @@ const client = (startedAt, ...args) => ({
 });
 
 test.each([
-  ["its process runs", { processes: [process] }, { sight: "running" }, "live"],
+  ["its process runs", { processes: [process] }, { state: "running" }, "live"],
   ["a running client says that it holds it", { closed: true }, { holds: ID }, "live"],
   ["its process went without a word", { processes: [process] }, {}, "dead"],
   [
     "its process let go of it, and runs on",
     { processes: [{ ...process, released: true }] },
-    { sight: "running" },
+    { state: "running" },
     "ended",
   ],
   [
     "its process has taken another session",
     { processes: [process] },
-    { sight: "running", holds: OTHER },
+    { state: "running", holds: OTHER },
     "ended",
   ],
   [
     "one of its two processes has ended",
     { closed: true, processes: [process] },
-    { sight: "running" },
+    { state: "running" },
     "live",
   ],
-  ["its process is in another container", { processes: [process] }, { sight: "out of sight" }, "unknown"],
+  ["its process is in another container", { processes: [process] }, { state: "invisible" }, "unknown"],
   ["a client in another container says that it holds it", {}, { elsewhere: [ID] }, "unknown"],
   ["no process is recorded, and no client runs", {}, {}, "ended"],
   ["a client is older than its last event", {}, client(500), "unknown"],
@@ -42,26 +41,13 @@ test.each([
   ["a later client resumed one that it did not name", {}, client(2000, "--continue"), "unknown"],
 ])(
   "a session's status when %s",
-  (_, facts, { sight = "gone", holds, clients = [], elsewhere = [] }, status) => {
+  (_, facts, { state = "gone", holds, clients = [], elsewhere = [] }, status) => {
     const survey = {
       registered: holds ? [{ ...process, sessionId: holds }] : [],
       heldElsewhere: new Set(elsewhere),
       unidentified: () => clients,
-      see: () => sight,
+      stateOf: () => state,
     };
     expect(statusOf({ id: ID, lastEventAt, ...facts }, survey)).toBe(status);
   },
 );
-
-test("ps's table is read, less its zombies", () => {
-  const table =
-    "  501 S+   Mon Dec  7 09:05:01 2026     claude --resume x\n  502 Z    Mon Dec  7 09:05:02 2026 (sh)\n";
-  expect(parsePs(table)).toEqual([
-    {
-      pid: 501,
-      start: "Mon Dec 7 09:05:01 2026",
-      startedAt: new Date("2026-12-07T09:05:01Z"),
-      args: ["claude", "--resume", "x"],
-    },
-  ]);
-});

@@ -8,13 +8,14 @@ import { type ClaudePaths, claudePaths, isUuid } from "@/lib/claude/paths";
 import { entriesOf, textOf } from "@/lib/platform/files";
 import {
   environmentOf,
-  isInSight,
-  isOwnPidDomain,
+  isLinux,
+  isVisible,
+  type Machine,
   type RunningProcess,
   readProcess,
-  runningClients,
   thisMachine,
 } from "@/lib/platform/processes";
+import { runningClients } from "./clients";
 
 export interface SessionFacts {
   id: string;
@@ -32,7 +33,7 @@ export interface Survey {
   heldElsewhere: ReadonlySet<string>;
   /** Running clients of which nobody knows what they hold. */
   unidentified(): readonly Pick<RunningProcess, "startedAt" | "args">[];
-  see(process: ProcessIdentity): "running" | "gone" | "out of sight";
+  stateOf(process: ProcessIdentity): "running" | "gone" | "invisible";
 }
 
 export function statusOf(session: SessionFacts, survey: Survey): SessionStatus {
@@ -42,9 +43,9 @@ export function statusOf(session: SessionFacts, survey: Survey): SessionStatus {
   const movedOn = ({ pid, start }: ProcessIdentity) =>
     survey.registered.some((client) => client.pid === pid && client.start === start);
   const holders = processes.filter((process) => !process.released && !movedOn(process));
-  const sights = holders.map(survey.see);
-  if (sights.includes("running")) return "live";
-  if (sights.includes("out of sight") || survey.heldElsewhere.has(id)) return "unknown";
+  const states = holders.map(survey.stateOf);
+  if (states.includes("running")) return "live";
+  if (states.includes("invisible") || survey.heldElsewhere.has(id)) return "unknown";
 
   const accountedFor = session.closed || processes.length > 0;
   const mayHold = ({ startedAt, args }: Pick<RunningProcess, "startedAt" | "args">) =>
@@ -67,6 +68,10 @@ const registrationSchema = z.object({
   procStart: loose(z.string()),
   pidDomain: loose(z.string()),
 });
+
+/** A registration's `pidDomain` is its client's platform and, on Linux, its pid namespace. */
+const isOwnPidDomain = (pidDomain: string, here: Machine): boolean =>
+  isLinux() ? pidDomain.endsWith(here.namespace) : /^(darwin|macos|$)/.test(pidDomain);
 
 const registrationsIn = ({ registry }: ClaudePaths) =>
   entriesOf(registry)
@@ -104,8 +109,8 @@ export function surveyClients(
         (client) =>
           !registered.some(({ pid }) => pid === client.pid) && !recorded(client) && sharesFiles(client, dirs),
       )),
-    see({ pid, start, ...there }) {
-      if (!isInSight(there, here)) return "out of sight";
+    stateOf({ pid, start, ...there }) {
+      if (!isVisible(there, here)) return "invisible";
       return readProcess(pid)?.start === start ? "running" : "gone";
     },
   };

@@ -2,7 +2,7 @@ import { accessSync, closeSync, constants, openSync, readSync } from "node:fs";
 import { type HookDefinition, type HookProblem, timeoutProblem } from "@/domain/hooks/hook";
 import { shellQuote } from "@/domain/text/shell";
 import { isAtLeast } from "@/domain/text/version";
-import { acceptedEvents, NEWEST_CLIENT } from "@/lib/claude/versions";
+import { acceptedEvents, clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { statOf } from "@/lib/platform/files";
 import { type Script, type Surroundings, scriptOf } from "./hook-script";
 
@@ -20,8 +20,6 @@ export function lintHook(hook: HookDefinition, options: LintOptions = {}): HookP
   ].filter((problem) => problem !== undefined);
 }
 
-const TOLERATES_UNKNOWN_EVENTS = "2.1.101";
-
 function eventProblem({ event }: HookDefinition, version: string | null): HookProblem | undefined {
   const all = acceptedEvents(NEWEST_CLIENT);
   if (acceptedEvents(version ?? NEWEST_CLIENT).includes(event)) return undefined;
@@ -30,7 +28,7 @@ function eventProblem({ event }: HookDefinition, version: string | null): HookPr
   const mayBeNewer = version === null || !isAtLeast(NEWEST_CLIENT, version);
   if (mayBeNewer && !meant) return undefined;
 
-  const voids = version !== null && !isAtLeast(version, TOLERATES_UNKNOWN_EVENTS);
+  const voids = version !== null && !clientHas(version, "contained-faults");
   const detail = all.includes(event)
     ? "Update Claude Code, or remove the hook."
     : `Rename it to ${meant ? `"${meant}"` : "one of the events that /hooks lists in Claude Code"}.`;

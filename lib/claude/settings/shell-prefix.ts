@@ -1,8 +1,7 @@
 import type { Node } from "jsonc-parser";
 import { Refusal } from "@/domain/errors";
-import { TAP_SINCE } from "@/domain/loops/guard";
 import { isObject, parseJson } from "@/domain/text/json";
-import { isAtLeast } from "@/domain/text/version";
+import { clientHas, firstClientWith } from "@/lib/claude/versions";
 import type { Env } from "@/lib/platform/env";
 import { textOf as fileText } from "@/lib/platform/files";
 import { type Blanks, parseSettings, prune, type Settings } from "./edit";
@@ -84,8 +83,8 @@ function add(file: string, text: string, name: string, value: string): string {
 
 /** Why the tap may record nothing with this client. */
 export function tapLimit(version: string): string | undefined {
-  if (isAtLeast(version, TAP_SINCE)) return undefined;
-  return `Claude Code ${version} gives no safe way to tell a hook from an MCP server, so the tap passes everything through, unrecorded and unguarded. Update it to ${TAP_SINCE} or later.`;
+  if (clientHas(version, "pid-variable")) return undefined;
+  return `Claude Code ${version} gives no safe way to tell a hook from an MCP server, so the tap passes everything through, unrecorded and unguarded. Update it to ${firstClientWith("pid-variable")} or later.`;
 }
 
 /** What a hook's run is recorded with. The environment also holds keys, so it is never taken whole. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { isAtLeast } from "@/domain/text/version";
 import type { ClaudePaths } from "@/lib/claude/paths";
+import { clientHas } from "@/lib/claude/versions";
 import { textOf } from "@/lib/platform/files";
 
 /*
@@ -40,7 +40,9 @@ export function slashCommandText(name: SlashCommand, clientVersion: string | nul
   // Unless the text uses an argument, the client appends them all, and older clients then run any !`command`
   // in them. So it uses one that is never there.
   const noArgument =
-    clientVersion && isAtLeast(clientVersion, "2.1.19") ? "$ARGUMENTS[999999]" : "$ARGUMENTS.999999";
+    clientVersion && clientHas(clientVersion, "bracketed-arguments")
+      ? "$ARGUMENTS[999999]"
+      : "$ARGUMENTS.999999";
   return [
     "---",
     MARK,

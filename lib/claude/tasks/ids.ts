@@ -1,10 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { isAtLeast } from "@/domain/text/version";
+import { clientHas } from "@/lib/claude/versions";
 import { entriesOf, textOf } from "@/lib/platform/files";
-
-/** The first version known to look at the folder, under its lock, for each new id. Older ones count in memory. */
-const LOOKS_FIRST_SINCE = "2.1.100";
 
 /** More tasks than a client that counts in memory will ever make. */
 const LEAP = 1000n;
@@ -17,7 +14,7 @@ export type IdScheme = "next" | "named" | "leap";
  */
 export function idSchemeFor(version: string | null, { shared }: { shared: boolean }): IdScheme {
   if (version === null) return "leap";
-  if (isAtLeast(version, LOOKS_FIRST_SINCE)) return "next";
+  if (clientHas(version, "task-ids-from-folder")) return "next";
   return shared ? "leap" : "named";
 }
 

@@ -2,11 +2,8 @@ import { basename } from "node:path";
 import type * as z from "zod";
 import { type Task, type TaskFault, taskSchema } from "@/domain/sessions/task";
 import { isObject, parseJson } from "@/domain/text/json";
-import { isAtLeast } from "@/domain/text/version";
+import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { fileNameOf } from "./lists";
-
-/** The first version known to list only tasks whose id is a number. */
-const NUMBERS_ONLY_SINCE = "2.1.358";
 
 export type Verdict<Value> = { value: Value; fault?: undefined } | { value?: undefined; fault: TaskFault };
 
@@ -27,7 +24,7 @@ export function judgeTaskFile(path: string, text: string, version: () => string 
   const name = taskIdOf(path);
   const ofId = (reason: string) => ({ fault: { reason, field: "id" } });
   if (name !== fileNameOf(name)) return ofId("a file name with more than letters, digits, - and _");
-  if (isNumber(name) || !isAtLeast(version() ?? NUMBERS_ONLY_SINCE, NUMBERS_ONLY_SINCE)) return verdict;
+  if (isNumber(name) || !clientHas(version() ?? NEWEST_CLIENT, "numeric-task-ids")) return verdict;
   return ofId(`the id "${name}" is not a plain number from 1 up, which this version of Claude Code requires`);
 }
 

@@ -1,8 +1,8 @@
 import type { Dropped, HookRun } from "@/domain/hooks/run";
 import { oneLine } from "@/domain/text/format";
-import { isAtLeast } from "@/domain/text/version";
 import { decisionIn, readAnswer } from "@/lib/claude/dispatch/answer";
 import { isOwnHook } from "@/lib/claude/settings/own-entries";
+import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { runsOfSummary, sightRun } from "./hook-firing";
 import type { Memory, RowObservation } from "./memory";
 import type { Attachment, Row } from "./row";
@@ -117,11 +117,9 @@ function rejection({ event, command, stdout, stderr }: HookRun, dropped: Dropped
   return { kind: "json.rejected", data };
 }
 
-/** From this version on a timeout is marked as one, except in the rows that name no hook. */
-const MARKS_TIMEOUTS = "2.1.358";
-
 const mayBeTimeout = ({ outcome, command }: HookRun, { version }: Row) =>
-  outcome === "cancelled" && (command === undefined || !isAtLeast(version ?? MARKS_TIMEOUTS, MARKS_TIMEOUTS));
+  outcome === "cancelled" &&
+  (command === undefined || !clientHas(version ?? NEWEST_CLIENT, "marked-timeouts"));
 
 /** Such a row looks the same after a timeout and after an interrupt. What follows it tells them apart. */
 function awaitVerdict(

@@ -25,7 +25,7 @@ export function rivalsOf(id: string, holds: readonly Hold[], all: readonly Hold[
     if (registration) return registration.sessionId === id;
     // An old client starts a fork under its parent's id, and never lets go of that.
     const movedOn = (later: Hold) => later.heldAt > hold.heldAt && isProcess(hold)(later);
-    return survey.see(hold) === "running" && !all.some(movedOn);
+    return survey.stateOf(hold) === "running" && !all.some(movedOn);
   }
 
   // A SessionEnd that names no process releases them all at once, and so shows none to have been alive.

@@ -12,11 +12,11 @@ export const lingeringWriter: Objection = ({ db, survey, clients }, { kind, sess
   const reasons = session ? endReasonsOf(db, session.id) : [];
   if (reasons.length > 0 && reasons.every((reason) => exits.includes(reason ?? ""))) return undefined;
 
-  const sights = session ? holdersOf(db, session.id).map(survey.see) : [];
-  if (sights.includes("running")) return "the process that held its session still writes here";
+  const states = session ? holdersOf(db, session.id).map(survey.stateOf) : [];
+  if (states.includes("running")) return "the process that held its session still writes here";
   const doubt = "a running client may have held its session, and still write here";
-  if (reasons.length > 0 && sights.includes("out of sight")) return doubt;
-  if (sights.length > 0) return undefined;
+  if (reasons.length > 0 && states.includes("invisible")) return doubt;
+  if (states.length > 0) return undefined;
 
   // With no hooks, nothing says which process it was. Any that is old enough will do.
   const lastSign = Math.max(changedAt.getTime(), session?.lastEventAt.getTime() ?? 0);

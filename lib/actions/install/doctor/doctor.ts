@@ -1,7 +1,7 @@
 import { sqliteLoads } from "@/db/sqlite-build";
+import { askClientVersion } from "@/lib/claude/ask-version";
 import { readLedger } from "@/lib/claude/settings/installed";
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
-import { askClientVersion } from "@/lib/claude/versions";
 import type { Places } from "@/lib/runtime/context";
 import type { Problem } from "./check";
 import { hookChecks } from "./hook-checks";

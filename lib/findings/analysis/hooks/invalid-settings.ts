@@ -1,6 +1,7 @@
 import { enabledPlugins, type HookFault, type HookFile } from "@/domain/hooks/hook";
 import { formatList, plural } from "@/domain/text/format";
 import { describeFault } from "@/domain/text/json";
+import { lastClientWithout } from "@/lib/claude/versions";
 
 const MAX_FAULTS_NAMED = 3;
 
@@ -16,7 +17,7 @@ export function describeInvalid({ file, faults, hooks, plugin }: HookFile) {
   const list = formatList(rest > 0 ? [...named, plural(rest, "more fault")] : named);
   const recorder = hooks.some(({ ours }) => ours) ? ", hookscope's recorder included" : "";
   const loss = faults.every(({ contained }) => contained)
-    ? `${faults.length > 1 ? "those hooks do" : "that hook does"} not run. On Claude Code 2.1.100 and older, none of its hooks run`
+    ? `${faults.length > 1 ? "those hooks do" : "that hook does"} not run. On Claude Code ${lastClientWithout("contained-faults")} and older, none of its hooks run`
     : `none of its hooks run${recorder}`;
   const [{ line }] = faults as [HookFault];
   return {

@@ -1,7 +1,6 @@
 import type { History } from "@/domain/findings/history";
 import { filesFor, latestOf } from "@/domain/hooks/settings";
-import { TAP_SINCE } from "@/domain/loops/guard";
-import { isAtLeast } from "@/domain/text/version";
+import { clientHas, firstClientWith } from "@/lib/claude/versions";
 import { provenanceOf } from "./guard-claims";
 import { folderOf, promptOf } from "./life";
 import type { LoopRun } from "./runs";
@@ -25,8 +24,8 @@ export function coverOf(history: History, run: LoopRun, at: Date, victim?: strin
   const plugin = provenance?.plugin ?? proof?.data.plugin;
 
   const client = history.session(victim ?? run.owner ?? "")?.clientVersion;
-  if (client && !isAtLeast(client, TAP_SINCE) && (victim || !proof)) {
-    return because(`it needs Claude Code ${TAP_SINCE} or later, and this is ${client}`);
+  if (client && !clientHas(client, "pid-variable") && (victim || !proof)) {
+    return because(`it needs Claude Code ${firstClientWith("pid-variable")} or later, and this is ${client}`);
   }
   if (!provenance && !proof) {
     return because("the owner is unknown: no command with this prompt was recorded as the loop began");
