@@ -23,17 +23,17 @@ export const hookscopeKinds = {
   }),
 
   "detector.failed": event({
-    manual:
-      "One of hookscope's detectors threw. `setAside` is the event that broke it, which it now goes without",
+    manual: "One of hookscope's rules threw: `detector` names it, with the `message` and the `worktree`",
     schema: z.object({
       detector: z.string(),
       message: z.string(),
       worktree: z.string(),
+      /** Only in data from earlier releases: the event that the rule then went without. */
       setAside: z.number().optional(),
     }),
-    look: { name: "Detector failed", icon: "dot", prose: true },
+    look: { name: "Rule failed", icon: "dot", prose: true },
     digest: ({ detector, message }) => ({
-      label: `hookscope's ${detector} detector failed: ${message}`,
+      label: `hookscope's ${detector} rule failed: ${message}`,
       failed: true,
     }),
     metadata: whole,

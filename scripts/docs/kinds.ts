@@ -1,0 +1,13 @@
+import { customKind } from "@/domain/kinds/custom";
+import { ownKinds } from "@/domain/kinds/index";
+import { code, table } from "./markdown";
+
+const CUSTOM = "custom.NAME";
+
+export const kindsTable = () =>
+  table(
+    ["Kind", "When"],
+    Object.entries({ ...ownKinds, [CUSTOM]: customKind(CUSTOM) }).flatMap(([name, kind]) =>
+      "manual" in kind ? [[code(name), kind.manual]] : [],
+    ),
+  );
