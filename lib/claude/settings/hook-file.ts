@@ -31,14 +31,19 @@ const settingTypes: Record<string, NodeType> = {
 /** Finds the objects that map events to hooks. */
 type Tables = (root: Node) => (Node | undefined)[];
 
-/** Reads the hooks of a file. One that is malformed still gives those that can be made out. */
-export function readHookFile(
+export const readHookFile = (origin: HookOrigin, tables?: Tables): HookFile => ({
+  ...parseHookFile(origin, textOf(origin.file) ?? "", tables),
+  exists: statOf(origin.file) !== undefined,
+});
+
+/** A text that is malformed still gives the hooks that can be made out. */
+export function parseHookFile(
   origin: HookOrigin,
+  text: string,
   tables: Tables = (root) => [membersOf(root).get("hooks")],
 ): HookFile {
-  const text = textOf(origin.file);
-  const blank = { ...origin, exists: statOf(origin.file) !== undefined, hooks: [], faults: [] };
-  if (!text?.trim()) return blank;
+  const blank = { ...origin, exists: true, hooks: [], faults: [] };
+  if (!text.trim()) return blank;
 
   const { value, fault } = parseJson(text);
   const root = treeOf(text);
@@ -89,7 +94,7 @@ function shapeReader(text: string) {
     return node ? expect(node, type) : reject(owner, `${nameOf(owner)} with no "${name}"`);
   }
 
-  function prepareObservation(node: Node, event: string, matcher: string | null): HookEntry | [] {
+  function entryOf(node: Node, event: string, matcher: string | null): HookEntry | [] {
     const faultsBefore = faults.length;
     const type: string | undefined = expect(node, "object") && need(node, "type", "string")?.value;
     if (type === undefined) return [];
@@ -126,9 +131,7 @@ function shapeReader(text: string) {
         const given = membersOf(group).get("matcher");
         if (given && !expect(given, "string")) return [];
         const matcher = given?.value ?? null;
-        return childrenOf(need(group, "hooks", "array")).flatMap((hook) =>
-          prepareObservation(hook, event, matcher),
-        );
+        return childrenOf(need(group, "hooks", "array")).flatMap((hook) => entryOf(hook, event, matcher));
       }),
     );
 

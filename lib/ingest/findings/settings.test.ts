@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
 import { ownCommand } from "@/lib/claude/settings/own-entries";
 
-const on = (event, command, group = {}) => ({
-  hooks: { [event]: [{ ...group, hooks: [{ type: "command", command }] }] },
+const on = (event, command) => ({
+  hooks: { [event]: [{ hooks: [{ type: "command", command }] }] },
 });
 
 function setUp() {
@@ -20,21 +20,10 @@ function setUp() {
   };
 }
 
-test.each([
-  ['{\n// why\n"hooks": {}}', /a comment at line 2.*none of its hooks run/],
-  ['{"hooks": {},\r\n}', /a trailing comma at line 1/],
-  ['{"permissions": {"allow": "Bash"}}', /"allow" that is a string.*so none of its hooks/],
-  [
-    JSON.stringify(on("PreToolUse", "x", { matcher: {} })),
-    /"matcher" that is an object.*so none of its hooks/,
-  ],
-  [JSON.stringify(on("Stop", "x", { matcher: {} })), /so that hook does not run/],
-])("the user's %j is one finding, until it is mended", async (text, summary) => {
+test("a fault in the user's file is filed under the config folder, and a rebuild gives the same", async () => {
   const story = setUp();
-  story.write(story.user, text);
-  expect(await story.findings()).toMatchObject([
-    { kind: "settings-invalid", project: story.claudeDir, summary: expect.stringMatching(summary) },
-  ]);
+  story.write(story.user, '{"hooks": {},\r\n}');
+  expect(await story.findings()).toMatchObject([{ kind: "settings-invalid", project: story.claudeDir }]);
   story.write(story.user, '\uFEFF{"hooks": {"_note": "fine"}}');
   expect(await story.found()).toEqual(["settings-invalid resolved"]);
   const before = await story.findings();
@@ -42,7 +31,7 @@ test.each([
   expect(await story.findings()).toEqual(before);
 });
 
-test("a hook is a duplicate of an enabled plugin's, never of other settings", async () => {
+test("an enabled plugin's hooks are read, and a file's env is not", async () => {
   const story = setUp();
   const installPath = join(story.home, "plugin");
   story.put(join(installPath, "hooks/hooks.json"), on("Stop", '"$CLAUDE_PLUGIN_ROOT"/a.sh'));

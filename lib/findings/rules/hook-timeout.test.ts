@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { GUARD, hooksOn, withHooks } from "@/lib/findings/testing/fixtures";
+
+test("gives the limit, and is resolved by a longer one", () => {
+  const { history, session } = withHooks([{ command: GUARD, timeout: 6 }]);
+  session.bash("ls", [{ command: GUARD, outcome: "timeout", timeoutMs: 6000, durationMs: 6020 }]).reply();
+  expect(history.findings()).toMatchObject([
+    { status: "open", summary: expect.stringMatching(/limit of 6 s.*unguarded/) },
+  ]);
+  history.settings(hooksOn("PreToolUse", { command: GUARD, timeout: 30 }));
+  expect(history.findings()).toMatchObject([{ kind: "hook-timeout", status: "resolved" }]);
+});
+
+test("a limit in milliseconds is found before any run", () => {
+  const { history } = withHooks([{ command: GUARD, timeout: 2000 }]);
+  expect(history.findings()).toMatchObject([{ kind: "hook-timeout", status: "open", hook: GUARD }]);
+  history.settings(hooksOn("PreToolUse", { command: GUARD, timeout: 2 }));
+  expect(history.findings()).toMatchObject([{ status: "resolved" }]);
+});

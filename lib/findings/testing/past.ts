@@ -1,0 +1,108 @@
+import { groupBy, sum } from "@/domain/collections";
+import type { Event, EventOf, EventRow } from "@/domain/events/event";
+import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
+import type { History, Narrowing } from "@/domain/findings/history";
+import { definitionsOf } from "@/domain/hooks/hook";
+import { type HookScript, type HookTally, type TallyKey, verdictOf } from "@/domain/hooks/run";
+import { filesFor, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
+import { dataOf } from "@/domain/kinds/index";
+import type { Loop } from "@/domain/loops/loop";
+import type { Session } from "@/domain/sessions/session";
+import type { TaskVersion } from "@/domain/sessions/task";
+
+export type PastEvent = Event & EventRow;
+
+/** What the database would hold, in arrays that have the oldest first. */
+export interface Past {
+  sessions: Session[];
+  events: PastEvent[];
+  loops: Loop[];
+  tasks: TaskVersion[];
+  settings: SettingsVersion[];
+  hookScripts: HookScript[];
+  snapshots: { [Name in SnapshotName]: Snapshot<Name>[] };
+}
+
+/** The counterpart of db/queries/history.ts. */
+export function historyOf(past: Past, worktree: string, now: Date): History {
+  const session = (id: string | null) => past.sessions.find((session) => session.id === id);
+  const isHere = ({ sessionId }: { sessionId: string | null }) => session(sessionId)?.worktree === worktree;
+  const rows = (kinds: readonly string[], narrowing: Narrowing = {}) =>
+    past.events.filter(
+      (event) =>
+        kinds.includes(event.kind) && (narrowing.sessionId || isHere(event)) && matches(event, narrowing),
+    );
+  const events = <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>
+    rows(kinds, narrowing).map(typed<Kind>);
+  const runs = events(["hook.run"]).map(toRun);
+
+  return {
+    worktree,
+    now,
+    rows,
+    events,
+    session,
+    sessions: () => past.sessions.filter((session) => session.worktree === worktree),
+    event: <Kind extends string>(kind: Kind, id: number) =>
+      past.events.filter((event) => event.id === id && event.kind === kind).map(typed<Kind>)[0],
+    lastPayload: (id) =>
+      past.events.findLast(({ sessionId, kind }) => sessionId === id && /^[A-Z]/.test(kind)),
+    innerWorktrees: () =>
+      past.sessions.flatMap((other) => (other.worktree?.startsWith(`${worktree}/`) ? other.worktree : [])),
+    snapshots: (name) => past.snapshots[name].filter(isHere),
+
+    loops: past.loops.filter((loop) => loop.worktree === worktree),
+    loopStart: ({ id }) =>
+      past.events
+        .filter(({ kind, data }) => kind === "loop.start" && data.loopId === id)
+        .map(typed<"loop.start">)[0],
+
+    tasks: () => past.tasks,
+    usersOfList: (list) => past.sessions.filter(({ id }) => id === list),
+
+    settings: () => past.settings,
+    hooks: (project) => definitionsOf(filesFor(latestOf(past.settings), project)),
+    hookScripts: () => past.hookScripts,
+    hookRuns: (tallies, limit) => runs.filter((run) => tallies.map(keyOf).includes(keyOf(run))).slice(-limit),
+    // Leaving out the hooks that are quick and well only saves the rules work, so all are given.
+    hookTallies: ({ event, from }) =>
+      Array.from(groupBy(runs, keyOf).values(), toTally)
+        .filter((tally) => (!event || tally.event === event) && (!from || tally.lastAt >= from))
+        .sort((a, b) => +a.lastAt - +b.lastAt),
+  };
+}
+
+const typed = <Kind extends string>(event: Event) =>
+  ({ ...event, data: dataOf(event.kind, event.data) }) as EventOf<Kind>;
+
+const matches = (row: EventRow, { sessionId, tools, mentioning, failed, from, to }: Narrowing) =>
+  (sessionId === undefined || row.sessionId === sessionId) &&
+  (!tools || tools.includes(row.tool ?? "")) &&
+  (!mentioning || mentioning.some((word) => row.label.toLowerCase().includes(word.toLowerCase()))) &&
+  (failed === undefined || row.failed === failed) &&
+  (!from || row.at >= from) &&
+  (!to || row.at <= to);
+
+const keyOf = ({ sessionId, event, hook, via, tool, verdict }: TallyKey) =>
+  [sessionId, event, hook, via, tool, verdict].join("\0");
+
+function toRun({ id, at, sessionId, data }: EventOf<"hook.run">) {
+  const { event, command: hook = "", durationMs } = data;
+  const { via = "", tool = "" } = hook ? {} : data;
+  return { id, at, sessionId: sessionId ?? "", event, hook, via, tool, verdict: verdictOf(data), durationMs };
+}
+
+type Run = ReturnType<typeof toRun>;
+
+function toTally(runs: [Run, ...Run[]]): HookTally {
+  const times = runs.flatMap(({ durationMs }) => durationMs ?? []);
+  return {
+    ...runs[0],
+    runs: runs.length,
+    totalMs: sum(times),
+    worstMs: Math.max(0, ...times),
+    durations: Object.fromEntries(Array.from(groupBy(times, String), ([ms, same]) => [ms, same.length])),
+    firstAt: runs[0].at,
+    lastAt: (runs.at(-1) ?? runs[0]).at,
+  };
+}
