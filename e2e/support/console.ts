@@ -55,7 +55,7 @@ async function expectNoViolation(page, colorScheme, options = {}) {
 export async function expectAccessible(page) {
   await expectNoViolation(page, "dark");
   // The schemes differ in nothing but their colours.
-  await expectNoViolation(page, "light", { runOnly: ["cat.color"] });
+  await expectNoViolation(page, "light", { runOnly: ["color-contrast", "link-in-text-block"] });
   const viewport = page.viewportSize();
   await page.setViewportSize({ ...viewport, width: 800 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(800);
