@@ -128,7 +128,7 @@ guard_prepare() {
 
 guard_note() { (umask 077 && trap '' XFSZ && printf %s "${2-}" >"$1"); }
 
-# Runs the hook on this shell's input, gives its answer less any foreign block, and exits. If the guard's files cannot be
+# Runs the hook on this shell's input, gives its answer less any foreign block, and exits. If our files cannot be
 # made it returns, and the tap runs the hook. If the referee fails, the answer is given whole.
 guard_run() {
   guard_run=$guard_folder/runs/$$-$(date +%s)

@@ -11,7 +11,7 @@ export interface Hook {
   /** The parent of the shell that the client started. */
   shellParent: number;
   /** Adds to the session's timeline. */
-  log(fact: OwnObservation): void;
+  log(observation: OwnObservation): void;
 }
 
 export type Handler = (hook: Hook) => void;

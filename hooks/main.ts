@@ -6,14 +6,14 @@ import type { Handler, Hook } from "./hook";
 import { answerStop, claimAfterCommand, claimFromTranscript } from "./loop";
 import { startReaper, undoReap } from "./reaper";
 import { exportSession, noteProcess, setUpFolder } from "./session";
-import { lookAtTasks, makeTasksFolder } from "./tasks";
+import { makeTasksFolder, snapshotTasks } from "./tasks";
 
 /*
  * Run by record.sh as `hook.cjs EVENT SHELL_PARENT`, with the payload on standard input. A session waits for
  * this, so it imports no zod, Drizzle or SQLite. An event listed here needs a case in record.sh too.
  */
 const handlers: Record<string, Handler[]> = {
-  PreToolUse: [lookAtTasks],
+  PreToolUse: [snapshotTasks],
   Stop: [claimFromTranscript, answerStop],
   PostToolUse: [claimAfterCommand],
   Setup: [setUpFolder],
@@ -42,7 +42,7 @@ attempt(() => {
     env,
     claude: claudePaths(env),
     shellParent: Number(shellParent),
-    log: (fact) => attempt(() => spoolObservation(homePaths(env), sessionId, fact)),
+    log: (observation) => attempt(() => spoolObservation(homePaths(env), sessionId, observation)),
   };
   for (const handle of handlers[event] ?? []) attempt(() => handle(hook));
 });

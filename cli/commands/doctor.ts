@@ -3,7 +3,7 @@ import { type ListOptions, projectFolder } from "@/cli/list";
 import { say, sayJson } from "@/cli/output";
 import { Refusal } from "@/domain/errors";
 import { plural } from "@/domain/text/format";
-import { doctor, type Verdict } from "@/lib/actions/install/doctor/doctor";
+import { type CheckResult, doctor } from "@/lib/actions/install/doctor/doctor";
 import { projectRoot } from "@/lib/claude/sessions/project-root";
 import { statOf } from "@/lib/platform/files";
 import { placesOf } from "@/lib/runtime/context";
@@ -27,7 +27,7 @@ export const doctorCommand = new Command("doctor")
     if (count > 0) process.exitCode = 1;
   });
 
-function sayVerdict({ status, claim, problems }: Verdict): void {
+function sayVerdict({ status, claim, problems }: CheckResult): void {
   const indent = " ".repeat(9);
   say(`${(status === "failed" ? "FAILED" : status).padEnd(indent.length)}${claim}`);
   for (const { summary, fix } of problems) {

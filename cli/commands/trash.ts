@@ -3,7 +3,7 @@ import { leftoverColumns, sayDeleted, sweepTrash, throwFailures, trashColumns } 
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
 import { emptyTrash } from "@/lib/actions/cleanup/empty-trash";
 import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
-import { isWithin } from "@/lib/home/trash-files";
+import { isWithin } from "@/lib/platform/async-files";
 
 const empty = "The trash is empty.";
 

@@ -1,7 +1,7 @@
 import { carelessHooks } from "./scenarios/careless-hooks";
 import { checkout } from "./scenarios/checkout";
 import { everyday } from "./scenarios/everyday";
-import { hookTroubles } from "./scenarios/hook-troubles";
+import { hookProblems } from "./scenarios/hook-problems";
 import { liveHijack } from "./scenarios/live-hijack";
 import {
   overwrittenLoop,
@@ -9,7 +9,7 @@ import {
   stalledLoop,
   strandedLoop,
   unscopedLoop,
-} from "./scenarios/loop-troubles";
+} from "./scenarios/loop-problems";
 import { pastHijack } from "./scenarios/past-hijack";
 import { preventedHijack } from "./scenarios/prevented-hijack";
 import { brokenSettings } from "./scenarios/settings";
@@ -27,7 +27,7 @@ export const scenarios: Scenario[] = [
   stalledLoop,
   strandedLoop,
   overwrittenLoop,
-  hookTroubles,
+  hookProblems,
   tapped,
   everyday,
   checkout,

@@ -37,8 +37,11 @@ export function lastingTombstones(db: Db): Tombstone[] {
 }
 
 /** Those that keep out more than the database's own. */
-export function unappliedAmong<Entry extends Omit<Tombstone, "erasing">>(db: Db, entries: Entry[]): Entry[] {
-  return entries.filter(({ id, until, forgotten }) => {
+export function unappliedAmong<Listed extends Omit<Tombstone, "erasing">>(
+  db: Db,
+  listed: Listed[],
+): Listed[] {
+  return listed.filter(({ id, until, forgotten }) => {
     const known = getTombstone(db, id);
     return !known || (forgotten ? !known.forgotten : known.until < until);
   });
@@ -80,7 +83,7 @@ export const listPrunes = (db: Db, limit: number) =>
     .all()
     .map(({ data, ...event }) => ({ ...event, ...pruneSchema.parse(data) }));
 
-export interface Spare {
+export interface PrunableSession {
   id: string;
   imported: 0 | 1;
   lastAt: number;
@@ -101,7 +104,7 @@ const everySession = sql`
   select (select min(session_id) from observations where session_id > id) from logged where id is not null`;
 
 /** The sessions that are over, and that no open finding or active loop needs; or this one, if it is such. */
-export const spareSessions = (db: Db, only?: string): Spare[] =>
+export const prunableSessions = (db: Db, only?: string): PrunableSession[] =>
   db.all(sql`
     with recursive logged(id) as (${only === undefined ? everySession : sql`select ${only}`}),
     needed(id) as (
@@ -128,7 +131,7 @@ export const spareSessions = (db: Db, only?: string): Spare[] =>
  * Observations of no session from before a time and a `seq`. Those that still say how something stands are
  * left out, or a scan would log them again and a rebuild would differ.
  */
-export const spareSessionless = (db: Db, before: { at: number; seq: number }): number[] =>
+export const prunableSessionless = (db: Db, before: { at: number; seq: number }): number[] =>
   db
     .values<[number]>(sql`
       with loose as materialized (select seq, at, kind, data from observations where session_id = ''),

@@ -1,9 +1,9 @@
-import { and, desc, eq, or, sql } from "drizzle-orm";
+import { and, desc, eq, or, type Query, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
-import { eachRow, oncePerDb } from "@/db/statement";
+import { oncePerDb } from "@/db/statement";
 import type { EventHit, SearchResults } from "@/domain/events/search";
 import { searchTextOf } from "@/domain/kinds/index";
 import type { Session } from "@/domain/sessions/session";
@@ -59,6 +59,15 @@ function searchSessions(db: Db, text: string): Session[] {
     if (ids.length === MAX_SESSIONS) break;
   }
   return ids.flatMap((id) => getSession(db, id) ?? []);
+}
+
+/** The cells of a query's rows, for a caller that may stop early. Drizzle would read them all. */
+function eachRow<Cells>(db: Db, query: { toSQL(): Query }): Iterable<Cells> {
+  const { sql, params } = query.toSQL();
+  return db.$client
+    .prepare<unknown[], Cells>(sql)
+    .raw()
+    .iterate(...params);
 }
 
 /**

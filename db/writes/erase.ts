@@ -52,7 +52,7 @@ export function* erasures(db: Db): Generator<void> {
   for (let tombstone = halfErased(db); tombstone; tombstone = halfErased(db)) yield eraseSome(db, tombstone);
 }
 
-/** Removes some of a buried session's observations and events. The step that finds none completes its tombstone. */
+/** Removes some of a session's observations and events. The step that finds none completes its tombstone. */
 function eraseSome(db: Db, tombstone: Tombstone): void {
   const { id, erasing } = tombstone;
   const logged = seqsWhere(

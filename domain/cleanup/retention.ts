@@ -42,7 +42,7 @@ export interface RecordedData {
 /** Stands for a text in metadata-only mode. Two of them are not known to be the same, nor to differ. */
 export const WITHHELD = "[not recorded]";
 
-/** Whether two recorded values may be one, of which a switch of the mode has withheld one sighting. */
+/** Whether two recorded values may be the same, given that metadata-only mode may have withheld either. */
 export const mayBeSame = (one: unknown, other: unknown): boolean =>
   one === other || ([one, other].includes(WITHHELD) && typeof one === typeof other);
 

@@ -13,7 +13,7 @@ export const settingsChangeSchema = hookFileSchema.extend({
   installed: z.array(z.string()).optional(),
   /** Those of our scripts that have gone since. Only one of the installed files tells of them. */
   missingScripts: z.array(z.string()).optional(),
-  /** It has the tap, and the guard is switched on. */
+  /** It has the tap, and the loop guard is switched on. */
   guard: z.boolean().optional(),
   /** When the scan saw it. Changes that one scan saw count as one step. */
   seenAt: z.number(),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const switchNames = { tap: "tap", guard: "guard", exportSessionId: "session id export" };
+export const switchNames = { tap: "tap", guard: "loop guard", exportSessionId: "session id export" };
 
 export type Switches = Record<keyof typeof switchNames, boolean>;
 

@@ -50,7 +50,7 @@ export function openSession(sessionId?: string): Session {
       if (typeof value !== "string" || value.includes("\0")) {
         throw new Refusal(`Cannot export ${name}. Its value must be a string with no NUL in it.`);
       }
-      return exportFromHook(places.env, name, value, (fact) => log(id, fact));
+      return exportFromHook(places.env, name, value, (observation) => log(id, observation));
     },
     folder() {
       const root = places.claude.sessionFolders;
@@ -70,9 +70,9 @@ export function openSession(sessionId?: string): Session {
   };
 }
 
-function log(sessionId: string | null, fact: OwnObservation): void {
+function log(sessionId: string | null, observation: OwnObservation): void {
   try {
-    spoolObservation(placesOf(process.env).home, sessionId, fact);
+    spoolObservation(placesOf(process.env).home, sessionId, observation);
   } catch {
     // A spool that cannot be written must not fail the hook, nor hide its own error.
   }

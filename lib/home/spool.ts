@@ -15,7 +15,10 @@ const OPENING = "\0hookscope\0";
 const CLOSING = "\0end\n";
 
 export interface Trailer {
-  /** `payload`: the body is a hook's standard input. `fact`: it is JSON written by `spoolObservation`. `tasks`: a `Look`. */
+  /**
+   * What the body is. `payload`: a hook's standard input. `fact`: what `spoolObservation` wrote. `tasks`: a
+   * `ListSnapshot`. Installed hooks write these words, so they never change.
+   */
   type?: string;
   /** The hook event that the recorder was registered for. */
   event?: string;
@@ -72,7 +75,7 @@ export function writeSpoolRecord(home: HomePaths, body: string, trailer: Trailer
 export function spoolObservation(
   home: HomePaths,
   sessionId: string | null,
-  fact: OwnObservation | CustomObservation,
+  observation: OwnObservation | CustomObservation,
 ): string {
-  return writeSpoolRecord(home, JSON.stringify({ sessionId, ...fact }), { type: "fact" });
+  return writeSpoolRecord(home, JSON.stringify({ sessionId, ...observation }), { type: "fact" });
 }

@@ -8,7 +8,7 @@ import { join } from "node:path";
  *     out, err  the first megabyte of each stream
  *     relays    the pids of the two processes that write those, a line each
  *     began     empty. The loop guard makes these two, where it runs the hook, as that begins and exits:
- *     exited    the rest of the time from `start` to `end` is the guard's
+ *     exited    the rest of the time from `start` to `end` is the loop guard's
  *     end       fields, written when the hook has exited: state, cancelled, signalled, status
  *
  * A field is `name=value` and a NUL. The modification times of `start` and `end` are the run's clock.

@@ -5,8 +5,8 @@ import writeFileAtomic from "write-file-atomic";
 import { type Leftover, type TrashItem, trashItemSchema } from "@/domain/cleanup/leftover";
 import { codeOf, Refusal } from "@/domain/errors";
 import { parseJson } from "@/domain/text/json";
+import { ifMissing, isOurFolder, lstatOf, moveIfFree, namesIn, removeTree } from "@/lib/platform/async-files";
 import type { HomePaths } from "./paths";
-import { ifMissing, isOurFolder, lookAt, moveIfFree, namesIn, removeTree } from "./trash-files";
 
 /*
  * An item is a manifest, `<trash>/<id>.json`, and the thing itself, renamed to `<id>`. The manifest is
@@ -69,7 +69,7 @@ export async function listTrash(home: HomePaths): Promise<TrashItem[]> {
 
 export async function getTrashItem(home: HomePaths, id: string): Promise<TrashItem | undefined> {
   const item = await readManifest(manifestOf(home, id));
-  return item && (await lookAt(item.storedAt)) ? item : undefined;
+  return item && (await lstatOf(item.storedAt)) ? item : undefined;
 }
 
 async function readManifest(path: string): Promise<TrashItem | undefined> {

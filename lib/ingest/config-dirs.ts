@@ -48,7 +48,7 @@ export function configDirsOf({ env, home, claude }: { env: Env; home: HomePaths;
     isOwn,
     isSame,
     pathsOf,
-    isInSight: (config: string) => config === claude.config || statOf(config) !== undefined,
+    isVisible: (config: string) => config === claude.config || statOf(config) !== undefined,
 
     /** Lists our own, and those of these sessions that can be seen from here. */
     remember(sessions: readonly SessionPlace[]): void {

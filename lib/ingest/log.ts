@@ -16,9 +16,13 @@ import { type PreparedObservation, prepareObservation } from "./reading/prepare"
 export interface Batch extends AdmissionRules {
   record(observation: Observation): void;
   /** Records what a reader has made ready. */
-  enter(entry: PreparedObservation): void;
+  enter(observation: PreparedObservation): void;
   /** Records what a scan has just found. */
-  found(sessionId: string | null, fact: OwnObservation, when?: Pick<Observation, "at" | "since">): void;
+  found(
+    sessionId: string | null,
+    observation: OwnObservation,
+    when?: Pick<Observation, "at" | "since">,
+  ): void;
   session(id: string): Readonly<StoredSession> | undefined;
   /** Runs once the transaction is safe, and still under the lock. */
   afterCommit(action: () => void): void;
@@ -78,13 +82,13 @@ export function openLog(db: Db, home: HomePaths, userHome?: string, infer?: Infe
     if (session && logged.source !== "import") infer?.(logged, session).forEach(record);
   }
 
-  const found: Batch["found"] = (sessionId, fact, when = { at: new Date() }) =>
+  const found: Batch["found"] = (sessionId, observation, when = { at: new Date() }) =>
     record({
       source: "scan",
       position: `${Date.now()}:${process.pid}:${++finds}`,
       sessionId,
       ...when,
-      ...fact,
+      ...observation,
     });
 
   function transact<Result>(work: () => Result): Result {

@@ -6,7 +6,7 @@ import { listTaskVersions } from "@/db/queries/tasks";
 import { configure } from "@/e2e/support/retention";
 import { createStory } from "@/e2e/support/story";
 import { claudePaths } from "@/lib/claude/paths";
-import { lookAt } from "@/lib/claude/tasks/lists";
+import { snapshotOf } from "@/lib/claude/tasks/lists";
 
 const task = (id, subject, status = "pending") =>
   JSON.stringify({ id, subject, description: "", status, blocks: [], blockedBy: [] });
@@ -29,7 +29,7 @@ describe.each([
 
     function createTask(id, subject) {
       // As the hook of an old client does.
-      const look = { ...lookAt(claudePaths(story.env), session.id), at: +story.tick() };
+      const look = { ...snapshotOf(claudePaths(story.env), session.id), at: +story.tick() };
       story.spool(JSON.stringify(look), { type: "tasks" });
       const path = story.writeAt(join(story.claudeDir, "tasks", session.id, `${id}.json`), task(id, subject));
       session.tool("TaskCreate", { subject, description: "" }, { task: { id } });

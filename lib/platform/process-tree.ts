@@ -9,6 +9,19 @@ export function processTree(root: number): number[] {
   return tree;
 }
 
+/** A process and those above it, the nearest first. */
+export const withAncestors = (pid: number): number[] =>
+  pid > 0 ? [pid, ...withAncestors(parentOf(pid))] : [];
+
+/** Not a number when the process has gone. */
+function parentOf(pid: number): number {
+  const parent =
+    process.platform === "linux"
+      ? /^PPid:\s*(\d+)$/m.exec(textOf(`/proc/${pid}/status`) ?? "")?.[1]
+      : spawnSync("/bin/ps", ["-o", "ppid=", "-p", String(pid)], { encoding: "utf8" }).stdout;
+  return Number(parent);
+}
+
 type Parentage = [pid: number, ppid: number];
 
 const parentsFromProc = () =>

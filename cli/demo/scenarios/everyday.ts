@@ -3,7 +3,7 @@ import { DAY, HOUR, MINUTE } from "@/cli/demo/clock";
 import type { Scenario } from "@/cli/demo/stage";
 import { bash, edit, grep, read } from "@/cli/demo/tools";
 
-/** Sessions with nothing wrong between them: one that died, one out of sight, and one that waits for the user. */
+/** Sessions with nothing wrong between them: one that died, one in a container, and one that waits. */
 export const everyday: Scenario = {
   ago: DAY + 5 * HOUR,
   play({ world: { claude }, clock, project, session }) {

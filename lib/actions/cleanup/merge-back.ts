@@ -4,7 +4,7 @@ import type { TrashItem } from "@/domain/cleanup/leftover";
 import { isOwnFile } from "@/lib/claude/sessions/folder";
 import type { HomePaths } from "@/lib/home/paths";
 import { deleteFromTrash, resizeInTrash, takeFromTrash } from "@/lib/home/trash";
-import { isOurFolder, lookAt, moveIfFree, namesIn } from "@/lib/home/trash-files";
+import { isOurFolder, lstatOf, moveIfFree, namesIn } from "@/lib/platform/async-files";
 import { measure } from "./leftovers/measure";
 
 export interface Merged {
@@ -46,7 +46,7 @@ const COMPARED_BYTES = 10_000_000;
 /** Whether the file in place makes the stored one needless: it is the same, or hookscope wrote both. */
 async function isRedundant(stored: string, present: string): Promise<boolean> {
   if (isOwnFile(stored) && isOwnFile(present)) return true;
-  const [a, b] = [await lookAt(stored), await lookAt(present)];
+  const [a, b] = [await lstatOf(stored), await lstatOf(present)];
   if (!a?.isFile() || !b?.isFile() || a.size !== b.size || a.size > COMPARED_BYTES) return false;
   return (await readFile(stored)).equals(await readFile(present));
 }

@@ -5,7 +5,7 @@ import { messageOf, Refusal } from "@/domain/errors";
 import { formatList, plural, shortId } from "@/domain/text/format";
 import { catchUpWithSuccessor, endSuccessor } from "@/lib/actions/loops/isolate";
 import { listTrash } from "@/lib/home/trash";
-import { isOurFolder, isWithin, lookAt } from "@/lib/home/trash-files";
+import { isOurFolder, isWithin, lstatOf } from "@/lib/platform/async-files";
 import type { Context } from "@/lib/runtime/context";
 import { logAction } from "./log-action";
 import { mergeBack } from "./merge-back";
@@ -48,7 +48,7 @@ async function putBack(context: Context, item: TrashItem): Promise<Restored> {
   // These lie in /tmp, where anyone may have taken the name since.
   const root = [claude.sessionFolders, ...claude.temp].find((folder) => isWithin(folder, item.path));
   for (const parent of root ? [root, dirname(item.path)] : []) {
-    if ((await lookAt(parent)) && !(await isOurFolder(parent))) {
+    if ((await lstatOf(parent)) && !(await isOurFolder(parent))) {
       throw new Refusal(`${parent} is now a symlink or someone else's. Remove it, then restore again.`);
     }
   }

@@ -18,11 +18,11 @@ export function emit(places: Places, sessionId: string | null, name: string, dat
   if (!isEventName(name)) throw new Refusal(`Cannot emit "${name}". ${EVENT_NAME_RULE}`);
   // As JSON has it, a Date is a string, and so no object.
   const value: unknown = JSON.parse(JSON.stringify(data) ?? "null");
-  const fact = { kind: `custom.${name}`, data: isObject(value) ? value : { value } } as const;
-  if (isDeeperThan(MAX_DEPTH, fact))
+  const observation = { kind: `custom.${name}`, data: isObject(value) ? value : { value } } as const;
+  if (isDeeperThan(MAX_DEPTH, observation))
     throw new Refusal("The data is nested too deeply to be kept. Flatten it.");
   try {
-    spoolObservation(places.home, sessionId, fact);
+    spoolObservation(places.home, sessionId, observation);
   } catch (error) {
     throw explainSandbox(places, error);
   }

@@ -7,7 +7,7 @@ export function exportFromHook(
   env: Env,
   name: string,
   value: string,
-  log: (fact: OwnObservation) => void,
+  log: (observation: OwnObservation) => void,
 ): boolean {
   const file = env.CLAUDE_ENV_FILE;
   if (!file) log({ kind: "env.skipped", data: { name, value } });

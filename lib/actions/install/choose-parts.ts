@@ -17,7 +17,7 @@ export interface Parts extends Pick<LedgerEntry, "recorderForTap" | "tapForGuard
 }
 
 /**
- * The guard needs the tap, and the tap the recorder. What a switch had to bring along goes when it goes off,
+ * The loop guard needs the tap, and the tap the recorder. What a switch had to bring along goes when it goes off,
  * unless it has been asked for in the meantime. An install that is no mere switch asks for all that it adds.
  */
 export function partsAfter(before: Parts, { tap: askedTap, guard }: SwitchOptions, isSwitch: boolean): Parts {

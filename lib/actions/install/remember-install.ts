@@ -21,7 +21,7 @@ export function knownSettingsFiles(places: Places, projects: readonly string[]):
   return [...new Set(files)];
 }
 
-/** The installs that have the tap only because the guard needs it. */
+/** The installs that have the tap only because the loop guard needs it. */
 export const installsForGuard = (places: Places): { scope: Scope; project: string }[] =>
   Object.entries(readLedger(places)).flatMap(([file, { tapForGuard }]) => {
     const project = dirname(dirname(file));

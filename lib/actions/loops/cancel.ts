@@ -9,7 +9,7 @@ import { logAction, logLoopEnd } from "@/lib/actions/cleanup/log-action";
 import { isStateOf, readLoopFile } from "@/lib/claude/loops/state";
 import type { HomePaths } from "@/lib/home/paths";
 import { moveToTrash } from "@/lib/home/trash";
-import { ifMissing } from "@/lib/home/trash-files";
+import { ifMissing } from "@/lib/platform/async-files";
 import type { Context } from "@/lib/runtime/context";
 import { type Cancellation, holdCancellation, removePendingRewrites } from "./hold-cancellation";
 

@@ -5,7 +5,7 @@ import type { TrashItem } from "@/domain/cleanup/leftover";
 import { readLoopFile } from "@/lib/claude/loops/state";
 import type { HomePaths } from "@/lib/home/paths";
 import { getTrashItem } from "@/lib/home/trash";
-import { lookAt, moveIfFree, namesIn } from "@/lib/home/trash-files";
+import { lstatOf, moveIfFree, namesIn } from "@/lib/platform/async-files";
 import { textOf } from "@/lib/platform/files";
 
 /*
@@ -82,9 +82,9 @@ function watchFolder(folder: string, listener: (name: string | null) => void): F
 async function removeIfBack({ id, path, storedAt, loopId }: TrashItem, cancelledAt: number | null) {
   const text = textOf(path);
   const state = readLoopFile(path);
-  const present = await lookAt(path);
+  const present = await lstatOf(path);
   // Looked at last, so that a file that a restore has brought back, or is bringing back, is seen as that.
-  const stored = await lookAt(storedAt);
+  const stored = await lstatOf(storedAt);
   if (!stored) return "released";
   if (!state || !present || present.ino === stored.ino) return "absent";
   // A hook that found nothing left to copy puts an empty file there. A new loop's would have been filled by now.

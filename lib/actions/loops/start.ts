@@ -66,9 +66,9 @@ function wholeId({ claude }: Places, id: string): string {
   return match;
 }
 
-export function logIfPossible({ home }: Places, sessionId: string | null, fact: OwnObservation): void {
+export function logIfPossible({ home }: Places, sessionId: string | null, observation: OwnObservation): void {
   try {
-    spoolObservation(home, sessionId, fact);
+    spoolObservation(home, sessionId, observation);
   } catch {
     // A loop depends on its state file alone, and works while the data folder is full or broken.
   }

@@ -6,11 +6,11 @@ import { describeTaskFault, type Task, type TaskFault, taskSchema } from "@/doma
 import { parseJson } from "@/domain/text/json";
 import { explainSandbox } from "@/lib/actions/install/explain-sandbox";
 import { askClientVersion } from "@/lib/claude/ask-version";
+import { versionOfSession } from "@/lib/claude/sessions/client-version";
 import { currentSession } from "@/lib/claude/sessions/current";
-import { versionOfSession } from "@/lib/claude/tasks/client-version";
 import { type IdScheme, idSchemeFor, newTaskId } from "@/lib/claude/tasks/ids";
-import { listFolder, listOf, lookAt, taskPath } from "@/lib/claude/tasks/lists";
-import { checkFields, judgeTaskFile, taskIdOf, type Verdict } from "@/lib/claude/tasks/rules";
+import { listFolder, listOf, snapshotOf, taskPath } from "@/lib/claude/tasks/lists";
+import { type Checked, checkFields, judgeTaskFile, taskIdOf } from "@/lib/claude/tasks/validate";
 import { createTaskFile, withListLock } from "@/lib/claude/tasks/write";
 import { spoolObservation } from "@/lib/home/spool";
 import type { Places } from "@/lib/runtime/context";
@@ -68,7 +68,7 @@ export async function addTaskFromJson(places: Places, text: string, session?: st
   });
 }
 
-export function readDraft(text: string): Verdict<TaskDraft> {
+export function readDraft(text: string): Checked<TaskDraft> {
   const json = parseJson(text.replace(/^\uFEFF/, ""));
   return json.fault ? json : checkFields(draftSchema, json.value);
 }
@@ -105,7 +105,7 @@ export async function writeTask(places: Places, draft: TaskDraft, to: Destinatio
 }
 
 function findLike({ claude }: Places, list: string, draft: TaskDraft, version: string | null) {
-  for (const { path, text } of lookAt(claude, list).files) {
+  for (const { path, text } of snapshotOf(claude, list).files) {
     const { value: task } = judgeTaskFile(path, text ?? "", () => version);
     if (task && isDeepStrictEqual(task, { ...draft, id: task.id })) return { path, task };
   }
@@ -120,9 +120,9 @@ function reject(places: Places, sessionId: string | null, text: string, fault: T
 }
 
 /** A caller that saw a failure would add the task again, so a spool that cannot be written is none. */
-function log({ home }: Places, sessionId: string | null, fact: OwnObservation): void {
+function log({ home }: Places, sessionId: string | null, observation: OwnObservation): void {
   try {
-    spoolObservation(home, sessionId, fact);
+    spoolObservation(home, sessionId, observation);
   } catch {
     // A scan will find the file.
   }

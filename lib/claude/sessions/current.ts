@@ -2,9 +2,9 @@ import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isObject, parseJson } from "@/domain/text/json";
 import { type ClaudePaths, isUuid } from "@/lib/claude/paths";
-import { lineageOf } from "@/lib/platform/ancestors";
 import type { Env } from "@/lib/platform/env";
 import { entriesOf, textOf } from "@/lib/platform/files";
+import { withAncestors } from "@/lib/platform/process-tree";
 import { environmentOf, readProcess } from "@/lib/platform/processes";
 import { runningClients } from "./clients";
 
@@ -28,7 +28,7 @@ export function currentSession(claude: ClaudePaths, env: Env): string | undefine
 function enclosingClient(): number | undefined {
   try {
     const clients = new Set(runningClients().map(({ pid }) => pid));
-    return lineageOf(process.ppid).find((pid) => clients.has(pid));
+    return withAncestors(process.ppid).find((pid) => clients.has(pid));
   } catch {
     return undefined; // The sandbox of macOS lets no `ps` run.
   }

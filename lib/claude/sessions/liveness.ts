@@ -17,7 +17,7 @@ import {
 } from "@/lib/platform/processes";
 import { runningClients } from "./clients";
 
-export interface SessionFacts {
+export interface RecordedSession {
   id: string;
   lastEventAt: Date;
   /** It sent SessionEnd, and nothing since. */
@@ -36,7 +36,7 @@ export interface Survey {
   stateOf(process: ProcessIdentity): "running" | "gone" | "invisible";
 }
 
-export function statusOf(session: SessionFacts, survey: Survey): SessionStatus {
+export function statusOf(session: RecordedSession, survey: Survey): SessionStatus {
   const { id, processes = [] } = session;
   if (survey.registered.some((client) => client.sessionId === id)) return "live";
 

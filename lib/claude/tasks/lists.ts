@@ -37,7 +37,7 @@ export function taskEntries(claude: ClaudePaths, list: string): TaskEntry[] {
 }
 
 /** A list as it stood at one moment. Times are in milliseconds, since a hook sends this as JSON. */
-export interface Look {
+export interface ListSnapshot {
   /** The config dir that has the list. Hooks that are not yet up to date leave it out. */
   config?: string;
   list: string;
@@ -46,7 +46,7 @@ export interface Look {
   files: { path: string; modifiedAt: number; text: string | null }[];
 }
 
-export function lookAt(claude: ClaudePaths, list: string): Look {
+export function snapshotOf(claude: ClaudePaths, list: string): ListSnapshot {
   const at = Date.now();
   const files = taskEntries(claude, list).map(({ path, stats }) => {
     const text = rawTextOf(path);

@@ -15,7 +15,7 @@ const SLOTS_KEPT = 32;
 /** An http hook's failure does not name it. A summary does, if there is only one. */
 const HTTP = "http:";
 
-function sight(
+function observe(
   firing: string | undefined,
   run: HookRun,
   memory: Memory,
@@ -35,11 +35,11 @@ function sight(
 }
 
 /** Only a block is told twice: as the hook's output, and as what the model is given. */
-export function sightRun(firing: string | undefined, run: HookRun, memory: Memory): RowObservation {
-  const { slot: _, ...sighting } = sight(firing, run, memory, (slots) =>
+export function observeRun(firing: string | undefined, run: HookRun, memory: Memory): RowObservation {
+  const { slot: _, ...observation } = observe(firing, run, memory, (slots) =>
     slots.find(({ blocked }) => blocked && run.outcome === "blocked"),
   );
-  return sighting;
+  return observation;
 }
 
 /** A summary tells again of the runs that had a row of their own, with the same durations. */
@@ -55,8 +55,8 @@ export function runsOfSummary(firing: string | undefined, runs: HookRun[], memor
       );
     };
     const hook = urls.length === 1 && urls[0] === run ? HTTP : run.command;
-    const { slot, ...sighting } = sight(firing, run, memory, choose, hook);
+    const { slot, ...observation } = observe(firing, run, memory, choose, hook);
     taken.add(slot);
-    return sighting;
+    return observation;
   });
 }

@@ -3,7 +3,7 @@ import { oneLine } from "@/domain/text/format";
 import { decisionIn, readAnswer } from "@/lib/claude/dispatch/answer";
 import { isOwnHook } from "@/lib/claude/settings/own-entries";
 import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
-import { runsOfSummary, sightRun } from "./hook-firing";
+import { observeRun, runsOfSummary } from "./hook-firing";
 import type { Memory, RowObservation } from "./memory";
 import type { Attachment, Row } from "./row";
 
@@ -35,7 +35,11 @@ export function readFeedback(row: Row, text: string, memory: Memory): RowObserva
 export function readDenial(text: string, toolUseId: string, memory: Memory): RowObservation | undefined {
   const [prefix, tool] = /^PreToolUse:(\S+) hook error: /.exec(text) ?? [];
   if (!prefix) return undefined;
-  return sightRun(toolUseId, { event: "PreToolUse", tool, ...refusalOf(text.slice(prefix.length)) }, memory);
+  return observeRun(
+    toolUseId,
+    { event: "PreToolUse", tool, ...refusalOf(text.slice(prefix.length)) },
+    memory,
+  );
 }
 
 export function readAttachment(row: Row, attachment: Attachment, memory: Memory): RowObservation[] {
@@ -44,17 +48,19 @@ export function readAttachment(row: Row, attachment: Attachment, memory: Memory)
   if (!run) return [];
   const { command, event, dropped } = run;
 
-  const sightings: RowObservation[] = [];
+  const observations: RowObservation[] = [];
   if (!isOwnHook(command ?? "")) {
-    const sighting = sightRun(toolUseID, run, memory);
-    sightings.push(mayBeTimeout(run, row) ? awaitVerdict(sighting, row, toolUseID, event, memory) : sighting);
-    if (dropped) sightings.push(rejection(run, dropped));
+    const observation = observeRun(toolUseID, run, memory);
+    observations.push(
+      mayBeTimeout(run, row) ? awaitVerdict(observation, row, toolUseID, event, memory) : observation,
+    );
+    if (dropped) observations.push(rejection(run, dropped));
   }
   if (type === "hook_blocking_error" && event.endsWith("Stop") && memory.lastBlock) {
     const reason = blockingError?.blockingError?.trim() ?? "";
-    sightings.push({ kind: "stop.block", key: memory.lastBlock, data: { reason, command } });
+    observations.push({ kind: "stop.block", key: memory.lastBlock, data: { reason, command } });
   }
-  return sightings;
+  return observations;
 }
 
 /** Every hook of a Stop, the silent ones too. */

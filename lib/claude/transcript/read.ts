@@ -18,20 +18,20 @@ export function readLines(lines: readonly string[], transcript: Transcript, memo
     if (at === undefined) return [];
 
     const inherited = isInherited(row, at, index <= lastCopied, memory);
-    const sightings = inherited ? [] : readConversation({ row, at, transcript, memory });
+    const observations = inherited ? [] : readConversation({ row, at, transcript, memory });
     if (!inherited && row.message) memory.lastAt = at;
-    if (!agentId) sightings.unshift(...noteChanges(row, transcript, memory));
+    if (!agentId) observations.unshift(...noteChanges(row, transcript, memory));
 
     // A row's own id outlives a rewrite of the file, which its offset would not.
-    const rowId = sightings.length > 0 && (row.uuid ?? hashId(JSON.stringify(row)));
-    return sightings.map(({ kind, data, key, since }, nth): Observation => {
+    const rowId = observations.length > 0 && (row.uuid ?? hashId(JSON.stringify(row)));
+    return observations.map(({ kind, data, key, since }, nth): Observation => {
       const isNote = kind === "note.session";
       return {
         kind,
         data,
         key,
         source: "transcript",
-        position: `${rowId}:${isNote ? "note" : sightings.length - nth}`,
+        position: `${rowId}:${isNote ? "note" : observations.length - nth}`,
         sessionId,
         agentId,
         at: new Date(inherited ? (memory.beganAt ?? at) : at),

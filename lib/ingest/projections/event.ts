@@ -13,7 +13,7 @@ export interface Projected {
   before?: StoredEvent;
 }
 
-/** Makes an event of an observation, or enriches the event that another observation made of the same fact. */
+/** Makes an event of an observation, or enriches the one that another source made of the same thing. */
 export function projectEvent(store: IndexedEvents, seen: StoredObservation): Projected {
   const { seq, sessionId, kind, at } = seen;
   const source = 1 << sources.indexOf(seen.source);
@@ -21,7 +21,7 @@ export function projectEvent(store: IndexedEvents, seen: StoredObservation): Pro
   const when = { at, since: seen.since ?? null };
 
   const keyed = key === null ? undefined : withKey(store, seen, key);
-  // The recorder never sees a fact twice, nor does an export list one twice, however alike two may be.
+  // The recorder never reports anything twice, nor does an export list anything twice, however alike two may be.
   const seesOnce = seen.source === "payload" || seen.source === "import";
   const same = seesOnce && keyed && keyed.seenBy & source ? undefined : keyed;
   const before = same ?? (likeness === null ? undefined : alike(store, seen, source, likeness));
@@ -71,7 +71,7 @@ export function projectEvent(store: IndexedEvents, seen: StoredObservation): Pro
   return { event, before };
 }
 
-/** The event that another source made of a fact that has no id. */
+/** The event that another source made of something that has no id. */
 function alike(
   store: IndexedEvents,
   seen: StoredObservation,
@@ -81,7 +81,7 @@ function alike(
   const { sessionId, kind } = seen;
   if (kind === "hook.run") return sameRun(store, seen);
   const withheld = withheldLikeness(seen);
-  // Where the mode was switched between two sightings, one has no text to go by.
+  // Where the mode was switched between two observations, one has no text to go by.
   const mayBeIt = (event: StoredEvent) =>
     event.likeness === likeness || withheld === likeness || withheld === event.likeness;
   return store

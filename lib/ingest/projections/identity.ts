@@ -7,7 +7,7 @@ import { hashId } from "@/domain/text/hash";
 
 const toolEvents = new Set(["PreToolUse", "PostToolUse", "PostToolUseFailure"]);
 
-/** What makes observations the same fact beyond doubt. */
+/** What shows beyond doubt that two observations report the same thing. */
 export function keyOf({ kind, data, key }: Observation): string | null {
   if (key) return key;
   if (kind === "loop.start" && data.plugin === OWN_PLUGIN) return `${kind}:${data.loopId}`;
@@ -20,7 +20,7 @@ export const exportKey = ({ file, name, value }: Observation["data"]) =>
   `env:${hashId(basename(String(file)), String(name), String(value))}`;
 
 /**
- * For facts that have no id, but that two sources may see: what both sightings will agree on. Such facts
+ * For events that have no id, but that two sources may see: what both observations will agree on. Such events
  * are paired one to one by time.
  */
 export function likenessOf({ kind, data, agentId }: Observation): string | null {
@@ -65,7 +65,7 @@ interface Timed {
   since?: Date | null;
 }
 
-/** The times between which the other source's sighting of this fact must stand. */
+/** The times between which the other source's observation of the same thing must stand. */
 export const searchWindow = ({ at, since }: Timed): [number, number] =>
   since ? windowOf(at, since) : [at.getTime() - LATE_MS, at.getTime() + LONGEST_MS];
 

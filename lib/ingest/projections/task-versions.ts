@@ -24,34 +24,35 @@ export const isWithheld = ({ task, text }: Pick<ObservedTask, "task" | "text">) 
 /** What metadata-only mode keeps of a task. */
 const outlineOf = ({ task }: ObservedTask) => task && [task.id, task.status, task.blocks, task.blockedBy];
 
-/** Across a switch of the mode, a file has changed only if it differs in what both sights have of it. */
-function mayHold(version: TaskVersion, sight: ObservedTask): boolean {
+/** Across a switch of the mode, a file has changed only if it differs in what both observations have of it. */
+function mayHold(version: TaskVersion, observed: ObservedTask): boolean {
   const isFileOfCreate =
-    sight.intent === "create" &&
+    observed.intent === "create" &&
     version.intent === null &&
-    Math.abs(Number(sight.writtenAt) - Number(version.writtenAt)) < REPORT_MS;
+    Math.abs(Number(observed.writtenAt) - Number(version.writtenAt)) < REPORT_MS;
   return (
-    (sight.intent === null || isFileOfCreate) &&
-    (isWithheld(version) || isWithheld(sight)) &&
-    isDeepStrictEqual(outlineOf(version), outlineOf(sight))
+    (observed.intent === null || isFileOfCreate) &&
+    (isWithheld(version) || isWithheld(observed)) &&
+    isDeepStrictEqual(outlineOf(version), outlineOf(observed))
   );
 }
 
 /** The version that another source has already made of the same write. */
-export function twinOf(versions: readonly TaskVersion[], sight: ObservedTask): TaskVersion | undefined {
-  const { before, after } = around(versions, sight.writtenAt);
+export function twinOf(versions: readonly TaskVersion[], observed: ObservedTask): TaskVersion | undefined {
+  const { before, after } = around(versions, observed.writtenAt);
   const holdsIt = (version: TaskVersion) =>
-    (version.text === sight.text && isDeepStrictEqual(version.task, sight.task)) || mayHold(version, sight);
-  const hadGone = before?.removedAt && before.removedAt < sight.writtenAt;
+    (version.text === observed.text && isDeepStrictEqual(version.task, observed.task)) ||
+    mayHold(version, observed);
+  const hadGone = before?.removedAt && before.removedAt < observed.writtenAt;
   if (before && holdsIt(before) && !hadGone) return before;
   if (!after) return undefined;
 
   // A task that was worked out from a tool call may lack a field that the client added of its own accord.
   const isItsFile =
-    sight.intent === null &&
+    observed.intent === null &&
     after.writer === "client" &&
-    mayBeSame(after.task?.subject, sight.task?.subject) &&
-    Number(after.writtenAt) - Number(sight.writtenAt) < REPORT_MS;
+    mayBeSame(after.task?.subject, observed.task?.subject) &&
+    Number(after.writtenAt) - Number(observed.writtenAt) < REPORT_MS;
   return holdsIt(after) || isItsFile ? after : undefined;
 }
 

@@ -5,7 +5,7 @@ import { saveVersion, updateVersion } from "@/db/writes/tasks";
 import { dataOf, digestOf } from "@/domain/kinds/index";
 import { configFolderOf, type TaskVersion } from "@/domain/sessions/task";
 import { hashId } from "@/domain/text/hash";
-import { taskIdOf } from "@/lib/claude/tasks/rules";
+import { taskIdOf } from "@/lib/claude/tasks/validate";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
 import { around, isWithheld, stateOf, twinOf } from "./task-versions";
@@ -14,7 +14,7 @@ export const isAboutTaskFile = ({ kind, data }: Pick<StoredObservation, "kind" |
   kind === "task.write" || kind === "note.task" || (kind === "json.rejected" && data.list !== undefined);
 
 /**
- * Keeps the table of task versions, and their events: sightings of one write are paired by the file's history,
+ * Keeps the table of task versions, and their events: observations of one write are paired by the file's history,
  * since on a shared list they need not agree on the session. Returns the work trees that use the list.
  */
 export function projectTask(db: Db, events: IndexedEvents, seen: StoredObservation): string[] {
@@ -40,21 +40,21 @@ function noteRemoval(db: Db, { data, at }: StoredObservation) {
 }
 
 function noteWrite(db: Db, events: IndexedEvents, seen: StoredObservation): TaskVersion {
-  const sight = versionOf(seen);
-  const versions = listTaskVersions(db, { path: sight.path });
-  const twin = twinOf(versions, sight);
+  const observed = versionOf(seen);
+  const versions = listTaskVersions(db, { path: observed.path });
+  const twin = twinOf(versions, observed);
   if (typeof seen.data.restoredFrom === "string") {
-    updateVersion(db, seen.data.restoredFrom, { restoredAs: sight.taskId });
+    updateVersion(db, seen.data.restoredFrom, { restoredAs: observed.taskId });
   }
-  if (twin) return merge(db, events, twin, sight, seen);
+  if (twin) return merge(db, events, twin, observed, seen);
 
-  projectEvent(events, { ...seen, key: sight.id });
+  projectEvent(events, { ...seen, key: observed.id });
   // News of a write can come after news that its file has gone.
-  const { before } = around(versions, sight.writtenAt);
-  const removedAt = before?.removedAt && before.removedAt >= sight.writtenAt ? before.removedAt : null;
+  const { before } = around(versions, observed.writtenAt);
+  const removedAt = before?.removedAt && before.removedAt >= observed.writtenAt ? before.removedAt : null;
   if (before && removedAt) updateVersion(db, before.id, { removedAt: null });
-  saveVersion(db, { ...sight, removedAt });
-  return sight;
+  saveVersion(db, { ...observed, removedAt });
+  return observed;
 }
 
 /** The file knows best what was written, and the writer who wrote it. */
@@ -62,21 +62,21 @@ function merge(
   db: Db,
   events: IndexedEvents,
   twin: TaskVersion,
-  sight: TaskVersion,
+  observed: TaskVersion,
   seen: StoredObservation,
 ): TaskVersion {
-  const isFile = sight.intent === null;
-  const knowsBetter = isWithheld(sight) === isWithheld(twin) ? isFile : isWithheld(twin);
+  const isFile = observed.intent === null;
+  const knowsBetter = isWithheld(observed) === isWithheld(twin) ? isFile : isWithheld(twin);
   const namesWriter = !isFile && twin.intent === null;
-  const { writer, writerSessionId, intent, sessionId } = namesWriter ? sight : twin;
+  const { writer, writerSessionId, intent, sessionId } = namesWriter ? observed : twin;
   const version = {
     ...twin,
     writer,
     writerSessionId,
     intent,
-    sessionId: sessionId ?? twin.sessionId ?? sight.sessionId,
-    task: knowsBetter ? sight.task : twin.task,
-    writtenAt: new Date(Math.min(Number(sight.writtenAt), Number(twin.writtenAt))),
+    sessionId: sessionId ?? twin.sessionId ?? observed.sessionId,
+    task: knowsBetter ? observed.task : twin.task,
+    writtenAt: new Date(Math.min(Number(observed.writtenAt), Number(twin.writtenAt))),
     removedAt: isFile ? null : twin.removedAt,
   };
   saveVersion(db, version);

@@ -3,10 +3,10 @@ import { readSettings } from "@/lib/home/settings";
 import type { PreparedObservation } from "./prepare";
 
 /** Enough to be worth a message between threads, and little enough to be garbage before it is next collected. */
-const FULL = { entries: 100, characters: 200_000 };
+const FULL = { observations: 100, characters: 200_000 };
 
 /** Gathers what a reader reads into loads. The mode is looked up for each, since it can be set meanwhile. */
-export function* loadsOf<Item extends { entries: readonly PreparedObservation[] }>(
+export function* loadsOf<Item extends { observations: readonly PreparedObservation[] }>(
   home: HomePaths,
   read: (isMetadataOnly: () => boolean) => Iterable<Item>,
 ): Generator<Item[], void> {
@@ -15,8 +15,8 @@ export function* loadsOf<Item extends { entries: readonly PreparedObservation[] 
   let metadataOnly: boolean | undefined;
   for (const item of read(() => (metadataOnly ??= readSettings(home).settings.metadataOnly))) {
     load.push(item);
-    for (const { json } of item.entries)
-      fullness += Math.max(1 / FULL.entries, json.length / FULL.characters);
+    for (const { json } of item.observations)
+      fullness += Math.max(1 / FULL.observations, json.length / FULL.characters);
     if (fullness < 1) continue;
     yield load;
     [load, fullness, metadataOnly] = [[], 0, undefined];

@@ -4,16 +4,16 @@ import type { HomePaths } from "@/lib/home/paths";
 import type { Trailer } from "@/lib/home/spool";
 import { readProcess } from "@/lib/platform/processes";
 import { loadsOf } from "./loads";
-import { readRecord } from "./payload";
 import { type PreparedObservation, prepareObservation } from "./prepare";
 import { oldestFirst, readSpoolFile, type SpoolFile } from "./spool-file";
+import { readRecord } from "./spool-record";
 
 /** What a spool file has for the log. */
 export interface Spooled {
   path: string;
-  entries: (PreparedObservation & { trailer: Trailer })[];
+  observations: (PreparedObservation & { trailer: Trailer })[];
   /** From the TaskCreate hook. They are no observations in themselves. */
-  looks: string[];
+  taskSnapshots: string[];
   unreadable?: boolean;
 }
 
@@ -53,20 +53,20 @@ function read(file: SpoolFile, metadataOnly: boolean, fault?: string): Spooled |
     records.push(unfinished);
   }
 
-  const spooled: Spooled = { path: file.path, entries: [], looks: [], unreadable };
+  const spooled: Spooled = { path: file.path, observations: [], taskSnapshots: [], unreadable };
   for (const [index, record] of records.entries()) {
     const { trailer } = record;
     record.fault ??= fault;
-    if (trailer.type === "tasks" && !record.fault) spooled.looks.push(record.body.toString());
+    if (trailer.type === "tasks" && !record.fault) spooled.taskSnapshots.push(record.body.toString());
     else {
       const { source, sessionId, agentId, kind, data } = readRecord(record);
       // The same whenever this file is read, so a drain that dies before removing it doubles nothing.
       const position = `${file.writtenNs}:${file.pid}.${file.nth}:${index}`;
-      const entry = prepareObservation(
+      const prepared = prepareObservation(
         { source, position, sessionId, agentId, at, kind, data },
         metadataOnly,
       );
-      spooled.entries.push(Object.assign(entry, { trailer }));
+      spooled.observations.push(Object.assign(prepared, { trailer }));
     }
   }
   return spooled;

@@ -19,7 +19,7 @@ export interface Unread extends Transcript {
 /** The next megabyte or so of a transcript. */
 export interface Piece {
   sessionId: string;
-  entries: PreparedObservation[];
+  observations: PreparedObservation[];
   /** Where reading goes on once these are logged. It has a stamp if that is the end. */
   cursor: Cursor;
   bytes: number;
@@ -56,7 +56,7 @@ function readOn(
   const { lines, offset, tail, atEnd, restarted } = next;
   const from = restarted ? undefined : cursor;
   const memory = memorySchema.parse(from?.memory ?? {});
-  const entries = readLines(lines, transcript, memory)
+  const observations = readLines(lines, transcript, memory)
     .filter(({ data }) => !isDeeperThan(MAX_DEPTH, data))
     .map((observation) => prepareObservation(observation, metadataOnly));
   if (isDeeperThan(MAX_DEPTH, memory)) memory.calls = {};
@@ -64,7 +64,7 @@ function readOn(
   const kept = redact(metadataOnly ? metadataOfMemory(memory) : memory);
   return {
     sessionId,
-    entries,
+    observations,
     cursor: { path, offset, tail, stamp: atEnd ? stampOf(stat) : "", memory: kept },
     bytes: offset - (from?.offset ?? 0),
   };

@@ -1,5 +1,10 @@
 import type { Db } from "@/db/open";
-import { type Spare, seqLoggedAt, spareSessionless, spareSessions } from "@/db/queries/retention";
+import {
+  type PrunableSession,
+  prunableSessionless,
+  prunableSessions,
+  seqLoggedAt,
+} from "@/db/queries/retention";
 import { bytesBySession } from "@/db/queries/sizes";
 import { addTombstone, eraseObservations, eraseOldDismissals, erasures, STEP } from "@/db/writes/erase";
 import { markAllStale } from "@/db/writes/stale";
@@ -10,41 +15,41 @@ import { shedding } from "./shed";
 
 export const DAY_MS = 86_400_000;
 
-export type Tally = Omit<Prune, "freedBytes" | "excessBytes">;
+export type PruneCounts = Omit<Prune, "freedBytes" | "excessBytes">;
 
 /** What came in the last day stays, so that a first import of old transcripts can be looked at. */
 const settledSeq = (db: Db) => seqLoggedAt(db, Date.now() - DAY_MS);
 
 /** Returns whether it did. It asks again, since others have written between the steps. */
-function* drop(db: Db, id: string, isDue: (spare: Spare) => boolean): Generator<void, boolean> {
-  if (!spareSessions(db, id).some(isDue)) return false;
+function* drop(db: Db, id: string, isDue: (session: PrunableSession) => boolean): Generator<void, boolean> {
+  if (!prunableSessions(db, id).some(isDue)) return false;
   addTombstone(db, id, { forgotten: false });
   yield* erasures(db);
   return true;
 }
 
-export function* expiring(db: Db, days: number, tally: Tally): Generator<void> {
+export function* expiring(db: Db, days: number, counts: PruneCounts): Generator<void> {
   const expiry = Date.now() - days * DAY_MS;
   const [expired, settled] = [seqLoggedAt(db, expiry), settledSeq(db)];
 
-  const loose = spareSessionless(db, { at: expiry, seq: settled });
+  const loose = prunableSessionless(db, { at: expiry, seq: settled });
   if (loose.length > 0) {
-    tally.expiredEvents += loose.length;
+    counts.expiredEvents += loose.length;
     while (loose.length > 0) yield eraseObservations(db, loose.splice(0, STEP));
     eraseOldDismissals(db, new Date(expiry));
     markAllStale(db);
   }
 
-  const isOld = ({ imported, lastAt, lastSeq }: Spare) =>
+  const isOld = ({ imported, lastAt, lastSeq }: PrunableSession) =>
     lastSeq < settled && (imported ? lastSeq < expired : lastAt < expiry);
-  for (const { id } of spareSessions(db).filter(isOld)) {
-    if (yield* drop(db, id, isOld)) tally.expiredSessions += 1;
+  for (const { id } of prunableSessions(db).filter(isOld)) {
+    if (yield* drop(db, id, isOld)) counts.expiredSessions += 1;
   }
 }
 
-export function* sheddingExcess(db: Db, excess: () => number, tally: Tally): Generator<void> {
+export function* sheddingExcess(db: Db, excess: () => number, counts: PruneCounts): Generator<void> {
   for (const wasShed of shedding(db)) {
-    if (wasShed) tally.shedEvents += 1;
+    if (wasShed) counts.shedEvents += 1;
     if (excess() === 0) return;
     yield;
   }
@@ -54,11 +59,11 @@ export function* sheddingExcess(db: Db, excess: () => number, tally: Tally): Gen
 export function sessionsWorth(db: Db, bytes: number): string[] {
   const [settled, sizes] = [settledSeq(db), bytesBySession(db)];
   const sizeOf = (id: string) => sizes.get(id) ?? 0;
-  const spares = spareSessions(db).filter(({ lastSeq }) => lastSeq < settled);
+  const prunable = prunableSessions(db).filter(({ lastSeq }) => lastSeq < settled);
   // An incident came here on purpose, so it goes last.
   const queue = [
-    ...spares.filter(({ imported }) => !imported),
-    ...spares.filter(({ imported }) => imported).sort((a, b) => a.lastSeq - b.lastSeq),
+    ...prunable.filter(({ imported }) => !imported),
+    ...prunable.filter(({ imported }) => imported).sort((a, b) => a.lastSeq - b.lastSeq),
   ];
 
   const chosen: string[] = [];
@@ -76,9 +81,9 @@ export function sessionsWorth(db: Db, bytes: number): string[] {
   });
 }
 
-export function* dropping(db: Db, ids: readonly string[], tally: Tally): Generator<void> {
+export function* dropping(db: Db, ids: readonly string[], counts: PruneCounts): Generator<void> {
   const settled = settledSeq(db);
   for (const id of ids) {
-    if (yield* drop(db, id, ({ lastSeq }) => lastSeq < settled)) tally.droppedSessions += 1;
+    if (yield* drop(db, id, ({ lastSeq }) => lastSeq < settled)) counts.droppedSessions += 1;
   }
 }

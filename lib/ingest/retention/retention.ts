@@ -20,9 +20,9 @@ import { readSettings } from "@/lib/home/settings";
 import type { Log } from "@/lib/ingest/log";
 import { statOf } from "@/lib/platform/files";
 import { listForgotten, unappliedTombstones } from "./forgotten";
-import { DAY_MS, dropping, expiring, sessionsWorth, sheddingExcess, type Tally } from "./pruning";
+import { DAY_MS, dropping, expiring, type PruneCounts, sessionsWorth, sheddingExcess } from "./pruning";
 
-const takenIn = (tally: Tally) => sum(Object.values(tally));
+const takenIn = (tally: PruneCounts) => sum(Object.values(tally));
 
 interface Updates {
   /** Brings statuses and findings up to date. */
@@ -57,7 +57,7 @@ export function retentionOf(log: Log, db: Db, home: HomePaths, { rescan, updateF
   }
 
   /** Returns whether the steps took anything. If so, its space has gone back to the disk. */
-  async function pruneBy(steps: Iterator<void>, tally: Tally): Promise<boolean> {
+  async function pruneBy(steps: Iterator<void>, tally: PruneCounts): Promise<boolean> {
     const before = takenIn(tally);
     await perform(steps);
     if (takenIn(tally) === before) return false;
@@ -67,7 +67,7 @@ export function retentionOf(log: Log, db: Db, home: HomePaths, { rescan, updateF
   }
 
   /** Tool content goes first. Sessions go last, and only where that reaches the limit. */
-  async function shrink(excess: () => number, tally: Tally): Promise<void> {
+  async function shrink(excess: () => number, tally: PruneCounts): Promise<void> {
     const wasShed = await pruneBy(sheddingExcess(db, excess, tally), tally);
     const sessionsToDrop = () => (excess() > 0 ? sessionsWorth(db, excess()) : []);
     // No session is to go for the gaps that shedding has left in pages.
@@ -98,7 +98,7 @@ export function retentionOf(log: Log, db: Db, home: HomePaths, { rescan, updateF
       await rescan();
       await perform(erasures(db));
       const bytesBefore = fileBytes(db);
-      const tally: Tally = { expiredSessions: 0, expiredEvents: 0, shedEvents: 0, droppedSessions: 0 };
+      const tally: PruneCounts = { expiredSessions: 0, expiredEvents: 0, shedEvents: 0, droppedSessions: 0 };
       try {
         if (days !== null) await pruneBy(expiring(db, days, tally), tally);
         if (excess() > 0) await shrink(excess, tally);
@@ -141,10 +141,10 @@ function* forgetting(db: Db, home: HomePaths, sessionId: string): Generator<void
   listForgotten(db, home);
 }
 
-function* applying(db: Db, entries: readonly Omit<Tombstone, "erasing">[]): Generator<void> {
-  for (const entry of entries) {
-    saveTombstone(db, { ...entry, erasing: null });
-    if (entry.forgotten) addTombstone(db, entry.id, { forgotten: true });
+function* applying(db: Db, tombstones: readonly Omit<Tombstone, "erasing">[]): Generator<void> {
+  for (const tombstone of tombstones) {
+    saveTombstone(db, { ...tombstone, erasing: null });
+    if (tombstone.forgotten) addTombstone(db, tombstone.id, { forgotten: true });
   }
   yield* erasures(db);
 }

@@ -43,12 +43,12 @@ export async function scanEnv(
   const queue = sessionsToWatch(db, only).flatMap(({ id, transcript, status, lastEventAt }) => {
     if (!isSafeId(id) || (isOver(status) && present?.has(id) === false)) return [];
     const claude = dirs.of({ id, transcript });
-    if (!dirs.isInSight(claude.config)) return [];
+    if (!dirs.isVisible(claude.config)) return [];
     const path = join(claude.sessionEnv, id);
     const read = cursors.peek(path);
     if (read && isOver(status) && read.offset - lastEventAt.getTime() > SETTLED_MS) return [];
 
-    const folder = lookAt(id, path);
+    const folder = readEnvFolder(id, path);
     const settles = isOver(status) && Date.now() - lastEventAt.getTime() > SETTLED_MS;
     return settles || folder.stamp !== (read?.stamp ?? "") ? { folder, before: read?.stamp ?? "" } : [];
   });
@@ -65,7 +65,7 @@ export async function scanEnv(
   }
 }
 
-function lookAt(sessionId: string, path: string): EnvFolder {
+function readEnvFolder(sessionId: string, path: string): EnvFolder {
   const files = envFilesIn(path).flatMap((file) => {
     const stat = statOf(file);
     return stat?.size ? { file, bytes: stat.size, at: stat.mtime } : [];
@@ -75,8 +75,8 @@ function lookAt(sessionId: string, path: string): EnvFolder {
 
 /** An event for each export, and one note of the whole. Positions are stable, so a second reading adds nothing. */
 function record(batch: Batch, db: Db, { sessionId, files, stamp }: EnvFolder): void {
-  const record = (position: string, at: Date, fact: OwnObservation, key?: string) =>
-    batch.record({ source: "scan", sessionId, position, key, at, ...fact });
+  const record = (position: string, at: Date, observation: OwnObservation, key?: string) =>
+    batch.record({ source: "scan", sessionId, position, key, at, ...observation });
   const variantOf = numbering();
   const twinOf = numbering();
   const logged = listEvents(db, { sessionId, kinds: ["env.export"] }).items.map(({ data }) =>
@@ -105,7 +105,7 @@ function record(batch: Batch, db: Db, { sessionId, files, stamp }: EnvFolder): v
   record(snapshotPosition("env", stamp), new Date(), { kind: "note.env", data: { files: states } });
 }
 
-/** An export is known by its value. Where one of two sightings lacks that, it is known by its place. */
+/** An export is known by its value. Where one of two observations lacks that, it is known by its place. */
 const isSameInOtherMode = (known: DataOf<"env.export">, found: DataOf<"env.export">) =>
   known.name === found.name &&
   (known.value === WITHHELD) !== (found.value === WITHHELD) &&

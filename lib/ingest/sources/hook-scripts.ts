@@ -28,7 +28,7 @@ export function scanHookScripts(batch: Batch, db: Db, dirs: readonly ClaudePaths
     for (const [project, ran] of groupBy(inWorktree, ({ project }) => project)) {
       const hooks = dirs.flatMap((claude) => inventoryHooks(claude, project).hooks);
       for (const hook of ran.flatMap((one) => definitionsBehind(one, hooks))) {
-        const script = lookAt(hook, worktree, { project, home: env.HOME });
+        const script = inspectScript(hook, worktree, { project, home: env.HOME });
         const key = hook.event + nameOfHook(hook);
         // Of two plugins with one command, the broken one is the one that failed.
         if (script && !seen.get(key)?.problem) seen.set(key, redact(script));
@@ -42,7 +42,11 @@ export function scanHookScripts(batch: Batch, db: Db, dirs: readonly ClaudePaths
   }
 }
 
-function lookAt(hook: HookDefinition, worktree: string, surroundings: Surroundings): HookScript | undefined {
+function inspectScript(
+  hook: HookDefinition,
+  worktree: string,
+  surroundings: Surroundings,
+): HookScript | undefined {
   const path = scriptOf(hook, surroundings)?.path;
   if (path === undefined) return undefined;
   const stats = statOf(path);

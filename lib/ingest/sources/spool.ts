@@ -20,17 +20,17 @@ export function spoolSource(
   log: Log,
   home: HomePaths,
   readBacklog: Reader,
-  takeLook: (batch: Batch, look: string) => void,
+  takeLook: (batch: Batch, snapshot: string) => void,
 ) {
   // Once a file is removed, a new hook can take its name. A second drain would remove that hook's file unread.
   const lock = openLock(home.spoolLock);
 
-  function take({ entries, looks }: Spooled, batch: Batch, introduced: Set<string>): void {
-    for (const look of looks) takeLook(batch, look);
-    for (const entry of entries) {
-      batch.enter(entry);
-      const { sessionId, position, at } = entry;
-      for (const note of notesOn(entry, batch, introduced)) {
+  function take({ observations, taskSnapshots }: Spooled, batch: Batch, introduced: Set<string>): void {
+    for (const snapshot of taskSnapshots) takeLook(batch, snapshot);
+    for (const observation of observations) {
+      batch.enter(observation);
+      const { sessionId, position, at } = observation;
+      for (const note of notesOn(observation, batch, introduced)) {
         batch.record({
           source: "scan",
           sessionId,
@@ -43,7 +43,7 @@ export function spoolSource(
   }
 
   async function drain(faults: Map<string, string>): Promise<void> {
-    const names = entriesOf(home.spool).flatMap((entry) => (entry.isFile() ? entry.name : []));
+    const names = entriesOf(home.spool).flatMap((file) => (file.isFile() ? file.name : []));
     const feed = (names.length < BACKLOG_FILES ? readHere : readBacklog)("spool", { home, names, faults });
     const introduced = new Set<string>();
     const taken: string[] = [];
@@ -91,7 +91,7 @@ function releaseTime(at: Date, session?: { lastEventAt: Date }): Date {
 
 /** What a payload's trailer adds: the project's root, a shared task list, and the process that holds the session. */
 function* notesOn(
-  { source, sessionId, kind, at, trailer }: Spooled["entries"][number],
+  { source, sessionId, kind, at, trailer }: Spooled["observations"][number],
   batch: Batch,
   introduced: Set<string>,
 ): Generator<OwnObservation> {

@@ -46,11 +46,11 @@ function take(
   if (!hasEnded && start && mayBeRunning(Number.parseInt(name, 10), start)) return;
 
   const ending = hasEnded ? end : undefined;
-  const sighting = start && readTappedRun({ start, end: ending, out: read("out"), err: read("err") });
-  if (sighting) {
-    const times = ownTimes(sighting.data, read("began"), read("exited"));
-    const data = { ...sighting.data, ...times, statusMessage: statusMessageOf(sighting.data) };
-    batch.record({ ...sighting, data, source: "tap", position: `${start.at.getTime()}:${name}` });
+  const observation = start && readTappedRun({ start, end: ending, out: read("out"), err: read("err") });
+  if (observation) {
+    const times = ownTimes(observation.data, read("began"), read("exited"));
+    const data = { ...observation.data, ...times, statusMessage: statusMessageOf(observation.data) };
+    batch.record({ ...observation, data, source: "tap", position: `${start.at.getTime()}:${name}` });
   }
   batch.afterCommit(() => removeTapRun(folder, name));
 }

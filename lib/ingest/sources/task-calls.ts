@@ -29,7 +29,7 @@ export const taskCalls =
 
     return effectsOf(call, taskOf).map(({ id, task, intent }) => {
       const file = { list, path: pathOf(id) };
-      const fact: OwnObservation = task
+      const observation: OwnObservation = task
         ? {
             kind: "task.write",
             data: { ...file, task, writer: "client", writerSessionId: session.id, intent },
@@ -37,6 +37,6 @@ export const taskCalls =
         : { kind: "note.task", data: file };
       // The same for the payload and the transcript, so that the second of them adds nothing.
       const position = `task:${call.tool_use_id ?? at.getTime()}:${id}`;
-      return { source: "scan", position, sessionId: session.id, agentId, at, ...fact };
+      return { source: "scan", position, sessionId: session.id, agentId, at, ...observation };
     });
   };

@@ -21,7 +21,7 @@ export function taskLists(db: Db, dirs: ConfigDirs) {
   ): boolean {
     const named = configFolderOf(path);
     if (named === config) return true;
-    if (dirs.isInSight(named)) return dirs.isSame(named, config);
+    if (dirs.isVisible(named)) return dirs.isSame(named, config);
     const session = sessionId === null ? undefined : getSessionPlace(db, sessionId);
     return session !== undefined && dirs.isSame(dirs.of(session).config, config);
   }

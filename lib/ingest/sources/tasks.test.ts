@@ -7,7 +7,7 @@ import { revisionOf } from "@/db/queries/watch";
 import { createStory } from "@/e2e/support/story";
 import { addTask } from "@/lib/actions/tasks/add";
 import { restoreTask } from "@/lib/actions/tasks/restore";
-import { lookAt } from "@/lib/claude/tasks/lists";
+import { snapshotOf } from "@/lib/claude/tasks/lists";
 
 const task = (id, subject, fields = {}) => ({
   id,
@@ -41,7 +41,7 @@ function setUp() {
     pathOf,
     put,
     create(id, subject) {
-      const look = { ...lookAt(claude, session.id), at: story.tick().getTime() };
+      const look = { ...snapshotOf(claude, session.id), at: story.tick().getTime() };
       story.spool(JSON.stringify(look), { type: "tasks" });
       return call("TaskCreate", { subject, description: "" }, { task: { id } }, task(id, subject));
     },

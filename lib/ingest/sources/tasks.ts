@@ -11,13 +11,13 @@ import { hashId } from "@/domain/text/hash";
 import { parseJson } from "@/domain/text/json";
 import { askClientVersion } from "@/lib/claude/ask-version";
 import { type ClaudePaths, isUuid } from "@/lib/claude/paths";
-import { versionOfSession } from "@/lib/claude/tasks/client-version";
-import { allLists, type Look, listFolder, lookAt, taskEntries } from "@/lib/claude/tasks/lists";
-import { judgeTaskFile } from "@/lib/claude/tasks/rules";
+import { versionOfSession } from "@/lib/claude/sessions/client-version";
+import { allLists, type ListSnapshot, listFolder, snapshotOf, taskEntries } from "@/lib/claude/tasks/lists";
+import { judgeTaskFile } from "@/lib/claude/tasks/validate";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Batch, Log } from "@/lib/ingest/log";
 import { around, isWithheld, twinOf } from "@/lib/ingest/projections/task-versions";
-import { MAX_REJECTED_TEXT } from "@/lib/ingest/reading/payload";
+import { MAX_REJECTED_TEXT } from "@/lib/ingest/reading/spool-record";
 import { redact } from "@/lib/ingest/redact";
 import { asStored, startOf } from "@/lib/ingest/shorten";
 import type { Env } from "@/lib/platform/env";
@@ -26,7 +26,7 @@ import { knownPath, type ListPlace, taskLists } from "./task-lists";
 /** A poll leaves a younger file to the next: its writer may be halfway, or about to say who it is. */
 const SETTLE_MS = 500;
 
-const lookSchema: z.ZodType<Look> = z.object({
+const snapshotSchema: z.ZodType<ListSnapshot> = z.object({
   config: z.string().optional(),
   list: z.string(),
   at: z.number(),
@@ -50,17 +50,22 @@ export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
     return { sessionId, clientVersion };
   }
 
-  /** A look that is `current` shows what came last, whatever its files' times say. */
-  function compare(batch: Batch, claude: ClaudePaths, look: Look, { current }: { current: boolean }): void {
-    const { list, at } = look;
+  /** A snapshot that is `current` shows what came last, whatever its files' times say. */
+  function compare(
+    batch: Batch,
+    claude: ClaudePaths,
+    snapshot: ListSnapshot,
+    { current }: { current: boolean },
+  ): void {
+    const { list, at } = snapshot;
     const { sessionId, clientVersion } = readerOf({ claude, list });
     const history = lists.versionsOf({ claude, list });
     const known = groupBy(history, ({ path }) => path);
-    const files = look.files.map((file) => ({ ...file, path: knownPath(history, file.path) }));
+    const files = snapshot.files.map((file) => ({ ...file, path: knownPath(history, file.path) }));
 
     for (const { path, modifiedAt, text } of files) {
       if (text === null) continue;
-      const { fact, content } = readFile(batch, list, path, text, clientVersion);
+      const { observation, content } = readFile(batch, list, path, text, clientVersion);
       const versions: TaskVersion[] = known.get(path) ?? [];
       const last = versions.at(-1);
       const twinAt = (writtenAt: Date) => twinOf(versions, { ...content, intent: null, writtenAt });
@@ -72,7 +77,7 @@ export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
       const twin = twinAt(writtenAt);
       const tellsLess = twin && isWithheld(content) && !isWithheld(twin);
       const isOld = twin && (tellsLess || isDeepStrictEqual(twin.task, content.task));
-      if (!isOld || (current && twin.removedAt)) batch.found(sessionId, fact, { at: writtenAt });
+      if (!isOld || (current && twin.removedAt)) batch.found(sessionId, observation, { at: writtenAt });
     }
 
     const there = new Set(files.map(({ path }) => path));
@@ -108,12 +113,15 @@ export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
   function scanList(batch: Batch, place: ListPlace, settleMs: number): void {
     const { claude, list } = place;
     const files = filesOf(place);
-    const look = lookAt(claude, list);
-    for (const file of look.files) if (Math.abs(look.at - file.modifiedAt) < settleMs) file.text = null;
-    compare(batch, claude, look, { current: true });
+    const snapshot = snapshotOf(claude, list);
+    for (const file of snapshot.files)
+      if (Math.abs(snapshot.at - file.modifiedAt) < settleMs) file.text = null;
+    compare(batch, claude, snapshot, { current: true });
 
     // A file that is written again within one tick of the file system's clock can keep its stamp.
-    if (look.files.some(({ text, modifiedAt }) => text === null || Math.abs(look.at - modifiedAt) < 50))
+    if (
+      snapshot.files.some(({ text, modifiedAt }) => text === null || Math.abs(snapshot.at - modifiedAt) < 50)
+    )
       return;
     const stamp = stampOf(place, files, presentIn(claude, [list]));
     cursors.save({ path: listFolder(claude, list), stamp, offset: 0, tail: "", memory: {} });
@@ -135,17 +143,17 @@ export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
 
     /** Takes the body of a spool record from the TaskCreate hook. */
     takeLook(batch: Batch, body: string): void {
-      const look = lookSchema.safeParse(parseJson(body).value).data;
-      if (!look) return;
-      const config = look.config ?? look.files.map(({ path }) => configFolderOf(path))[0];
+      const snapshot = snapshotSchema.safeParse(parseJson(body).value).data;
+      if (!snapshot) return;
+      const config = snapshot.config ?? snapshot.files.map(({ path }) => configFolderOf(path))[0];
       if (config === undefined) return;
-      const [user] = dirs.isInSight(config) ? [] : sessionsOfList(db, look.list);
-      compare(batch, user ? dirs.of(user) : dirs.pathsOf(config), look, { current: false });
+      const [user] = dirs.isVisible(config) ? [] : sessionsOfList(db, snapshot.list);
+      compare(batch, user ? dirs.of(user) : dirs.pathsOf(config), snapshot, { current: false });
     },
   };
 }
 
-/** The fact that a file stands for, and its content as the log will have it. */
+/** The observation that a file stands for, and its content as the log will have it. */
 function readFile(
   batch: Batch,
   list: string,
@@ -155,20 +163,23 @@ function readFile(
 ) {
   const { value, fault } = judgeTaskFile(path, whole, clientVersion);
   if (value) {
-    const fact: OwnObservation = {
+    const observation: OwnObservation = {
       kind: "task.write",
       data: batch.kept("task.write", { list, path, task: value, writer: "unknown" }),
     };
     // Through JSON as the log's copy has been, which has no -0 and no Infinity.
     return {
-      fact,
-      content: { task: JSON.parse(JSON.stringify(asStored(fact.data).task)) as Task, text: null },
+      observation,
+      content: { task: JSON.parse(JSON.stringify(asStored(observation.data).task)) as Task, text: null },
     };
   }
   const text = startOf(whole, MAX_REJECTED_TEXT);
-  const fact: OwnObservation = {
+  const observation: OwnObservation = {
     kind: "json.rejected",
     data: { what: "task", list, place: path, text, ...fault },
   };
-  return { fact, content: { task: null, text: redact(batch.kept(fact.kind, fact.data).text) } };
+  return {
+    observation,
+    content: { task: null, text: redact(batch.kept(observation.kind, observation.data).text) },
+  };
 }

@@ -39,9 +39,9 @@ export function transcriptSource(log: Log, cursors: CursorStore, home: HomePaths
     const [files, bytes] = [unread.length, sum(unread.map(({ bytes }) => bytes))];
     const progress = { files, filesDone: 0, bytes, bytesDone: 0 };
 
-    function take({ sessionId, entries, cursor, bytes: read }: Piece, batch: Batch): void {
+    function take({ sessionId, observations, cursor, bytes: read }: Piece, batch: Batch): void {
       // Another process may have logged them since they were read, but at the same positions.
-      for (const entry of entries) batch.enter(entry);
+      for (const observation of observations) batch.enter(observation);
       cursors.save(batch.isForgotten(sessionId) ? { ...cursor, memory: {} } : cursor);
       progress.bytesDone = Math.min(bytes, progress.bytesDone + read);
       if (cursor.stamp) {

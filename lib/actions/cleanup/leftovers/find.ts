@@ -8,7 +8,7 @@ import {
   type SizingProgress,
 } from "@/domain/cleanup/leftover";
 import { unique } from "@/domain/collections";
-import { isWithin } from "@/lib/home/trash-files";
+import { isWithin } from "@/lib/platform/async-files";
 import type { Context } from "@/lib/runtime/context";
 import type { Candidate, Terms } from "./candidate";
 import { judge } from "./judge";

@@ -5,13 +5,13 @@ import type { Leftover, Leftovers } from "@/domain/cleanup/leftover";
 import { isImported, type SessionStatus } from "@/domain/sessions/session";
 import { formatDuration, shortId } from "@/domain/text/format";
 import { statusOf } from "@/lib/claude/sessions/liveness";
-import { isOurFolder, isWithin } from "@/lib/home/trash-files";
+import { isOurFolder, isWithin } from "@/lib/platform/async-files";
 import type { Candidate, Terms } from "./candidate";
 import { kindRules } from "./kinds";
 import type { Measure } from "./measure";
 import type { Usage } from "./usage";
 
-export interface Verdict {
+export interface Decision {
   leftover: Leftover;
   /** The list that it belongs in. */
   list: keyof Leftovers;
@@ -30,7 +30,7 @@ export async function judge(
   candidate: Candidate,
   { bytes, changedAt, hazard }: Measure,
   terms: Terms,
-): Promise<Verdict> {
+): Promise<Decision> {
   const { path, kind, sessionId, loop } = candidate;
   const { objection, loss } = kindRules[kind];
   const session = sessionId === null ? undefined : getSession(usage.db, sessionId);
@@ -39,7 +39,7 @@ export async function judge(
   const tombstone = sessionId === null || session ? undefined : getTombstone(usage.db, sessionId);
   const lastEventAt =
     session?.lastEventAt ?? (tombstone && tombstone.until > changedAt ? tombstone.until : changedAt);
-  const verdict = (list: Verdict["list"], reason: string, more?: Partial<Leftover>) => ({
+  const decision = (list: Decision["list"], reason: string, more?: Partial<Leftover>) => ({
     leftover: {
       path,
       kind,
@@ -56,12 +56,12 @@ export async function judge(
   });
 
   if (session && isImported(session.worktree)) {
-    return verdict("kept", "it is named after an imported session", { sessionId: null, project: null });
+    return decision("kept", "it is named after an imported session", { sessionId: null, project: null });
   }
   const seen = sessionId && (session?.status ?? statusOf({ id: sessionId, lastEventAt }, usage.survey));
   // No process is recorded for a forgotten session, which may well run on.
   const status = tombstone?.forgotten && seen !== "live" ? "unknown" : seen;
-  if (status === "live") return verdict("kept", statusPhrases.live);
+  if (status === "live") return decision("kept", statusPhrases.live);
 
   // The client and the system report real paths, and macOS's /tmp is a link.
   const real = await realpath(path).catch(() => path);
@@ -70,19 +70,19 @@ export async function judge(
     (await misplacement(usage, candidate, real)) ??
     objection?.(usage, { ...candidate, session, changedAt }) ??
     userOf(usage, real);
-  if (obstacle) return verdict("kept", obstacle);
+  if (obstacle) return decision("kept", obstacle);
 
   const missed = loss?.(usage, { ...candidate, project: project ?? undefined }, terms);
   const warning = missed && `A resume would miss ${missed}`;
   if (status === "unknown" && terms.session !== sessionId) {
-    return verdict("kept", statusPhrases.unknown, { warning, goesByName: true });
+    return decision("kept", statusPhrases.unknown, { warning, goesByName: true });
   }
   if (terms.olderThanMs && Date.now() - lastEventAt.getTime() < terms.olderThanMs) {
-    return verdict("kept", `its session was active within the last ${formatDuration(terms.olderThanMs)}`);
+    return decision("kept", `its session was active within the last ${formatDuration(terms.olderThanMs)}`);
   }
-  if (status === "unknown") return verdict("leftovers", "its session was picked by name", { warning });
+  if (status === "unknown") return decision("leftovers", "its session was picked by name", { warning });
   const reason = status ? statusPhrases[status] : "no session runs in its project";
-  return verdict(warning && !terms.picked ? "heldBack" : "leftovers", reason, { warning });
+  return decision(warning && !terms.picked ? "heldBack" : "leftovers", reason, { warning });
 }
 
 function userOf({ inUse }: Usage, real: string): string | undefined {

@@ -13,7 +13,7 @@ import {
   ownerOfDebugLog,
   ownerOfTodos,
 } from "@/lib/claude/sessions/files";
-import { isOurFolder } from "@/lib/home/trash-files";
+import { isOurFolder } from "@/lib/platform/async-files";
 import type { Context } from "@/lib/runtime/context";
 import type { Find, KindRules } from "./candidate";
 import { usedByDescendant } from "./descendants";

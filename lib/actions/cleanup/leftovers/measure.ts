@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { sum } from "@/domain/collections";
 import { messageOf } from "@/domain/errors";
-import { isOurs, lookAt, namesIn } from "@/lib/home/trash-files";
+import { isOurs, lstatOf, namesIn } from "@/lib/platform/async-files";
 
 interface LinkedFile {
   bytes: number;
@@ -33,7 +33,7 @@ export const diskUse = (stats: Stats) => stats.blocks * BLOCK;
 
 /** Walks a file or a folder as `du -x` does: no symlink followed, and no mount entered. */
 export async function measure(path: string): Promise<Measure | undefined> {
-  const top = await lookAt(path);
+  const top = await lstatOf(path);
   if (!top) return undefined;
   const found: Measure = { bytes: 0, changedAt: top.mtime, linked: new Map() };
   if (top.isSymbolicLink()) found.hazard = "it is a symlink";
@@ -55,7 +55,7 @@ export async function measure(path: string): Promise<Measure | undefined> {
     if (names.includes(".git")) found.hazard ??= `${entry} is a git work tree`;
     while (names.length > 0) {
       const paths = names.splice(0, AT_A_TIME).map((name) => join(entry, name));
-      const looks = await Promise.all(paths.map(lookAt));
+      const looks = await Promise.all(paths.map(lstatOf));
       for (const [index, child] of paths.entries()) await visit(child, looks[index]);
     }
   };

@@ -11,7 +11,7 @@ import { tapCheck } from "./tap-check";
 
 const checks = [...ownChecks, sandboxCheck, tapCheck, ...hookChecks];
 
-export interface Verdict {
+export interface CheckResult {
   check: string;
   claim: string;
   status: "ok" | "failed" | "skipped";
@@ -19,7 +19,7 @@ export interface Verdict {
 }
 
 /** Runs every check on the set-up that sessions in `project` get. It changes nothing. */
-export function doctor(places: Places, project: string): Verdict[] {
+export function doctor(places: Places, project: string): CheckResult[] {
   const inventory = inventoryHooks(places.claude, project);
   const ledger = readLedger(places);
   const installs = inventory.files.filter(

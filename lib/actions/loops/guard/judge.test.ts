@@ -15,7 +15,7 @@ beforeEach(() => {
   b.prompt("Fix the typo");
 });
 
-/** Installs a plugin as the client does, in a folder named after its version. */
+/** Ledger a plugin as the client does, in a folder named after its version. */
 function rootOf(plugin) {
   const root = join(story.claudeDir, "plugins/cache/market", plugin, "1.2.0");
   story.write(join(root, ".claude-plugin/plugin.json"), JSON.stringify({ name: plugin }));

@@ -48,7 +48,7 @@ const hooks: OtherHook[] = [
 ];
 
 /** A project whose every hook lets it down without a sign: dropped output, a failure, a timeout and a slow one. */
-export const hookTroubles: Scenario = {
+export const hookProblems: Scenario = {
   ago: 2 * HOUR + 10 * MINUTE,
   play({ clock, project, session }) {
     const ledger = project("ledger", {

@@ -5,7 +5,7 @@ import { isObject, parseJson } from "@/domain/text/json";
 import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { fileNameOf } from "./lists";
 
-export type Verdict<Value> = { value: Value; fault?: undefined } | { value?: undefined; fault: TaskFault };
+export type Checked<Value> = { value: Value; fault?: undefined } | { value?: undefined; fault: TaskFault };
 
 export const taskIdOf = (path: string) => basename(path, ".json");
 
@@ -15,7 +15,7 @@ const isNumber = (id: string) => /^[1-9]\d*$/.test(id);
  * What the client makes of a task file. Its version is asked for only where versions differ, and one that is
  * not known is taken to be current.
  */
-export function judgeTaskFile(path: string, text: string, version: () => string | null): Verdict<Task> {
+export function judgeTaskFile(path: string, text: string, version: () => string | null): Checked<Task> {
   const json = parseJson(text);
   if (json.fault) return json;
   const verdict = checkFields(taskSchema, json.value);
@@ -29,7 +29,7 @@ export function judgeTaskFile(path: string, text: string, version: () => string 
 }
 
 /** A value as its schema's type, or the first field at fault. */
-export function checkFields<Value>(schema: z.ZodType<Value>, value: unknown): Verdict<Value> {
+export function checkFields<Value>(schema: z.ZodType<Value>, value: unknown): Checked<Value> {
   if (!isObject(value)) return { fault: { reason: "not a JSON object" } };
   const { data, error } = schema.safeParse(value, { reportInput: true });
   if (!error) return { value: data };

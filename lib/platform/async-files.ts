@@ -10,7 +10,7 @@ export function ifMissing(error: unknown): undefined {
 }
 
 /** What is at `path` itself, never what a symlink there leads to. */
-export const lookAt = (path: string) => lstat(path).catch(ifMissing);
+export const lstatOf = (path: string) => lstat(path).catch(ifMissing);
 
 export const namesIn = async (folder: string) => (await readdir(folder).catch(ifMissing)) ?? [];
 
@@ -18,7 +18,7 @@ export const isOurs = (stats: Stats) => stats.uid === process.getuid?.();
 
 /** Whether `path` is a real folder of this user. In /tmp anyone could have put something else there. */
 export async function isOurFolder(path: string): Promise<boolean> {
-  const stats = await lookAt(path);
+  const stats = await lstatOf(path);
   return stats?.isDirectory() === true && isOurs(stats);
 }
 
@@ -36,7 +36,7 @@ export async function moveIfFree(from: string, to: string): Promise<boolean> {
     await unlink(from);
     return true;
   }
-  if (await lookAt(to)) return false;
+  if (await lstatOf(to)) return false;
   await rename(from, to);
   return true;
 }

@@ -15,7 +15,7 @@ const payloadHead = z.object({
   hook_event_name: name.refine((kind) => !isOwnKind(kind)),
   agent_id: name.optional().catch(undefined),
 });
-const factSchema = z.object({
+const ownObservationSchema = z.object({
   sessionId: name.nullable(),
   kind: name,
   data: z.record(z.string(), z.unknown()),
@@ -48,9 +48,9 @@ export function readRecord({ body, trailer, cut, fault: unfit }: SpoolRecord): S
 
   try {
     if (trailer.type === "fact") {
-      const fact = factSchema.parse(value);
-      dataOf(fact.kind, fact.data);
-      return { source: "hookscope", ...fact };
+      const observation = ownObservationSchema.parse(value);
+      dataOf(observation.kind, observation.data);
+      return { source: "hookscope", ...observation };
     }
     const head = payloadHead.parse(value);
     return {
