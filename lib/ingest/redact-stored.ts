@@ -144,6 +144,8 @@ function redactRow(rewriter: LogRewriter, row: LogRow): boolean {
 function redactBackup(path: string): void {
   const copy = new Database(path);
   try {
+    // A copy that was cut to nothing opens as a database with no tables.
+    if (copy.pragma("user_version", { simple: true }) === 0) return;
     const rewriter = logRewriter(copy);
     copy.transaction(() => {
       let changed = false;
