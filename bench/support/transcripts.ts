@@ -1,6 +1,7 @@
 import { mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { loopStateText, promptRow, stopBlockRows, transcriptPath } from "@/cli/demo/client-files";
+import { NEWEST_CLIENT } from "@/lib/claude/versions";
 import { toolCall } from "./calls";
 import { createChance } from "./chance";
 import { prose } from "./text";
@@ -32,7 +33,7 @@ export function writeSession(world, nth: number, shape: Shape = {}) {
     const parentUuid = uuid;
     [events, time, uuid] = [events + yields, time + ms, chance.uuid()];
     const envelope = { parentUuid, uuid, timestamp: new Date(time), sessionId, cwd, isSidechain: false };
-    lines.push(JSON.stringify({ ...fields, ...envelope, version: "2.1.358", gitBranch: "main" }));
+    lines.push(JSON.stringify({ ...fields, ...envelope, version: NEWEST_CLIENT, gitBranch: "main" }));
   }
 
   function say(yields: number, ...content: object[]): void {
