@@ -1,14 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { TAP_SINCE } from "@/domain/loops/guard";
 import { hashId } from "@/domain/text/hash";
+import { firstClientWith } from "@/lib/claude/versions";
 import { readProcess } from "@/lib/platform/processes";
 import { CURRENT_CLIENT, clientProgram } from "./support/client";
 import { startOwner, startVictim } from "./support/hijack";
 import { bash, tool } from "./support/script";
 import { blockingHooks, variedHooks } from "./support/varied-hooks";
 import { expect, test } from "./support/world";
+
+const TAP_SINCE = firstClientWith("pid-variable");
 
 const server = fileURLToPath(new URL("fixtures/mcp-server.mjs", import.meta.url));
 const withServer = (...args) => [

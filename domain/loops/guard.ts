@@ -1,8 +1,5 @@
 import * as z from "zod";
 
-/** The first client that gives its hooks CLAUDE_PID, by which the tap tells a hook from an MCP server. */
-export const TAP_SINCE = "2.1.213";
-
 /**
  * How the loop guard fell short of withholding a foreign block and nothing else.
  * - `skipped`: the hook did not get its turn at the state file in time, and was not run.

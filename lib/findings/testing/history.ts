@@ -10,7 +10,7 @@ import type { TaskVersion } from "@/domain/sessions/task";
 import { hashId } from "@/domain/text/hash";
 import { readExports } from "@/lib/claude/sessions/env-exports";
 import { parseHookFile } from "@/lib/claude/settings/hook-file";
-import { judgeTaskFile } from "@/lib/claude/tasks/rules";
+import { judgeTaskFile } from "@/lib/claude/tasks/validate";
 import { originOf } from "@/lib/findings/analysis/loops/starts";
 import { rules } from "@/lib/findings/catalog";
 import { type Rule, runRule } from "@/lib/findings/rule";
