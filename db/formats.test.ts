@@ -45,7 +45,7 @@ describe.each(migrations.map((_, index) => index + 1))("a data folder of format 
     expect(censusOf(db)).toEqual({ ...census, findings: {} });
   });
 
-  test("has every file of its spool read, and its detectors run", async () => {
+  test("has every file of its spool read, and its rules run", async () => {
     const { db, home, ingest, update } = openContext(unpack().env);
     const { last } = db.$client.prepare("select max(seq) as last from observations").get();
     const files = readdirSync(home.spool).length;

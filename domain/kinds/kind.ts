@@ -40,7 +40,7 @@ export interface Kind<Data = Record<string, unknown>> {
   metadata: Filter | Fields<Data>;
   /** What search indexes. By default, every text but the ids. */
   searchText?(data: Data): string;
-  /** The bulk of what a working session sends. It is shown at once, but scans and detectors need not hurry. */
+  /** The bulk of what a working session sends. It is shown at once, but scans and rules need not hurry. */
   routine?: boolean;
   /** It may carry a tool's input or result, which is the first thing to go at the size limit. */
   toolContent?: boolean;

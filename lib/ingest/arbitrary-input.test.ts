@@ -69,7 +69,7 @@ const TASK = {
 };
 const PROMPT = "move every table to the new schema";
 
-/** Gives `write` each of some inputs, in a work tree where every detector has something to look at. */
+/** Gives `write` each of some inputs, in a work tree where every rule has something to look at. */
 const survives = (input, write) =>
   fc.assert(
     fc.asyncProperty(fc.array(input, { minLength: 25, maxLength: 40 }), async (inputs) => {

@@ -10,7 +10,7 @@ export const findingsList = () =>
 
 const entryOf = ({ kind, severity, alarms, manual }: Rule) => [
   `### ${code(kind)}`,
-  `_${severity}${alarms ? ", raises an alarm" : ""}._ ${manual.meaning}`,
+  `_Severity: ${severity}${alarms ? ", with an alarm" : ""}._ ${manual.meaning}`,
   `**What to do.** ${manual.advice}`,
 ];
 

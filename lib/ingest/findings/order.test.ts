@@ -55,7 +55,9 @@ async function findingsOf(story) {
   );
 }
 
-test("findings do not depend on the order or the batches of the ingest, and a rebuild gives the same", async () => {
+test("findings do not depend on the order or the batches of the ingest, and a rebuild gives the same", {
+  tags: "slow",
+}, async () => {
   const move = fc.tuple(fc.nat(2), fc.constantFrom(...Object.keys(moves)));
   const batch = fc.tuple(fc.constantFrom("payloads", "rows"), fc.integer({ min: 1, max: 25 }));
   const kindsSeen = new Set();

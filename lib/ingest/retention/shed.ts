@@ -23,7 +23,7 @@ const keepStart = (length: number) => (value: unknown) =>
     ? `${value.slice(0, length).replace(/[\ud800-\udbff]$/, "")}\n${SHED_TEXT}`
     : value;
 
-/** Detectors read what was run, in calls that no finding cites yet. */
+/** Rules read what was run, in calls that no finding cites yet. */
 function shedInput(input: unknown): unknown {
   if (!isObject(input)) return shedValue(input);
   const entries = Object.entries(input).map(([name, value]) => {
