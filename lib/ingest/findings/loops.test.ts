@@ -114,3 +114,24 @@ test("the loop guard's switch is read from the config folder", async () => {
     { status: "open", summary: expect.not.stringContaining("guard") },
   ]);
 });
+
+test.each([true, false])(
+  "a state file that another session wrote over, scanned before: %s",
+  async (scanned) => {
+    const story = createStory();
+    function start(task) {
+      const owner = story
+        .session({ live: true })
+        .prompt(`/ralph-loop:ralph-loop ${task} --max-iterations 20`);
+      story.loopFile(task, { session_id: owner.id, iteration: 2, max_iterations: 20 });
+      return owner;
+    }
+    const a = start(TASK).blocked(TASK);
+    if (scanned) await story.loops();
+    story.tick(60_000);
+    const b = start("translate the guides");
+    expect(await story.findings()).toMatchObject([
+      { kind: "loop-overwritten", status: "open", sessionIds: [a.id, b.id] },
+    ]);
+  },
+);
