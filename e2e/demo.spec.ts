@@ -8,10 +8,22 @@ const startDemo = (world, env = {}) => world.serve({ args: ["demo", "--port", "0
 
 const items = async (demo, path) => (await (await demo.fetch(path)).json()).items;
 
-/** What the owner and the victim of the running hijack are doing. */
-async function activities(demo, { owner, victim }) {
-  const sessions = await items(demo, "/api/sessions");
-  return [owner, victim].map((id) => sessions.find((session) => session.id === id).activity);
+const activityOf = async (demo, id) =>
+  (await items(demo, "/api/sessions")).find((session) => session.id === id).activity;
+
+const countOf = async (demo, id, kind) =>
+  (await items(demo, `/api/events?session=${id}&kind=${kind}`)).length;
+
+/** Between a Stop and its block a session is idle too. It has stopped if the loop's hook had answered by then. */
+async function hasStopped(demo, id) {
+  const answers = await countOf(demo, id, "hook.run");
+  return (await activityOf(demo, id)) === "idle" && (await countOf(demo, id, "Stop")) === answers;
+}
+
+async function expectAnotherBlock(demo, id) {
+  const blocks = () => countOf(demo, id, "stop.block");
+  const earlier = await blocks();
+  await expect.poll(blocks).toBeGreaterThan(earlier);
 }
 
 test("it has every kind of finding, and its hijack raises no other", async ({ world }) => {
@@ -26,30 +38,28 @@ test("it has every kind of finding, and its hijack raises no other", async ({ wo
 });
 
 const fixes = [
-  { button: /^Cancel the loop/, confirm: true, after: ["idle", "idle"] },
-  { button: /^Free /, after: ["working", "idle"] },
-  { button: /stop once$/, after: ["working", "idle"] },
+  { button: /^Cancel the loop/, endsLoop: true },
+  { button: /^Free /, endsLoop: false },
+  { button: /stop once$/, endsLoop: false },
 ];
 
-for (const { button, confirm, after } of fixes) {
+for (const { button, endsLoop } of fixes) {
   test(`the running hijack obeys ${button.source}`, async ({ world, page }) => {
     const demo = await startDemo(world);
-    const [hijack] = await items(demo, "/api/findings?status=open").then((all) =>
+    const [{ owner, victim }] = await items(demo, "/api/findings?status=open").then((all) =>
       all.filter(({ victim }) => victim),
     );
     await open(page, demo.url);
     await expect(page.getByRole("banner")).toContainText("Demo");
-    expect(await activities(demo, hijack)).toEqual(["working", "working"]);
+    for (const id of [owner, victim]) await expect.poll(() => activityOf(demo, id)).toBe("working");
 
     await page.getByRole("button", { name: button }).first().click();
-    if (confirm) await page.getByRole("alertdialog").getByRole("button", { name: "End the loop" }).click();
+    if (endsLoop) await page.getByRole("alertdialog").getByRole("button", { name: "End the loop" }).click();
 
-    // Between a Stop and its block a session is idle for an instant, so the state has to last.
-    await expect(async () => {
-      expect(await activities(demo, hijack)).toEqual(after);
-      await page.waitForTimeout(1000);
-      expect(await activities(demo, hijack)).toEqual(after);
-    }).toPass({ timeout: 20_000 });
+    await expect.poll(() => hasStopped(demo, victim)).toBe(true);
+    if (endsLoop) await expect.poll(() => hasStopped(demo, owner)).toBe(true);
+    else await expectAnotherBlock(demo, owner);
+    expect(await hasStopped(demo, victim)).toBe(true);
   });
 }
 
