@@ -21,21 +21,25 @@ test("a payload of 1 MB stays whole", async () => {
 test.each([
   ["a payload", true],
   ["a transcript", false],
-])("a tool result of 20 MB in %s keeps its start and end, and is marked", async (_, hooks) => {
-  const story = createStory();
-  story
-    .session({ hooks })
-    .tool("Bash", { command: "make" }, { stdout: `${result(20e6)} ${TOKEN}` })
-    .stop();
-  const [{ data }, ...others] = await story.events({ kinds: ["PostToolUse", "Stop"] });
+])(
+  "a tool result of 20 MB in %s keeps its start and end, and is marked",
+  { tags: "slow" },
+  async (_, hooks) => {
+    const story = createStory();
+    story
+      .session({ hooks })
+      .tool("Bash", { command: "make" }, { stdout: `${result(20e6)} ${TOKEN}` })
+      .stop();
+    const [{ data }, ...others] = await story.events({ kinds: ["PostToolUse", "Stop"] });
 
-  expect(others).toMatchObject([{ kind: "Stop" }]);
-  expect(data.tool_input).toEqual({ command: "make" });
-  expect(data[SHORTENED].from).toBeGreaterThan(19e6);
-  const { stdout } = data.tool_response;
-  expect(stdout.length).toBeLessThan(201_000);
-  expect(stdout).toMatch(/^first line\n.*\[… 19,[\d,]+ characters left out …\].*last line \[redacted\]$/s);
-});
+    expect(others).toMatchObject([{ kind: "Stop" }]);
+    expect(data.tool_input).toEqual({ command: "make" });
+    expect(data[SHORTENED].from).toBeGreaterThan(19e6);
+    const { stdout } = data.tool_response;
+    expect(stdout.length).toBeLessThan(201_000);
+    expect(stdout).toMatch(/^first line\n.*\[… 19,[\d,]+ characters left out …\].*last line \[redacted\]$/s);
+  },
+);
 
 const tree = (levels, leaf) =>
   levels === 0 ? leaf : Array.from({ length: 4 }, () => tree(levels - 1, leaf));

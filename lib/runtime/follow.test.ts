@@ -1,4 +1,6 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { readdirSync, watch, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listEvents } from "@/db/queries/events";
 import { createStory } from "@/e2e/support/story";
@@ -6,6 +8,14 @@ import { follow } from "./follow";
 
 const realTimeout = setTimeout;
 const moment = () => new Promise((resolve) => realTimeout(resolve, 5));
+
+/** Changes to files are reported in order, so every earlier one has been once this one is. */
+async function changesReported(story) {
+  const watcher = watch(story.tmp);
+  story.write(join(story.tmp, "marker"), "");
+  await once(watcher, "change");
+  watcher.close();
+}
 
 /** A follower past its first sweep, whose timers run only when the test moves the clock. */
 async function following({ watched }) {
@@ -50,7 +60,10 @@ test("a payload takes one pass, and its removal from the spool none", async () =
   await soon(() => reports.length > passes);
   expect(readdirSync(story.context.home.spool)).toEqual([]);
 
-  for (let step = 0; step < 5; step++) await moment().then(() => vi.advanceTimersByTime(100));
+  await changesReported(story);
+  await vi.advanceTimersByTimeAsync(500);
+  // This waits for its turn behind any pass that has begun.
+  await story.context.update("running");
   expect(reports).toHaveLength(passes + 1);
 });
 
@@ -63,9 +76,9 @@ const occasions = {
 
 test.each(Object.keys(occasions))("while nobody is, it waits for %s", async (occasion) => {
   const given = await following({ watched: false });
-  const { prompts, say, soon } = given;
+  const { story, prompts, say, soon } = given;
   say("one");
-  await moment();
+  await changesReported(story);
   await vi.advanceTimersByTimeAsync(1500);
   expect(prompts()).toEqual([]);
 

@@ -58,9 +58,7 @@ function grow(story, root, { entries, flaw }, targets) {
   if (flaw === "foreign file") fs.chownSync(story.write(join(root, "theirs"), ""), 12345, 12345);
 }
 
-test("over random trees, all that may go goes, and nothing else is touched", {
-  timeout: 60_000,
-}, async () => {
+test("over random trees, all that may go goes, and nothing else is touched", { tags: "slow" }, async () => {
   const world = [
     fc.array(session, { minLength: 2, maxLength: 5 }).map(clearedLast),
     fc.boolean(),

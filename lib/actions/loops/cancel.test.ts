@@ -5,7 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { listLoops } from "@/db/queries/loops";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { openContext } from "@/lib/runtime/open";
-import { cancelLoop } from "./cancel";
+import { cancelLoop, trashLoopFile } from "./cancel";
+import { holdCancellation } from "./hold-cancellation";
 
 /** With no start time, so that only the counter tells this loop from a later one with its prompt. */
 const stateAt = (iteration) => `---\niteration: ${iteration}\n---\n\ntidy up\n`;
@@ -16,18 +17,24 @@ async function setUp() {
   const path = write(join(project, ".claude", "ralph-loop.local.md"), stateAt(5));
   const context = openContext(env);
   await context.update("everything", { folders: [project] });
-  const [{ id }] = listLoops(context.db);
-  return { path, cancel: () => cancelLoop(context, id), save: (text) => write(path, text) };
+  const [loop] = listLoops(context.db);
+  return {
+    path,
+    home: context.home,
+    loop,
+    cancel: () => cancelLoop(context, loop.id),
+    save: (text) => write(path, text),
+  };
 }
 
-test("a file that is empty in the middle of a rewrite is waited for", async () => {
+test("a file that is empty in the middle of a rewrite is waited for", { tags: "slow" }, async () => {
   const { path, cancel, save } = await setUp();
   save("");
   const [{ loop }] = await Promise.all([cancel(), setTimeout(200).then(() => save(stateAt(6)))]);
   expect([loop.status, existsSync(path)]).toEqual(["cancelled", false]);
 });
 
-test("whatever a late hook puts back is removed, each time", async () => {
+test("whatever a late hook puts back is removed, each time", { tags: "slow" }, async () => {
   const { path, cancel, save } = await setUp();
   await cancel();
   for (const text of [stateAt(6), stateAt(4), ""]) {
@@ -37,11 +44,10 @@ test("whatever a late hook puts back is removed, each time", async () => {
 });
 
 test("the same loop, started anew, is left alone", async () => {
-  const { path, cancel, save } = await setUp();
-  await cancel();
-  for (const iteration of [1, 2]) {
-    save(stateAt(iteration));
-    await setTimeout(600);
-    expect(readFileSync(path, "utf8")).toBe(stateAt(iteration));
-  }
+  const { path, home, loop, save } = await setUp();
+  const { id: trashId } = await trashLoopFile(home, loop, "its loop was cancelled");
+  save(stateAt(1));
+  // It gives up at once, and so will not touch a later iteration either.
+  await holdCancellation(home, { trashId, iteration: 5 });
+  expect(readFileSync(path, "utf8")).toBe(stateAt(1));
 });

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
