@@ -1,8 +1,10 @@
 import type { Metadata } from "next";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
+import { QuestionDialog } from "@/components/actions/question-dialog";
+import { Toasts } from "@/components/actions/toasts";
+import { QueryProvider } from "@/components/live/query-provider";
 import { TopBar } from "@/components/shell/top-bar";
-import { QuestionDialog } from "@/components/ui/question-dialog";
-import { Toasts } from "@/components/ui/toasts";
 import { countFindings, openAlarms } from "@/db/queries/attention";
 import { alarmingKinds } from "@/lib/findings/catalog";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -22,17 +24,21 @@ export default function RootLayout({ children }: { children: ReactNode }) {
       </head>
       {/* A page marked `data-fill` takes exactly the window, and scrolls in its own panes. */}
       <body className="flex flex-col bg-canvas text-ink text-sm antialiased has-data-fill:h-dvh">
-        <TopBar
-          demo={Boolean(host.env.HOOKSCOPE_DEMO)}
-          openFindings={countFindings(host.db, { status: "open" })}
-          alarms={openAlarms(host.db, alarmingKinds)}
-          progress={host.progress()}
-          trouble={host.trouble()}
-        />
-        <QuestionDialog>
-          <main className="min-h-0 flex-1">{children}</main>
-        </QuestionDialog>
-        <Toasts />
+        <NuqsAdapter>
+          <QueryProvider>
+            <TopBar
+              demo={Boolean(host.env.HOOKSCOPE_DEMO)}
+              openFindings={countFindings(host.db, { status: "open" })}
+              alarms={openAlarms(host.db, alarmingKinds)}
+              progress={host.progress()}
+              recordingError={host.trouble()}
+            />
+            <QuestionDialog>
+              <main className="min-h-0 flex-1">{children}</main>
+            </QuestionDialog>
+            <Toasts />
+          </QueryProvider>
+        </NuqsAdapter>
       </body>
     </html>
   );

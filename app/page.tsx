@@ -5,6 +5,7 @@ import { currentInstallPlan } from "@/app/_lib/install-plan";
 import { SessionList } from "@/app/_lib/session-list";
 import { FindingLines } from "@/components/findings/finding-lines";
 import { InstallOffer, InstallRefused } from "@/components/install/install-offer";
+import { sessionsPage } from "@/components/navigation/pages";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
@@ -57,7 +58,11 @@ export default function OverviewPage() {
       )}
       <Section
         title="Live now"
-        actions={live.length > MOST_LISTED && <SeeAll href="/sessions?state=live" noun="live sessions" />}
+        actions={
+          live.length > MOST_LISTED && (
+            <SeeAll href={sessionsPage.href({ state: "live" })} noun="live sessions" />
+          )
+        }
       >
         {live.length > 0 ? (
           <SessionList label="Live sessions" sessions={live.slice(0, MOST_LISTED)} />

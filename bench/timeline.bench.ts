@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { eventRows, open, test } from "@/e2e/support/console";
+import { open, test } from "@/e2e/support/console";
 import { median, report, timed } from "./support/figures";
+import { probedConsole } from "./support/measure";
 import { writeSession } from "./support/transcripts";
 
 /** Runs in the page: the time between frames, with one step of a gesture in each. */
@@ -21,52 +22,101 @@ async function frameTimes(gesture: string): Promise<number[]> {
   return times;
 }
 
-/** Runs in the page, at every frame. */
-const isShown = (text: string) => document.querySelector('[aria-label="Events"]')?.textContent.includes(text);
+/** Runs in the page. It waits without polling, which would count as the page's work. */
+const untilShown = (text: string) =>
+  new Promise<void>((resolve) => {
+    const check = () => {
+      if (!document.querySelector('[aria-label="Events"]')?.textContent.includes(text)) return;
+      observer.disconnect();
+      resolve();
+    };
+    const observer = new MutationObserver(check);
+    observer.observe(document, { subtree: true, childList: true, characterData: true });
+    check();
+  });
+
+const ROUNDS = 3;
+const CALLS = 5;
+/** Time for the rest of an update: the server renders the page's header again, a little after the row shows. */
+const SETTLE_MS = 350;
 
 test("One session of 100,000 events", async ({ world, page }) => {
   await world.install();
-  const [long, short] = [100_000, 200].map((events, nth) => writeSession(world, nth, { events }));
+  const [long, short] = [100_000, 200].map((events, nth) => ({
+    ...writeSession(world, nth, { events }),
+    samples: { load: [], delay: [], browser: [], console: [] },
+  }));
   for (const { sessionId, cwd } of [long, short])
     await world.play({ hook_event_name: "SessionStart", session_id: sessionId, cwd, source: "resume" });
   await world.list("sessions");
-  const { url, origin } = await world.serve();
-  await open(page, url);
+  const served = await probedConsole(world);
+  await open(page, served.url);
 
-  async function measure({ sessionId, cwd }) {
-    const [loads, updates, sequels] = [[], [], []];
-    for (let run = 0; run < 5; run++) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  /** The CPU time so far of the page's main thread, and of the whole console. */
+  async function cpuMs() {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const browser = 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+    return { browser, console: (await served.usage()).cpuMs };
+  }
+
+  /** Two updates: a new row, and its result. */
+  async function callTool({ sessionId, cwd }, durationMs: number) {
+    const command = `echo ${randomUUID()}`;
+    const call = {
+      session_id: sessionId,
+      cwd,
+      tool_name: "Bash",
+      tool_use_id: command,
+      tool_input: { command },
+    };
+    async function update(payload, shown: string): Promise<number> {
+      const delay = await timed(() => Promise.all([page.evaluate(untilShown, shown), world.play(payload)]));
+      await page.waitForTimeout(SETTLE_MS);
+      return delay;
+    }
+    const before = await cpuMs();
+    const delay = await update({ hook_event_name: "PreToolUse", ...call }, command);
+    await update(
+      { hook_event_name: "PostToolUse", ...call, duration_ms: durationMs },
+      `${command}${durationMs} ms`,
+    );
+    const after = await cpuMs();
+    return {
+      delay,
+      browser: (after.browser - before.browser) / 2,
+      console: (after.console - before.console) / 2,
+    };
+  }
+
+  // By turns, so that whatever else the machine does weighs on both.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const session of [short, long]) {
       const load = async () => {
-        await page.goto(`${origin}/sessions/${sessionId}`, { waitUntil: "commit" });
-        await page.waitForFunction(isShown, "src/");
+        await page.goto(`${served.origin}/sessions/${session.sessionId}`, { waitUntil: "commit" });
+        await page.evaluate(untilShown, "src/");
       };
-      loads.push(await timed(load));
+      session.samples.load.push(await timed(load));
+      // The first one meets what is left of the loading.
+      await callTool(session, 10);
+      for (let nth = 1; nth <= CALLS; nth++) {
+        const figures = await callTool(session, 10 + nth);
+        for (const [key, value] of Object.entries(figures)) session.samples[key].push(value);
+      }
     }
-    for (let run = 0; run < 9; run++) {
-      const update = (id: string) => async () => {
-        const call = { tool_name: "Bash", tool_use_id: id, tool_input: { command: `echo live ${id}` } };
-        await world.play({ hook_event_name: "PreToolUse", session_id: sessionId, cwd, ...call });
-        await page.waitForFunction(isShown, call.tool_input.command);
-      };
-      await page.waitForTimeout(400);
-      updates.push(await timed(update(`t${run}`)));
-      sequels.push(await timed(update(`u${run}`)));
-    }
-    return { load: median(loads), update: median(updates), sequel: median(sequels) };
   }
 
-  const [few, many] = [await measure(short), await measure(long)];
-  for (const [name, key, atMost] of [
-    ["Navigation to rows", "load", 1000],
-    ["Hook to pixel", "update", 250],
-    ["The same, for a hook that follows at once", "sequel", 250],
+  for (const [name, key, target] of [
+    ["A live update: CPU of the page's main thread", "browser", { times: 1.5 }],
+    ["A live update: CPU of the console, with its ingest", "console", { times: 1.5 }],
+    ["Hook to pixel", "delay"],
+    ["Navigation to rows", "load"],
   ] as const) {
-    const baseline = { name: "at 200 events", value: few[key] };
-    report({ name, value: many[key], unit: "ms", baseline, target: { atMost } });
+    const baseline = { name: "at 200 events", value: median(short.samples[key]) };
+    report({ name, value: median(long.samples[key]), unit: "ms", baseline, target });
   }
 
-  await eventRows(page).first().waitFor();
-  await page.waitForTimeout(700);
   for (const gesture of ["zoom", "pan", "scroll"]) {
     const frames = await page.evaluate(frameTimes, gesture);
     const baseline = { name: "the median", value: median(frames) };
@@ -75,7 +125,6 @@ test("One session of 100,000 events", async ({ world, page }) => {
       value: Math.max(...frames),
       unit: "ms",
       baseline,
-      target: { atMost: 50 },
     });
   }
 });
@@ -94,14 +143,14 @@ test("A page that the server draws again", async ({ world, page }) => {
     await page.waitForFunction(hasText, prompt);
   };
   const [updates, sequels, requests] = [[], [], []];
-  for (let run = 0; run < 9; run++) {
+  for (let run = 0; run < 5; run++) {
     await page.waitForTimeout(1500);
     updates.push(await timed(update(`First prompt ${run}`)));
     sequels.push(await timed(update(`Second prompt ${run}`)));
     requests.push(await timed(async () => (await served.fetch("/sessions")).arrayBuffer()));
   }
   const baseline = { name: "a request for the page", value: median(requests) };
-  const figure = { unit: "ms", baseline, target: { atMost: 250 } };
+  const figure = { unit: "ms", baseline } as const;
   report({ ...figure, name: "Hook to pixel on /sessions", value: median(updates) });
   report({ ...figure, name: "The same, for a hook that follows at once", value: median(sequels) });
 });

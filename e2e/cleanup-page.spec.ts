@@ -23,7 +23,7 @@ test("a long list is paged, freed only on confirmation, and an unknown session g
   const rows = rowsOf(page, "Leftovers");
   await expect(rows.first()).toContainText(largest.slice(0, 8));
   await expect(rows.filter({ hasText: "A resume would miss 1 open task" })).toHaveCount(1);
-  await expect(page.getByText("1 of 3 pages")).toBeVisible();
+  await expect(page.getByText("Page 1 of 3")).toBeVisible();
 
   await page.getByRole("link", { name: "temp folder" }).click();
   await expect(page.getByRole("button", { name: "Reap these" })).toBeVisible();

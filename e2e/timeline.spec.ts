@@ -126,7 +126,7 @@ test("filters leave a count, and live in the URL without asking the server", asy
   await page.getByLabel("Agent", { exact: true }).selectOption("Look around");
   await expect(eventRows(page)).toHaveText([/TODO/]);
   await page.getByLabel("Tool", { exact: true }).selectOption("Edit");
-  await expect(page).toHaveURL(/kind=tool&tool=Edit&agent=a1/);
+  await expect(page).toHaveURL(/kind=tool&agent=a1&tool=Edit/);
   await open(page, page.url());
   await expect(page.getByText("No row matches")).toBeVisible();
   await expectAccessible(page);

@@ -5,10 +5,10 @@ import { isMutedBy, listMutes } from "@/domain/findings/mutes";
 import { readSettings } from "@/lib/home/settings";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { fixActions } from "./fix-actions";
+import { dismissAction, muteAction, reopenAction, unmuteAction } from "./mute-actions";
 import { sessionsById } from "./sessions";
-import { dismissAction, muteAction, reopenAction, unmuteAction } from "./silence-actions";
 
-const silenceActions = {
+const muteActions = {
   dismiss: dismissAction,
   reopen: reopenAction,
   mute: muteAction,
@@ -30,7 +30,7 @@ export function FindingCards({ findings }: { findings: Finding[] }) {
         <FindingMenu
           finding={finding}
           mutes={mutes.filter((mute) => isMutedBy(finding, mute))}
-          actions={silenceActions}
+          actions={muteActions}
         />
       }
     />

@@ -1,7 +1,7 @@
 "use server";
 
 import * as z from "zod";
-import type { Question } from "@/components/ui/outcome";
+import type { Question } from "@/components/actions/outcome";
 import { findLoop } from "@/db/queries/loops";
 import type { Loop } from "@/domain/loops/loop";
 import { baseName, oneLine, shortId } from "@/domain/text/format";

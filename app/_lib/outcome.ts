@@ -1,6 +1,6 @@
 import { refresh } from "next/cache";
 import type * as z from "zod";
-import type { Outcome, Question, Refused } from "@/components/ui/outcome";
+import type { Outcome, Question, Refused } from "@/components/actions/outcome";
 import { messageOf } from "@/domain/errors";
 import { consoleHost } from "@/lib/runtime/console-host";
 import type { Context } from "@/lib/runtime/context";

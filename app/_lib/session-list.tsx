@@ -13,7 +13,7 @@ export function SessionList(props: Pick<SessionTableProps, "label" | "sessions" 
       {...props}
       findings={findingsAbout(db, sessions).map(headlineOf)}
       relatives={relativesOf(db, sessions)}
-      pulses={new Map(sessions.map((session) => [session.id, pulseOf(db, session)]))}
+      eventCounts={new Map(sessions.map((session) => [session.id, pulseOf(db, session)]))}
     />
   );
 }

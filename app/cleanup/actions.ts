@@ -3,7 +3,7 @@
 import { refresh } from "next/cache";
 import * as z from "zod";
 import { outcomeOf } from "@/app/_lib/outcome";
-import type { Outcome } from "@/components/ui/outcome";
+import type { Outcome } from "@/components/actions/outcome";
 import { amountOf } from "@/domain/cleanup/describe-leftovers";
 import { type Leftover, leftoverKinds, type Reaped } from "@/domain/cleanup/leftover";
 import { Refusal } from "@/domain/errors";

@@ -1,5 +1,5 @@
 import { restoreAction } from "@/app/_lib/actions";
-import { ActionButton } from "@/components/ui/action-button";
+import { ActionButton } from "@/components/actions/action-button";
 import { type Leftover, type TrashItem, totalBytes } from "@/domain/cleanup/leftover";
 import { formatBytes } from "@/domain/text/format";
 import {

@@ -1,27 +1,24 @@
 import { Sparkles } from "lucide-react";
-import * as z from "zod";
-import type { SearchProps } from "@/app/_lib/search";
+import type { inferParserType } from "nuqs/server";
 import { sessionsById } from "@/app/_lib/sessions";
 import { KindBars } from "@/components/cleanup/kind-bars";
 import { LeftoverTable } from "@/components/cleanup/leftover-table";
 import { RecordedData } from "@/components/cleanup/recorded-data";
-import { RowPager, sliceOf } from "@/components/cleanup/row-pager";
 import { Sizing } from "@/components/cleanup/sizing";
 import { TrashTable } from "@/components/cleanup/trash-table";
+import { Pager, pageOf } from "@/components/navigation/pager";
+import { cleanupPage, type SearchProps } from "@/components/navigation/pages";
 import { EmptyState } from "@/components/ui/empty-state";
-import { hrefOf, type Query } from "@/components/ui/href";
 import { Page, Section } from "@/components/ui/page";
 import { groupsOf } from "@/domain/cleanup/describe-leftovers";
 import {
   type Inventory,
   type Leftover,
   largestFirst,
-  leftoverKinds,
   leftoverNouns,
   TRASH_DAYS,
   totalBytes,
 } from "@/domain/cleanup/leftover";
-import { loose } from "@/domain/events/payload";
 import { formatBytes, plural } from "@/domain/text/format";
 import { recordedData } from "@/lib/actions/cleanup/measure-data";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -31,13 +28,15 @@ import { sessionName } from "./wording";
 
 export const metadata = { title: "Cleanup" };
 
-const pageNumber = loose(z.coerce.number().int().positive());
-const viewSchema = z.object({
-  kind: loose(z.enum(leftoverKinds)),
-  leftovers: pageNumber,
-  kept: pageNumber,
-  trash: pageNumber,
-});
+type Params = inferParserType<typeof cleanupPage.params>;
+
+/** More rows than anyone reads would only slow down each live refresh. */
+const ROWS = 50;
+
+function sliceOf<Row>(all: Row[], wanted: number) {
+  const { page, pages, offset } = pageOf(all.length, ROWS, wanted);
+  return { rows: all.slice(offset, offset + ROWS), page, pages };
+}
 
 const tally = (items: Leftover[]) => `${plural(items.length, "item")}, ${formatBytes(totalBytes(items))}`;
 
@@ -46,8 +45,8 @@ const listNote = (heldBack: Leftover[]) =>
     ? "Largest first"
     : `Largest first. “Reap all” and “Free now” hold back ${plural(heldBack.length, "item")} that a resume would miss: pick one by its button, session or kind.`;
 
-export default async function CleanupPage({ searchParams }: SearchProps) {
-  const view = viewSchema.parse(await searchParams);
+export default async function CleanupPage(props: SearchProps) {
+  const params = await cleanupPage.load(props);
   const { inventory, progress, failure } = await consoleHost().leftoverList.read();
   return (
     <Page
@@ -56,17 +55,17 @@ export default async function CleanupPage({ searchParams }: SearchProps) {
       actions={<Sizing progress={progress} measure={measureAction} />}
     >
       {failure && <p className="text-danger">The leftovers could not be listed: {failure}</p>}
-      {inventory && <Lists inventory={inventory} view={view} />}
+      {inventory && <Lists inventory={inventory} params={params} />}
       <RecordedData data={recordedData(consoleHost())} setMetadataOnly={metadataOnlyAction} />
     </Page>
   );
 }
 
-function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof viewSchema> }) {
+function Lists({ inventory, params }: { inventory: Inventory; params: Params }) {
   const { at, heldBack, kept, trash } = inventory;
   const leftovers = [...inventory.leftovers, ...heldBack].sort(largestFirst);
-  const { kind } = view;
-  const href = (change: Query) => hrefOf("/cleanup", { ...view, ...change });
+  const kind = params.kind ?? undefined;
+  const href = (change: Partial<Params>) => cleanupPage.href({ ...params, ...change });
   const bySession = (items: Leftover[]) =>
     groupsOf(items, ({ sessionId }) => sessionId).flatMap((group) =>
       group.items.map((item) => ({ item, group })),
@@ -75,15 +74,20 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
   const chosen = kind ? leftovers.filter((item) => item.kind === kind) : leftovers;
   const bulk = kind ? chosen : inventory.leftovers;
   const shown = {
-    leftovers: sliceOf(bySession(chosen), view.leftovers),
-    kept: sliceOf(bySession(kept), view.kept),
-    trash: sliceOf(trash, view.trash),
+    leftovers: sliceOf(bySession(chosen), params.leftovers),
+    kept: sliceOf(bySession(kept), params.kept),
+    trash: sliceOf(trash, params.trash),
   };
   const items = [...shown.leftovers.rows, ...shown.kept.rows].map(({ item }) => item);
   const mentioned = [...items, ...shown.trash.rows].map(({ sessionId }) => sessionId);
   const sessions = sessionsById(consoleHost().db, mentioned);
   const pager = (list: keyof typeof shown) => (
-    <RowPager label={list} slice={shown[list]} href={(page) => href({ [list]: page })} />
+    <Pager
+      label={`Pages of ${list}`}
+      page={shown[list].page}
+      pages={shown[list].pages}
+      href={(page) => href({ [list]: page })}
+    />
   );
 
   return (
@@ -97,7 +101,7 @@ function Lists({ inventory, view }: { inventory: Inventory; view: z.infer<typeof
           <KindBars
             groups={groupsOf(leftovers, (item) => item.kind)}
             current={kind}
-            href={(next) => href({ kind: next, leftovers: undefined })}
+            href={(next) => href({ kind: next, leftovers: 1 })}
           />
         </Section>
       )}

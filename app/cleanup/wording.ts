@@ -1,4 +1,4 @@
-import type { Question } from "@/components/ui/outcome";
+import type { Question } from "@/components/actions/outcome";
 import { amountOf } from "@/domain/cleanup/describe-leftovers";
 import { type Leftover, leftoverNouns, totalBytes } from "@/domain/cleanup/leftover";
 import { unique } from "@/domain/collections";

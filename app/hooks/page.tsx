@@ -1,5 +1,4 @@
 import { Webhook } from "lucide-react";
-import { type SearchProps, searchOf } from "@/app/_lib/search";
 import { sessionsById } from "@/app/_lib/sessions";
 import { FailureTable } from "@/components/hooks/failure-table";
 import { HookProblems } from "@/components/hooks/hook-problems";
@@ -7,10 +6,10 @@ import { HookTable } from "@/components/hooks/hook-table";
 import { HookSwitches } from "@/components/hooks/switches";
 import { WaitTable } from "@/components/hooks/wait-table";
 import { UninstallButton } from "@/components/install/uninstall-button";
-import { ProjectPicker } from "@/components/interference/project-picker";
+import { hooksPage, type SearchProps } from "@/components/navigation/pages";
+import { ProjectPicker } from "@/components/navigation/project-picker";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { hrefOf } from "@/components/ui/href";
 import { Page, Section } from "@/components/ui/page";
 import { listProjects } from "@/db/queries/attention";
 import { getEvent } from "@/db/queries/events";
@@ -36,24 +35,26 @@ const PAGE = 20;
 const WAITS = 8;
 
 export default async function HooksPage(props: SearchProps) {
-  const { page = 1, hook: chosen, sort, cursor, ...search } = await searchOf(props);
+  const params = await hooksPage.load(props);
+  const { page, hook: chosen, cursor } = params;
+  const sort = params.sort ?? undefined;
   const host = consoleHost();
   const { db, claude } = host;
   const projects = listProjects(db)
     .filter(({ path }) => !isImported(path) && path !== claude.config)
-    .map(({ path }) => ({ path, open: 0 }));
+    .map(({ path }) => ({ path, href: hooksPage.href({ project: path }) }));
   // Before any session, the config folder stands in for a project: the user's own hooks apply to it.
-  const project = search.project ?? projects[0]?.path ?? claude.config;
+  const project = params.project ?? projects[0]?.path ?? claude.config;
   const { hooks, files } = reportHooks(host, project, { sessions: SESSIONS, failures: page * PAGE });
   const rows = sortHooks(foldOwnHooks(hooks), sort);
   const switchable = projects.some(({ path }) => path === project) ? project : null;
   const installedIn = editedFiles(host, [switchable ?? claude.config]);
-  const recent = listSessions(db, { project, limit: WAITS, cursor });
+  const recent = listSessions(db, { project, limit: WAITS, cursor: cursor ?? undefined });
   const waits = reportWaits(db, recent.items, hooks);
-  const waitsHref = (cursor?: string) => `${hrefOf("/hooks", { project, sort, cursor })}#waits`;
+  const waitsHref = (cursor?: string) => `${hooksPage.href({ project, sort, cursor })}#waits`;
 
   const shown = new Map(
-    hooks.filter(({ key }) => chosen === undefined || key === chosen).map((hook) => [hook.key, hook]),
+    hooks.filter(({ key }) => chosen === null || key === chosen).map((hook) => [hook.key, hook]),
   );
   const total = sum([...shown.values()].map(({ failures }) => failures));
   const failures = [...shown.values()]
@@ -65,8 +66,8 @@ export default async function HooksPage(props: SearchProps) {
       what: describeFailure(dataOf("hook.run", getEvent(db, run.id)?.data)),
       replay: replayCommand(host.env, run.id),
     }));
-  const failuresHref = (hook?: string, page?: number) =>
-    `${hrefOf("/hooks", { project, sort, hook, page })}#failures`;
+  const failuresHref = (hook?: string | null, page?: number) =>
+    `${hooksPage.href({ project, sort, hook, page })}#failures`;
 
   return (
     <Page
@@ -80,7 +81,7 @@ export default async function HooksPage(props: SearchProps) {
               uninstall={uninstallAction.bind(null, switchable, installedIn)}
             />
           )}
-          {projects.length > 0 && <ProjectPicker projects={projects} current={project} page="/hooks" />}
+          {projects.length > 0 && <ProjectPicker projects={projects} current={project} />}
         </>
       }
     >
@@ -98,7 +99,7 @@ export default async function HooksPage(props: SearchProps) {
             project={project}
             failuresHref={failuresHref}
             order={sort}
-            orderHref={(sort) => hrefOf("/hooks", { project, sort })}
+            orderHref={(sort) => hooksPage.href({ project, sort })}
           />
           <p className="text-muted text-xs">
             {SILENT_RUNS} The figures cover the project’s latest {SESSIONS} sessions.

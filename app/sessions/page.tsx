@@ -1,30 +1,34 @@
 import { Inbox, SearchX } from "lucide-react";
-import { type SearchProps, searchOf } from "@/app/_lib/search";
 import { SessionList } from "@/app/_lib/session-list";
+import { Choices } from "@/components/navigation/choices";
+import { CursorPager } from "@/components/navigation/pager";
+import { type SearchProps, sessionsPage } from "@/components/navigation/pages";
 import { SessionFilter } from "@/components/sessions/session-filter";
-import { Choices } from "@/components/ui/choices";
 import { EmptyState } from "@/components/ui/empty-state";
-import { hrefOf } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
 import { listSessions } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/runtime/console-host";
 
 export const metadata = { title: "Sessions" };
 
 const states = [
-  { text: "All", state: undefined, statuses: undefined },
+  { text: "All", state: null, statuses: undefined },
   { text: "Live", state: "live", statuses: ["live", "unknown"] },
   { text: "Over", state: "over", statuses: ["ended", "dead"] },
 ] as const;
 
 export default async function SessionsPage(props: SearchProps) {
-  const { cursor, q, state } = await searchOf(props);
+  const { cursor, q, state } = await sessionsPage.load(props);
   const statuses = states.find((choice) => choice.state === state)?.statuses;
-  const { items, next } = listSessions(consoleHost().db, { text: q, statuses, cursor, limit: 50 });
+  const { items, next } = listSessions(consoleHost().db, {
+    text: q ?? undefined,
+    statuses,
+    cursor: cursor ?? undefined,
+    limit: 50,
+  });
   const choices = states.map((choice) => ({
     text: choice.text,
-    href: hrefOf("/sessions", { q, state: choice.state }),
+    href: sessionsPage.href({ q, state: choice.state }),
     current: choice.state === state,
   }));
 
@@ -34,7 +38,7 @@ export default async function SessionsPage(props: SearchProps) {
       note="Live ones first, then the most recent."
       actions={
         <>
-          <SessionFilter q={q} state={state} />
+          <SessionFilter />
           <Choices label="State" choices={choices} />
         </>
       }
@@ -50,7 +54,7 @@ export default async function SessionsPage(props: SearchProps) {
           Start Claude Code in any project, and the session appears here.
         </EmptyState>
       )}
-      <Pager path="/sessions" query={{ q, state }} cursor={cursor} next={next} />
+      <CursorPager cursor={cursor} next={next} href={(cursor) => sessionsPage.href({ q, state, cursor })} />
     </Page>
   );
 }

@@ -1,9 +1,9 @@
 import { ListChecks } from "lucide-react";
 import { restoreTaskAction } from "@/app/_lib/actions";
-import { type SearchProps, searchOf } from "@/app/_lib/search";
 import { sessionsById } from "@/app/_lib/sessions";
+import { Pager, pageOf } from "@/components/navigation/pager";
+import { type SearchProps, tasksPage } from "@/components/navigation/pages";
 import { TaskList } from "@/components/tasks/task-list";
-import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { byList, listTaskVersions } from "@/db/queries/tasks";
@@ -14,15 +14,16 @@ import { consoleHost } from "@/lib/runtime/console-host";
 
 export const metadata = { title: "Tasks" };
 
-const listsPerPage = 20;
+const LISTS_PER_PAGE = 20;
 
 export default async function TasksPage(props: SearchProps) {
-  const { page = 1 } = await searchOf(props);
+  const params = await tasksPage.load(props);
   const { db } = consoleHost();
   const dirs = configDirsOf(consoleHost());
   const known = taskLists(db, dirs);
   const all = byList(listTaskVersions(db, { states: notableStates }));
-  const lists = all.slice((page - 1) * listsPerPage, page * listsPerPage).map(([list, versions]) => {
+  const { page, pages, offset } = pageOf(all.length, LISTS_PER_PAGE, params.page);
+  const lists = all.slice(offset, offset + LISTS_PER_PAGE).map(([list, versions]) => {
     const claude = dirs.pathsOf(configFolderOf(versions[0]?.path ?? ""));
     return {
       config: claude.config,
@@ -47,14 +48,7 @@ export default async function TasksPage(props: SearchProps) {
           A list appears here when Claude Code, a hook or <code>hookscope task add</code> writes a task.
         </EmptyState>
       )}
-      {(page > 1 || all.length > listsPerPage) && (
-        <nav aria-label="Pages" className="flex justify-end gap-2">
-          {page > 1 && <ButtonLink href="/tasks">Newest</ButtonLink>}
-          {all.length > page * listsPerPage && (
-            <ButtonLink href={`/tasks?page=${page + 1}`}>Older</ButtonLink>
-          )}
-        </nav>
-      )}
+      <Pager page={page} pages={pages} href={(page) => tasksPage.href({ page })} />
     </Page>
   );
 }

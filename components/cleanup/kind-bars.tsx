@@ -1,4 +1,4 @@
-import { Link } from "@/components/ui/link";
+import { Link } from "@/components/navigation/link";
 import type { SizedGroup } from "@/domain/cleanup/describe-leftovers";
 import { type Leftover, type LeftoverKind, leftoverNouns, totalBytes } from "@/domain/cleanup/leftover";
 import { formatBytes, plural } from "@/domain/text/format";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { ActionButton } from "@/components/ui/action-button";
+import { ActionButton } from "@/components/actions/action-button";
+import type { Action } from "@/components/actions/outcome";
 import { cx } from "@/components/ui/classes";
-import type { Action } from "@/components/ui/outcome";
 import { panelClass, Section } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";

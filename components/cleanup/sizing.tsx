@@ -2,7 +2,7 @@
 
 import { RefreshCw } from "lucide-react";
 import { useEffect, useTransition } from "react";
-import { announceChange } from "@/components/shell/changes";
+import { announceChange } from "@/components/live/changes";
 import { Button } from "@/components/ui/button";
 import type { SizingProgress } from "@/domain/cleanup/leftover";
 import { plural } from "@/domain/text/format";

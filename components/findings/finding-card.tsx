@@ -1,8 +1,8 @@
 import { Fragment, type ReactNode } from "react";
+import { Link } from "@/components/navigation/link";
 import { ExportButton } from "@/components/sessions/export-button";
 import { type SessionsById, sessionHref } from "@/components/sessions/session-link";
 import { cx } from "@/components/ui/classes";
-import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";

@@ -1,7 +1,7 @@
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
+import { interferencePage } from "@/components/navigation/pages";
 import { Badge } from "@/components/ui/badge";
 import { toneText } from "@/components/ui/classes";
-import { hrefOf } from "@/components/ui/href";
 import type { Headline } from "@/domain/findings/finding";
 
 const severities = {
@@ -20,7 +20,7 @@ export const sentenceCase = (name: string) =>
 export const findingTitle = ({ kind, title }: Pick<Headline, "kind" | "title">) =>
   title ?? sentenceCase(kind);
 
-export const findingHref = (id: string) => hrefOf("/interference", { finding: id });
+export const findingHref = (id: string) => interferencePage.href({ finding: id });
 
 /** Its kind and status. Only an open finding has a colour. */
 export function FindingLabel({ finding }: { finding: Headline }) {

@@ -1,7 +1,7 @@
 "use client";
 
+import { Link } from "@/components/navigation/link";
 import { cx, toneText } from "@/components/ui/classes";
-import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";

@@ -2,13 +2,13 @@
 
 import { Menu } from "@base-ui/react/menu";
 import { Ellipsis } from "lucide-react";
+import type { Action } from "@/components/actions/outcome";
+import { perform } from "@/components/actions/perform";
 import { buttonClass } from "@/components/ui/button";
-import type { Action } from "@/components/ui/outcome";
-import { perform } from "@/components/ui/perform";
 import type { Finding } from "@/domain/findings/finding";
 import type { Mute } from "@/domain/findings/mutes";
 
-export interface SilenceActions {
+export interface MuteActions {
   dismiss: Action<string>;
   reopen: Action<string>;
   mute: Action<Mute>;
@@ -19,10 +19,10 @@ interface FindingMenuProps {
   finding: Pick<Finding, "id" | "status" | "kind" | "hook" | "project">;
   /** The mutes that cover it. */
   mutes: Mute[];
-  actions: SilenceActions;
+  actions: MuteActions;
 }
 
-/** The ways to silence a finding, or to hear of it again. */
+/** The ways to dismiss or mute a finding, or to hear of it again. */
 export function FindingMenu({ finding, mutes, actions }: FindingMenuProps) {
   const item = (text: string, action: Action) => (
     <Menu.Item

@@ -1,7 +1,7 @@
+import { ActionButton } from "@/components/actions/action-button";
+import type { Action } from "@/components/actions/outcome";
 import { CancelLoopButton, type LoopActions } from "@/components/loops/cancel-loop-button";
 import { IsolateLoopButton } from "@/components/loops/isolate-loop-button";
-import { ActionButton } from "@/components/ui/action-button";
-import type { Action } from "@/components/ui/outcome";
 import type { Finding, Fix } from "@/domain/findings/finding";
 import { FindingText } from "./finding-text";
 

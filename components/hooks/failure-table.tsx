@@ -1,7 +1,7 @@
+import { Link } from "@/components/navigation/link";
 import { SessionLink, type SessionsById, sessionHref } from "@/components/sessions/session-link";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
-import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import type { HookReport } from "@/domain/hooks/report";

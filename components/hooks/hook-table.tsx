@@ -1,6 +1,6 @@
+import { Link } from "@/components/navigation/link";
 import { Badge } from "@/components/ui/badge";
 import { Bar } from "@/components/ui/bar";
-import { Link } from "@/components/ui/link";
 import { Path } from "@/components/ui/path";
 import { type Column, Table } from "@/components/ui/table";
 import { placeOfHook } from "@/domain/hooks/hook";

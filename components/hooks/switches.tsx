@@ -2,13 +2,13 @@
 
 import { AlertDialog } from "@base-ui/react/alert-dialog";
 import { useState, useTransition } from "react";
+import type { Action } from "@/components/actions/outcome";
+import { perform, unanswered } from "@/components/actions/perform";
 import { SettingsDiff } from "@/components/install/settings-diff";
 import { Button, buttonClass } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
-import type { Action } from "@/components/ui/outcome";
 import { panelClass } from "@/components/ui/page";
 import { Path } from "@/components/ui/path";
-import { perform, unanswered } from "@/components/ui/perform";
 import { type Flip, type FlipPreview, type Switches, switchNames } from "@/domain/hooks/switches";
 
 const AT_ONCE = "Running sessions feel it at once, in every project that has the tap.";

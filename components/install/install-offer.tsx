@@ -1,6 +1,6 @@
 import { Plug } from "lucide-react";
-import { ActionButton } from "@/components/ui/action-button";
-import type { Action } from "@/components/ui/outcome";
+import { ActionButton } from "@/components/actions/action-button";
+import type { Action } from "@/components/actions/outcome";
 import { panelClass, Section } from "@/components/ui/page";
 import { Path } from "@/components/ui/path";
 import { plural } from "@/domain/text/format";

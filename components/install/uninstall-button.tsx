@@ -1,6 +1,6 @@
 import { Unplug } from "lucide-react";
-import { ActionButton } from "@/components/ui/action-button";
-import type { Action } from "@/components/ui/outcome";
+import { ActionButton } from "@/components/actions/action-button";
+import type { Action } from "@/components/actions/outcome";
 
 export const UninstallButton = ({ files, uninstall }: { files: string[]; uninstall: Action }) => (
   <ActionButton

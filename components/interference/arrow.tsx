@@ -1,7 +1,7 @@
 import { FileCode, FileCog, Fingerprint, FolderGit2, ListTodo } from "lucide-react";
 import { findingTitle, lookOf } from "@/components/findings/finding-label";
+import { Link } from "@/components/navigation/link";
 import { cx, toneText } from "@/components/ui/classes";
-import { Link } from "@/components/ui/link";
 import type { Link as FindingLink } from "@/domain/findings/finding";
 import { baseName } from "@/domain/text/format";
 import { hangAt, middleOf, type Point, percent, styleAt } from "./geometry";

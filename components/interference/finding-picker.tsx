@@ -1,7 +1,7 @@
 import { findingTitle, lookOf, sentenceCase } from "@/components/findings/finding-label";
 import { FindingText } from "@/components/findings/finding-text";
+import { Link } from "@/components/navigation/link";
 import { toneText } from "@/components/ui/classes";
-import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { Ago } from "@/components/ui/time";
 import type { Finding } from "@/domain/findings/finding";

@@ -1,8 +1,8 @@
 import { toneOf } from "@/components/findings/finding-text";
+import { Link } from "@/components/navigation/link";
 import { type SessionsById, sessionHref, sessionTitle } from "@/components/sessions/session-link";
 import { SessionState } from "@/components/sessions/session-state";
 import { cx, toneText } from "@/components/ui/classes";
-import { Link } from "@/components/ui/link";
 import { panelClass } from "@/components/ui/page";
 import { Ago, TimeOfDay } from "@/components/ui/time";
 import { unique } from "@/domain/collections";

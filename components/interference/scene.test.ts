@@ -1,21 +1,22 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldedClock, spread } from "./clock";
+import { axisOf } from "./axis";
+import { spread } from "./geometry";
 import { composeScene } from "./scene";
 
-test("the clock keeps any moments in order and inside the drawing", () => {
+test("the axis keeps any moments in order and inside the drawing", () => {
   fc.assert(
     fc.property(fc.array(fc.nat(1e9), { minLength: 1, maxLength: 40 }), (moments) => {
-      const places = moments.toSorted((a, b) => a - b).map(foldedClock(moments, 30_000).place);
-      expect([0, ...places, 1]).toEqual([0, ...places, 1].sort((a, b) => a - b));
+      const xs = moments.toSorted((a, b) => a - b).map(axisOf(moments, 30_000).xOf);
+      expect([0, ...xs, 1]).toEqual([0, ...xs, 1].sort((a, b) => a - b));
     }),
     { seed: 1 },
   );
 });
 
 test("an hour's pause leaves a two-second burst its room", () => {
-  const { place, folds } = foldedClock([0, 2000, 3_602_000, 3_604_000], 30_000);
-  expect(place(2000) - place(0)).toBeGreaterThan(0.4);
+  const { xOf, folds } = axisOf([0, 2000, 3_602_000, 3_604_000], 30_000);
+  expect(xOf(2000) - xOf(0)).toBeGreaterThan(0.4);
   expect(folds).toMatchObject([{ ms: 3_600_000 }]);
 });
 

@@ -1,13 +1,14 @@
+import { IDLE_MS } from "@/components/time-scale/scale";
 import { unique } from "@/domain/collections";
 import type { Finding, Link } from "@/domain/findings/finding";
 import type { Marks, Session } from "@/domain/sessions/session";
-import { foldedClock, spread } from "./clock";
+import { axisOf } from "./axis";
+import { spread } from "./geometry";
 
 const MOST_LANES = 7;
 const MOST_THINGS = 4;
 /** How much is drawn before and after the chosen finding. */
 const MARGIN_MS = 30 * 60_000;
-const IDLE_MS = 30_000;
 const PIN_ROOM = 0.035;
 
 export type Row = { key: string } & ({ sessionId: string } | { thing: Link["through"] });
@@ -38,7 +39,7 @@ function haveRoom(rows: Row[]): boolean {
   return things <= MOST_THINGS && rows.length - things <= MOST_LANES;
 }
 
-/** The chosen finding and those around it in time, as rows, arrows and pins. Places are fractions of the width. */
+/** The chosen finding and those around it in time, as rows, arrows and pins. An x is a fraction of the width. */
 export function composeScene({ chosen, others, sessions, timeOf, marksOf }: Sources) {
   const timed = <Point extends { eventId: number }>(point: Point) => {
     const at = timeOf(point.eventId);
@@ -81,28 +82,28 @@ export function composeScene({ chosen, others, sessions, timeOf, marksOf }: Sour
 
   const from = Math.min(around.from, ...ends().map(({ at }) => at));
   const marks = rows.map((row) => ("sessionId" in row ? marksOf(row.sessionId, from, around.to) : undefined));
-  const clock = foldedClock(
+  const axis = axisOf(
     [...marks.flatMap((lane) => lane?.times ?? []), ...[...anchors, ...ends()].map(({ at }) => at)],
     Math.max(IDLE_MS, ...marks.map((lane) => 2 * (lane?.stepMs ?? 0))),
   );
 
   // Steps that are moments apart would hide each other, so their pins make room, and the arrow follows.
   const pinned = steps.toSorted((a, b) => a.at - b.at);
-  const places = spread(
-    pinned.map(({ at }) => clock.place(at)),
+  const xs = spread(
+    pinned.map(({ at }) => axis.xOf(at)),
     PIN_ROOM,
   );
   const rowOf = ({ key }: Row) => rows.findIndex((row) => row.key === key);
   const pins = pinned.map((step, index) => ({
     ...step,
-    x: places[index] ?? 0,
+    x: xs[index] ?? 0,
     row: step.sessionId === null ? -1 : rowOf(lane(step.sessionId)),
   }));
 
   const arrows = links.map((link) => {
     const { finding, through } = link;
     const point = ({ sessionId, eventId, at }: typeof link.cause) => ({
-      x: pins.find((pin) => pin.eventId === eventId)?.x ?? clock.place(at),
+      x: pins.find((pin) => pin.eventId === eventId)?.x ?? axis.xOf(at),
       row: rowOf(lane(sessionId)),
     });
     const [cause, effect] = [point(link.cause), point(link.effect)];
@@ -116,11 +117,11 @@ export function composeScene({ chosen, others, sessions, timeOf, marksOf }: Sour
   });
 
   return {
-    rows: rows.map((row, index) => ({ ...row, marks: marks[index]?.times.map(clock.place) ?? [] })),
+    rows: rows.map((row, index) => ({ ...row, marks: marks[index]?.times.map(axis.xOf) ?? [] })),
     arrows,
     pins,
-    folds: clock.folds,
-    ticks: clock.ticks.map((at) => ({ at, x: clock.place(at) })),
+    folds: axis.folds,
+    ticks: axis.ticks,
     /** Sessions of the same time that there was no room for. */
     leftOut: left.length,
   };

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { ActionButton, type Inquiry } from "@/components/ui/action-button";
+import { ActionButton, type Inquiry } from "@/components/actions/action-button";
+import type { Action, Restore } from "@/components/actions/outcome";
 import type { ButtonLook } from "@/components/ui/button";
-import type { Action, Restore } from "@/components/ui/outcome";
 
 export interface LoopActions {
   askCancelLoop(loopId: string): ReturnType<Inquiry<string>>;

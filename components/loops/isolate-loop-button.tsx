@@ -1,4 +1,4 @@
-import { ActionButton } from "@/components/ui/action-button";
+import { ActionButton } from "@/components/actions/action-button";
 import type { LoopButtonProps } from "./cancel-loop-button";
 
 export const IsolateLoopButton = ({ loopId, actions, ...button }: LoopButtonProps) => (

@@ -1,6 +1,6 @@
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
-import { choicesOf, type PageLink } from "./choices";
+import { optionsOf, type PageLink } from "./options";
 import { useSearch } from "./use-search";
 
 const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
@@ -14,12 +14,12 @@ export function Finder({ pages, go }: { pages: readonly PageLink[]; go(href: str
   const answer = useSearch(query);
   const isCurrent = answer?.query === query;
 
-  const groups = choicesOf(pages, answer ?? { query });
-  const choices = groups.flatMap(([, group]) => group).filter(({ href }) => href);
-  const active = choices.find(({ key }) => key === picked) ?? choices[0];
+  const groups = optionsOf(pages, answer ?? { query });
+  const options = groups.flatMap(([, group]) => group).filter(({ href }) => href);
+  const active = options.find(({ key }) => key === picked) ?? options[0];
   const idOf = (key: string) => `${listId}-${key}`;
 
-  // Enter that comes before the answer means the answer's first choice, and not an older one's.
+  // Enter that comes before the answer means the answer's first option, and not an older one's.
   useEffect(() => {
     if (!entered || !isCurrent) return;
     setEntered(false);
@@ -30,7 +30,7 @@ export function Finder({ pages, go }: { pages: readonly PageLink[]; go(href: str
     if (event.nativeEvent.isComposing) return;
     if (event.key === "Enter") setEntered(true);
     const step = steps[event.key];
-    const next = step && active && choices.at((choices.indexOf(active) + step) % choices.length);
+    const next = step && active && options.at((options.indexOf(active) + step) % options.length);
     if (!next) return;
     event.preventDefault();
     setPicked(next.key);

@@ -4,8 +4,8 @@ import { Dialog } from "@base-ui/react/dialog";
 import { Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
-import type { PageLink } from "./choices";
 import { Finder } from "./finder";
+import type { PageLink } from "./options";
 
 const isTyping = ({ target }: KeyboardEvent) =>
   target instanceof Element && target.closest("input, textarea, select, [contenteditable]") !== null;

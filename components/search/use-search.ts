@@ -1,4 +1,5 @@
-import { useEffect, useState } from "react";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { fetchJson } from "@/components/live/fetch-json";
 import type { SearchResults } from "@/domain/events/search";
 
 export interface Answer {
@@ -14,15 +15,18 @@ const withDates = (key: string, value: unknown) => (/^at$|At$/.test(key) ? new D
 
 /** The latest answer, which stays while the next is on its way. One that has been overtaken is dropped. */
 export function useSearch(query: string): Answer | undefined {
-  const [answer, setAnswer] = useState<Answer>();
-  useEffect(() => {
-    const request = new AbortController();
-    const { signal } = request;
-    fetch(`/api/search?${new URLSearchParams({ q: query.slice(0, MAX_QUERY) })}`, { signal })
-      .then(async (response) => (response.ok ? JSON.parse(await response.text(), withDates) : undefined))
-      .catch(() => undefined)
-      .then((results) => signal.aborted || setAnswer({ query, results }));
-    return () => request.abort();
-  }, [query]);
-  return answer;
+  const { data, isError } = useQuery({
+    queryKey: ["search", query],
+    queryFn: async ({ signal }) => ({
+      query,
+      results: await fetchJson<SearchResults>(
+        "/api/search",
+        { q: query.slice(0, MAX_QUERY) },
+        signal,
+        withDates,
+      ),
+    }),
+    placeholderData: keepPreviousData,
+  });
+  return isError ? { query } : data;
 }

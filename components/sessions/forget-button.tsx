@@ -2,8 +2,8 @@
 
 import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { ActionButton } from "@/components/ui/action-button";
-import type { Action } from "@/components/ui/outcome";
+import { ActionButton } from "@/components/actions/action-button";
+import type { Action } from "@/components/actions/outcome";
 
 export function ForgetButton({ sessionId, forget }: { sessionId: string; forget: Action<string> }) {
   const router = useRouter();

@@ -6,13 +6,13 @@ import { baseName } from "@/domain/text/format";
 const repositoryOf = ({ repository, worktree }: Session) => repository ?? worktree;
 
 /** Live sessions first, by their start: ordered by last event, they would trade places under the pointer. */
-export const steadied = (sessions: Session[]): Session[] => [
+export const liveFirst = (sessions: Session[]): Session[] => [
   ...sessions.filter(({ status }) => status === "live").sort((a, b) => +b.startedAt - +a.startedAt),
   ...sessions.filter(({ status }) => status !== "live"),
 ];
 
 /** By repository, then work tree, with the main one first. Groups stand in the order of their first session. */
-export const grouped = (sessions: Session[]): Session[] =>
+export const byRepository = (sessions: Session[]): Session[] =>
   [...groupBy(sessions, repositoryOf)].flatMap(([main, inRepository]) =>
     [...groupBy(inRepository, ({ worktree }) => worktree)]
       .sort(([a], [b]) => Number(b === main) - Number(a === main))

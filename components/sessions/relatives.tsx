@@ -1,5 +1,5 @@
 import { CornerDownRight, CornerLeftUp } from "lucide-react";
-import { Link } from "@/components/ui/link";
+import { Link } from "@/components/navigation/link";
 import type { Session } from "@/domain/sessions/session";
 import { shortId } from "@/domain/text/format";
 import { sessionHref, sessionTitle } from "./session-link";

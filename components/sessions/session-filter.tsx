@@ -1,12 +1,13 @@
 "use client";
 
 import { Search } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { hrefOf } from "@/components/ui/href";
+import { useQueryStates } from "nuqs";
+import { sessionsPage } from "@/components/navigation/pages";
+import { LONGEST_FILTER } from "@/components/navigation/parsers";
 
 /** Uncontrolled, so that an answer to an earlier keystroke never undoes a later one. */
-export function SessionFilter({ q, state }: { q?: string; state?: string }) {
-  const router = useRouter();
+export function SessionFilter() {
+  const [{ q }, change] = useQueryStates(sessionsPage.params, { shallow: false });
   return (
     <label className="flex h-7 w-64 items-center gap-1.5 rounded-md border border-edge bg-surface px-2 text-muted focus-within:border-accent">
       <Search />
@@ -14,9 +15,9 @@ export function SessionFilter({ q, state }: { q?: string; state?: string }) {
         type="search"
         aria-label="Filter sessions"
         placeholder="Title, project, branch or id"
-        maxLength={200}
-        defaultValue={q}
-        onChange={({ target }) => router.replace(hrefOf("/sessions", { q: target.value.trim(), state }))}
+        maxLength={LONGEST_FILTER}
+        defaultValue={q ?? ""}
+        onChange={({ target }) => change({ q: target.value.trim() || null, cursor: null })}
         className="min-w-0 flex-1 text-ink outline-none placeholder:text-muted"
       />
     </label>

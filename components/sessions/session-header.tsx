@@ -1,5 +1,5 @@
 import { Folder, GitBranch } from "lucide-react";
-import type { Action } from "@/components/ui/outcome";
+import type { Action } from "@/components/actions/outcome";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Session } from "@/domain/sessions/session";

@@ -1,4 +1,4 @@
-import { Link } from "@/components/ui/link";
+import { Link } from "@/components/navigation/link";
 import type { Session } from "@/domain/sessions/session";
 import { oneLine, shortId } from "@/domain/text/format";
 

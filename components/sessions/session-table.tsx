@@ -1,14 +1,14 @@
 "use client";
 
 import { FindingBadge, findingHref } from "@/components/findings/finding-label";
-import { Link } from "@/components/ui/link";
+import { Link } from "@/components/navigation/link";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import type { Headline } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
 import { formatCount } from "@/domain/text/format";
-import { grouped, groupHeadings, steadied } from "./grouping";
+import { byRepository, groupHeadings, liveFirst } from "./grouping";
 import { Relatives } from "./relatives";
 import { SessionLink } from "./session-link";
 import { SessionState } from "./session-state";
@@ -22,7 +22,7 @@ export interface SessionTableProps {
   /** The worst first: each marks the sessions that it involves. */
   findings: Headline[];
   relatives: Session[];
-  pulses: ReadonlyMap<string, number[]>;
+  eventCounts: ReadonlyMap<string, number[]>;
 }
 
 /** Rendered in the browser, so that a live refresh brings a few fields a row, and not all its markup. */
@@ -32,11 +32,11 @@ export const SessionTable = ({
   inGroups,
   findings,
   relatives,
-  pulses,
+  eventCounts,
 }: SessionTableProps) => (
   <Table
     label={label}
-    rows={inGroups ? grouped(steadied(sessions)) : steadied(sessions)}
+    rows={inGroups ? byRepository(liveFirst(sessions)) : liveFirst(sessions)}
     keyOf={({ id }) => id}
     headings={inGroups ? groupHeadings : undefined}
     columns={[
@@ -79,7 +79,7 @@ export const SessionTable = ({
         name: "Activity",
         width: "w-30",
         optional: !inGroups,
-        cell: (session) => <Sparkline session={session} pulse={pulses.get(session.id) ?? []} />,
+        cell: (session) => <Sparkline session={session} counts={eventCounts.get(session.id) ?? []} />,
       },
       { name: "Tokens", width: "w-17", right: true, cell: ({ tokens }) => formatCount(tokens) },
       {

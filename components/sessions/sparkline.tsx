@@ -4,19 +4,19 @@ import { formatDuration, plural } from "@/domain/text/format";
 const [PITCH, HEIGHT] = [4, 16];
 const LEAST_PEAK = 8;
 
-export function Sparkline({ session, pulse }: { session: Session; pulse: number[] }) {
+export function Sparkline({ session, counts }: { session: Session; counts: number[] }) {
   const { eventCount, startedAt, lastEventAt, status } = session;
   // By the square root, so that one event still shows beside a burst.
-  const peak = Math.max(LEAST_PEAK, ...pulse);
+  const peak = Math.max(LEAST_PEAK, ...counts);
   const heightOf = (count: number) => Math.max(1, Math.round(HEIGHT * Math.sqrt(count / peak)));
   const bars = (busy: boolean) =>
-    pulse
+    counts
       .map((count, slice) =>
         count > 0 === busy ? `M${slice * PITCH + 1.5} ${HEIGHT}v-${heightOf(count)}` : "",
       )
       .join("");
   return (
-    <svg role="img" width={pulse.length * PITCH} height={HEIGHT} strokeWidth={3}>
+    <svg role="img" width={counts.length * PITCH} height={HEIGHT} strokeWidth={3}>
       <title>{`${plural(eventCount, "event")} in ${formatDuration(+lastEventAt - +startedAt)}`}</title>
       <path d={bars(false)} className="stroke-line" />
       <path d={bars(true)} className={isOver(status) ? "stroke-muted/50" : "stroke-good/70"} />

@@ -3,9 +3,9 @@
 import { BellOff, BellRing } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useSyncExternalStore } from "react";
+import { toasts } from "@/components/actions/toasts";
 import { findingHref, findingTitle } from "@/components/findings/finding-label";
 import { Button } from "@/components/ui/button";
-import { toasts } from "@/components/ui/toasts";
 import type { Alarm } from "@/domain/findings/finding";
 import { useAlarmInTitle, useAlarms } from "./use-alarms";
 

@@ -2,7 +2,7 @@
 
 import { useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
-import { Link } from "@/components/ui/link";
+import { Link } from "@/components/navigation/link";
 
 export function NavLink({ href, children }: { href: string; children: ReactNode }) {
   const current = href === `/${useSelectedLayoutSegment() ?? ""}`;

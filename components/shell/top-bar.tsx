@@ -1,11 +1,11 @@
 import Image from "next/image";
+import { LiveUpdates } from "@/components/live/live-updates";
+import { Link } from "@/components/navigation/link";
 import { Palette } from "@/components/search/palette";
 import { Badge } from "@/components/ui/badge";
-import { Link } from "@/components/ui/link";
 import type { ImportProgress } from "@/domain/events/progress";
 import type { Alarm } from "@/domain/findings/finding";
 import { Bell } from "./bell";
-import { LiveUpdates } from "./live-updates";
 import { NavLink } from "./nav-link";
 
 const pages = [
@@ -23,10 +23,10 @@ interface TopBarProps {
   openFindings: number;
   alarms: Alarm[];
   progress: ImportProgress | null;
-  trouble: string | null;
+  recordingError: string | null;
 }
 
-export const TopBar = ({ demo, openFindings, alarms, progress, trouble }: TopBarProps) => (
+export const TopBar = ({ demo, openFindings, alarms, progress, recordingError }: TopBarProps) => (
   <header className="group/bar sticky top-0 z-10 shrink-0 bg-surface">
     <div className="flex h-10 items-center gap-2 border-b lg:gap-4 px-4">
       <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
@@ -63,9 +63,9 @@ export const TopBar = ({ demo, openFindings, alarms, progress, trouble }: TopBar
       <b className="font-semibold">The console is disconnected,</b> so this page may be out of date. Run{" "}
       <code className="text-xs">hookscope</code> again and it catches up: the hooks go on recording.
     </p>
-    {trouble && (
+    {recordingError && (
       <p role="alert" className="wrap-anywhere border-b bg-danger-soft px-4 py-1.5 text-danger">
-        <b className="font-semibold">Recording is failing.</b> {trouble}
+        <b className="font-semibold">Recording is failing.</b> {recordingError}
       </p>
     )}
   </header>

@@ -1,21 +1,31 @@
-import { useEffect, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useSyncExternalStore } from "react";
 import { findingTitle } from "@/components/findings/finding-label";
+import { fetchJson } from "@/components/live/fetch-json";
 import type { Alarm } from "@/domain/findings/finding";
 
 const POLL_MS = 3000;
 
+function onVisibilityChange(listener: () => void) {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}
+
 /** The alarms that the page was rendered with. A hidden tab is not rendered again, so it asks for itself. */
 export function useAlarms(rendered: Alarm[]): Alarm[] {
-  const [polled, setPolled] = useState<{ since: Alarm[]; alarms: Alarm[] }>();
-  useEffect(() => {
-    const timer = setInterval(async () => {
-      if (!document.hidden) return;
-      const response = await fetch("/api/alarms").catch(() => undefined);
-      if (response?.ok) setPolled({ since: rendered, alarms: await response.json() });
-    }, POLL_MS);
-    return () => clearInterval(timer);
-  }, [rendered]);
-  return polled?.since === rendered ? polled.alarms : rendered;
+  const hidden = useSyncExternalStore(
+    onVisibilityChange,
+    () => document.hidden,
+    () => false,
+  );
+  const { data } = useQuery({
+    queryKey: ["alarms", hidden],
+    queryFn: ({ signal }) => fetchJson<Alarm[]>("/api/alarms", {}, signal),
+    enabled: hidden,
+    refetchInterval: POLL_MS,
+    refetchIntervalInBackground: true,
+  });
+  return data ?? rendered;
 }
 
 /** Puts the latest alarm before the tab's title, again whenever Next writes a page's own. */

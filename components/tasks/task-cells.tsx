@@ -10,12 +10,18 @@ export function TaskState({ version: { state, task, restoredAs } }: { version: T
   return task.status === "completed" ? <Badge tone="good">Completed</Badge> : <Badge>Pending</Badge>;
 }
 
-/** The task on one line, and under it whatever went wrong. `heir` is the version that took its place. */
-export function TaskText({ version, heir }: { version: TaskVersion; heir: TaskVersion | undefined }) {
+/** The task on one line, and under it whatever went wrong. `replacement` is the version that took its place. */
+export function TaskText({
+  version,
+  replacement,
+}: {
+  version: TaskVersion;
+  replacement: TaskVersion | undefined;
+}) {
   const { task, text, fault, restoredAs } = version;
-  const trouble = [
+  const problems = [
     fault && `Claude Code skips this file: ${describeTaskFault(fault)}.`,
-    heir && `Replaced by ${writerNames[heir.writer]} with ${nameOf(heir)}.`,
+    replacement && `Replaced by ${writerNames[replacement.writer]} with ${nameOf(replacement)}.`,
     restoredAs && `Restored as task ${restoredAs}.`,
   ].filter(Boolean);
 
@@ -31,7 +37,7 @@ export function TaskText({ version, heir }: { version: TaskVersion; heir: TaskVe
           <code>{oneLine(text ?? "") || "An empty file"}</code>
         )}
       </p>
-      {trouble.length > 0 && <p className="whitespace-normal text-muted text-xs">{trouble.join(" ")}</p>}
+      {problems.length > 0 && <p className="whitespace-normal text-muted text-xs">{problems.join(" ")}</p>}
     </div>
   );
 }

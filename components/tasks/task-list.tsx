@@ -1,7 +1,7 @@
+import { ActionButton } from "@/components/actions/action-button";
+import type { Action } from "@/components/actions/outcome";
+import { Link } from "@/components/navigation/link";
 import { SessionLink, type SessionsById, sessionHref } from "@/components/sessions/session-link";
-import { ActionButton } from "@/components/ui/action-button";
-import { Link } from "@/components/ui/link";
-import type { Action } from "@/components/ui/outcome";
 import { Section } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
@@ -51,7 +51,7 @@ export function TaskList({ list, versions, history, readers, sessions, restore }
           {
             name: "Task",
             cell: (version) => (
-              <TaskText version={version} heir={history.find(({ id }) => id === version.replacedBy)} />
+              <TaskText version={version} replacement={history.find(({ id }) => id === version.replacedBy)} />
             ),
           },
           {

@@ -1,13 +1,13 @@
 import { Check, CornerDownRight, Flag as FlagIcon } from "lucide-react";
 import { memo } from "react";
 import { sessionHref } from "@/components/sessions/session-link";
+import { clockText } from "@/components/time-scale/ticks";
 import { Badge } from "@/components/ui/badge";
 import { cx, toneText } from "@/components/ui/classes";
 import { formatDuration, relativeTo } from "@/domain/text/format";
 import { lookOf, toneOf } from "./event-look";
-import type { Flag } from "./model/lanes";
+import type { Flag } from "./model/evidence";
 import { isToolCall, type Row } from "./model/rows";
-import { clockText } from "./model/ticks";
 
 export const ROW_HEIGHT = 21;
 

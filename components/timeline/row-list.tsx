@@ -1,10 +1,10 @@
 import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { firstWhere } from "@/components/time-scale/search";
 import { isOver, type Session } from "@/domain/sessions/session";
-import type { Model } from "./build-model";
 import { EventRow, ROW_HEIGHT } from "./event-row";
-import type { Place } from "./model/place";
+import type { Filters } from "./model/filters";
+import type { Model } from "./model/model";
 import type { Row } from "./model/rows";
-import { firstWhere } from "./model/search";
 import { labelOf, useLabels } from "./use-labels";
 import { useSize } from "./use-size";
 
@@ -15,8 +15,8 @@ const LOOKAHEAD = 100;
 interface RowListProps {
   session: Session;
   model: Model;
-  rows: Row[];
-  filters: Place;
+  rows: readonly Row[];
+  filters: Filters;
   selected: Row | undefined;
   hoveredId: number | undefined;
   following: boolean;
@@ -60,10 +60,9 @@ export function RowList(props: RowListProps) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: The end moves with the rows and with the pane's height.
   useLayoutEffect(() => {
     if (following) scrollTo(rows.length * ROW_HEIGHT);
-  }, [following, rows, height]);
+  }, [following, rows.length, height]);
 
   const underway = !isOver(session.status) && session.activity !== "idle";
-  const turnStart = model.lanes.find(({ key }) => key === "turns")?.tracks[0]?.spans.at(-1)?.start ?? 0;
 
   return (
     <section
@@ -98,7 +97,7 @@ export function RowList(props: RowListProps) {
             agent={model.agents.get(row.head.agentId ?? "")}
             flag={model.flags.get(row.head.id) ?? model.flags.get(row.result?.id ?? 0)}
             hiddenBefore={row.index - (rows[first + offset - 1]?.index ?? -1) - 1}
-            underway={underway && row.start >= turnStart}
+            underway={underway && row.start >= model.lastTurnStart}
             selected={row === selected}
             hovered={row.head.id === hoveredId}
             onSelect={onSelect}

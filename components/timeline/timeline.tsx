@@ -1,22 +1,21 @@
 "use client";
 
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
-import type { Outline } from "@/domain/events/timeline";
+import { centreOn, type Interval, moveView, shareOf } from "@/components/time-scale/scale";
+import { clamp } from "@/components/time-scale/search";
 import type { Finding } from "@/domain/findings/finding";
 import { isOver, type Session } from "@/domain/sessions/session";
-import { buildModel } from "./build-model";
 import { Chart } from "./chart/chart";
 import { KeyHelp } from "./key-help";
 import { type Commands, useShortcuts } from "./keys";
-import { matches, noFilters, rangeBetween } from "./model/place";
-import { type Interval, type Row, rowOfEvent, type Span, toRows } from "./model/rows";
-import { centreOn, moveView, shareOf } from "./model/scale";
-import { clamp } from "./model/search";
+import { noFilters, rangeBetween } from "./model/filters";
+import type { Model } from "./model/model";
+import type { Row, Span } from "./model/rows";
 import { Panel, type Tab, tabAfter } from "./panel/panel";
+import { useTimelineParams } from "./params";
 import { RowList } from "./row-list";
 import { Toolbar } from "./toolbar";
-import { useOutlines } from "./use-outlines";
-import { usePlace } from "./use-place";
+import { useModel } from "./use-model";
 
 interface TimelineProps {
   session: Session;
@@ -24,9 +23,9 @@ interface TimelineProps {
 }
 
 export function Timeline(props: TimelineProps) {
-  const { events, failed } = useOutlines(props.session.id);
-  if (events?.length) return <Loaded {...props} events={events} />;
-  if (events) return <Notice>No events are recorded for this session yet.</Notice>;
+  const { model, failed } = useModel(props.session.id, props.findings);
+  if (model) return <Loaded {...props} model={model} />;
+  if (model === null) return <Notice>No events are recorded for this session yet.</Notice>;
   return (
     <Notice>
       {failed ? "The events could not be loaded. They will be when the console is back." : "Loading events…"}
@@ -39,34 +38,15 @@ const Notice = ({ children }: { children: ReactNode }) => (
 );
 
 /** Owns the selection, the range and the view. Everything under it is told them. */
-function Loaded({ session, findings, events }: TimelineProps & { events: Outline[] }) {
-  // Every refresh of the page brings the same findings as new objects.
-  const findingsVersion = JSON.stringify(findings);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `findingsVersion` stands for `findings`.
-  const model = useMemo(
-    () => buildModel(events, session.id, findings),
-    [events, session.id, findingsVersion],
-  );
-  const { rows, scale } = model;
-
-  const [place, change] = usePlace();
-  const { event, range, kind, tool, agent, errors } = place;
-  const filters = useMemo(() => ({ range, kind, tool, agent, errors }), [range, kind, tool, agent, errors]);
-  const shown = useMemo(() => rows.filter((row) => matches(row, filters)), [rows, filters]);
-  // A link may select a reply that has no row.
-  const selected = useMemo(
-    () =>
-      rowOfEvent(rows, event) ??
-      toRows(
-        events.filter(({ id }) => id === event),
-        [],
-        new Set([event ?? 0]),
-      )[0],
-    [rows, events, event],
-  );
+function Loaded({ session, findings, model }: TimelineProps & { model: Model }) {
+  const { scale } = model;
+  const { event, filters, change } = useTimelineParams();
+  const { range, errors } = filters;
+  const shown = model.rowsMatching(filters);
+  const selected = useMemo(() => (event === null ? undefined : model.rowOfEvent(event)), [model, event]);
 
   const live = !isOver(session.status);
-  const [paused, setPaused] = useState(!live || event !== undefined || range !== undefined);
+  const [paused, setPaused] = useState(!live || event !== null || range !== null);
   const [zoomed, setZoomed] = useState<Interval>();
   const [hovered, setHovered] = useState<Span>();
   const [tab, setTab] = useState<Tab>("Details");
@@ -78,7 +58,7 @@ function Loaded({ session, findings, events }: TimelineProps & { events: Outline
     if (next !== scale.whole) setPaused(true);
   }
 
-  const select = useCallback((id: number | undefined) => change({ event: id }), [change]);
+  const select = useCallback((id: number | undefined) => change({ event: id ?? null }), [change]);
   const reveal = useEffectEvent(() => {
     if (!selected) return;
     setPaused(true);
@@ -105,7 +85,7 @@ function Loaded({ session, findings, events }: TimelineProps & { events: Outline
       setPaused(!paused);
       if (!paused) return;
       setZoomed(undefined);
-      change({ range: undefined });
+      change({ range: null });
     },
     zoomIn: () => show(moveView(scale, view, { factor: 0.6, anchor })),
     zoomOut: () => show(moveView(scale, view, { factor: 1 / 0.6, anchor })),
@@ -122,7 +102,7 @@ function Loaded({ session, findings, events }: TimelineProps & { events: Outline
     errors: () => change({ errors: !errors }),
     clear: () => change(noFilters),
     nextTab: () => setTab(tabAfter(tab)),
-    dismiss: () => change(selected ? { event: undefined } : { range: undefined }),
+    dismiss: () => change(selected ? { event: null } : { range: null }),
     help: () => setHelping(true),
   };
   useShortcuts(commands);
@@ -142,7 +122,7 @@ function Loaded({ session, findings, events }: TimelineProps & { events: Outline
       />
       <Toolbar
         model={model}
-        place={place}
+        filters={filters}
         shown={shown.length}
         following={live ? !paused : undefined}
         commands={commands}

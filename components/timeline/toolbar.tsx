@@ -10,39 +10,32 @@ import {
   ZoomOut,
 } from "lucide-react";
 import { useMemo } from "react";
+import { clockText } from "@/components/time-scale/ticks";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
 import { formatDuration, oneLine, plural } from "@/domain/text/format";
-import type { Model } from "./build-model";
 import { lookOfKind } from "./event-look";
 import { type Command, type Commands, shortcuts } from "./keys";
-import { kindOf, MAIN_THREAD, type Place, TOOL_CALLS } from "./model/place";
-import { clockText } from "./model/ticks";
+import { type Filters, MAIN_THREAD, TOOL_CALLS } from "./model/filters";
+import type { Model } from "./model/model";
 
 interface ToolbarProps {
   model: Model;
-  place: Place;
+  filters: Filters;
   shown: number;
   /** Undefined once the session is over. */
   following: boolean | undefined;
   commands: Commands;
-  onChange(changes: Place): void;
+  onChange(changes: Partial<Filters>): void;
 }
 
-type Choices = [value: string, name: string][];
+type Options = [value: string, name: string][];
 
-function choicesOf({ rows, agents }: Model): Record<"kinds" | "tools" | "agents", Choices> {
-  const [kinds, tools] = [new Set<string>(), new Set<string>()];
-  for (const row of rows) {
-    kinds.add(kindOf(row));
-    if (row.head.tool) tools.add(row.head.tool);
-  }
-  const byName = (choices: Choices) => choices.sort(([, a], [, b]) => a.localeCompare(b));
+function optionsOf({ kinds, tools, agents }: Model): Record<"kinds" | "tools" | "agents", Options> {
+  const byName = (options: Options) => options.sort(([, a], [, b]) => a.localeCompare(b));
   return {
-    kinds: byName(
-      Array.from(kinds, (kind) => [kind, kind === TOOL_CALLS ? "Tool call" : lookOfKind(kind).name]),
-    ),
-    tools: byName(Array.from(tools, (tool) => [tool, tool])),
+    kinds: byName(kinds.map((kind) => [kind, kind === TOOL_CALLS ? "Tool call" : lookOfKind(kind).name])),
+    tools: byName(tools.map((tool) => [tool, tool])),
     agents: [[MAIN_THREAD, "Main thread"], ...agents],
   };
 }
@@ -55,9 +48,9 @@ const chip = (active: unknown) =>
 
 const hint = (command: Command) => `${shortcuts[command].does} (${shortcuts[command].keys[0]})`;
 
-export function Toolbar({ model, place, shown, following, commands, onChange }: ToolbarProps) {
-  const { kinds, tools, agents } = useMemo(() => choicesOf(model), [model]);
-  const { range, errors } = place;
+export function Toolbar({ model, filters, shown, following, commands, onChange }: ToolbarProps) {
+  const { kinds, tools, agents } = useMemo(() => optionsOf(model), [model]);
+  const { range, errors } = filters;
   const hidden = model.rows.length - shown;
   const tool = (command: Command, Icon: LucideIcon) => (
     <Button
@@ -73,12 +66,12 @@ export function Toolbar({ model, place, shown, following, commands, onChange }: 
 
   return (
     <div className="flex h-8.5 shrink-0 items-center gap-1.5 whitespace-nowrap border-y bg-canvas pr-2 pl-4">
-      <Filter name="Kind" choices={kinds} value={place.kind} onChange={(kind) => onChange({ kind })} />
-      <Filter name="Tool" choices={tools} value={place.tool} onChange={(tool) => onChange({ tool })} />
-      <Filter name="Agent" choices={agents} value={place.agent} onChange={(agent) => onChange({ agent })} />
+      <Filter name="Kind" options={kinds} value={filters.kind} onChange={(kind) => onChange({ kind })} />
+      <Filter name="Tool" options={tools} value={filters.tool} onChange={(tool) => onChange({ tool })} />
+      <Filter name="Agent" options={agents} value={filters.agent} onChange={(agent) => onChange({ agent })} />
       <button
         type="button"
-        aria-pressed={errors === true}
+        aria-pressed={errors}
         title={hint("errors")}
         className={cx("flex", chip(errors))}
         onClick={commands.errors}
@@ -91,7 +84,7 @@ export function Toolbar({ model, place, shown, following, commands, onChange }: 
           type="button"
           title="Clear the range"
           className={cx("flex tabular-nums", chip(true))}
-          onClick={() => onChange({ range: undefined })}
+          onClick={() => onChange({ range: null })}
         >
           <span className="sr-only">Clear the range of</span>
           {formatDuration(range.end - range.start)}
@@ -131,21 +124,21 @@ export function Toolbar({ model, place, shown, following, commands, onChange }: 
 
 interface FilterProps {
   name: string;
-  choices: Choices;
-  value: string | undefined;
-  onChange(value: string | undefined): void;
+  options: Options;
+  value: string | null;
+  onChange(value: string | null): void;
 }
 
-function Filter({ name, choices, value, onChange }: FilterProps) {
+function Filter({ name, options, value, onChange }: FilterProps) {
   // A link may ask for something that this session lacks, and that must show.
-  const listed: Choices =
-    !value || choices.some(([one]) => one === value) ? choices : [...choices, [value, value]];
+  const listed: Options =
+    !value || options.some(([one]) => one === value) ? options : [...options, [value, value]];
   return (
     <select
       aria-label={name}
       value={value ?? ""}
       className={cx("w-24 truncate xl:w-28", chip(value))}
-      onChange={({ target }) => onChange(target.value || undefined)}
+      onChange={({ target }) => onChange(target.value || null)}
     >
       <option value="">All {name.toLowerCase()}s</option>
       {listed.map(([one, text]) => (

@@ -1,6 +1,6 @@
 import type { ComponentProps } from "react";
+import { Link } from "@/components/navigation/link";
 import { cx } from "./classes";
-import { Link } from "./link";
 
 const variants = {
   primary: "border-ink bg-ink text-surface hover:opacity-85",

@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
+import { Link } from "@/components/navigation/link";
 import { cx } from "./classes";
-import { Link } from "./link";
 import { panelClass } from "./page";
 
 export interface Column<Row> {

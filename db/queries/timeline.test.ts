@@ -12,7 +12,7 @@ test("pages by revision miss nothing, and bring an event again once a transcript
   const recorded = (await story.events({ sessionId: id })).map((event) => event.id);
   const first = pageAfter(0, 3);
   const second = pageAfter(first.revision, 3);
-  expect([first.total, second.total]).toEqual([null, 5]);
+  expect([first.fingerprint, second.fingerprint]).toEqual([null, { firstId: recorded[0], movable: 0 }]);
   expect([...first.columns.id, ...second.columns.id]).toEqual(recorded);
   expect(pageAfter(second.revision)).toMatchObject({ revision: second.revision, columns: { id: [] } });
 
@@ -35,8 +35,8 @@ test("a long session brings the labels of both its ends, and of the prompts betw
   emit(1050);
   await story.events();
 
-  const { total, columns } = JSON.parse(outlinePageJson(story.context.db, session.id, 0));
-  expect(columns.label).toHaveLength(total);
+  const { columns } = JSON.parse(outlinePageJson(story.context.db, session.id, 0));
+  expect(columns.label).toHaveLength((await story.events({ sessionId: session.id })).length);
   expect([...columns.label.slice(0, 1000), ...columns.label.slice(-1000)]).not.toContain(null);
   expect(columns.label.slice(1000, -1000).filter(Boolean)).toEqual(["Halfway"]);
   expect(columns.label.at(-1)).toBe('{"é":1049}');

@@ -14,7 +14,7 @@ import {
 } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
-import { DENIED_BY, type Outline } from "@/domain/events/timeline";
+import { DENIED_BY, type Fingerprint, MOVABLE_KINDS, type Outline } from "@/domain/events/timeline";
 import { startsWith } from "./match";
 
 /** Each further page waits for a browser that is busy starting, so all but a freak session come in one. */
@@ -24,12 +24,28 @@ const LABELLED = 1000;
 /** Their labels name the lanes and bands. */
 const namingKinds = ["UserPromptSubmit", "SubagentStart"];
 
+function fingerprintOf(db: Db, sessionId: string): Fingerprint {
+  const ofSession = eq(events.sessionId, sessionId);
+  const first = db
+    .select({ id: events.id })
+    .from(events)
+    .where(ofSession)
+    .orderBy(events.at, events.id)
+    .limit(1)
+    .get();
+  const movable = db
+    .select({ count: count() })
+    .from(events)
+    .where(and(ofSession, inArray(events.kind, MOVABLE_KINDS)))
+    .get();
+  return { firstId: first?.id ?? null, movable: movable?.count ?? 0 };
+}
+
 /** An `OutlinePage` as the bytes of its JSON. SQLite writes them, which saves making an object of every row. */
 export const outlinePageJson = (db: Db, sessionId: string, after: number, limit = PAGE) =>
   db.transaction(() => {
     const { id, revision, at, kind, agentId, tool, toolUseId, failed, durationMs } = events;
-    const ofSession = eq(events.sessionId, sessionId);
-    const news = and(ofSession, gt(revision, after));
+    const news = and(eq(events.sessionId, sessionId), gt(revision, after));
     const nth = (order: typeof asc, offset: number) =>
       db.select({ revision }).from(events).where(news).orderBy(order(revision)).limit(1).offset(offset).get()
         ?.revision;
@@ -57,7 +73,7 @@ export const outlinePageJson = (db: Db, sessionId: string, after: number, limit 
     const columns = Object.entries(fields).map(([name, field]) => sql`${name}, json_group_array(${field})`);
     const json = sql<Buffer<ArrayBuffer>>`cast(json_object(
       'revision', coalesce(max(${revision}), cast(${after} as integer)),
-      'total', ${pageEnd === undefined ? db.select({ total: count() }).from(events).where(ofSession) : null},
+      'fingerprint', json(${JSON.stringify(pageEnd === undefined ? fingerprintOf(db, sessionId) : null)}),
       'columns', json_object(${sql.join(columns, sql`, `)})
     ) as blob)`;
 

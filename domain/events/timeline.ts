@@ -19,8 +19,20 @@ export interface OutlinePage {
   columns: { [Field in keyof Outline]: Outline[Field][] };
   /** The revision to ask from next. */
   revision: number;
-  /** How many events the session has, or null while more pages follow. */
-  total: number | null;
+  /** Null while more pages follow. */
+  fingerprint: Fingerprint | null;
+}
+
+/** The events that go to another session when a task's true writer comes to light. */
+export const MOVABLE_KINDS = ["task.write", "json.rejected"];
+
+/**
+ * No revision tells that an event has left a session. This does, without a count of them all: either the event
+ * has moved, or the session is being erased or was read into a new database, and then its first event goes too.
+ */
+export interface Fingerprint {
+  firstId: number | null;
+  movable: number;
 }
 
 /** How the label of a hook's run begins when it denied a tool call, which then has no result. */

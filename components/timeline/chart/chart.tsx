@@ -1,11 +1,11 @@
 import { CornerDownRight } from "lucide-react";
 import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { type Interval, moveView, project } from "@/components/time-scale/scale";
+import { clamp } from "@/components/time-scale/search";
+import { clockText } from "@/components/time-scale/ticks";
+import { rangeBetween } from "@/components/timeline/model/filters";
 import { spanAt } from "@/components/timeline/model/lanes";
-import { rangeBetween } from "@/components/timeline/model/place";
-import type { Interval, Span } from "@/components/timeline/model/rows";
-import { moveView, project } from "@/components/timeline/model/scale";
-import { clamp } from "@/components/timeline/model/search";
-import { clockText } from "@/components/timeline/model/ticks";
+import type { Span } from "@/components/timeline/model/rows";
 import { useSize } from "@/components/timeline/use-size";
 import { cx } from "@/components/ui/classes";
 import { formatDuration } from "@/domain/text/format";
@@ -18,7 +18,7 @@ import { useCanvas } from "./use-canvas";
 const DRAG_PIXELS = 4;
 
 interface ChartProps extends MinimapProps {
-  onRange(range: Interval | undefined): void;
+  onRange(range: Interval | null): void;
   onSelect(id: number): void;
   onHover(span: Span | undefined): void;
 }
@@ -91,9 +91,7 @@ export function Chart(props: ChartProps) {
   return (
     <>
       <div className="flex h-6 shrink-0 border-b">
-        <p className={cx(gutter, "truncate pl-4 leading-6")}>
-          {formatDuration((model.events.at(-1)?.at ?? 0) - (model.events[0]?.at ?? 0))} in all
-        </p>
+        <p className={cx(gutter, "truncate pl-4 leading-6")}>{formatDuration(model.durationMs)} in all</p>
         <Minimap {...props} range={range} />
       </div>
       <div
@@ -135,7 +133,7 @@ export function Chart(props: ChartProps) {
             if (!drag) return;
             const span = drag.range ? undefined : spanUnder(release);
             if (span) onSelect(span.head.id);
-            else onRange(drag.range);
+            else onRange(drag.range ?? null);
           }}
           onLostPointerCapture={() => setDrag(undefined)}
           onPointerLeave={() => hover()}

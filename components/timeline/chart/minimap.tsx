@@ -1,16 +1,16 @@
 import { type PointerEvent, useMemo, useRef } from "react";
-import type { Model } from "@/components/timeline/build-model";
-import type { Interval, Row, Span } from "@/components/timeline/model/rows";
-import { centreOn, moveView, type Projection, project } from "@/components/timeline/model/scale";
-import { firstWhere } from "@/components/timeline/model/search";
+import { centreOn, type Interval, moveView, type Projection, project } from "@/components/time-scale/scale";
+import { firstWhere } from "@/components/time-scale/search";
+import type { Model } from "@/components/timeline/model/model";
+import type { Row, Span } from "@/components/timeline/model/rows";
 import { useSize } from "@/components/timeline/use-size";
-import { edgesOf, fill, paintCaptures, paintPlace, paintWindow } from "./paint";
+import { edgesOf, fill, paintCaptures, paintHighlight, paintWindow } from "./paint";
 import { useCanvas } from "./use-canvas";
 
 const BAR = 3;
 
 /** How many rows fall in each bar. */
-function density(rows: Row[], { width, timeAt }: Projection): number[] {
+function density(rows: readonly Row[], { width, timeAt }: Projection): number[] {
   let from = 0;
   return Array.from({ length: Math.ceil(width / BAR) }, (_, bar) => {
     const [before, end] = [from, timeAt((bar + 1) * BAR)];
@@ -22,7 +22,7 @@ function density(rows: Row[], { width, timeAt }: Projection): number[] {
 export interface MinimapProps {
   model: Model;
   view: Interval;
-  range: Interval | undefined;
+  range: Interval | null;
   selected: Span | undefined;
   hovered: Span | undefined;
   onView(view: Interval): void;
@@ -52,9 +52,9 @@ export function Minimap({ model, view, range, selected, hovered, onView }: Minim
       fill(surface, palette.ink, [left, 0, right - left, height], 0.08);
       paintWindow(surface, [left, right], palette.muted);
     }
-    paintPlace(surface, projection, range, palette.accent);
-    paintPlace(surface, projection, hovered, palette.muted);
-    paintPlace(surface, projection, selected, palette.accent);
+    paintHighlight(surface, projection, range, palette.accent);
+    paintHighlight(surface, projection, hovered, palette.muted);
+    paintHighlight(surface, projection, selected, palette.accent);
   });
 
   function moveTo({ nativeEvent: { offsetX } }: PointerEvent): void {

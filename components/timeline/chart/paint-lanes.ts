@@ -1,24 +1,26 @@
-import type { Model } from "@/components/timeline/build-model";
-import { LANE_PADDING, LEVEL_HEIGHT, type Track, visitVisible } from "@/components/timeline/model/lanes";
-import type { Interval, Span } from "@/components/timeline/model/rows";
-import type { Projection } from "@/components/timeline/model/scale";
-import { firstWhere } from "@/components/timeline/model/search";
-import { ticksOf } from "@/components/timeline/model/ticks";
+import type { Interval, Projection, Scale } from "@/components/time-scale/scale";
+import { firstWhere } from "@/components/time-scale/search";
+import { ticksOf } from "@/components/time-scale/ticks";
+import { LANE_PADDING, LEVEL_HEIGHT, visitVisible } from "@/components/timeline/model/lanes";
+import type { Model } from "@/components/timeline/model/model";
+import type { Span } from "@/components/timeline/model/rows";
+import type { Track } from "@/components/timeline/model/tracks";
 import { labelOf } from "@/components/timeline/use-labels";
 import type { Tone } from "@/components/ui/classes";
 import { formatDuration } from "@/domain/text/format";
-import { edgesOf, fill, paintCaptures, paintPlace, paintWindow } from "./paint";
+import { edgesOf, fill, paintCaptures, paintHighlight, paintWindow } from "./paint";
 import type { Palette, Surface } from "./use-canvas";
 
 export const AXIS_HEIGHT = 18;
 /** A narrower span is a plain block, with no outline or text. */
 const ROOMY = 42;
+const NARROWEST_FOLD = 3;
 
 export interface Scene {
   model: Model;
   projection: Projection;
   scrollTop: number;
-  range: Interval | undefined;
+  range: Interval | null;
   selected: Span | undefined;
   hovered: Span | undefined;
 }
@@ -47,8 +49,18 @@ export function paintLanes(surface: Surface, scene: Scene): void {
   pen.restore();
 
   if (range) paintWindow(surface, edgesOf(projection, range), palette.accent);
-  paintPlace(surface, projection, scene.hovered, palette.muted, AXIS_HEIGHT);
-  paintPlace(surface, projection, scene.selected, palette.accent, AXIS_HEIGHT);
+  paintHighlight(surface, projection, scene.hovered, palette.muted, AXIS_HEIGHT);
+  paintHighlight(surface, projection, scene.selected, palette.accent, AXIS_HEIGHT);
+}
+
+/** Folds are all as wide, so either none can be seen or few enough fit. */
+function foldsInView({ folds, foldWidth }: Scale, { width, msPerPixel, timeAt }: Projection) {
+  if (foldWidth / msPerPixel < NARROWEST_FOLD) return [];
+  const [from, to] = [timeAt(0), timeAt(width)];
+  return folds.slice(
+    firstWhere(folds, ({ end }) => end > from),
+    firstWhere(folds, ({ start }) => start > to),
+  );
 }
 
 function paintAxis(surface: Surface, { model: { scale }, projection }: Scene): void {
@@ -56,11 +68,8 @@ function paintAxis(surface: Surface, { model: { scale }, projection }: Scene): v
   const middle = AXIS_HEIGHT / 2 + 0.5;
   const named: [number, number][] = [];
 
-  const from = projection.timeAt(0);
-  for (const fold of scale.folds.slice(firstWhere(scale.folds, ({ end }) => end > from))) {
+  for (const fold of foldsInView(scale, projection)) {
     const [left, right] = edgesOf(projection, fold);
-    if (left > width) break;
-    if (right - left < 3) continue;
     fill(surface, palette.edge, [left, 0, right - left, height], 0.28);
     const text = `⋯ ${formatDuration(fold.end - fold.start)}`;
     const room = right - left - pen.measureText(text).width;

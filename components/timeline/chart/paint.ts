@@ -1,7 +1,6 @@
-import type { Model } from "@/components/timeline/build-model";
-import type { Interval } from "@/components/timeline/model/rows";
-import type { Projection } from "@/components/timeline/model/scale";
-import { clamp } from "@/components/timeline/model/search";
+import type { Interval, Projection } from "@/components/time-scale/scale";
+import { clamp } from "@/components/time-scale/search";
+import type { Model } from "@/components/timeline/model/model";
 import type { Surface } from "./use-canvas";
 
 /* What the lanes and the minimap paint alike. */
@@ -44,16 +43,16 @@ export function paintWindow(surface: Surface, [left, right]: [number, number], e
   for (const x of [left, right - 1]) fill(surface, edgeColour, [x, 0, 1, height]);
 }
 
-/** Lights a row's place in time. */
-export function paintPlace(
+/** Lights a stretch of time, such as a row's. */
+export function paintHighlight(
   surface: Surface,
   projection: Projection,
-  place: Interval | undefined,
+  stretch: Interval | null | undefined,
   colour: string,
   top = 0,
 ): void {
-  if (!place) return;
-  const [left, right] = edgesOf(projection, place);
+  if (!stretch) return;
+  const [left, right] = edgesOf(projection, stretch);
   fill(surface, colour, [left, top, right - left, surface.height], 0.1);
   fill(surface, colour, [left, top, 1, surface.height], 0.8);
 }

@@ -1,6 +1,6 @@
+import { clockText } from "@/components/time-scale/ticks";
 import { lookOf } from "@/components/timeline/event-look";
 import type { Span } from "@/components/timeline/model/rows";
-import { clockText } from "@/components/timeline/model/ticks";
 import { labelOf, useLabels } from "@/components/timeline/use-labels";
 import { formatDuration } from "@/domain/text/format";
 

@@ -1,31 +1,10 @@
-import type { Tone } from "@/components/ui/classes";
-import { groupBy } from "@/domain/collections";
-import { shortId } from "@/domain/text/format";
-import { toBands } from "./bands";
-import { isStopOutcome, isToolCall, type Row, type Span } from "./rows";
-import type { Projection } from "./scale";
-import { firstWhere } from "./search";
+import type { Projection } from "@/components/time-scale/scale";
+import { firstWhere } from "@/components/time-scale/search";
+import type { Span } from "./rows";
+import type { Track } from "./tracks";
 
 export const LEVEL_HEIGHT = 15;
 export const LANE_PADDING = 2;
-/** Deeper than this, spans share a level. */
-const DEEPEST = 8;
-/** The hooks of one event end this close together even when the client gave them no duration. */
-const TOGETHER_MS = 25;
-
-/** In the order of painting. */
-const shapes = ["band", "bar", "tick", "diamond", "flag"] as const;
-export type Shape = (typeof shapes)[number];
-
-/** Spans that look the same, by start. Merging within one can therefore never hide a failure behind a success. */
-export interface Track {
-  shape: Shape;
-  tone: Tone;
-  level: number;
-  spans: Span[];
-  /** The latest end so far, for each span: unlike the ends, it can be searched. */
-  reach: number[];
-}
 
 export interface Lane {
   key: string;
@@ -35,115 +14,21 @@ export interface Lane {
   tracks: Track[];
 }
 
-/** Gives each span, in order of start, the first level that is free. */
-export function createPacker(clearance = 0): (span: Span) => number {
-  const ends: number[] = [];
-  return ({ start, end }) => {
-    let level = ends.findIndex((busy) => busy + clearance <= start);
-    if (level < 0) level = ends.length < DEEPEST ? ends.length : ends.indexOf(Math.min(...ends));
-    ends[level] = Math.max(end, ends[level] ?? end);
-    return level;
-  };
-}
-
-type Placing = Pick<Track, "shape" | "tone" | "level">;
-
-function tracksOf<Item extends Span>(spans: Item[], place: (span: Item) => Placing): Track[] {
-  const tracks: Track[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
-    const { shape, tone, level } = place(span);
-    let track = tracks.find((one) => one.level === level && one.shape === shape && one.tone === tone);
-    if (!track) {
-      track = { shape, tone, level, spans: [], reach: [] };
-      tracks.push(track);
-    }
-    track.spans.push(span);
-    track.reach.push(Math.max(span.end, track.reach.at(-1) ?? span.end));
-  }
-  const rank = ({ shape, tone }: Track) => shapes.indexOf(shape) * 2 + Number(tone === "danger");
-  return tracks.sort((a, b) => rank(a) - rank(b));
-}
-
-function threadTracks(rows: Row[], toneOf: (row: Row) => Tone): Track[] {
-  const pack = createPacker();
-  return tracksOf(rows, (row) => {
-    if (isToolCall(row.head))
-      return { shape: "bar", tone: row.wrong ? "danger" : "accent", level: pack(row) };
-    return {
-      shape: row.wrong || isStopOutcome(row.head) ? "diamond" : "tick",
-      tone: toneOf(row),
-      level: 0,
-    };
-  });
-}
-
-/** Each subagent by what it was started as, in order of appearance. Namesakes are numbered. */
-export function agentNames(rows: Row[]): Map<string, string> {
-  const names = new Map<string, string>();
-  for (const { head } of rows) {
-    if (head.agentId === null) continue;
-    if (head.kind === "SubagentStart" && head.label) names.set(head.agentId, head.label);
-    else if (!names.has(head.agentId)) names.set(head.agentId, shortId(head.agentId));
-  }
-  for (const [name, namesakes] of groupBy([...names], ([, name]) => name)) {
-    if (namesakes.length > 1)
-      for (const [index, [id]] of namesakes.entries()) names.set(id, `${name} ${index + 1}`);
-  }
-  return names;
-}
-
-export interface Flag extends Span {
-  tone: Tone;
-}
-
-export function toLanes(rows: Row[], flags: Flag[], toneOf: (row: Row) => Tone): Lane[] {
-  const { turns, iterations } = toBands(rows);
-  const threads = groupBy(rows, ({ head }) =>
-    head.kind === "hook.run" ? "hooks" : (head.agentId ?? "main"),
-  );
-  const thread = (key: string) => threadTracks(threads.get(key) ?? [], toneOf);
-  const packHook = createPacker(TOGETHER_MS);
-
-  const lanes: Lane[] = [];
-  function add(key: string, name: string, tracks: Track[]): void {
-    if (tracks.length === 0) return;
-    const above = lanes.at(-1);
-    const levels = Math.max(...tracks.map(({ level }) => level)) + 1;
-    const top = above ? above.top + above.height : 0;
-    lanes.push({ key, name, tracks, top, height: levels * LEVEL_HEIGHT + 2 * LANE_PADDING });
-  }
-
-  add(
-    "findings",
-    "Findings",
-    tracksOf(flags, ({ tone }) => ({ shape: "flag", tone, level: 0 })),
-  );
-  add(
-    "turns",
-    "Turns",
-    tracksOf(turns, () => ({ shape: "band", tone: "neutral", level: 0 })),
-  );
-  add(
-    "loop",
-    "Iterations",
-    tracksOf(iterations, ({ foreign }) => ({ shape: "band", tone: foreign ? "danger" : "loop", level: 0 })),
-  );
-  add("main", "Main thread", thread("main"));
-  add(
-    "hooks",
-    "Hooks",
-    tracksOf(threads.get("hooks") ?? [], (row) => ({
-      shape: "bar",
-      tone: row.wrong ? "danger" : "neutral",
-      level: packHook(row),
-    })),
-  );
-  for (const [id, name] of agentNames(rows)) add(id, name, thread(id));
-  return lanes;
+/** Puts lanes one under the other, and leaves out the empty ones. */
+export function stackLanes(lanes: Pick<Lane, "key" | "name" | "tracks">[]): Lane[] {
+  let bottom = 0;
+  return lanes
+    .filter(({ tracks }) => tracks.length > 0)
+    .map((lane) => {
+      const levels = Math.max(...lane.tracks.map(({ level }) => level)) + 1;
+      const [top, height] = [bottom, levels * LEVEL_HEIGHT + 2 * LANE_PADDING];
+      bottom += height;
+      return { ...lane, top, height };
+    });
 }
 
 /** Nothing is drawn narrower, and what would fall inside that is left out. */
-export const THINNEST = 2;
+const THINNEST = 2;
 
 /** Visits what is in view of a track: about as many spans as there are pixels, however many it has. */
 export function visitVisible(

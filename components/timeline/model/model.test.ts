@@ -1,20 +1,35 @@
 import fc from "fast-check";
+import { createLoader, createSerializer } from "nuqs/server";
 import { describe, expect, test } from "vitest";
-import { toBands } from "./bands";
-import { LANE_PADDING, LEVEL_HEIGHT, spanAt, toLanes, visitVisible } from "./lanes";
-import { mergeOutlines } from "./outlines";
-import { formatPlace, matches, parsePlace } from "./place";
+import { moveView, project } from "@/components/time-scale/scale";
+import { ticksOf } from "@/components/time-scale/ticks";
+import { timelineParams } from "@/components/timeline/params";
+import { noFilters } from "./filters";
+import { LANE_PADDING, LEVEL_HEIGHT, spanAt, visitVisible } from "./lanes";
+import { createModelBuilder } from "./model";
 import { relatedRows, triggerOf } from "./related";
-import { toRows } from "./rows";
-import { foldedScale, moveView, project } from "./scale";
-import { ticksOf } from "./ticks";
 
 const HOUR = 3_600_000;
 const blank = { agentId: null, tool: null, toolUseId: null, failed: 0, durationMs: null };
 /** Each is `[at, kind, fields]`, and ids count from 1. */
 const eventsOf = (...list) =>
   list.map(([at, kind, fields], index) => ({ id: index + 1, at, kind, label: kind, ...blank, ...fields }));
-const lanesOf = (events) => toLanes(toRows(events), [], () => "neutral");
+function modelOf(events, findings = []) {
+  const builder = createModelBuilder("victim");
+  builder.add(events);
+  return builder.build(findings);
+}
+const toRows = (events, findings?) => modelOf(events, findings).rows;
+const lanesOf = (events) => modelOf(events).lanes;
+const scaleOf = (times) => modelOf(eventsOf(...times.map((at) => [at, "Stop"]))).scale;
+const hijack = (from, to) => ({
+  kind: "loop-hijack",
+  severity: "error",
+  victim: "victim",
+  evidence: [],
+  firstBlockId: from.id,
+  freedAtId: to?.id,
+});
 const ids = (spans) => spans.map(({ head }) => head.id);
 
 describe("rows", () => {
@@ -25,7 +40,7 @@ describe("rows", () => {
       [5, "hook.run", { toolUseId: "a", label: "PreToolUse: ./log.sh" }],
       [6, "hook.run", { toolUseId: "b", label: "Denied by ./guard.sh" }],
     );
-    expect(toRows(events).map(({ denied }) => denied)).toEqual([undefined, true, undefined, undefined]);
+    expect(toRows(events).map(({ denied }) => denied)).toEqual([false, true, false, false]);
   });
 
   test("parallel calls are a row each, and a hook starts its duration before it was recorded", () => {
@@ -48,7 +63,7 @@ describe("rows", () => {
 
   test("a capture follows the order of time, although a transcript's events get later ids", () => {
     const events = eventsOf([0, "Stop"], [5, "stop.block", { id: 9 }], [8, "Stop"], [9, "Stop"]);
-    const captured = (to) => toRows(events, [{ from: events[1], to }]).map((row) => row.captured);
+    const captured = (to) => toRows(events, [hijack(events[1], to)]).map((row) => row.captured);
     expect(captured(events[2])).toEqual([false, true, true, false]);
     expect(captured(undefined)).toEqual([false, true, true, true]);
   });
@@ -56,11 +71,14 @@ describe("rows", () => {
   test("an enriched event replaces what was known, and moves to its new time", () => {
     const [first, second] = eventsOf([1, "Stop"], [2, "Stop"]);
     const enriched = { ...first, at: 3 };
-    expect(mergeOutlines([first, second], [enriched])).toEqual([second, enriched]);
+    const builder = createModelBuilder("victim");
+    builder.add([first, second]);
+    builder.add([enriched]);
+    expect(builder.build([]).rows.map(({ head }) => head)).toEqual([second, enriched]);
   });
 
   test("a block is related to its own Stop and hook, and a hook's input is its event", () => {
-    const rows = toRows(
+    const model = modelOf(
       eventsOf(
         [0, "Stop"],
         [50, "model.reply"],
@@ -71,8 +89,8 @@ describe("rows", () => {
         [400, "Stop"],
       ),
     );
-    expect(ids(relatedRows(rows, rows[3]))).toEqual([3, 5]);
-    expect(triggerOf(rows, rows[4], "Stop").id).toBe(3);
+    expect(ids(relatedRows(model, model.rows[3]))).toEqual([3, 5]);
+    expect(triggerOf(model, model.rows[4], "Stop").id).toBe(3);
   });
 });
 
@@ -88,7 +106,10 @@ describe("lanes", () => {
       [90, "Notification"],
       [100, "UserPromptSubmit"],
     );
-    expect(toBands(toRows(events, [{ from: events[4], to: events[5] }]))).toMatchObject({
+    const [turns, iterations] = modelOf(events, [hijack(events[4], events[5])]).lanes.map(({ tracks }) =>
+      tracks.flatMap(({ spans }) => spans),
+    );
+    expect({ turns, iterations }).toMatchObject({
       turns: [
         { start: 0, end: 30 },
         { start: 100, title: "Turn 2" },
@@ -110,7 +131,7 @@ describe("lanes", () => {
     );
     const lanes = lanesOf(events);
     expect(lanes.map(({ name }) => name)).toEqual(["Hooks", "a1"]);
-    const projection = project(foldedScale([0, 1000]), { start: 0, end: 1000 }, 1000);
+    const projection = project(scaleOf([0, 1000]), { start: 0, end: 1000 }, 1000);
     const hit = (x, level) => spanAt(lanes, projection, x, LANE_PADDING + level * LEVEL_HEIGHT + 5)?.head.id;
     expect([hit(499, 0), hit(499, 1), hit(499, 2), hit(902, 0), hit(700, 0)]).toEqual([
       1,
@@ -129,7 +150,7 @@ describe("lanes", () => {
       kind: "hook.run",
       failed: Number(id === 777),
     }));
-    const scale = foldedScale(events.map(({ at }) => at));
+    const scale = scaleOf(events.map(({ at }) => at));
     const drawn = [];
     for (const track of lanesOf(events)[0].tracks)
       visitVisible(track, project(scale, scale.whole, 500), (span) => drawn.push(span));
@@ -142,12 +163,12 @@ describe("lanes", () => {
 describe("time", () => {
   const scales = fc.array(fc.oneof(fc.nat(2000), fc.nat(48 * HOUR)), { minLength: 1 }).map((gaps) => {
     let time = 1_800_000_000_000;
-    return foldedScale(gaps.map((gap) => (time += gap)));
+    return scaleOf(gaps.map((gap) => (time += gap)));
   });
   const share = fc.double({ min: 0, max: 1, noNaN: true });
 
   test("an hour's pause does not squash a two-second burst, and has no tick", () => {
-    const scale = foldedScale([0, 2000, HOUR, HOUR + 2000]);
+    const scale = scaleOf([0, 2000, HOUR, HOUR + 2000]);
     const projection = project(scale, scale.whole, 1000);
     const [start, left, right] = [0, 2000, HOUR].map(projection.xOf);
     expect(left - start).toBeGreaterThan(450);
@@ -175,8 +196,9 @@ describe("time", () => {
   });
 });
 
-test("a place survives the URL, nonsense in it is dropped, and a range keeps what overlaps it", () => {
-  const place = {
+test("the parameters survive the URL, nonsense in it is dropped, and a range keeps what overlaps it", () => {
+  const [load, serialize] = [createLoader(timelineParams), createSerializer(timelineParams)];
+  const params = {
     event: 7,
     range: { start: 5, end: 9 },
     kind: "tool",
@@ -184,8 +206,9 @@ test("a place survives the URL, nonsense in it is dropped, and a range keeps wha
     agent: "main",
     errors: true,
   };
-  expect(parsePlace(formatPlace(place))).toEqual(place);
-  expect(parsePlace("event=x&range=9-5&errors=no")).toEqual({});
-  const rows = toRows(eventsOf([4, "Stop"], [20, "hook.run", { durationMs: 19 }]));
-  expect(rows.map((row) => matches(row, { range: place.range }))).toEqual([false, true]);
+  expect(serialize(params)).toBe("?event=7&range=5-9&kind=tool&tool=a%26b&agent=main&errors=1");
+  expect(load(serialize(params))).toEqual(params);
+  expect(load("event=x&range=9-5&errors=no&tool=")).toEqual({ event: null, ...noFilters });
+  const model = modelOf(eventsOf([4, "Stop"], [20, "hook.run", { durationMs: 19 }]));
+  expect(ids(model.rowsMatching({ ...noFilters, range: params.range }))).toEqual([2]);
 });

@@ -19,13 +19,3 @@ export const outlinesOf = ({ columns }: OutlinePage) =>
         label: columns.label[index],
       }) as Outline,
   );
-
-/** An event that comes again was enriched, and replaces what was known of it. */
-export function mergeOutlines(known: Outline[], news: Outline[]): Outline[] {
-  if (known.length === 0) return news.toSorted(inOrder);
-  const renewed = new Set(news.map(({ id }) => id));
-  return known
-    .filter(({ id }) => !renewed.has(id))
-    .concat(news)
-    .sort(inOrder);
-}

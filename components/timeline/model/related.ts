@@ -1,4 +1,6 @@
+import { firstWhere } from "@/components/time-scale/search";
 import type { Outline } from "@/domain/events/timeline";
+import type { Model } from "./model";
 import { eventsOf, isStopOutcome, type Row } from "./rows";
 
 /** The recorder's hook runs beside the others, so it may note their event after they have answered. */
@@ -7,25 +9,27 @@ const LATE_MS = 2000;
 const isStop = ({ kind }: Outline) => kind === "Stop" || kind === "SubagentStop";
 
 /** The event nearest to a row's start, among those before its end and just after. */
-function nearest(rows: Row[], row: Row, wanted: (event: Outline) => boolean): Row | undefined {
-  const candidates = rows.filter(({ head }) => head.at <= row.end + LATE_MS && wanted(head)).slice(-50);
-  return candidates.sort((a, b) => Math.abs(a.head.at - row.start) - Math.abs(b.head.at - row.start))[0];
+function nearest(rows: readonly Row[], row: Row, wanted: (event: Outline) => boolean): Row | undefined {
+  const distance = ({ head }: Row) => Math.abs(head.at - row.start);
+  let best: Row | undefined;
+  for (let index = firstWhere(rows, ({ head }) => head.at > row.end + LATE_MS) - 1; ; index--) {
+    const other = rows[index];
+    if (!other || (best && row.start - other.head.at > distance(best))) return best;
+    if (wanted(other.head) && (!best || distance(other) <= distance(best))) best = other;
+  }
 }
 
-const ofCall = (rows: Row[], { head }: Row) =>
-  head.toolUseId === null ? [] : rows.filter((other) => other.head.toolUseId === head.toolUseId);
-
 /** The event whose payload a hook was given. */
-export function triggerOf(rows: Row[], hook: Row, kind: string): Outline | undefined {
+export function triggerOf({ rows, rowsOfCall }: Model, hook: Row, kind: string): Outline | undefined {
   if (hook.head.toolUseId !== null)
-    return ofCall(rows, hook)
+    return rowsOfCall(hook.head)
       .flatMap(eventsOf)
       .find((event) => event.kind === kind);
   return nearest(rows, hook, (event) => event.kind === kind)?.head;
 }
 
 /** A Stop, with the hooks that it ran and the blocks that they made. */
-function ofStop(rows: Row[], row: Row): Row[] {
+function ofStop(rows: readonly Row[], row: Row): Row[] {
   const sameThread = ({ agentId }: Outline) => agentId === row.head.agentId;
   const stop = isStop(row.head) ? row : nearest(rows, row, (event) => isStop(event) && sameThread(event));
   if (!stop) return [];
@@ -40,9 +44,9 @@ function ofStop(rows: Row[], row: Row): Row[] {
 }
 
 /** The rows that belong with this one. `hookEvent` is the event that it ran for, if it is a hook. */
-export function relatedRows(rows: Row[], row: Row, hookEvent?: string): Row[] {
+export function relatedRows({ rows, rowsOfCall }: Model, row: Row, hookEvent?: string): Row[] {
   const others = (group: Row[]) => group.filter((other) => other !== row);
-  if (row.head.toolUseId !== null) return others(ofCall(rows, row));
+  if (row.head.toolUseId !== null) return others(rowsOfCall(row.head));
   if (isStop(row.head) || isStopOutcome(row.head) || hookEvent?.endsWith("Stop"))
     return others(ofStop(rows, row));
   const trigger = hookEvent && nearest(rows, row, ({ kind }) => kind === hookEvent);

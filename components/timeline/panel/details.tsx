@@ -1,16 +1,17 @@
 import { type ReactNode, useMemo } from "react";
+import { Link } from "@/components/navigation/link";
 import { sessionHref } from "@/components/sessions/session-link";
-import type { Model } from "@/components/timeline/build-model";
+import { holds } from "@/components/timeline/model/evidence";
+import type { Model } from "@/components/timeline/model/model";
 import { triggerOf } from "@/components/timeline/model/related";
-import { holds, type Row } from "@/components/timeline/model/rows";
-import { Link } from "@/components/ui/link";
+import { lastBefore, type Row } from "@/components/timeline/model/rows";
 import { SHED, SHORTENED } from "@/domain/events/event";
 import type { Outline } from "@/domain/events/timeline";
 import { type Finding, isHijack } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
 import { asText, readableOf } from "./readable";
 import { TextBlock } from "./text-block";
-import { type FullEvent, useEvents } from "./use-events";
+import { type FullEvent, useFullEvents } from "./use-full-events";
 import { useFiring, Waterfall } from "./waterfall";
 
 interface DetailsProps {
@@ -24,7 +25,7 @@ interface DetailsProps {
 
 export function Details({ model, findings, row, events, hookEvent, onSelect }: DetailsProps) {
   const { facts, blocks } = useMemo(() => readableOf(events), [events]);
-  const trigger = useMemo(() => hookEvent && triggerOf(model.rows, row, hookEvent), [model, row, hookEvent]);
+  const trigger = useMemo(() => hookEvent && triggerOf(model, row, hookEvent), [model, row, hookEvent]);
   const firing = useFiring(hookEvent ? row.head.id : undefined, model.rows.length);
   const loop =
     row.head.kind === "hijack.prevented" ? (
@@ -80,12 +81,10 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
 }
 
 /** Whose loop a block may be. Only a finding can say that it is another's. */
-function loopOf({ captures, rows }: Model, findings: Finding[], { head, index }: Row): ReactNode {
+function loopOf({ captures, loopRows }: Model, findings: Finding[], { head }: Row): ReactNode {
   const owner = captures.find((capture) => holds(capture, head))?.owner;
   if (owner) return <ForeignLoop owner={owner} />;
-  const last = rows.findLast(
-    (row) => row.index < index && ["loop.start", "loop.end"].includes(row.head.kind),
-  );
+  const last = lastBefore(loopRows, head);
   const owns = findings.some((finding) => isHijack(finding) && finding.evidence.includes(head.id));
   return (owns || last?.head.kind === "loop.start") && "This session's own loop was running.";
 }
@@ -101,7 +100,7 @@ const ForeignLoop = ({ owner }: { owner: string }) => (
 );
 
 function HookInput({ trigger }: { trigger: Outline }) {
-  const events = useEvents([trigger]);
+  const events = useFullEvents([trigger]);
   return typeof events === "string" ? null : (
     <TextBlock title={`Input: the ${trigger.kind} payload`} text={asText(events[0]?.data)} />
   );

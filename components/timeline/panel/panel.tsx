@@ -1,8 +1,8 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { X } from "lucide-react";
 import { memo, useMemo } from "react";
-import type { Model } from "@/components/timeline/build-model";
 import { lookOf, toneOf } from "@/components/timeline/event-look";
+import type { Model } from "@/components/timeline/model/model";
 import { relatedRows } from "@/components/timeline/model/related";
 import { eventsOf, type Row } from "@/components/timeline/model/rows";
 import { Button } from "@/components/ui/button";
@@ -15,7 +15,7 @@ import { Details } from "./details";
 import { asText } from "./readable";
 import { Related } from "./related";
 import { TextBlock } from "./text-block";
-import { useEvents } from "./use-events";
+import { useFullEvents } from "./use-full-events";
 
 const tabs = ["Details", "JSON", "Related"] as const;
 export type Tab = (typeof tabs)[number];
@@ -79,11 +79,11 @@ export const Panel = memo(function Panel(props: PanelProps) {
 });
 
 function Content({ session, findings, model, row, tab, onSelect }: PanelProps) {
-  const events = useEvents(eventsOf(row));
+  const events = useFullEvents(eventsOf(row));
   const hookEvent =
     typeof events !== "string" && row.head.kind === "hook.run" ? asText(events[0]?.data.event) : undefined;
   const related = useMemo(
-    () => (tab === "Related" ? relatedRows(model.rows, row, hookEvent) : []),
+    () => (tab === "Related" ? relatedRows(model, row, hookEvent) : []),
     [tab, model, row, hookEvent],
   );
 

@@ -1,12 +1,12 @@
 import { findingTitle } from "@/components/findings/finding-label";
+import { Link } from "@/components/navigation/link";
 import { sessionHref } from "@/components/sessions/session-link";
+import { clockText } from "@/components/time-scale/ticks";
 import { lookOf, toneOf } from "@/components/timeline/event-look";
 import type { Row } from "@/components/timeline/model/rows";
-import { clockText } from "@/components/timeline/model/ticks";
 import { labelOf, useLabels } from "@/components/timeline/use-labels";
 import { Badge } from "@/components/ui/badge";
 import { cx, toneText } from "@/components/ui/classes";
-import { Link } from "@/components/ui/link";
 import type { Finding } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
 

@@ -1,6 +1,6 @@
-import { useEffect, useState } from "react";
+import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { fetchJson } from "@/components/live/fetch-json";
 import { sessionHref } from "@/components/sessions/session-link";
-import { fetchJson } from "@/components/timeline/fetch-json";
 import { Bar } from "@/components/ui/bar";
 import { cx, type Tone, toneText } from "@/components/ui/classes";
 import type { Firing } from "@/domain/hooks/firing";
@@ -8,17 +8,12 @@ import type { Verdict } from "@/domain/hooks/run";
 import { formatDuration } from "@/domain/text/format";
 
 /** Loaded again when `version` changes, since a slower hook of the event may be recorded later. */
-export function useFiring(id: number | undefined, version: number): Firing | undefined {
-  const [firing, setFiring] = useState<Firing>();
-  const url = id && `/api/timeline/firing?id=${id}&version=${version}`;
-  useEffect(() => {
-    const ending = new AbortController();
-    // The panel says so itself when the console does not answer.
-    if (url) fetchJson<Firing>(url, ending.signal).then(setFiring, () => {});
-    return () => ending.abort();
-  }, [url]);
-  return firing;
-}
+export const useFiring = (id: number | undefined, version: number) =>
+  useQuery({
+    queryKey: ["firing", id, version],
+    queryFn: id ? ({ signal }) => fetchJson<Firing>("/api/timeline/firing", { id }, signal) : skipToken,
+    placeholderData: keepPreviousData,
+  }).data;
 
 const looks: Record<Verdict, [word: string, tone: Tone]> = {
   passed: ["Passed", "neutral"],

@@ -1,63 +1,63 @@
-import type { Interval } from "./rows";
 import { clamp, firstWhere } from "./search";
 
 /** A longer silence than this is folded. */
 export const IDLE_MS = 30_000;
-/** The share of the busy time that one fold is given, and that all together are. */
-const FOLD_SHARE = 0.05;
-const FOLDS_SHARE = 0.25;
 /** Zooming ends here. */
-const NARROWEST_MS = 10;
+export const NARROWEST_MS = 10;
 
-export interface Fold extends Interval {
-  /** The position of its start. */
-  position: number;
+export interface Interval {
+  start: number;
+  end: number;
 }
 
-/** Maps time to positions, in which a busy millisecond is 1 long and every fold is equally short. */
+/** A silence. It knows only of those before it, so that one more can be added without touching the rest. */
+export interface Fold extends Interval {
+  index: number;
+  /** How long all the folds before it lasted. */
+  idleBefore: number;
+}
+
+const idleThrough = (fold: Fold | undefined) => (fold ? fold.idleBefore + fold.end - fold.start : 0);
+
+export const foldAfter = (previous: Fold | undefined, { start, end }: Interval): Fold => ({
+  start,
+  end,
+  index: previous ? previous.index + 1 : 0,
+  idleBefore: idleThrough(previous),
+});
+
+export const busyTime = ({ start, end }: Interval, folds: readonly Fold[]) =>
+  end - start - idleThrough(folds.at(-1));
+
+/** Maps time to positions, in which a busy millisecond is 1 long and every fold is `foldWidth`. */
 export interface Scale {
   whole: Interval;
-  folds: Fold[];
+  folds: readonly Fold[];
+  foldWidth: number;
   positionOf(time: number): number;
   timeAt(position: number): number;
 }
 
-/** `times` are in order. `earliest` is for a span that began before the first of them. */
-export function foldedScale(times: readonly number[], earliest = times[0] ?? 0): Scale {
-  const gaps: Interval[] = [];
-  let last = times[0] ?? earliest;
-  for (const time of times) {
-    if (time - last > IDLE_MS) gaps.push({ start: last, end: time });
-    last = time;
-  }
-  const busy = gaps.reduce((rest, { start, end }) => rest - (end - start), last - earliest);
-  const width = clamp(busy * Math.min(FOLD_SHARE, FOLDS_SHARE / gaps.length), NARROWEST_MS, IDLE_MS);
-
-  let saved = earliest;
-  const folds = gaps.map(({ start, end }) => {
-    const position = start - saved;
-    saved += end - start - width;
-    return { start, end, position };
-  });
-  // Keeps the first and last marks clear of the edges.
-  const margin = Math.max((last - saved) * 0.012, NARROWEST_MS);
-
+export function foldedScale(whole: Interval, folds: readonly Fold[], foldWidth: number): Scale {
+  const leftOf = ({ start, index, idleBefore }: Fold) => start - whole.start - idleBefore + index * foldWidth;
   return {
-    whole: { start: earliest - margin, end: last + margin },
+    whole,
     folds,
+    foldWidth,
     positionOf(time) {
       const fold = folds[firstWhere(folds, ({ start }) => start > time) - 1];
-      if (!fold) return time - earliest;
-      const { start, end, position } = fold;
-      return time < end
-        ? position + (width * (time - start)) / (end - start)
-        : position + width + (time - end);
+      if (!fold) return time - whole.start;
+      const { start, end } = fold;
+      return (
+        leftOf(fold) + (time < end ? (foldWidth * (time - start)) / (end - start) : foldWidth + (time - end))
+      );
     },
-    timeAt(place) {
-      const fold = folds[firstWhere(folds, ({ position }) => position > place) - 1];
-      if (!fold) return place + earliest;
-      const past = place - fold.position;
-      return past < width ? fold.start + ((fold.end - fold.start) * past) / width : fold.end + (past - width);
+    timeAt(position) {
+      const fold = folds[firstWhere(folds, (one) => leftOf(one) > position) - 1];
+      if (!fold) return whole.start + position;
+      const { start, end } = fold;
+      const past = position - leftOf(fold);
+      return past < foldWidth ? start + ((end - start) * past) / foldWidth : end + (past - foldWidth);
     },
   };
 }

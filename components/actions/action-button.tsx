@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useTransition } from "react";
-import { Button, type ButtonLook } from "./button";
+import { Button, type ButtonLook } from "@/components/ui/button";
 import type { Action, Question, Refused, Restore } from "./outcome";
 import { perform, showRefusal, unanswered } from "./perform";
 import { useAsk } from "./question-dialog";

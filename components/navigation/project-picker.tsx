@@ -2,21 +2,18 @@
 
 import { useRouter } from "next/navigation";
 import { Badge } from "@/components/ui/badge";
-import { Choices } from "@/components/ui/choices";
-import { hrefOf } from "@/components/ui/href";
 import { baseName } from "@/domain/text/format";
+import { Choices } from "./choices";
 
 const MOST_TABS = 5;
 
 interface ProjectPickerProps {
-  projects: { path: string; open: number }[];
+  projects: { path: string; href: string; open?: number }[];
   current: string;
-  page?: string;
 }
 
-export function ProjectPicker({ projects, current, page = "/interference" }: ProjectPickerProps) {
+export function ProjectPicker({ projects, current }: ProjectPickerProps) {
   const router = useRouter();
-  const projectHref = (project: string) => hrefOf(page, { project });
   const tabs = projects.filter(({ path }, index) => index < MOST_TABS || path === current);
   const more = projects.filter((project) => !tabs.includes(project));
   // In the order of their names, so that a tab does not move away as its findings are mended.
@@ -24,8 +21,8 @@ export function ProjectPicker({ projects, current, page = "/interference" }: Pro
     .sort(
       (a, b) => baseName(a.path).localeCompare(baseName(b.path), "en") || a.path.localeCompare(b.path, "en"),
     )
-    .map(({ path, open }) => ({
-      href: projectHref(path),
+    .map(({ path, href, open = 0 }) => ({
+      href,
       current: path === current,
       title: path,
       text: (
@@ -43,12 +40,12 @@ export function ProjectPicker({ projects, current, page = "/interference" }: Pro
         <select
           aria-label="More projects"
           value=""
-          onChange={({ target }) => router.push(projectHref(target.value))}
+          onChange={({ target }) => router.push(target.value)}
           className="h-7 w-24 shrink-0 rounded-md border border-edge bg-surface px-1.5"
         >
           <option value="">{more.length} more</option>
-          {more.map(({ path, open }) => (
-            <option key={path} value={path}>
+          {more.map(({ path, href, open = 0 }) => (
+            <option key={path} value={href}>
               {open > 0 ? `${path} (${open} open)` : path}
             </option>
           ))}

@@ -10,7 +10,7 @@ import type { Session } from "@/domain/sessions/session";
 import { baseName, shortId } from "@/domain/text/format";
 import type { Answer } from "./use-search";
 
-export interface Choice {
+export interface Option {
   key: string;
   /** Absent for an event of no session, which has no page. */
   href?: string;
@@ -23,14 +23,14 @@ export interface PageLink {
 }
 
 /** What the palette offers, under each heading that has anything. */
-export function choicesOf(pages: readonly PageLink[], { query, results }: Answer): [string, Choice[]][] {
+export function optionsOf(pages: readonly PageLink[], { query, results }: Answer): [string, Option[]][] {
   const typed = query.trim().toLowerCase();
   const groups = {
-    Pages: pages.filter(({ name }) => name.toLowerCase().startsWith(typed)).map(pageChoice),
-    Sessions: results?.sessions.map(sessionChoice) ?? [],
-    Events: distinct(results?.events ?? []).map(eventChoice),
+    Pages: pages.filter(({ name }) => name.toLowerCase().startsWith(typed)).map(pageOption),
+    Sessions: results?.sessions.map(sessionOption) ?? [],
+    Events: distinct(results?.events ?? []).map(eventOption),
   };
-  return Object.entries(groups).filter(([, choices]) => choices.length > 0);
+  return Object.entries(groups).filter(([, options]) => options.length > 0);
 }
 
 /** A tool call is two events, a last reply is in its Stop too, and a loop repeats itself. The newest stands for all. */
@@ -41,7 +41,7 @@ function distinct(hits: readonly EventHit[]): EventHit[] {
   return firsts(calls, ({ snippet }) => snippet.join(""));
 }
 
-const pageChoice = ({ name, href }: PageLink): Choice => ({
+const pageOption = ({ name, href }: PageLink): Option => ({
   key: href,
   href,
   content: (
@@ -52,7 +52,7 @@ const pageChoice = ({ name, href }: PageLink): Choice => ({
   ),
 });
 
-const sessionChoice = (session: Session): Choice => ({
+const sessionOption = (session: Session): Option => ({
   key: sessionHref(session.id),
   href: sessionHref(session.id),
   content: (
@@ -65,7 +65,7 @@ const sessionChoice = (session: Session): Choice => ({
   ),
 });
 
-function eventChoice(hit: EventHit): Choice {
+function eventOption(hit: EventHit): Option {
   const { icon: Icon, name, prose } = lookOf(hit);
   // biome-ignore lint/suspicious/noArrayIndexKey: a piece is nothing but its place.
   const pieces = hit.snippet.map((text, nth) => (nth % 2 ? <Match key={nth}>{text}</Match> : text));

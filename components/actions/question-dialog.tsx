@@ -2,7 +2,7 @@
 
 import { AlertDialog } from "@base-ui/react/alert-dialog";
 import { createContext, type ReactNode, use, useState } from "react";
-import { buttonClass } from "./button";
+import { buttonClass } from "@/components/ui/button";
 import type { Question } from "./outcome";
 
 type Ask = (question: Question, onAgree: () => void) => void;

@@ -7,9 +7,9 @@ import { Badge, Dot } from "@/components/ui/badge";
 import { announceChange, onChange } from "./changes";
 import { watchPointer } from "./pointer-hold";
 
-/** The first change after a lull shows at once. The next waits, but must be drawn within 250 ms too. */
-const refreshEveryMs = 150;
-const reconnectMs = 2000;
+/** The first change after a lull shows at once. The next waits, so that a busy session leaves the page time to answer. */
+const REFRESH_EVERY_MS = 150;
+const RECONNECT_MS = 2000;
 
 const connections = {
   connecting: { tone: "neutral", text: "Connecting", title: undefined },
@@ -57,7 +57,7 @@ export function LiveUpdates() {
       stream.addEventListener("error", () => {
         disconnect();
         setConnection("lost");
-        retry = setTimeout(connect, reconnectMs);
+        retry = setTimeout(connect, RECONNECT_MS);
       });
     }
 
@@ -72,7 +72,7 @@ export function LiveUpdates() {
   // One refresh at a time, and none without a console: Next would leave the page for the browser's error.
   useEffect(() => {
     if (!stale || held || refreshing || connection !== "live") return;
-    const waitMs = refreshedAt.current + refreshEveryMs - performance.now();
+    const waitMs = refreshedAt.current + REFRESH_EVERY_MS - performance.now();
     const timer = setTimeout(() => {
       refreshedAt.current = performance.now();
       setStale(false);

@@ -2,7 +2,7 @@
 
 import { Toast } from "@base-ui/react/toast";
 import { CircleAlert, CircleCheck, X } from "lucide-react";
-import { buttonClass } from "./button";
+import { buttonClass } from "@/components/ui/button";
 
 export const toasts = Toast.createToastManager();
 

@@ -1,0 +1,55 @@
+import {
+  createLoader,
+  createSerializer,
+  type ParserMap,
+  parseAsStringLiteral,
+  type SearchParams,
+} from "nuqs/server";
+import { leftoverKinds } from "@/domain/cleanup/leftover";
+import { findingStatuses } from "@/domain/findings/finding";
+import { hookOrders } from "@/domain/hooks/report";
+import { parseAsCursor, parseAsFilter, parseAsPage, parseAsText } from "./parsers";
+
+export interface SearchProps {
+  searchParams: Promise<SearchParams>;
+}
+
+/** A page's URL parameters, declared once for reading them and for linking to it. */
+function definePage<Params extends ParserMap>(path: string, params: Params) {
+  const [load, serialize] = [createLoader(params), createSerializer(params)];
+  return {
+    params,
+    load: ({ searchParams }: SearchProps) => load(searchParams),
+    href: (values: Parameters<typeof serialize>[1] = {}) => serialize(path, values),
+  };
+}
+
+export const sessionsPage = definePage("/sessions", {
+  q: parseAsFilter,
+  state: parseAsStringLiteral(["live", "over"]),
+  cursor: parseAsCursor,
+});
+
+export const interferencePage = definePage("/interference", {
+  project: parseAsText,
+  finding: parseAsText,
+  status: parseAsStringLiteral(findingStatuses),
+  page: parseAsPage,
+});
+
+export const tasksPage = definePage("/tasks", { page: parseAsPage });
+
+export const hooksPage = definePage("/hooks", {
+  project: parseAsText,
+  sort: parseAsStringLiteral(hookOrders),
+  hook: parseAsText,
+  page: parseAsPage,
+  cursor: parseAsCursor,
+});
+
+export const cleanupPage = definePage("/cleanup", {
+  kind: parseAsStringLiteral(leftoverKinds),
+  leftovers: parseAsPage,
+  kept: parseAsPage,
+  trash: parseAsPage,
+});

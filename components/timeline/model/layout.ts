@@ -1,0 +1,130 @@
+import { type Fold, foldAfter, IDLE_MS } from "@/components/time-scale/scale";
+import { toneOf } from "@/components/timeline/event-look";
+import { DENIED_BY, type Outline } from "@/domain/events/timeline";
+import { shortId } from "@/domain/text/format";
+import { beginBand, extendBands, type Iteration } from "./bands";
+import { type Evidence, type Flag, holds } from "./evidence";
+import { kindOf, rowFilter } from "./filters";
+import type { Edits } from "./reduction";
+import { isStopOutcome, isToolCall, type Row, rowOf, type Span, withResult } from "./rows";
+import { SortedList } from "./sorted-list";
+import { type LaneSpans, type LaneStyle, laneSpans } from "./tracks";
+
+const threadStyle: LaneStyle<Row> = {
+  markOf: (row) =>
+    isToolCall(row.head)
+      ? { shape: "bar", tone: row.wrong ? "danger" : "accent" }
+      : { shape: row.wrong || isStopOutcome(row.head) ? "diamond" : "tick", tone: toneOf(row) },
+};
+
+const hookStyle: LaneStyle<Row> = {
+  markOf: ({ wrong }) => ({ shape: "bar", tone: wrong ? "danger" : "neutral" }),
+  // The hooks of one event end this close together even when the client gave them no duration.
+  clearanceMs: 25,
+};
+
+const byIndex = (a: Row, b: Row) => a.index - b.index;
+
+/** All that is gathered from a session's events, one at a time and in order. */
+export function emptyLayout(undoDepth: number) {
+  const lane = <Item extends Span>(style: LaneStyle<Item>) => laneSpans(style, undoDepth);
+  const rows = new SortedList(byIndex);
+  return {
+    rows,
+    rowsMatching: rowFilter(rows),
+    wrongRows: new SortedList(byIndex),
+    /** For each tool call, the indexes of its row and of its hooks' rows. */
+    calls: new Map<string, number[]>(),
+    /** The starts and ends of the session's own loops. */
+    loopRows: [] as Row[],
+    kinds: [] as string[],
+    tools: [] as string[],
+
+    earliest: Number.POSITIVE_INFINITY,
+    latest: Number.POSITIVE_INFINITY,
+    folds: [] as Fold[],
+
+    flags: lane<Span & Flag>({ markOf: ({ tone }) => ({ shape: "flag", tone }) }),
+    turns: lane({ markOf: () => ({ shape: "band", tone: "neutral" }) }),
+    iterations: lane<Iteration>({
+      markOf: ({ foreign }) => ({ shape: "band", tone: foreign ? "danger" : "loop" }),
+    }),
+    main: lane(threadStyle),
+    hooks: lane(hookStyle),
+    /** In order of appearance, each named by what it was started as. */
+    agents: new Map<string, { name: string; thread: LaneSpans<Row> }>(),
+    newThread: () => lane(threadStyle),
+  };
+}
+
+export type Layout = ReturnType<typeof emptyLayout>;
+
+export const rowsOfCall = ({ calls, rows }: Layout, { toolUseId }: Outline): Row[] =>
+  (toolUseId === null ? [] : (calls.get(toolUseId) ?? [])).flatMap((index) => rows.items[index] ?? []);
+
+function unansweredCall(layout: Layout, event: Outline): Row | undefined {
+  const call = rowsOfCall(layout, event).findLast(({ head }) => isToolCall(head));
+  return call?.result ? undefined : call;
+}
+
+/** A tool call is one row, and a reply that only called tools has none, unless it is evidence. */
+export function addEvent(layout: Layout, event: Outline, { flags, captures }: Evidence, edits: Edits): void {
+  const { at, kind, label } = event;
+  addTime(layout, at, edits);
+  const flag = flags.get(event.id);
+  if (flag) edits.add(layout.flags, { start: at, end: at, head: event, ...flag });
+  else if (kind === "model.reply" && label === "") return;
+
+  const call = unansweredCall(layout, event);
+  if (call && isToolCall(event)) {
+    replaceRow(layout, call, withResult(call, event), edits);
+    return;
+  }
+  if (call && kind === "hook.run" && label?.startsWith(DENIED_BY))
+    replaceRow(layout, call, { ...call, denied: true }, edits);
+  const captured = captures.some((capture) => holds(capture, event));
+  addRow(layout, rowOf(event, layout.rows.items.length, captured), edits);
+}
+
+function addTime(layout: Layout, at: number, edits: Edits): void {
+  const { folds, latest } = layout;
+  if (at - latest > IDLE_MS) edits.push(folds, foldAfter(folds.at(-1), { start: latest, end: at }));
+  if (at < layout.earliest) edits.assign(layout, "earliest", at);
+  edits.assign(layout, "latest", at);
+}
+
+function addRow(layout: Layout, row: Row, edits: Edits): void {
+  const { head } = row;
+  const { calls, kinds, tools } = layout;
+  if (row.start < layout.earliest) edits.assign(layout, "earliest", row.start);
+  if (head.toolUseId !== null)
+    edits.set(calls, head.toolUseId, [...(calls.get(head.toolUseId) ?? []), row.index]);
+  if (head.kind === "loop.start" || head.kind === "loop.end") edits.push(layout.loopRows, row);
+  if (!kinds.includes(kindOf(row))) edits.push(kinds, kindOf(row));
+  if (head.tool && !tools.includes(head.tool)) edits.push(tools, head.tool);
+  addAgent(layout, head, edits);
+
+  for (const list of listsOf(layout, row)) edits.add(list, row);
+  extendBands(layout, row, edits);
+  beginBand(layout, row, edits);
+}
+
+/** A row that has changed is a new object, which is how React can tell. */
+function replaceRow(layout: Layout, before: Row, after: Row, edits: Edits): void {
+  for (const list of listsOf(layout, before)) edits.delete(list, before);
+  for (const list of listsOf(layout, after)) edits.add(list, after);
+  extendBands(layout, after, edits);
+}
+
+function listsOf({ rows, wrongRows, main, hooks, agents }: Layout, { head, wrong }: Row): SortedList<Row>[] {
+  const agent = head.agentId === null ? undefined : agents.get(head.agentId);
+  const lane = head.kind === "hook.run" ? hooks : (agent?.thread ?? main);
+  return wrong ? [rows, lane, wrongRows] : [rows, lane];
+}
+
+function addAgent({ agents, newThread }: Layout, { agentId, kind, label }: Outline, edits: Edits): void {
+  if (agentId === null) return;
+  const known = agents.get(agentId);
+  const name = (kind === "SubagentStart" && label) || (known?.name ?? shortId(agentId));
+  if (name !== known?.name) edits.set(agents, agentId, { name, thread: known?.thread ?? newThread() });
+}
