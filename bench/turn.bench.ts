@@ -47,7 +47,13 @@ for (const { grow, size, table, name } of PASTS) {
         }
         const [value, tenth] = times.map(median);
         const baseline = { name: nameAt(size / 10), value: tenth };
-        report({ name: `${step.name}, CPU, ${nameAt(size)}`, value, unit: "ms", baseline, target: { times: 1.3 } });
+        report({
+          name: `${step.name}, CPU, ${nameAt(size)}`,
+          value,
+          unit: "ms",
+          baseline,
+          target: { times: 1.3 },
+        });
       }
     } finally {
       await Promise.all(sides.map(({ world }) => world.close()));

@@ -7,7 +7,7 @@ import { oncePerDb } from "@/db/statement";
 import type { Event, EventRow } from "@/domain/events/event";
 import { sources } from "@/domain/events/observation";
 import type { Narrowing } from "@/domain/findings/history";
-import { contains } from "./match";
+import { among, contains } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 import { inProject } from "./sessions";
 
@@ -36,20 +36,24 @@ export interface EventFilter extends Narrowing {
   kinds?: readonly string[];
 }
 
-function matching(
-  db: Db,
-  { sessionId, project, worktree, kinds, tools, mentioning, failed, from, to }: EventFilter,
-) {
-  const sessionIds = () => db.select({ id: sessions.id }).from(sessions);
+/** What follows the last slash: `rtrim` strips every character but that one. */
+const fileName = sql`substr(${events.file}, length(rtrim(${events.file}, replace(${events.file}, '/', ''))) + 1)`;
+
+function matching(db: Db, filter: EventFilter) {
+  const { sessionId, sessionIds, project, worktree, kinds, tools, mentioning, fileNames, failed, from, to } =
+    filter;
+  const allIds = () => db.select({ id: sessions.id }).from(sessions);
   return and(
     sessionId === undefined ? undefined : eq(events.sessionId, sessionId),
-    project === undefined ? undefined : inArray(events.sessionId, sessionIds().where(inProject(project))),
+    sessionIds && among(events.sessionId, sessionIds),
+    project === undefined ? undefined : inArray(events.sessionId, allIds().where(inProject(project))),
     worktree === undefined
       ? undefined
-      : inArray(events.sessionId, sessionIds().where(eq(sessions.worktree, worktree))),
+      : inArray(events.sessionId, allIds().where(eq(sessions.worktree, worktree))),
     kinds && inArray(events.kind, kinds),
     tools && inArray(events.tool, tools),
     mentioning && or(...mentioning.map((word) => contains(events.label, word))),
+    fileNames && among(fileName, fileNames),
     failed === undefined ? undefined : eq(events.failed, failed),
     from && gte(events.at, from),
     to && lte(events.at, to),
@@ -61,12 +65,14 @@ function matching(
  * find these. So the index is named.
  */
 function onPage(db: Db, filter: EventFilter & PageRequest) {
-  const { sessionId, project, worktree, kinds, cursor, limit } = filter;
+  const { sessionId, sessionIds, project, worktree, kinds, cursor, limit, latest } = filter;
   const wanted = and(matching(db, filter), beyond(cursor, events.at, events.id, "asc"));
-  if ((sessionId ?? project ?? worktree) === undefined || kinds?.length === 0) return wanted;
+  if ((sessionId ?? sessionIds ?? project ?? worktree) === undefined || kinds?.length === 0) return wanted;
   const index = sql.raw(kinds ? "events_session_kind" : "events_session");
   const first = limit === undefined ? undefined : sql`order by ${events.at}, ${events.id} limit ${limit + 1}`;
-  return sql`${events.id} in (select ${events.id} from ${events} indexed by ${index} where ${wanted} ${first})`;
+  const last =
+    latest === undefined ? undefined : sql`order by ${events.at} desc, ${events.id} desc limit ${latest}`;
+  return sql`${events.id} in (select ${events.id} from ${events} indexed by ${index} where ${wanted} ${last ?? first})`;
 }
 
 /** In the order in which they happened. */
@@ -113,6 +119,20 @@ export const lastPayload = (db: Db, sessionId: string): EventRow | undefined =>
     .orderBy(desc(events.at), desc(events.id))
     .limit(1)
     .get();
+
+const tokensBetween = oncePerDb((db) => {
+  const [sessionId, from, to] = ["sessionId", "from", "to"].map((name) => sql.placeholder(name));
+  return db
+    .select({ tokens: sql<number>`total(${events.tokens})` })
+    .from(events)
+    .where(
+      sql`${events.sessionId} = ${sessionId} and ${events.kind} = 'model.reply' and ${events.at} between ${from} and ${to}`,
+    )
+    .prepare();
+});
+
+export const replyTokens = (db: Db, sessionId: string, from: Date, to?: Date): number =>
+  tokensBetween(db).get({ sessionId, from: +from, to: Number(to ?? Infinity) })?.tokens ?? 0;
 
 export const lastEventId = (db: Db): number =>
   db

@@ -60,3 +60,21 @@ export function findFinding(db: Db, id: string): Finding {
 
 export const worktreeOfFinding = (db: Db, id: string): string | undefined =>
   db.select({ worktree: findings.worktree }).from(findings).where(eq(findings.id, id)).get()?.worktree;
+
+export const worktreesWithFindings = (db: Db): string[] =>
+  db
+    .selectDistinct({ worktree: findings.worktree })
+    .from(findings)
+    .all()
+    .map(({ worktree }) => worktree);
+
+/** For each kind that has open findings here, silenced or not: the earliest time at which one last happened. */
+export function openSince(db: Db, worktree: string): Map<string, Date> {
+  const rows = db
+    .select({ kind: findings.kind, at: sql`min(${findings.lastAt})`.mapWith(findings.lastAt) })
+    .from(findings)
+    .where(and(eq(findings.worktree, worktree), eq(findings.detected, "open")))
+    .groupBy(findings.kind)
+    .all();
+  return new Map(rows.map(({ kind, at }) => [kind, at]));
+}

@@ -4,10 +4,10 @@ import type { History, Narrowing } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/hook";
 import { filesFor, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds/index";
-import { getEvent, lastPayload, listEventRows, listEvents } from "./events";
+import { getEvent, lastPayload, listEventRows, listEvents, replyTokens } from "./events";
 import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
-import { getSession, listSessions } from "./sessions";
+import { getSession, listSessions, sessionsActiveSince } from "./sessions";
 import { listSettingsVersions } from "./settings";
 import { listSnapshots } from "./snapshots";
 import { listTaskVersions, sessionsOfList } from "./tasks";
@@ -18,7 +18,7 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
   const filter = (kinds: readonly string[], narrowing: Narrowing = {}) => ({
     ...narrowing,
     kinds,
-    worktree: narrowing.sessionId ? undefined : worktree,
+    worktree: narrowing.sessionId || narrowing.sessionIds ? undefined : worktree,
   });
 
   let versions: SettingsVersion[] | undefined;
@@ -41,15 +41,17 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
       return starts.find(({ data }) => data.loopId === id);
     },
     usersOfList: (list) => sessionsOfList(db, list).flatMap(({ id }) => getSession(db, id) ?? []),
-    snapshots: (name) => listSnapshots(db, name, { worktree }),
+    snapshots: (name, sessionIds) => listSnapshots(db, name, sessionIds ? { sessionIds } : { worktree }),
     innerWorktrees: () => worktreesInside(db, worktree),
     settings,
     hooks: (project) => definitionsOf(filesFor(latestOf(settings()), project)),
-    sessions: () => listSessions(db, { worktree }).items,
+    sessions: (activeSince) =>
+      activeSince ? sessionsActiveSince(db, worktree, activeSince) : listSessions(db, { worktree }).items,
     session: (id) => getSession(db, id),
     events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>
       listEvents(db, filter(kinds, narrowing)).items.map(typed<Kind>),
     rows: (kinds, narrowing) => listEventRows(db, filter(kinds, narrowing)).items,
+    replyTokens: (sessionId, from, to) => replyTokens(db, sessionId, from, to),
     lastPayload: (sessionId) => lastPayload(db, sessionId),
     event<Kind extends string>(kind: Kind, id: number) {
       const event = getEvent(db, id);

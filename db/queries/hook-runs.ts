@@ -21,7 +21,7 @@ interface TallyFilter extends TallyNarrowing {
   sessionLimit?: number;
 }
 
-const isSuspect = or(
+const isSlowOrFaulty = or(
   inArray(hookTallies.verdict, [...faultyVerdicts, "cancelled"]),
   // A hook's time is spread over a tally for each way in which it ends.
   sql`${hookTallies.totalMs} > 0 and ${SLOW_MS} <= (
@@ -31,7 +31,7 @@ const isSuspect = or(
 );
 
 export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
-  const { worktree, project, sessionLimit = Number.MAX_SAFE_INTEGER, suspect, event, from } = filter;
+  const { worktree, project, sessionLimit = Number.MAX_SAFE_INTEGER, slowOrFaulty, event, from } = filter;
   const sessionIds = db
     .select({ id: sessions.id })
     .from(sessions)
@@ -50,7 +50,7 @@ export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
     .where(
       and(
         inArray(hookTallies.sessionId, sessionIds),
-        suspect ? isSuspect : undefined,
+        slowOrFaulty ? isSlowOrFaulty : undefined,
         event === undefined ? undefined : eq(hookTallies.event, event),
         from && gte(hookTallies.lastAt, from),
       ),
@@ -71,7 +71,7 @@ export function listSuspects(db: Db, from: Date) {
       and(
         eq(sessions.id, hookTallies.sessionId),
         gte(hookTallies.lastAt, from),
-        isSuspect,
+        isSlowOrFaulty,
         isNotNull(sessions.worktree),
         isNotNull(sessions.project),
       ),

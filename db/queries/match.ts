@@ -9,6 +9,10 @@ export const startsWith = (column: AnyColumn, prefix: string) =>
 export const contains = (column: SQLWrapper, text: string) =>
   sql`${column} like ${`%${text.replace(/[\\%_]/g, "\\$&")}%`} escape '\\'`;
 
+/** `inArray` for a list of any length: SQLite takes only so many parameters. */
+export const among = (column: SQLWrapper, values: readonly string[]) =>
+  sql`${column} in (select value from json_each(${JSON.stringify(values)}))`;
+
 /** The folder itself, or anything inside it. */
 export const within = (column: AnyColumn, folder: string) =>
   or(eq(column, folder), startsWith(column, `${folder}/`));

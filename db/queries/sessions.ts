@@ -80,6 +80,20 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
   return toPage(query.all(), filter, (session) => session.lastEventAt);
 }
 
+const activeSince = oncePerDb((db) => {
+  const [worktree, since] = ["worktree", "since"].map((name) => sql.placeholder(name));
+  // Each half has its index. The plus keeps SQLite from walking the work tree's for the second.
+  const active = sql`${sessions.id} in (
+    select id from sessions where worktree = ${worktree} and last_event_at >= ${since}
+    union all select id from sessions where status in ('live', 'unknown') and +worktree = ${worktree}
+  )`;
+  return select(db).where(active).orderBy(desc(sessions.lastEventAt), desc(sessions.id)).prepare();
+});
+
+/** A work tree's sessions that have an event since this time or are not over, the most recently active first. */
+export const sessionsActiveSince = (db: Db, worktree: string, since: Date): Session[] =>
+  activeSince(db).all({ worktree, since: +since });
+
 const withId = oncePerDb((db) =>
   select(db)
     .where(eq(sessions.id, sql.placeholder("id")))

@@ -4,15 +4,16 @@ import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { type Snapshot, type SnapshotName, snapshotPosition } from "@/domain/events/snapshot";
 import { dataOf } from "@/domain/kinds/index";
+import { among } from "./match";
 
 /** In the order in which they were taken. */
 export function listSnapshots<Name extends SnapshotName>(
   db: Db,
   name: Name,
-  of: { worktree: string } | { sessionId: string },
+  of: { worktree: string } | { sessionIds: readonly string[] },
 ): Snapshot<Name>[] {
   const kind = `note.${name}` as const;
-  const whose = "worktree" in of ? eq(sessions.worktree, of.worktree) : eq(sessions.id, of.sessionId);
+  const whose = "worktree" in of ? eq(sessions.worktree, of.worktree) : among(sessions.id, of.sessionIds);
   return db
     .select({ sessionId: observations.sessionId, at: observations.at, data: observations.data })
     .from(observations)

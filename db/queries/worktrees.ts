@@ -1,4 +1,4 @@
-import { and, gt, lt } from "drizzle-orm";
+import { and, eq, gt, lt } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { sessions } from "@/db/schema/sessions";
 
@@ -10,3 +10,6 @@ export const worktreesInside = (db: Db, folder: string): string[] =>
     .where(and(gt(sessions.worktree, `${folder}/`), lt(sessions.worktree, `${folder}0`)))
     .all()
     .flatMap(({ worktree }) => worktree ?? []);
+
+export const isKnownWorktree = (db: Db, worktree: string): boolean =>
+  db.select({ id: sessions.id }).from(sessions).where(eq(sessions.worktree, worktree)).get() !== undefined;

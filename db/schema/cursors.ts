@@ -1,6 +1,6 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-/** How far each transcript has been read, and each task list's stamp. Losing a row costs only a second reading. */
+/** How far each transcript has been read, and the stamps of task lists, env files and mutes. Losing a row costs only a second reading. */
 export const cursors = sqliteTable("cursors", {
   path: text().primaryKey(),
   offset: integer().notNull(),

@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { type Finding, findingStatuses } from "@/domain/findings/finding";
 
@@ -18,7 +19,8 @@ export const findings = sqliteTable(
       .notNull(),
   },
   (table) => [
-    index("findings_worktree").on(table.worktree),
+    index("findings_rule").on(table.worktree, table.kind, table.lastAt),
+    index("findings_open").on(table.worktree, table.kind, table.lastAt).where(sql`detected = 'open'`),
     index("findings_recent").on(table.lastAt, table.id),
     index("findings_status").on(table.status, table.lastAt),
   ],

@@ -1,6 +1,6 @@
 import { and, eq, inArray, ne, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
-import { within } from "@/db/queries/match";
+import { among, within } from "@/db/queries/match";
 import { dismissals } from "@/db/schema/dismissals";
 import { findings } from "@/db/schema/findings";
 import type { Mutes } from "@/domain/findings/mutes";
@@ -19,8 +19,12 @@ export function removeDismissal(db: Db, findingId: string): void {
   db.delete(dismissals).where(eq(dismissals.findingId, findingId)).run();
 }
 
-/** Gives findings, of one work tree or of all, the status that their detector found unless they are silenced. */
-export function applySilences(db: Db, { kinds, hooks, projects }: Mutes, worktree?: string): void {
+/** Gives findings, some or all, the status that their rule found unless they are silenced. */
+export function applySilences(
+  db: Db,
+  { kinds, hooks, projects }: Mutes,
+  only?: { worktree: string } | { ids: readonly string[] },
+): void {
   const silenced = or(
     sql`${findings.lastAt} <= (select ${dismissals.at} + ${DISMISSAL_MS} from ${dismissals} where ${dismissals.findingId} = ${findings.id})`,
     inArray(findings.kind, kinds),
@@ -31,7 +35,10 @@ export function applySilences(db: Db, { kinds, hooks, projects }: Mutes, worktre
   db.update(findings)
     .set({ status })
     .where(
-      and(worktree === undefined ? undefined : eq(findings.worktree, worktree), ne(findings.status, status)),
+      and(
+        only && ("ids" in only ? among(findings.id, only.ids) : eq(findings.worktree, only.worktree)),
+        ne(findings.status, status),
+      ),
     )
     .run();
 }

@@ -9,17 +9,22 @@ import type { TaskVersion } from "@/domain/sessions/task";
 
 export interface Narrowing {
   sessionId?: string;
+  sessionIds?: readonly string[];
   tools?: readonly string[];
   /** Only events whose label has one of these words in it, in any case. */
   mentioning?: readonly string[];
+  /** Only events about a file of one of these names, in whatever folder. */
+  fileNames?: readonly string[];
   failed?: boolean;
   from?: Date;
   to?: Date;
+  /** Only the last so many. */
+  latest?: number;
 }
 
 export interface TallyNarrowing {
   /** Only those of runs that went wrong, or that took long in all. */
-  suspect?: boolean;
+  slowOrFaulty?: boolean;
   event?: string;
   from?: Date;
 }
@@ -41,19 +46,22 @@ export interface History {
   /** The sessions that use a task list, in whatever work tree. */
   usersOfList(list: string): Session[];
   /** What scans saw of its sessions each time that it had changed, oldest first. */
-  snapshots<Name extends SnapshotName>(name: Name): Snapshot<Name>[];
+  snapshots<Name extends SnapshotName>(name: Name, sessionIds?: readonly string[]): Snapshot<Name>[];
   /** The folders inside it that sessions have shown to be work trees of their own. */
   innerWorktrees(): string[];
   /** Every version of its files about hooks, and of those that apply to every project, oldest first. */
   settings(): SettingsVersion[];
   /** The hooks that now apply in a project of this work tree. */
   hooks(project: string): HookDefinition[];
-  sessions(): Session[];
+  /** The most recently active first. With `activeSince`, only those that have an event since, or are not over. */
+  sessions(activeSince?: Date): Session[];
   session(id: string): Session | undefined;
   /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */
   events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];
   /** The same without their data, which is many times cheaper. */
   rows(kinds: readonly string[], narrowing?: Narrowing): EventRow[];
+  /** The sum over a session's replies from one time to another, both included. */
+  replyTokens(sessionId: string, from: Date, to?: Date): number;
   /** The latest event of a session that came through hookscope's own hooks. */
   lastPayload(sessionId: string): EventRow | undefined;
   /** One event that `rows` has shown to be of this kind. */

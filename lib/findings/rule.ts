@@ -16,9 +16,20 @@ export interface Rule<Fields = unknown> {
   content: "none" | { needs: string } | { quotes: string };
   /** Its entry in docs/findings.md, in Markdown. `npm run docs` puts it there. */
   manual: { meaning: string; advice: string };
-  /** A pure function from a work tree's history to all its findings of this kind, past and present. */
-  find(history: History): Draft<Fields>[];
+  /**
+   * A pure function from a work tree's history to all its findings of this kind, past and present. Given `from`,
+   * it may leave out those that last happened before then.
+   */
+  find(history: History, from?: Date): Draft<Fields>[];
+  /**
+   * Which findings may have come, gone or changed, if all the news is about `since` or later, and every session
+   * that it is about has been active since. Open findings are examined anyway. A rule without this examines all.
+   */
+  affected?(history: History, since: Date): Affected;
 }
+
+/** A time stands for the findings that last happened then or later. */
+export type Affected = "all" | "none" | Date;
 
 interface CitedEvent {
   id: number;
@@ -48,8 +59,8 @@ export type Draft<Fields = unknown> = Fields &
 /** A finding that happened ten thousand times needs no more proof than its latest. */
 const MAX_REPEATS_CITED = 50;
 
-export const runRule = (rule: Rule, history: History): Finding[] =>
-  rule.find(history).map((draft) => complete(draft, rule, history));
+export const runRule = (rule: Rule, history: History, from?: Date): Finding[] =>
+  rule.find(history, from).map((draft) => complete(draft, rule, history));
 
 function complete(draft: Draft, { kind, title, severity }: Rule, { worktree, now }: History): Finding {
   const { identity, open, story, repeats = [], evidence, fixes = [], ...given } = draft;

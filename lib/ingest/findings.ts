@@ -1,71 +1,86 @@
 import type { Db } from "@/db/open";
+import { openSince } from "@/db/queries/findings";
 import { historyOf } from "@/db/queries/history";
+import { cursorStore } from "@/db/writes/cursors";
 import { applySilences } from "@/db/writes/dismissals";
-import { replaceFindings } from "@/db/writes/findings";
+import { compareFindings, deleteFinding, saveFinding } from "@/db/writes/findings";
 import { updateLoop } from "@/db/writes/loops";
-import { markFresh, type Stale, staleWorktrees } from "@/db/writes/stale";
+import { type Stale, staleWorktrees, takeStale } from "@/db/writes/stale";
 import { messageOf } from "@/domain/errors";
+import type { History } from "@/domain/findings/history";
+import type { Mutes } from "@/domain/findings/mutes";
 import { isImported } from "@/domain/sessions/session";
 import { storageFaultOf } from "@/domain/storage-fault";
 import { hashId } from "@/domain/text/hash";
+import { lastsInto } from "@/lib/findings/analysis/loops/affected";
 import { originOf } from "@/lib/findings/analysis/loops/starts";
 import { rules } from "@/lib/findings/catalog";
-import { runRule } from "@/lib/findings/rule";
+import { type Rule, runRule } from "@/lib/findings/rule";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import type { Batch, Log } from "./log";
 
-/**
- * How long a work tree is left alone after it has been examined, by a follower that will be back: a least
- * time, and a multiple of the time that it took. So the rules' share of the CPU has a bound.
- */
-const REST = { urgent: { ms: 0, times: 4 }, routine: { ms: 2000, times: 100 } };
+/** For a caller that will be back, and can leave a work tree for later. */
+export interface RulePace {
+  isDue(stale: Stale): boolean;
+  examined(worktree: string, tookMs: number): void;
+}
 
 /** Returns a function that runs the rules over the work trees that have had news. */
 export function findingsUpdater(log: Log, db: Db, home: HomePaths) {
-  const examined = new Map<string, { at: number; took: number }>();
-  let appliedMutes = "";
+  const cursors = cursorStore(db);
 
-  function hasRested({ worktree, urgent }: Stale): boolean {
-    const last = examined.get(worktree);
-    const { ms, times } = REST[urgent ? "urgent" : "routine"];
-    return !last || performance.now() - last.at >= Math.max(ms, last.took * times);
+  async function applyNewMutes(mute: Mutes): Promise<void> {
+    const [path, stamp] = [home.settings, hashId(JSON.stringify(mute))];
+    if (cursors.peek(path)?.stamp === stamp) return;
+    await log.write(() => {
+      applySilences(db, mute);
+      cursors.save({ path, stamp, offset: 0, tail: "", memory: {} });
+    });
   }
 
-  return async function updateFindings({ paced = false } = {}): Promise<void> {
-    const { mute } = readSettings(home).settings;
-    if (JSON.stringify(mute) !== appliedMutes) await log.write(() => applySilences(db, mute));
-    appliedMutes = JSON.stringify(mute);
+  function update(batch: Batch, { worktree, since }: Stale, mute: Mutes): void {
+    const ids = isImported(worktree) ? [] : examine(db, batch, worktree, since ?? undefined);
+    if (!since || ids.length > 0) applySilences(db, mute, since ? { ids } : { worktree });
+  }
 
-    const queue = staleWorktrees(db).filter((stale) => !paced || hasRested(stale));
+  return async function updateFindings(pace?: RulePace): Promise<void> {
+    const { mute } = readSettings(home).settings;
+    await applyNewMutes(mute);
+
+    const queue = staleWorktrees(db).filter((stale) => pace?.isDue(stale) ?? true);
     while (queue.length > 0) {
       await log.write((batch) => {
-        for (const { worktree } of queue.slice()) {
+        for (let next = queue.shift(); next; next = batch.isFull() ? undefined : queue.shift()) {
           const began = performance.now();
-          markFresh(db, worktree);
-          if (!isImported(worktree)) examine(db, batch, worktree);
-          applySilences(db, mute, worktree);
-          examined.set(worktree, { at: performance.now(), took: performance.now() - began });
-          queue.shift();
-          if (batch.isFull()) return;
+          // Taken anew, since more news may have come while this waited for the lock.
+          const stale = takeStale(db, next.worktree);
+          if (stale) update(batch, stale, mute);
+          pace?.examined(next.worktree, performance.now() - began);
         }
       });
     }
   };
 }
 
-function examine(db: Db, batch: Batch, worktree: string): void {
+/** Brings up to date the findings that news from `since` on can have changed, or all. Returns the ids that it wrote. */
+function examine(db: Db, batch: Batch, worktree: string, since?: Date): string[] {
   const history = historyOf(db, worktree, new Date());
-  for (const loop of history.loops) {
+  for (const loop of history.loops.filter((loop) => !since || lastsInto(loop, since))) {
     const origin = originOf(history, loop);
     if (origin.owner !== loop.owner || origin.plugin !== loop.plugin) {
       updateLoop(db, loop.id, Object.assign(loop, origin));
     }
   }
 
-  for (const rule of rules) {
+  const open = openSince(db, worktree);
+  return rules.flatMap((rule) => {
     try {
-      replaceFindings(db, worktree, rule.kind, runRule(rule, history));
+      const affected = (since && rule.affected?.(history, since)) ?? "all";
+      const openFrom = open.get(rule.kind);
+      if (affected instanceof Date)
+        return revise(db, rule, history, openFrom && openFrom < affected ? openFrom : affected);
+      return affected === "all" || openFrom ? revise(db, rule, history) : [];
     } catch (error) {
       if (storageFaultOf(error)) throw error;
       // A rule that throws keeps the findings that it had, and stops no other.
@@ -78,6 +93,18 @@ function examine(db: Db, batch: Batch, worktree: string): void {
         kind: "detector.failed",
         data: { detector: rule.kind, message, worktree },
       });
+      return [];
     }
-  }
+  });
+}
+
+/** Writes what differs among a rule's findings: those that last happened at `from` or later, or all. */
+function revise(db: Db, rule: Rule, history: History, from?: Date): string[] {
+  const scope = { worktree: history.worktree, kind: rule.kind, from };
+  const { changed, gone } = compareFindings(db, scope, runRule(rule, history, from));
+  // What has not happened lately after all may still have happened before.
+  if (from && gone.length > 0) return revise(db, rule, history);
+  for (const id of gone) deleteFinding(db, id);
+  for (const finding of changed) saveFinding(db, finding);
+  return changed.map(({ id }) => id);
 }

@@ -37,10 +37,11 @@ export interface Sources {
   claude: ClaudePaths;
 }
 
-const ageingWorktrees = { busy: busyWorktrees, unsettled: unsettledWorktrees };
-
-/** Work trees whose findings can change with time alone: those where a session may be running, or all such. */
-export type Ageing = keyof typeof ageingWorktrees;
+/**
+ * Work trees whose findings can change with time alone. The `busy` ones may have a session running. The
+ * `unsettled` are all such, and are examined whole, which also brings them under the rules of a new version.
+ */
+export type Ageing = "busy" | "unsettled";
 
 export interface Scan {
   /** These sessions and the live ones. Without it, all. */
@@ -92,7 +93,8 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await log.write((batch) => {
       const extra = folders.map((folder) => ({ folder, ...locate(folder, env.HOME) }));
       scanLoops(batch, db, home, [...extra, ...foldersToWatch(db, only)]);
-      if (ageing) markStale(db, ageingWorktrees[ageing](db));
+      if (ageing === "busy") markStale(db, busyWorktrees(db), { since: new Date() });
+      if (ageing === "unsettled") markStale(db, unsettledWorktrees(db));
     });
     await tasks.scan(log, only);
     await scanEnv(log, { db, dirs, cursors }, only);

@@ -9,3 +9,13 @@ export function shared<Reading>(read: (history: History) => Reading): (history: 
     return known.reading;
   };
 }
+
+/** The same, for a reading of what has happened since some time. */
+export function sharedByTime<Reading>(read: (history: History, since: Date) => Reading): typeof read {
+  const readingsOf = shared(() => new Map<number, Reading>());
+  return (history, since) => {
+    const reading = readingsOf(history).get(+since) ?? read(history, since);
+    readingsOf(history).set(+since, reading);
+    return reading;
+  };
+}

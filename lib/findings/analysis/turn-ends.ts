@@ -1,6 +1,6 @@
 import type { EventRow } from "@/domain/events/event";
 import type { History } from "@/domain/findings/history";
-import { isOver } from "@/domain/sessions/session";
+import { isOver, type Session } from "@/domain/sessions/session";
 import { shared } from "./shared";
 import { isFreeStop } from "./turns";
 
@@ -20,6 +20,20 @@ export const turnEnds = shared((history) => {
     return endOf(step);
   };
 });
+
+/** When the earliest work began that a session may still have been at: a turn, or a subagent that outlived its own. */
+export function turnStart(history: History, { id: sessionId, startedAt }: Session, at: Date): number {
+  const [prompt] = history.rows(["UserPromptSubmit"], { sessionId, to: new Date(+at - 1), latest: 1 });
+  const agents = new Set(
+    history.rows(["SubagentStop"], { sessionId, from: at }).map(({ agentId }) => agentId),
+  );
+  const launches = agents.size > 0 ? history.rows(["SubagentStart"], { sessionId }) : [];
+  const starts = [
+    prompt?.agentId === null ? prompt : undefined,
+    ...Array.from(agents, (agent) => launches.find(({ agentId }) => agentId === agent)),
+  ];
+  return Math.min(...starts.map((start) => Number(start?.at ?? startedAt)));
+}
 
 function turnsOf(history: History, sessionId: string): (step: EventRow) => number {
   const marks = marksOf(history, sessionId);

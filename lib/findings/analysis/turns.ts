@@ -5,6 +5,7 @@ import type { History } from "@/domain/findings/history";
 import { isOver } from "@/domain/sessions/session";
 
 export type Block = EventOf<"stop.block">;
+type Blocks = readonly [Block, ...Block[]];
 
 /** The client can take this long to write a hook's answer to the transcript. */
 const ANSWER_LAG_MS = 5000;
@@ -38,43 +39,58 @@ export interface Aftermath {
   freedBy?: EventRow;
 }
 
-/** What a session did because of these blocks: from each, until it stopped or was told something else. */
-export function aftermathOf(
-  history: History,
-  sessionId: string,
-  blocks: readonly [Block, ...Block[]],
-): Aftermath {
+interface Stretch {
+  from: Date;
+  /** Absent while it lasts. */
+  to?: Date;
+}
+
+/** The times in which a session worked because of these blocks: from each, until it stopped or was told something else. */
+function stretchesAfter(history: History, sessionId: string, blocks: Blocks) {
   const since = { sessionId, from: new Date(+blocks[0].at - ANSWER_LAG_MS) };
   const steps = history.rows(turnEnds, since).filter(({ agentId }) => agentId === null);
   const places = new Map(steps.map(({ id }, index) => [id, index]));
 
-  const stretches = blocks.map((block) => {
+  const ends = blocks.map((block) => {
     const after = (places.get(block.id) ?? 0) + 1;
-    const ends = (step: EventRow, index: number) =>
+    const isEnd = (step: EventRow, index: number) =>
       step.kind === "Stop" ? isFreeStop(steps, index) : step.at > block.at || step.kind === "stop.override";
-    const offset = steps.slice(after, after + 8).findIndex((step, nth) => ends(step, after + nth));
-    return { from: block.at, end: offset < 0 ? undefined : steps[after + offset] };
+    return steps.slice(after, after + 8).find((step, nth) => isEnd(step, after + nth));
   });
-  const end = stretches.at(-1)?.end;
-  function during(rows: readonly EventRow[]): EventRow[] {
-    let nth = 0;
-    return rows.filter(({ at }) => {
-      while (Number(stretches[nth]?.end?.at) < +at) nth++;
-      return Number(stretches[nth]?.from) <= +at;
-    });
+  const end = ends.at(-1);
+
+  // One block ends the work of the one before, so a loop of any length is one stretch.
+  const stretches: Stretch[] = [];
+  blocks.forEach(({ at }, nth) => {
+    const [last, to] = [stretches.at(-1), ends[nth]?.at ?? end?.at];
+    if (!last || (last.to && last.to < at)) stretches.push({ from: at, to });
+    else if (last.to && !(to && to < last.to)) last.to = to;
+  });
+  return { stretches, end, isLatest: end === steps.at(-1) };
+}
+
+const tokensIn = (history: History, sessionId: string, stretches: readonly Stretch[]) =>
+  sum(stretches.map(({ from, to }) => history.replyTokens(sessionId, from, to)));
+
+export const tokensAfter = (history: History, sessionId: string, blocks: Blocks): number =>
+  tokensIn(history, sessionId, stretchesAfter(history, sessionId, blocks).stretches);
+
+/** What a session did because of these blocks. */
+export function aftermathOf(history: History, sessionId: string, blocks: Blocks): Aftermath {
+  const { stretches, end, isLatest } = stretchesAfter(history, sessionId, blocks);
+  const all = { sessionId, from: blocks[0].at, to: end?.at };
+  const isDuring = ({ at }: EventRow) => stretches.some(({ from, to }) => from <= at && !(to && to < at));
+  const edits = history.rows(["PostToolUse"], { ...all, tools: fileEditingTools }).filter(isDuring);
+  let lastReply: EventRow | undefined;
+  for (const stretch of stretches.toReversed()) {
+    lastReply ??= history.rows(["model.reply"], { sessionId, ...stretch, latest: 1 })[0];
   }
 
-  const all = { sessionId, from: blocks[0].at, to: end?.at };
-  const edits = during(history.rows(["PostToolUse"], { ...all, tools: fileEditingTools }));
-  const replies = during(history.rows(["model.reply"], all));
-
   const over = isOver(history.session(sessionId)?.status ?? "unknown");
-  const mayYetBeBlocked =
-    end === steps.at(-1) && end?.kind === "Stop" && +history.now - +end.at < ANSWER_LAG_MS;
-  const lastReply = replies.at(-1);
+  const mayYetBeBlocked = isLatest && end?.kind === "Stop" && +history.now - +end.at < ANSWER_LAG_MS;
   return {
     filesChanged: unique(edits.flatMap(({ file }) => file ?? [])),
-    tokens: sum(replies.map(({ tokens }) => tokens)),
+    tokens: tokensIn(history, sessionId, stretches),
     lastReply: lastReply && history.event("model.reply", lastReply.id),
     // Old clients leave no trace of a last Stop in a `-p` session's transcript.
     freedBy: over ? (end ?? lastReply) : mayYetBeBlocked ? undefined : end,

@@ -1,10 +1,9 @@
 import { groupBy, sum } from "@/domain/collections";
-import type { History } from "@/domain/findings/history";
 import type { EnvFileState } from "@/domain/sessions/env";
 import { baseName, formatBytes, plural, shortId } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
-import { type EnvDraft, envDrafts } from "@/lib/findings/analysis/files/env-files";
-import type { Draft, Rule } from "@/lib/findings/rule";
+import { type EnvDraft, envAffected, envDrafts } from "@/lib/findings/analysis/files/env-files";
+import type { Rule } from "@/lib/findings/rule";
 
 export const envBloat: Rule = {
   kind: "env-bloat",
@@ -19,7 +18,8 @@ export const envBloat: Rule = {
       "torn line.",
     advice: "Have the hook write its file with `>`, not `>>`.",
   },
-  find,
+  find: (history) => envDrafts(history, troublesIn),
+  affected: (history, since) => envAffected(history, since, troublesIn),
 };
 
 /** The client puts all of a session's env files into one argument of the shell, and Linux takes none longer. */
@@ -29,15 +29,13 @@ const LIMIT = "128 KiB (131,072 bytes)";
 /** Twice may be the two branches of an `if`, and a few values the arms of a `case`. */
 const TOO_OFTEN = { sameValue: 3, anyValue: 20 };
 
-function find(history: History): Draft[] {
-  return envDrafts(history, (files, sessionId) => {
-    const total = sum(files.map(({ bytes }) => bytes));
-    const size =
-      `The env files of session ${shortId(sessionId)} hold ${formatBytes(total)}` +
-      (total < LIMIT_BYTES ? `; at ${LIMIT}` : `, and past ${LIMIT}`) +
-      " every Bash command fails on Linux.";
-    return files.flatMap((file) => [...swollen(file, total, size), ...torn(file, size)]);
-  });
+function troublesIn(files: readonly EnvFileState[], sessionId: string): EnvDraft[] {
+  const total = sum(files.map(({ bytes }) => bytes));
+  const size =
+    `The env files of session ${shortId(sessionId)} hold ${formatBytes(total)}` +
+    (total < LIMIT_BYTES ? `; at ${LIMIT}` : `, and past ${LIMIT}`) +
+    " every Bash command fails on Linux.";
+  return files.flatMap((file) => [...swollen(file, total, size), ...torn(file, size)]);
 }
 
 function swollen({ file, bytes, exports }: EnvFileState, total: number, size: string): EnvDraft[] {

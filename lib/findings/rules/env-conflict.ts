@@ -1,6 +1,13 @@
 import type { History } from "@/domain/findings/history";
+import type { EnvFileState } from "@/domain/sessions/env";
 import { baseName, oneLine } from "@/domain/text/format";
-import { type EnvDraft, type Export, envDrafts, finalExports } from "@/lib/findings/analysis/files/env-files";
+import {
+  type EnvDraft,
+  type Export,
+  envAffected,
+  envDrafts,
+  finalExports,
+} from "@/lib/findings/analysis/files/env-files";
 import { foreignId } from "@/lib/findings/analysis/files/foreign-id";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
@@ -18,20 +25,25 @@ export const envConflict: Rule = {
     advice: "Export the variable from one hook only.",
   },
   find,
+  affected: (history, since) => envAffected(history, since, disagreementsIn),
 };
 
 function find(history: History): Draft[] {
   return envDrafts(history, (files, sessionId) =>
-    [...finalExports(files).values()].flatMap((exports) => {
-      const setters = exports.filter((found) => !found.extends);
-      const winner = setters.at(-1);
-      const loser = winner && setters.findLast((found) => disagree(found, winner));
-      if (!winner || !loser) return [];
+    disagreementsIn(files).flatMap(({ loser, winner }) => {
       const isStale = [loser, winner].some((found) => foreignId(history, sessionId, found));
       return isStale ? [] : conflict(loser, winner);
     }),
   );
 }
+
+const disagreementsIn = (files: readonly EnvFileState[]) =>
+  [...finalExports(files).values()].flatMap((exports) => {
+    const setters = exports.filter((found) => !found.extends);
+    const winner = setters.at(-1);
+    const loser = winner && setters.findLast((found) => disagree(found, winner));
+    return winner && loser ? { loser, winner } : [];
+  });
 
 function disagree(one: Export, other: Export): boolean {
   if (one.variant === other.variant) return false;

@@ -1,11 +1,18 @@
 import { mayBeSame } from "@/domain/cleanup/retention";
 import { groupBy, unique } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
+import type { EnvFileState } from "@/domain/sessions/env";
 import { baseName, formatList, oneLine, shortId } from "@/domain/text/format";
-import { type EnvDraft, type Export, envDrafts, finalExports } from "@/lib/findings/analysis/files/env-files";
+import {
+  type EnvDraft,
+  type Export,
+  envAffected,
+  envDrafts,
+  finalExports,
+} from "@/lib/findings/analysis/files/env-files";
 import { foreignId } from "@/lib/findings/analysis/files/foreign-id";
-import { isInUse } from "@/lib/findings/analysis/recency";
-import type { Draft, Rule } from "@/lib/findings/rule";
+import { activeSessionIds, isInUse } from "@/lib/findings/analysis/recency";
+import type { Affected, Draft, Rule } from "@/lib/findings/rule";
 
 export const envStale: Rule = {
   kind: "env-stale",
@@ -21,22 +28,22 @@ export const envStale: Rule = {
     advice:
       "Take the id from `session_id` in the hook's input, and export from a Setup or SessionStart hook.",
   },
-  find,
+  find: (history) => [...envDrafts(history, foreignIdsIn(history)), ...skipped(history)],
+  affected,
 };
 
-function find(history: History): Draft[] {
-  return [
-    ...envDrafts(history, (files, sessionId) =>
-      [...finalExports(files).values()].flatMap((exports) =>
-        exports.flatMap((found) => {
-          const other = foreignId(history, sessionId, found);
-          return other ? misnamed(sessionId, found, other, found === exports.at(-1)) : [];
-        }),
-      ),
-    ),
-    ...skipped(history),
-  ];
+function affected(history: History, since: Date): Affected {
+  const skips = history.rows(["env.skipped"], { sessionIds: activeSessionIds(history, since), latest: 1 });
+  return skips.length > 0 ? "all" : envAffected(history, since, foreignIdsIn(history));
 }
+
+const foreignIdsIn = (history: History) => (files: readonly EnvFileState[], sessionId: string) =>
+  [...finalExports(files).values()].flatMap((exports) =>
+    exports.flatMap((found) => {
+      const other = foreignId(history, sessionId, found);
+      return other ? misnamed(sessionId, found, other, found === exports.at(-1)) : [];
+    }),
+  );
 
 function misnamed(sessionId: string, found: Export, other: string, wins: boolean): EnvDraft {
   const { name, value, file, lastLine } = found;

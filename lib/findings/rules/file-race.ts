@@ -1,13 +1,16 @@
-import { groupBy } from "@/domain/collections";
+import { groupBy, unique } from "@/domain/collections";
 import { SHED_TEXT } from "@/domain/events/event";
 import type { Fix } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
-import { oneLine, plural, relativeTo, shortId } from "@/domain/text/format";
+import { baseName, oneLine, plural, relativeTo, shortId } from "@/domain/text/format";
 import {
+  companyOf,
   type Edit,
-  editsByFile,
+  editsOf,
   type Intrusion,
   intrusions,
+  intrusionsAffected,
+  lasting,
   linkOf,
   separateWorktrees,
 } from "@/lib/findings/analysis/files/edits";
@@ -29,19 +32,24 @@ export const fileRace: Rule = {
       "git work tree of its own.",
   },
   find,
+  affected: intrusionsAffected,
 };
 
 /** Comparing contents means loading them, so only this many of the latest races and edits are compared. */
 const MAX_COMPARED = 10;
 const MAX_LINES_SHOWN = 40;
 
-function find(history: History): Draft[] {
-  const all = [...editsByFile(history).values()].flatMap((edits) => intrusions(history, edits, edits));
+function find(history: History, from?: Date): Draft[] {
+  const company = companyOf(history, from);
+  const fileNames = from && unique(editsOf(history, company, { from }).map(({ file }) => baseName(file)));
+  if (fileNames?.length === 0) return [];
+  const byFile = groupBy(editsOf(history, company, { fileNames }), ({ file }) => file);
+  const all = [...byFile.values()].flatMap((edits) => intrusions(history, company, edits, edits));
   const folded = groupBy(all, ({ call, edits }) =>
     [call.file, ...[call.sessionId, edits[0].sessionId].sort()].join(),
   );
 
-  return Array.from(folded, ([identity, races]) => {
+  return lasting(folded, from).map(([identity, races]) => {
     const compared = races.slice(-MAX_COMPARED).map((race) => ({ race, ...lossIn(history, race) }));
     const harmless = { race: races[0], lost: [], how: "" };
     const { race, lost, how } = compared.findLast(({ lost }) => lost.length > 0) ?? harmless;

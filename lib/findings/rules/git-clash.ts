@@ -6,9 +6,13 @@ import { formatList, oneLine, plural, relativeTo, shortId } from "@/domain/text/
 import { shellQuote } from "@/domain/text/shell";
 import {
   type Call,
-  callsInCompany,
-  editsInCompany,
+  type Company,
+  callsOf,
+  companyOf,
+  editsOf,
   intrusions,
+  intrusionsAffected,
+  lasting,
   linkOf,
   separateWorktrees,
 } from "@/lib/findings/analysis/files/edits";
@@ -32,6 +36,7 @@ export const gitClash: Rule = {
       "it, give each session a git work tree of its own.",
   },
   find,
+  affected: intrusionsAffected,
 };
 
 const MAX_FILES_NAMED = 4;
@@ -50,15 +55,19 @@ const harms: Record<Verb, { risk: string; look: string }> = {
   commit: { risk: "may have been committed half done", look: "show --stat" },
 };
 
-function find(history: History): Draft[] {
-  const edits = editsInCompany(history);
-  if (edits.length === 0) return [];
-  // A label that ends in an ellipsis may have lost its "git".
-  const calls = callsInCompany(history, ["Bash"], ["git", "…"]).filter(({ label }) =>
+/** A label that ends in an ellipsis may have lost its "git". */
+const maybeSweeping = (history: History, company: Company, from?: Date) =>
+  callsOf(history, company, { tools: ["Bash"], mentioning: ["git", "…"], from }).filter(({ label }) =>
     /checkout|switch|restore|stash|reset|commit|…$/.test(label),
   );
 
-  const clashes = intrusions(history, edits, calls).flatMap((intrusion) =>
+function find(history: History, from?: Date): Draft[] {
+  const company = companyOf(history, from);
+  if (from && !maybeSweeping(history, company, from).some((call) => sweepsOf(history, call).length > 0))
+    return [];
+  const calls = maybeSweeping(history, company);
+
+  const clashes = intrusions(history, company, editsOf(history, company), calls).flatMap((intrusion) =>
     sweepsOf(history, intrusion.call)
       .flatMap((sweep) => {
         const [first, ...rest] = intrusion.edits.filter(({ file }) => reaches(history, sweep, file));
@@ -68,7 +77,7 @@ function find(history: History): Draft[] {
   );
   const folded = groupBy(clashes, ({ call, edits }) => `${call.sessionId} ${edits[0].sessionId}`);
 
-  return Array.from(folded, ([identity, all]) => {
+  return lasting(folded, from).map(([identity, all]) => {
     const clash = all.at(-1) ?? all[0];
     const { call, edits, sweep } = clash;
     const [runner, editor] = [shortId(call.sessionId), shortId(edits[0].sessionId)];

@@ -4,6 +4,7 @@ import type { History } from "@/domain/findings/history";
 import { keepsPromise } from "@/domain/loops/own-loop";
 import { isOver } from "@/domain/sessions/session";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/domain/text/format";
+import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
 import { counterMove } from "@/lib/findings/analysis/loops/counter-move";
 import { whyUnguarded } from "@/lib/findings/analysis/loops/guard-cover";
 import { isolateFixes, whyOutOfReach } from "@/lib/findings/analysis/loops/isolation";
@@ -31,6 +32,7 @@ export const loopHijack: Rule<HijackFields> = {
       "owner running. You can also cancel the loop, or let the victim stop once.",
   },
   find,
+  affected: loopsAffected,
 };
 
 function find(history: History): Draft<HijackFields>[] {

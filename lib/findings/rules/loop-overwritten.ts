@@ -4,6 +4,7 @@ import { isOwnLoop, keepsPromise } from "@/domain/loops/own-loop";
 import { isOver } from "@/domain/sessions/session";
 import { oneLine, plural, shortId } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
+import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
 import {
   beginning,
   driverOf,
@@ -33,6 +34,7 @@ export const loopOverwritten: Rule = {
     advice: "Run the finding's command, which starts the lost loop again in a file of its own.",
   },
   find,
+  affected: loopsAffected,
 };
 
 interface Loss {

@@ -5,6 +5,7 @@ import type { History } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { formatList, oneLine, plural, shortId } from "@/domain/text/format";
+import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
 import {
   beginning,
   cancelFix,
@@ -17,7 +18,7 @@ import {
   wasTakenAway,
 } from "@/lib/findings/analysis/loops/life";
 import { isRalph, type LoopRun, loopRuns, stopBlocks } from "@/lib/findings/analysis/loops/runs";
-import { aftermathOf, type Block } from "@/lib/findings/analysis/turns";
+import { type Block, tokensAfter } from "@/lib/findings/analysis/turns";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const loopRunaway: Rule = {
@@ -36,6 +37,7 @@ export const loopRunaway: Rule = {
       "`stop_hook_active: true`.",
   },
   find,
+  affected: loopsAffected,
 };
 
 /** A limit that the plugin's parser did not know for one, and took as part of the prompt. */
@@ -150,7 +152,7 @@ function isStuck(history: History, { loop, blocks }: LoopRun): boolean {
 
 function costOf(history: History, blocks: readonly Block[]): string {
   const bySession = [...groupBy(blocks, ({ sessionId }) => sessionId ?? "")];
-  const tokens = sum(bySession.map(([sessionId, own]) => aftermathOf(history, sessionId, own).tokens));
+  const tokens = sum(bySession.map(([sessionId, own]) => tokensAfter(history, sessionId, own)));
   return `So far: ${plural(blocks.length, "block")} and ${plural(tokens, "token")}.`;
 }
 

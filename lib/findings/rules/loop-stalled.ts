@@ -3,6 +3,7 @@ import type { History } from "@/domain/findings/history";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { isOver } from "@/domain/sessions/session";
 import { oneLine, shortId } from "@/domain/text/format";
+import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
 import {
   beginning,
   cancelFix,
@@ -28,6 +29,7 @@ export const loopStalled: Rule = {
     advice: "Answer the permission prompt, or send the session any prompt.",
   },
   find,
+  affected: loopsAffected,
 };
 
 const PATIENCE_MS = 600_000;

@@ -3,6 +3,7 @@ import type { History } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
 import { relativeTo, shortId } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
+import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
 import { isolateFixes } from "@/lib/findings/analysis/loops/isolation";
 import {
   beginning,
@@ -29,6 +30,7 @@ export const loopStranded: Rule = {
     advice: "Go back to the folder, resume the owner, or cancel the loop. An isolated loop survives `cd`.",
   },
   find,
+  affected: loopsAffected,
 };
 
 interface Stranding {

@@ -1,6 +1,7 @@
 import type { History } from "@/domain/findings/history";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { shortId } from "@/domain/text/format";
+import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
 import { coverOf } from "@/lib/findings/analysis/loops/guard-cover";
 import { isolateFixes } from "@/lib/findings/analysis/loops/isolation";
 import {
@@ -28,6 +29,7 @@ export const loopUnscoped: Rule = {
     advice: "Isolate the loop, or cancel it.",
   },
   find,
+  affected: loopsAffected,
 };
 
 function find(history: History): Draft[] {

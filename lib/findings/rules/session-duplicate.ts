@@ -3,6 +3,7 @@ import type { History } from "@/domain/findings/history";
 import type { Holder } from "@/domain/sessions/holders";
 import { formatList, shortId } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
+import { activeSessionIds } from "@/lib/findings/analysis/recency";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const sessionDuplicate: Rule = {
@@ -18,6 +19,8 @@ export const sessionDuplicate: Rule = {
     advice: "Exit one of them. For a second copy of a session, resume it with `--fork-session`.",
   },
   find,
+  affected: (history, since) =>
+    history.snapshots("holders", activeSessionIds(history, since)).length > 0 ? "all" : "none",
 };
 
 const byArrival = (a: Holder, b: Holder) =>

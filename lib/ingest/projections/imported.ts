@@ -2,6 +2,7 @@ import type { Db } from "@/db/open";
 import { saveFinding } from "@/db/writes/findings";
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
+import { markStale } from "@/db/writes/stale";
 import { dataOf } from "@/domain/kinds/index";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
@@ -21,6 +22,10 @@ export function projectImported(
   if (kind === "note.imported-session") {
     const session = dataOf(kind, data);
     saveSession({ ...newSession(session.id, at), ...session });
-  } else if (kind === "note.imported-finding") saveFinding(db, dataOf(kind, data));
-  else projectEvent(events, seen);
+  } else if (kind === "note.imported-finding") {
+    const finding = dataOf(kind, data);
+    saveFinding(db, finding);
+    // No rule runs there, but mutes apply.
+    markStale(db, [finding.project]);
+  } else projectEvent(events, seen);
 }

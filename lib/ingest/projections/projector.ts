@@ -2,13 +2,13 @@ import type { Db } from "@/db/open";
 import { eventWriter } from "@/db/writes/events";
 import type { StoredObservation } from "@/db/writes/log";
 import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
-import { markStale } from "@/db/writes/stale";
 import { dataOf, isCustom, isNote, isOwnKind, isRoutine } from "@/domain/kinds/index";
 import { projectDismissal } from "./dismissal";
 import { projectEvent } from "./event";
 import { hookRunProjection, projectHookScript } from "./hook-run";
 import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
+import { newsOfWorktrees } from "./news";
 import { indexedEvents } from "./search";
 import { applyActivity, applyEvent, applyNote, isSignOfLife, newSession } from "./session";
 import { projectSettings } from "./settings";
@@ -24,8 +24,7 @@ export function createProjector(db: Db) {
   const store = sessionWriter(db);
   const open = new Map<string, StoredSession>();
   const visited = new Set<string>();
-  const worktrees = new Set<string>();
-  let urgent = false;
+  const news = newsOfWorktrees(db);
 
   function sessionOf(seen: StoredObservation): StoredSession | undefined {
     if (seen.sessionId === null) return undefined;
@@ -35,8 +34,7 @@ export function createProjector(db: Db) {
       (isSignOfLife(seen) ? newSession(seen.sessionId, seen.at) : undefined);
     if (!session) return undefined;
     open.set(session.id, session);
-    // The work tree that a session leaves has news too.
-    if (session.worktree) worktrees.add(session.worktree);
+    news.noteSession(session, seen.at);
     return session;
   }
 
@@ -54,12 +52,13 @@ export function createProjector(db: Db) {
       }
       const { kind, data, at, sessionId } = seen;
       const session = sessionOf(seen);
-      urgent ||= !isRoutine(kind);
+      news.noteUrgency(!isRoutine(kind));
       if (isAboutTaskFile(seen)) {
-        for (const worktree of projectTask(db, events, seen)) worktrees.add(worktree);
+        news.note(projectTask(db, events, seen), at);
       } else if (!isNote(kind)) {
         const projected = projectEvent(events, seen);
         hookRuns.project(seen, projected);
+        if (session && projected.before) news.noteSession(session, projected.before.at);
         if (session) applyEvent(session, seen, projected);
       }
       if (session && !isCustom(kind)) visit(session.id, data.cwd);
@@ -69,9 +68,8 @@ export function createProjector(db: Db) {
       if (kind === "note.halt" && session) applyActivity(session, "idle", at);
       if (kind === "note.process" && sessionId) store.hold(sessionId, dataOf(kind, data), at);
       if (kind === "note.release" && sessionId) store.release(sessionId, dataOf(kind, data).pid, at);
-      for (const worktree of projectSettings(db, seen)) worktrees.add(worktree);
-      const worktree = projectLoop(db, seen) ?? projectHookScript(db, seen) ?? projectDismissal(db, seen);
-      if (worktree) worktrees.add(worktree);
+      news.note([projectLoop(db, seen), projectHookScript(db, seen)], at);
+      news.note([...projectSettings(db, seen), projectDismissal(db, seen)]);
     },
 
     /** A session as it stands, with what has not been flushed. */
@@ -84,19 +82,19 @@ export function createProjector(db: Db) {
       events.flush();
       hookRuns.flush();
       for (const session of open.values()) {
+        news.placeSession(session);
         store.save(session);
         visit(session.id, session.project);
-        if (session.worktree) worktrees.add(session.worktree);
       }
-      markStale(db, worktrees, urgent);
+      news.flush();
     },
 
     /** Forgets all that is held in memory, as a transaction ends: another process may write next. */
     reset(): void {
       events.reset();
       hookRuns.reset();
-      urgent = false;
-      for (const held of [open, visited, worktrees]) held.clear();
+      news.reset();
+      for (const held of [open, visited]) held.clear();
     },
   };
 }

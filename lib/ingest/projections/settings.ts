@@ -1,4 +1,5 @@
 import type { Db } from "@/db/open";
+import { worktreesWithFindings } from "@/db/queries/findings";
 import { foldersWithSettings } from "@/db/queries/settings";
 import type { StoredObservation } from "@/db/writes/log";
 import { saveSettingsVersion } from "@/db/writes/settings";
@@ -9,5 +10,6 @@ export function projectSettings(db: Db, { kind, data, seq }: StoredObservation):
   if (kind !== "settings.change") return [];
   const { worktree, folder } = dataOf(kind, data);
   saveSettingsVersion(db, { eventId: seq, worktree, folder });
-  return folder === null ? [worktree, ...foldersWithSettings(db).map((own) => own.worktree)] : [worktree];
+  if (folder !== null) return [worktree];
+  return [worktree, ...foldersWithSettings(db).map((own) => own.worktree), ...worktreesWithFindings(db)];
 }

@@ -58,7 +58,7 @@ export function noteHolders(
   processes: Holder[],
 ): void {
   if (processes.length === 0 && isOver(status)) return;
-  const earlier = listSnapshots(db, "holders", { sessionId });
+  const earlier = listSnapshots(db, "holders", { sessionIds: [sessionId] });
   if (JSON.stringify(processes) === JSON.stringify(earlier.at(-1)?.data.processes ?? [])) return;
   const position = snapshotPosition("holders", String(earlier.length));
   batch.record({

@@ -37,7 +37,7 @@ export async function scanProcesses(log: Log, db: Db, dirs: ConfigDirs, only?: r
       const current = statusOf({ id, lastEventAt, closed, processes }, survey);
       if (current === status) continue;
       setStatus(db, id, current);
-      markStale(db, worktree ? [worktree] : []);
+      markStale(db, worktree ? [worktree] : [], { since: lastEventAt });
     }
   });
 }

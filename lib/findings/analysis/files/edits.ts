@@ -1,24 +1,26 @@
 import { isAbsolute, resolve } from "node:path";
-import { groupBy } from "@/domain/collections";
 import type { EventRow } from "@/domain/events/event";
 import { fileEditingTools } from "@/domain/events/payload";
 import type { Fix, Link } from "@/domain/findings/finding";
-import type { History } from "@/domain/findings/history";
+import type { History, Narrowing } from "@/domain/findings/history";
 import { isOver } from "@/domain/sessions/session";
 import { baseName } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
-import { shared } from "@/lib/findings/analysis/shared";
-import { turnEnds } from "@/lib/findings/analysis/turn-ends";
+import { sharedByTime } from "@/lib/findings/analysis/shared";
+import { turnEnds, turnStart } from "@/lib/findings/analysis/turn-ends";
 
 export type Call = EventRow & { sessionId: string };
 
 /** A call of an editing tool that succeeded. Its `file` is absolute. */
 export type Edit = Call & { file: string };
 
-/** The sessions whose lives overlap another's, each with the latest time at which it can have been working. */
-const contemporaries = shared((history) => {
+/** Sessions whose lives overlap another's, each with the latest time at which it can have been working. */
+export type Company = ReadonlyMap<string, number>;
+
+/** Among the sessions that have been active since `since`, or among all. */
+export function companyOf(history: History, since?: Date): Company {
   const lives = history
-    .sessions()
+    .sessions(since)
     .map(({ id, status, startedAt, lastEventAt }) => ({
       id,
       from: +startedAt,
@@ -32,27 +34,32 @@ const contemporaries = shared((history) => {
     reach = Math.max(reach, to);
   });
   return found;
+}
+
+/** News moves only the end of the turn that it is part of, and so changes no intrusion from before that began. */
+export const intrusionsAffected = sharedByTime((history, since): Date => {
+  const withNews = history.sessions(since).filter(({ lastEventAt }) => lastEventAt >= since);
+  return new Date(
+    withNews.reduce((first, session) => Math.min(first, turnStart(history, session, since)), +since),
+  );
 });
 
-/** The calls of these tools that succeeded while another session may have been there, oldest first. */
-export function callsInCompany(history: History, tools: readonly string[], mentioning?: string[]): Call[] {
-  const company = contemporaries(history);
-  const [earliest] = company.keys();
-  if (earliest === undefined) return [];
+/** The calls that succeeded, oldest first. */
+export function callsOf(history: History, company: Company, narrowing: Narrowing): Call[] {
+  if (company.size === 0) return [];
   return history
-    .rows(["PostToolUse"], { tools, mentioning, from: history.session(earliest)?.startedAt })
-    .filter((row): row is Call => company.has(row.sessionId ?? ""))
+    .rows(["PostToolUse"], { ...narrowing, sessionIds: [...company.keys()] })
+    .filter((row): row is Call => row.sessionId !== null)
     .sort((a, b) => +a.at - +b.at || a.sessionId.localeCompare(b.sessionId));
 }
 
-export const editsInCompany = shared((history): Edit[] =>
-  callsInCompany(history, fileEditingTools).flatMap((call) => {
+export const editsOf = (history: History, company: Company, narrowing: Narrowing = {}): Edit[] =>
+  callsOf(history, company, { ...narrowing, tools: fileEditingTools }).flatMap((call) => {
     const { id, file } = call;
     if (file === null) return [];
     const cwd = isAbsolute(file) ? undefined : history.event("PostToolUse", id)?.data.cwd;
     return { ...call, file: resolve(cwd ?? history.worktree, file) };
-  }),
-);
+  });
 
 /** One session's call, and what another had changed by then in a turn that was still running. */
 export interface Intrusion<Intruder extends Call> {
@@ -65,11 +72,11 @@ export interface Intrusion<Intruder extends Call> {
 /** Both lists are oldest first. A turn's end is looked up only when another session's call asks for it. */
 export function intrusions<Intruder extends Call>(
   history: History,
+  company: Company,
   edits: readonly Edit[],
   calls: readonly Intruder[],
 ): Intrusion<Intruder>[] {
   const endOfTurn = turnEnds(history);
-  const lastSigns = contemporaries(history);
   const unfinished = new Map<string, Edit[]>();
   let next = 0;
 
@@ -81,7 +88,7 @@ export function intrusions<Intruder extends Call>(
     }
     return [...unfinished].flatMap(([sessionId, own]) => {
       if (sessionId === call.sessionId) return [];
-      const isThere = +call.at < (lastSigns.get(sessionId) ?? 0);
+      const isThere = +call.at < (company.get(sessionId) ?? 0);
       const [first, ...rest] = isThere ? own.filter((edit) => +call.at < endOfTurn(edit)) : [];
       if (!first) {
         unfinished.delete(sessionId);
@@ -93,7 +100,9 @@ export function intrusions<Intruder extends Call>(
   });
 }
 
-export const editsByFile = (history: History) => groupBy(editsInCompany(history), ({ file }) => file);
+/** The incidents that went on until `from` or later. */
+export const lasting = <Repeats extends Intrusion<Call>[]>(incidents: Map<string, Repeats>, from?: Date) =>
+  [...incidents].filter(([, repeats]) => !from || repeats.some(({ call }) => call.at >= from));
 
 export const linkOf = ({ call, edits }: Intrusion<Call>, through: Link["through"]): Link => ({
   cause: { sessionId: call.sessionId, eventId: call.id },

@@ -3,9 +3,9 @@ import { groupBy } from "@/domain/collections";
 import type { Snapshot } from "@/domain/events/snapshot";
 import type { History } from "@/domain/findings/history";
 import type { EnvFileState } from "@/domain/sessions/env";
-import { isInUse } from "@/lib/findings/analysis/recency";
-import { shared } from "@/lib/findings/analysis/shared";
-import type { Draft } from "@/lib/findings/rule";
+import { activeSessionIds, isInUse } from "@/lib/findings/analysis/recency";
+import { shared, sharedByTime } from "@/lib/findings/analysis/shared";
+import type { Affected, Draft } from "@/lib/findings/rule";
 
 export type Export = EnvFileState["exports"][number] & { file: string };
 
@@ -15,9 +15,25 @@ export interface EnvDraft extends Pick<Draft, "identity" | "severity" | "summary
   story: { text: string; about: Pick<Export, "file"> & Partial<Export> }[];
 }
 
-export const envSnapshots = shared((history) =>
+const envSnapshots = shared((history) =>
   groupBy(withKnownValues(history.snapshots("env")), ({ sessionId }) => sessionId),
 );
+
+const activeEnvSnapshots = sharedByTime((history, since) =>
+  withKnownValues(history.snapshots("env", activeSessionIds(history, since))),
+);
+
+/** A finding gathers every session that ever had the trouble, so it is made again if an active session has. */
+export const envAffected = (
+  history: History,
+  since: Date,
+  troublesIn: (files: readonly EnvFileState[], sessionId: string) => readonly unknown[],
+): Affected =>
+  activeEnvSnapshots(history, since).some(
+    ({ data, sessionId }) => troublesIn(data.files, sessionId).length > 0,
+  )
+    ? "all"
+    : "none";
 
 /** A value that metadata-only mode withholds is taken to be what its line was last seen to export. */
 function withKnownValues(snapshots: readonly Snapshot<"env">[]): Snapshot<"env">[] {

@@ -43,11 +43,8 @@ const hooksAt = shared((history) => {
 });
 
 export const slowOrFaultyTallies = shared((history): NamedTally[] => {
-  const tallies = history.hookTallies({ suspect: true });
-  if (tallies.length === 0) return [];
-  const projects = new Map(history.sessions().map(({ id, project }) => [id, project]));
-  return tallies.map((tally) => {
-    const project = projects.get(tally.sessionId) ?? history.worktree;
+  return history.hookTallies({ slowOrFaulty: true }).map((tally) => {
+    const project = history.session(tally.sessionId)?.project ?? history.worktree;
     const behind = definitionsBehind(tally, hooksAt(history)(project, tally.lastAt));
     return { tally, project, behind, name: nameBehind(tally, behind), verdict: verdictBehind(tally, behind) };
   });

@@ -3,7 +3,6 @@ import { type HookDefinition, nameOfHook } from "@/domain/hooks/hook";
 import { HOOK_MEMORY_MS, type Verdict } from "@/domain/hooks/run";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { isAtLeast } from "@/domain/text/version";
-import { shared } from "@/lib/findings/analysis/shared";
 import type { FaultyHook } from "./failures";
 
 /** How the hook is registered today. */
@@ -47,8 +46,6 @@ const REPORTS_HOOKS = "2.1.100";
 
 const reportsHooks = ({ clientVersion }: Session) => isAtLeast(clientVersion ?? REPORTS_HOOKS, REPORTS_HOOKS);
 
-const sessionsOf = shared((history) => history.sessions().filter(reportsHooks).reverse());
-
 /**
  * A hook that succeeds silently leaves no row. What shows it is a later firing that the hook must have had, with
  * nothing wrong, in a transcript that has been read beyond it. With `sameInput`, only a call like the last counts.
@@ -68,7 +65,8 @@ export function passedSilently(history: History, faulty: FaultyHook, sameInput =
     ? sameInput || behind.some(({ condition }) => condition)
     : event === "SessionStart" || (sameInput && event === "UserPromptSubmit");
 
-  return sessionsOf(history).some((session) => {
+  const sessions = history.sessions(last.at).filter(reportsHooks);
+  return sessions.reverse().some((session) => {
     // A hook that is in no file came with the session that ran it, and other sessions may never have had it.
     const hadIt = behind.length > 0 ? session.project === project : session.id === last.sessionId;
     const from = hadIt && session.lastEventAt > last.at && clearFrom(history, faulty, session.id);

@@ -8,13 +8,13 @@ import { shared } from "@/lib/findings/analysis/shared";
 import { type Block, isFreeStop } from "@/lib/findings/analysis/turns";
 import { carries, flagValue, gist } from "./prompt-text";
 import {
+  commandsAndScriptsIn,
   loopWords,
   REPORT_LAG_MS,
   SETUP_MS,
   type Start,
   soundsLikeLoop,
   startOfLoop,
-  startsIn,
 } from "./starts";
 import { wordIndex } from "./word-index";
 
@@ -66,8 +66,8 @@ const everyRun = shared((history): LoopRun[] => {
     .filter(({ prompt }) => prompt !== WITHHELD)
     .map((loop) => fromFile(history, loop));
   const taken = new Set(filed.map(({ start }) => start?.event.id));
-  const unfiled = startsIn(history, blocks.length > 0 ? {} : { mentioning: loopWords }).filter(
-    ({ form, event }) => form !== "prompt" && !taken.has(event.id),
+  const unfiled = commandsAndScriptsIn(history, blocks.length > 0 ? {} : { mentioning: loopWords }).filter(
+    ({ event }) => !taken.has(event.id),
   );
   const runs = [...filed, ...unfiled.map(fromCommand)].sort(newestFirst);
   const feeding = feeders(runs);

@@ -25,12 +25,21 @@ const STATE_FILE = /(?:\.local|\.state)\.md|-state\.json/;
 const WRITES_STATE = new RegExp(`(?:>|\\btee )\\s*\\S{0,300}(?:${STATE_FILE.source})`);
 const LOOP_FLAG = /--(?:max-iterations|completion-promise)\b/;
 
+type StartNarrowing = Pick<Narrowing, "from" | "to" | "sessionIds" | "mentioning">;
+
+/** Only what was no plain prompt, which is far less to read. Oldest first. */
+export const commandsAndScriptsIn = (history: History, narrowing: StartNarrowing): Start[] =>
+  startsIn(history, narrowing, ["/"]).filter(({ form }) => form !== "prompt");
+
 /** Oldest first. */
 export function startsIn(
   history: History,
-  narrowing: Pick<Narrowing, "from" | "to" | "mentioning"> = {},
+  narrowing: StartNarrowing,
+  promptWords?: readonly string[],
 ): Start[] {
-  const prompts = history.events(["UserPromptSubmit"], narrowing).map(fromPrompt);
+  const prompts = history
+    .events(["UserPromptSubmit"], { mentioning: promptWords, ...narrowing })
+    .map(fromPrompt);
   const calls = [
     ...history.events(["PreToolUse"], { ...narrowing, tools: ["Skill"] }),
     ...history.events(["PreToolUse"], {

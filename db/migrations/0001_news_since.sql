@@ -1,0 +1,4 @@
+DROP INDEX `findings_worktree`;--> statement-breakpoint
+CREATE INDEX `findings_rule` ON `findings` (`worktree`,`kind`,`last_at`);--> statement-breakpoint
+CREATE INDEX `findings_open` ON `findings` (`worktree`,`kind`,`last_at`) WHERE detected = 'open';--> statement-breakpoint
+ALTER TABLE `stale` ADD `since` integer;

@@ -1,0 +1,134 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { listFindings } from "@/db/queries/findings";
+import { historyOf } from "@/db/queries/history";
+import { createStory, STATE } from "@/e2e/support/story";
+import { rules } from "@/lib/findings/catalog";
+import { runRule } from "@/lib/findings/rule";
+
+const TASK = "move every table to the new schema";
+
+const agent = { agent_id: "helper" };
+
+/** Each takes the session that acts, and the story. */
+const filework = {
+  prompt: (session) => session.prompt("carry on"),
+  write: (session, story) => session.write("shared.ts", `at ${+story.tick()}`),
+  writeAgain: (session) => session.write("shared.ts", `by ${session.id}`),
+  writeOther: (session) => session.write("lib/other.ts", `by ${session.id}`),
+  checkout: (session) => session.tool("Bash", { command: "git checkout main" }),
+  stop: (session) => session.stop(),
+  nagged: (session) => session.blocked("Run the tests first.", "check.sh"),
+  launch: (session) => session.payload("SubagentStart", agent),
+  agentWrites(session, story) {
+    const tool_input = { file_path: join(story.project, "shared.ts"), content: "by an agent" };
+    session.payload("PostToolUse", {
+      ...agent,
+      tool_name: "Write",
+      tool_use_id: `${+story.tick()}`,
+      tool_input,
+    });
+  },
+  agentStops: (session) => session.payload("SubagentStop", agent),
+  wait(session, story) {
+    story.tick(40 * 60_000);
+    session.payload("Notification", { notification_type: "idle_prompt" });
+  },
+};
+
+const loopwork = {
+  prompt: filework.prompt,
+  stop: filework.stop,
+  wait: filework.wait,
+  command: (session) => session.prompt(`/ralph:loop ${TASK}`),
+  otherCommand: (session) => session.prompt(`/worker:go ${TASK}`),
+  blocked: (session) => session.blocked(TASK),
+  rateLimit: (session) => session.payload("StopFailure", { error: "rate_limit" }),
+  fileLoop(session, story) {
+    session.prompt(`/ralph-loop ${TASK}`);
+    story.loopFile(TASK);
+  },
+  removeLoop(session, story) {
+    rmSync(join(story.project, STATE), { force: true });
+    session.stop();
+  },
+  bloatEnv(session, story) {
+    const file = join(story.claudeDir, "session-env", session.id, "sessionstart-hook-0.sh");
+    story.writeAt(file, "export MODE=fast\n".repeat(3));
+    session.prompt("again");
+  },
+  failHook(session, story) {
+    const failure = { type: "hook_non_blocking_error", command: "lint", exitCode: 1, stderr: "no" };
+    session.row("attachment", {
+      attachment: { ...failure, hookEvent: "PreToolUse", toolUseID: `${+story.tick()}` },
+    });
+    session.tool("Bash", { command: "ls" });
+  },
+};
+
+const byId = (findings) => JSON.parse(JSON.stringify(findings.toSorted((a, b) => a.id.localeCompare(b.id))));
+
+/** Plays a script on the story's own clock, with the update of a drain after each step. Returns the findings. */
+async function playTurnByTurn(moves, script) {
+  const story = createStory({ deferred: true, start: Date.now() });
+  const { db, ingest, update } = story.context;
+  const stored = () => byId(listFindings(db).items);
+  let serial = 0;
+  const begin = (live) => story.session({ id: `session-${++serial}`, live }).prompt("begin");
+  const sessions = [begin(true), begin(true), begin(false)];
+
+  function deliver(source, count = Infinity) {
+    for (const write of story.pending[source].splice(0, count)) write();
+  }
+
+  for (const { who, move, rowsWritten } of script) {
+    if (move === "succeed") {
+      sessions[who].end();
+      sessions[who] = begin(who < 2);
+    } else moves[move](sessions[who], story);
+    vi.setSystemTime(story.tick());
+    deliver("payloads");
+    deliver("rows", rowsWritten);
+    await update("running");
+
+    const history = historyOf(db, story.project, new Date());
+    expect(stored(), `after ${move}`).toEqual(byId(rules.flatMap((rule) => runRule(rule, history))));
+  }
+
+  const before = stored();
+  await ingest.rebuild();
+  expect(stored()).toEqual(before);
+  return before;
+}
+
+test.each([
+  ["files", filework, ["file-race", "git-clash"]],
+  [
+    "loops, hooks and exports",
+    loopwork,
+    ["loop-hijack", "loop-runaway", "loop-stalled", "env-bloat", "hook-failed"],
+  ],
+])(
+  "findings about %s are, after every update, those of the whole history and of a rebuild",
+  async (_, moves, kinds) => {
+    vi.useFakeTimers({ toFake: ["Date"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const step = fc.record({
+      who: fc.nat(2),
+      move: fc.constantFrom(...Object.keys(moves), "succeed"),
+      // A transcript can lag behind the payloads.
+      rowsWritten: fc.constantFrom(0, 2, Infinity, Infinity),
+    });
+    const seen = new Set();
+
+    await fc.assert(
+      fc.asyncProperty(fc.array(step, { minLength: 25, maxLength: 35 }), async (script) => {
+        for (const { kind } of await playTurnByTurn(moves, script)) seen.add(kind);
+      }),
+      { numRuns: 5, seed: 14, endOnFailure: true },
+    );
+    expect([...seen]).toEqual(expect.arrayContaining(kinds));
+  },
+);
