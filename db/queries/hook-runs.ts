@@ -60,7 +60,7 @@ export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
 }
 
 /** The hooks that may have gone wrong since `from`, each with where it ran. */
-export function listSuspects(db: Db, from: Date) {
+export function listSlowOrFaulty(db: Db, from: Date) {
   const { event, hook, via, tool } = getTableColumns(hookTallies);
   const place = { worktree: sql<string>`${sessions.worktree}`, project: sql<string>`${sessions.project}` };
   return db

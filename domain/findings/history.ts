@@ -29,7 +29,7 @@ export interface TallyNarrowing {
   from?: Date;
 }
 
-/** All that a detector may know: one work tree's past, which cannot change under it, and the time. */
+/** All that a rule may know: one work tree's past, which cannot change under it, and the time. */
 export interface History {
   worktree: string;
   now: Date;
@@ -56,7 +56,7 @@ export interface History {
   /** The most recently active first. With `activeSince`, only those that have an event since, or are not over. */
   sessions(activeSince?: Date): Session[];
   session(id: string): Session | undefined;
-  /** Oldest first. A work tree can have a million events, so a detector asks only for those it needs. */
+  /** Oldest first. A work tree can have a million events, so a rule asks only for those it needs. */
   events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];
   /** The same without their data, which is many times cheaper. */
   rows(kinds: readonly string[], narrowing?: Narrowing): EventRow[];

@@ -31,7 +31,7 @@ export function findingsUpdater(log: Log, db: Db, home: HomePaths) {
   const cursors = cursorStore(db);
 
   async function applyNewMutes(mute: Mutes): Promise<void> {
-    const [path, stamp] = [home.settings, hashId(JSON.stringify(mute))];
+    const [path, stamp] = ["mutes", hashId(JSON.stringify(mute))];
     if (cursors.peek(path)?.stamp === stamp) return;
     await log.write(() => {
       applySilences(db, mute);

@@ -7,8 +7,9 @@ import { type HookScript, type HookTally, type TallyKey, verdictOf } from "@/dom
 import { filesFor, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds/index";
 import type { Loop } from "@/domain/loops/loop";
-import type { Session } from "@/domain/sessions/session";
+import { isOver, type Session } from "@/domain/sessions/session";
 import type { TaskVersion } from "@/domain/sessions/task";
+import { baseName } from "@/domain/text/format";
 
 export type PastEvent = Event & EventRow;
 
@@ -28,10 +29,12 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
   const session = (id: string | null) => past.sessions.find((session) => session.id === id);
   const isHere = ({ sessionId }: { sessionId: string | null }) => session(sessionId)?.worktree === worktree;
   const rows = (kinds: readonly string[], narrowing: Narrowing = {}) =>
-    past.events.filter(
-      (event) =>
-        kinds.includes(event.kind) && (narrowing.sessionId || isHere(event)) && matches(event, narrowing),
-    );
+    past.events
+      .filter(
+        (event) =>
+          kinds.includes(event.kind) && (narrowing.sessionId || isHere(event)) && matches(event, narrowing),
+      )
+      .slice(-(narrowing.latest ?? Infinity));
   const events = <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>
     rows(kinds, narrowing).map(typed<Kind>);
   const runs = events(["hook.run"]).map(toRun);
@@ -42,14 +45,20 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
     rows,
     events,
     session,
-    sessions: () => past.sessions.filter((session) => session.worktree === worktree),
+    sessions: (activeSince) =>
+      past.sessions
+        .filter((session) => session.worktree === worktree)
+        .filter(({ status, lastEventAt }) => !activeSince || !isOver(status) || lastEventAt >= activeSince),
+    replyTokens: (sessionId, from, to) =>
+      sum(rows(["model.reply"], { sessionId, from, to }).map(({ tokens }) => tokens)),
     event: <Kind extends string>(kind: Kind, id: number) =>
       past.events.filter((event) => event.id === id && event.kind === kind).map(typed<Kind>)[0],
     lastPayload: (id) =>
       past.events.findLast(({ sessionId, kind }) => sessionId === id && /^[A-Z]/.test(kind)),
     innerWorktrees: () =>
       past.sessions.flatMap((other) => (other.worktree?.startsWith(`${worktree}/`) ? other.worktree : [])),
-    snapshots: (name) => past.snapshots[name].filter(isHere),
+    snapshots: (name, sessionIds) =>
+      past.snapshots[name].filter((seen) => sessionIds?.includes(seen.sessionId) ?? isHere(seen)),
 
     loops: past.loops.filter((loop) => loop.worktree === worktree),
     loopStart: ({ id }) =>
@@ -75,8 +84,13 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
 const typed = <Kind extends string>(event: Event) =>
   ({ ...event, data: dataOf(event.kind, event.data) }) as EventOf<Kind>;
 
-const matches = (row: EventRow, { sessionId, tools, mentioning, failed, from, to }: Narrowing) =>
+const matches = (
+  row: EventRow,
+  { sessionId, sessionIds, tools, mentioning, fileNames, failed, from, to }: Narrowing,
+) =>
   (sessionId === undefined || row.sessionId === sessionId) &&
+  (!sessionIds || sessionIds.includes(row.sessionId ?? "")) &&
+  (!fileNames || fileNames.includes(baseName(row.file ?? ""))) &&
   (!tools || tools.includes(row.tool ?? "")) &&
   (!mentioning || mentioning.some((word) => row.label.toLowerCase().includes(word.toLowerCase()))) &&
   (failed === undefined || row.failed === failed) &&

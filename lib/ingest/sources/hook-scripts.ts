@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/open";
-import { listHookScripts, listSuspects } from "@/db/queries/hook-runs";
+import { listHookScripts, listSlowOrFaulty } from "@/db/queries/hook-runs";
 import { groupBy } from "@/domain/collections";
 import { type HookDefinition, type HookProblem, nameOfHook } from "@/domain/hooks/hook";
 import { HOOK_MEMORY_MS, type HookScript } from "@/domain/hooks/run";
@@ -22,8 +22,8 @@ const startProblems: HookProblem["code"][] = [
 
 /** Logs each change to the scripts of the hooks that have lately gone wrong. */
 export function scanHookScripts(batch: Batch, db: Db, dirs: readonly ClaudePaths[], env: Env): void {
-  const suspects = listSuspects(db, new Date(Date.now() - HOOK_MEMORY_MS));
-  for (const [worktree, inWorktree] of groupBy(suspects, ({ worktree }) => worktree)) {
+  const troubled = listSlowOrFaulty(db, new Date(Date.now() - HOOK_MEMORY_MS));
+  for (const [worktree, inWorktree] of groupBy(troubled, ({ worktree }) => worktree)) {
     const seen = new Map<string, HookScript>();
     for (const [project, ran] of groupBy(inWorktree, ({ project }) => project)) {
       const hooks = dirs.flatMap((claude) => inventoryHooks(claude, project).hooks);
