@@ -5,7 +5,7 @@ import { QuestionDialog } from "@/components/actions/question-dialog";
 import { Toasts } from "@/components/actions/toasts";
 import { QueryProvider } from "@/components/live/query-provider";
 import { TopBar } from "@/components/shell/top-bar";
-import { countFindings, openAlarms } from "@/db/queries/attention";
+import { countFindings, openAlarms } from "@/db/queries/inbox";
 import { alarmingKinds } from "@/lib/findings/catalog";
 import { consoleHost } from "@/lib/runtime/console-host";
 import "./globals.css";

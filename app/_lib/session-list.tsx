@@ -1,6 +1,6 @@
 import { SessionTable, type SessionTableProps } from "@/components/sessions/session-table";
-import { pulseOf } from "@/db/queries/activity";
-import { findingsAbout } from "@/db/queries/attention";
+import { sparklineOf } from "@/db/queries/activity";
+import { findingsAbout } from "@/db/queries/inbox";
 import { headlineOf } from "@/domain/findings/finding";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { relativesOf } from "./sessions";
@@ -13,7 +13,7 @@ export function SessionList(props: Pick<SessionTableProps, "label" | "sessions" 
       {...props}
       findings={findingsAbout(db, sessions).map(headlineOf)}
       relatives={relativesOf(db, sessions)}
-      eventCounts={new Map(sessions.map((session) => [session.id, pulseOf(db, session)]))}
+      eventCounts={new Map(sessions.map((session) => [session.id, sparklineOf(db, session)]))}
     />
   );
 }

@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { outcomeOf } from "@/app/_lib/outcome";
-import { listProjects } from "@/db/queries/attention";
+import { listProjects } from "@/db/queries/inbox";
 import { Refusal } from "@/domain/errors";
 import { type Flip, type FlipPreview, flipSchema } from "@/domain/hooks/switches";
 import { isImported } from "@/domain/sessions/session";

@@ -10,7 +10,7 @@ import { interferencePage, type SearchProps } from "@/components/navigation/page
 import { ProjectPicker } from "@/components/navigation/project-picker";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
-import { countFindings, findingById, listProjects, worstFindings } from "@/db/queries/attention";
+import { countFindings, findingById, listProjects, worstFindings } from "@/db/queries/inbox";
 import { type Finding, findingStatuses } from "@/domain/findings/finding";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { Drawing } from "./drawing";

@@ -23,7 +23,7 @@ const countsOfSlices = oncePerDb((db) => {
 });
 
 /** How many events fell in each equal slice of a session's life, counting no further than `sparkline.full`. */
-export function pulseOf(db: Db, { id, startedAt, lastEventAt }: Session): number[] {
+export function sparklineOf(db: Db, { id, startedAt, lastEventAt }: Session): number[] {
   const width = (+lastEventAt + 1 - +startedAt) / sparkline.slices;
   const starts = Array.from({ length: sparkline.slices }, (_, slice) => +startedAt + slice * width);
   return countsOfSlices(db)

@@ -63,7 +63,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
   const scanSettings = settingsSource(db, dirs, env);
   const updateFindings = findingsUpdater(log, db, home);
   const cursors = cursorStore(db);
-  const drainSpool = spoolSource(log, home, readBacklog, tasks.takeLook);
+  const drainSpool = spoolSource(log, home, readBacklog, tasks.takeSnapshot);
   const readTranscripts = transcriptSource(log, cursors, home, readBacklog);
 
   /** What is forgotten, and today's rules of redaction, hold for the log before anything is added to it. */

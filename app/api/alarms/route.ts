@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { route } from "@/app/api/query";
-import { openAlarms } from "@/db/queries/attention";
+import { openAlarms } from "@/db/queries/inbox";
 import { alarmingKinds } from "@/lib/findings/catalog";
 
 /** What a tab in the background asks for, having given up its stream. */

@@ -20,13 +20,13 @@ export function spoolSource(
   log: Log,
   home: HomePaths,
   readBacklog: Reader,
-  takeLook: (batch: Batch, snapshot: string) => void,
+  takeSnapshot: (batch: Batch, snapshot: string) => void,
 ) {
   // Once a file is removed, a new hook can take its name. A second drain would remove that hook's file unread.
   const lock = openLock(home.spoolLock);
 
   function take({ observations, taskSnapshots }: Spooled, batch: Batch, introduced: Set<string>): void {
-    for (const snapshot of taskSnapshots) takeLook(batch, snapshot);
+    for (const snapshot of taskSnapshots) takeSnapshot(batch, snapshot);
     for (const observation of observations) {
       batch.enter(observation);
       const { sessionId, position, at } = observation;

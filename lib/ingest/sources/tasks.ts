@@ -142,7 +142,7 @@ export function taskSource(db: Db, dirs: ConfigDirs, env: Env) {
     },
 
     /** Takes the body of a spool record from the TaskCreate hook. */
-    takeLook(batch: Batch, body: string): void {
+    takeSnapshot(batch: Batch, body: string): void {
       const snapshot = snapshotSchema.safeParse(parseJson(body).value).data;
       if (!snapshot) return;
       const config = snapshot.config ?? snapshot.files.map(({ path }) => configFolderOf(path))[0];

@@ -2,7 +2,7 @@ import type { History } from "@/domain/findings/history";
 import { type HookDefinition, nameOfHook } from "@/domain/hooks/hook";
 import { HOOK_MEMORY_MS, type Verdict } from "@/domain/hooks/run";
 import { isOver, type Session } from "@/domain/sessions/session";
-import { isAtLeast } from "@/domain/text/version";
+import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import type { FaultyHook } from "./failures";
 
 /** How the hook is registered today. */
@@ -41,10 +41,7 @@ function clearFrom(history: History, { tallies, last }: FaultyHook, sessionId: s
 /** The events for which the log shows every firing, and what it fired for. */
 const tracedEvents = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "Stop"];
 
-/** Versions before this one write no row about a hook, so their silence proves nothing. */
-const REPORTS_HOOKS = "2.1.100";
-
-const reportsHooks = ({ clientVersion }: Session) => isAtLeast(clientVersion ?? REPORTS_HOOKS, REPORTS_HOOKS);
+const reportsHooks = ({ clientVersion }: Session) => clientHas(clientVersion ?? NEWEST_CLIENT, "hook-rows");
 
 /**
  * A hook that succeeds silently leaves no row. What shows it is a later firing that the hook must have had, with
