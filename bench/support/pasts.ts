@@ -109,9 +109,18 @@ function promptedTurns(session: ReturnType<typeof sessionIn>): Present {
   };
 }
 
-/** It has no limit, so all along there is an open finding that counts its blocks and its tokens. */
+/**
+ * It has no limit, so all along there is an open finding that counts its blocks and its tokens. Another session
+ * has changed a file before it, and is still open.
+ */
 export function longLoop(world, events: number): Present {
   const { clock, session } = begin(world);
+  const bystander = session();
+  bystander.prompt();
+  bystander.write("NOTES.md");
+  bystander.stop();
+  bystander.goLive();
+
   const [owner, task, startedAt] = [session(), "Move every table to the new schema", new Date(clock.at)];
   let iteration = 1;
   const saveState = () =>
