@@ -111,17 +111,16 @@ function promptedTurns(session: ReturnType<typeof sessionIn>): Present {
 
 /**
  * It has no limit, so all along there is an open finding that counts its blocks and its tokens. Another session
- * has changed a file before it, and is still open.
+ * changes a file halfway through, and stays open.
  */
 export function longLoop(world, events: number): Present {
   const { clock, session } = begin(world);
-  const bystander = session();
-  bystander.prompt();
-  bystander.write("NOTES.md");
-  bystander.stop();
-  bystander.goLive();
-
-  const [owner, task, startedAt] = [session(), "Move every table to the new schema", new Date(clock.at)];
+  const [owner, bystander, task, startedAt] = [
+    session(),
+    session(),
+    "Move every table to the new schema",
+    new Date(clock.at),
+  ];
   let iteration = 1;
   const saveState = () =>
     world.write(
@@ -135,6 +134,11 @@ export function longLoop(world, events: number): Present {
   }
 
   owner.prompt(`/ralph-loop ${task}`);
+  while (iteration <= events / EVENTS_AN_ITERATION / 2) iterate();
+  bystander.prompt();
+  bystander.write("NOTES.md");
+  bystander.stop();
+  bystander.goLive();
   while (iteration <= events / EVENTS_AN_ITERATION) iterate();
   saveState();
   owner.goLive();

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
@@ -67,6 +67,16 @@ export const worktreesWithFindings = (db: Db): string[] =>
     .from(findings)
     .all()
     .map(({ worktree }) => worktree);
+
+/** The earliest time, from `from` on, at which a finding of this kind last happened here. */
+export const earliestFrom = (db: Db, worktree: string, kind: string, from: Date): Date | undefined =>
+  db
+    .select({ at: findings.lastAt })
+    .from(findings)
+    .where(and(eq(findings.worktree, worktree), eq(findings.kind, kind), gte(findings.lastAt, from)))
+    .orderBy(findings.lastAt)
+    .limit(1)
+    .get()?.at;
 
 /** For each kind that has open findings here, silenced or not: the earliest time at which one last happened. */
 export function openSince(db: Db, worktree: string): Map<string, Date> {

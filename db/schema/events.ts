@@ -34,7 +34,8 @@ export const events = sqliteTable(
   },
   (table) => [
     index("events_session").on(table.sessionId, table.at),
-    index("events_session_kind").on(table.sessionId, table.kind, table.at),
+    // The last two spare the rules a visit to every row of a long session.
+    index("events_session_kind").on(table.sessionId, table.kind, table.at, table.tool, table.tokens),
     index("events_session_revision").on(table.sessionId, table.revision),
     index("events_kind").on(table.kind, table.at),
     index("events_time").on(table.at),

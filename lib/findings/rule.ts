@@ -28,8 +28,15 @@ export interface Rule<Fields = unknown> {
   affected?(history: History, since: Date): Affected;
 }
 
-/** A time stands for the findings that last happened then or later. */
-export type Affected = "all" | "none" | Date;
+export type Affected = "all" | "none" | Lately;
+
+/** Findings by when they last happened. */
+export interface Lately {
+  /** None has come or gone, or happened again, before this. */
+  from: Date;
+  /** Nor has one from before this opened again. */
+  reopenedFrom: Date;
+}
 
 interface CitedEvent {
   id: number;

@@ -1,5 +1,5 @@
 import type { Db } from "@/db/open";
-import { openSince } from "@/db/queries/findings";
+import { earliestFrom, openSince } from "@/db/queries/findings";
 import { historyOf } from "@/db/queries/history";
 import { cursorStore } from "@/db/writes/cursors";
 import { applySilences } from "@/db/writes/dismissals";
@@ -78,9 +78,10 @@ function examine(db: Db, batch: Batch, worktree: string, since?: Date): string[]
     try {
       const affected = (since && rule.affected?.(history, since)) ?? "all";
       const openFrom = open.get(rule.kind);
-      if (affected instanceof Date)
-        return revise(db, rule, history, openFrom && openFrom < affected ? openFrom : affected);
-      return affected === "all" || openFrom ? revise(db, rule, history) : [];
+      if (affected === "none" && !openFrom) return [];
+      if (typeof affected === "string") return revise(db, rule, history);
+      const times = [affected.from, openFrom, earliestFrom(db, worktree, rule.kind, affected.reopenedFrom)];
+      return revise(db, rule, history, new Date(Math.min(...times.map((time) => Number(time ?? Infinity)))));
     } catch (error) {
       if (storageFaultOf(error)) throw error;
       // A rule that throws keeps the findings that it had, and stops no other.

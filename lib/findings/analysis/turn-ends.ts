@@ -21,18 +21,24 @@ export const turnEnds = shared((history) => {
   };
 });
 
-/** When the earliest work began that a session may still have been at: a turn, or a subagent that outlived its own. */
-export function turnStart(history: History, { id: sessionId, startedAt }: Session, at: Date): number {
-  const [prompt] = history.rows(["UserPromptSubmit"], { sessionId, to: new Date(+at - 1), latest: 1 });
-  const agents = new Set(
-    history.rows(["SubagentStop"], { sessionId, from: at }).map(({ agentId }) => agentId),
+/**
+ * When the work began that a session was at, and until when it went on whatever is learnt of later times. The last
+ * Stop may yet prove to have been blocked, and a subagent may have outlived the turn that started it.
+ */
+export function turnAt(history: History, { id: sessionId, startedAt }: Session, at: Date) {
+  const before = { sessionId, to: new Date(+at - 1) };
+  const [prompt] = history.rows(["UserPromptSubmit"], { ...before, latest: 1 });
+  const [mark] = history.rows(["UserPromptSubmit", "Stop"], { ...before, latest: 2 });
+  const own = (step?: EventRow) => Number(step?.agentId === null ? step.at : startedAt);
+
+  const stops = history.rows(["SubagentStop"], { sessionId, from: at });
+  const launches = stops.length > 0 ? history.rows(["SubagentStart"], { sessionId }) : [];
+  const launched = stops.reduce(
+    (first, stop) =>
+      Math.min(first, +(launches.find(({ agentId }) => agentId === stop.agentId)?.at ?? startedAt)),
+    Infinity,
   );
-  const launches = agents.size > 0 ? history.rows(["SubagentStart"], { sessionId }) : [];
-  const starts = [
-    prompt?.agentId === null ? prompt : undefined,
-    ...Array.from(agents, (agent) => launches.find(({ agentId }) => agentId === agent)),
-  ];
-  return Math.min(...starts.map((start) => Number(start?.at ?? startedAt)));
+  return { began: Math.min(own(prompt), launched), certainUntil: Math.min(own(mark), launched) };
 }
 
 function turnsOf(history: History, sessionId: string): (step: EventRow) => number {

@@ -1,11 +1,20 @@
-import { sum, unique } from "@/domain/collections";
+import { groupBy, sum, unique } from "@/domain/collections";
 import type { EventOf, EventRow } from "@/domain/events/event";
 import { fileEditingTools } from "@/domain/events/payload";
 import type { History } from "@/domain/findings/history";
 import { isOver } from "@/domain/sessions/session";
+import { shared } from "./shared";
 
 export type Block = EventOf<"stop.block">;
 type Blocks = readonly [Block, ...Block[]];
+
+type Step = Pick<EventRow, "id" | "at" | "kind" | "sessionId">;
+
+export const stopBlocks = shared((history) =>
+  history.events(["stop.block"]).filter(({ agentId }) => agentId === null),
+);
+
+const blocksBySession = shared((history) => groupBy(stopBlocks(history), ({ sessionId }) => sessionId));
 
 /** The client can take this long to write a hook's answer to the transcript. */
 const ANSWER_LAG_MS = 5000;
@@ -23,7 +32,6 @@ export function isFreeStop(steps: readonly Pick<EventRow, "kind" | "at">[], inde
 
 const turnEnds = [
   "Stop",
-  "stop.block",
   "stop.override",
   "UserPromptSubmit",
   "Interrupt",
@@ -36,7 +44,7 @@ export interface Aftermath {
   tokens: number;
   lastReply?: EventOf<"model.reply">;
   /** What ended the turn that the last block began, once that is certain. */
-  freedBy?: EventRow;
+  freedBy?: Step;
 }
 
 interface Stretch {
@@ -47,13 +55,16 @@ interface Stretch {
 
 /** The times in which a session worked because of these blocks: from each, until it stopped or was told something else. */
 function stretchesAfter(history: History, sessionId: string, blocks: Blocks) {
-  const since = { sessionId, from: new Date(+blocks[0].at - ANSWER_LAG_MS) };
-  const steps = history.rows(turnEnds, since).filter(({ agentId }) => agentId === null);
+  const from = new Date(+blocks[0].at - ANSWER_LAG_MS);
+  const steps: Step[] = [
+    ...history.rows(turnEnds, { sessionId, from }).filter(({ agentId }) => agentId === null),
+    ...(blocksBySession(history).get(sessionId) ?? []).filter(({ at }) => at >= from),
+  ].sort((a, b) => +a.at - +b.at || a.id - b.id);
   const places = new Map(steps.map(({ id }, index) => [id, index]));
 
   const ends = blocks.map((block) => {
     const after = (places.get(block.id) ?? 0) + 1;
-    const isEnd = (step: EventRow, index: number) =>
+    const isEnd = (step: Step, index: number) =>
       step.kind === "Stop" ? isFreeStop(steps, index) : step.at > block.at || step.kind === "stop.override";
     return steps.slice(after, after + 8).find((step, nth) => isEnd(step, after + nth));
   });

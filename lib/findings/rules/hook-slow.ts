@@ -42,7 +42,10 @@ const resumptions = ["UserPromptSubmit", "SessionStart", "SessionEnd"];
 function workingMs(history: History, tally: HookTally): number {
   const { sessionId, event, totalMs, runs } = tally;
   const session = history.session(sessionId);
-  const steps = history.rows([...pauses, ...resumptions], { sessionId }).filter(({ agentId }) => !agentId);
+  // No wait has ended since, however many Stops a loop has made.
+  const [resumed] = history.rows(resumptions, { sessionId, latest: 1 });
+  const rows = resumed ? history.rows([...pauses, ...resumptions], { sessionId, to: resumed.at }) : [];
+  const steps = rows.filter(({ agentId }) => !agentId);
   const waits = steps.map(({ kind, at }, index) => {
     const before = steps[index - 1];
     if (!before || !pauses.includes(before.kind) || !resumptions.includes(kind)) return 0;

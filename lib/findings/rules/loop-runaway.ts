@@ -17,8 +17,8 @@ import {
   stateFileOf,
   wasTakenAway,
 } from "@/lib/findings/analysis/loops/life";
-import { isRalph, type LoopRun, loopRuns, stopBlocks } from "@/lib/findings/analysis/loops/runs";
-import { type Block, tokensAfter } from "@/lib/findings/analysis/turns";
+import { isRalph, type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
+import { type Block, stopBlocks, tokensAfter } from "@/lib/findings/analysis/turns";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const loopRunaway: Rule = {

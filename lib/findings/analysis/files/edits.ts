@@ -7,7 +7,8 @@ import { isOver } from "@/domain/sessions/session";
 import { baseName } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
 import { sharedByTime } from "@/lib/findings/analysis/shared";
-import { turnEnds, turnStart } from "@/lib/findings/analysis/turn-ends";
+import { turnAt, turnEnds } from "@/lib/findings/analysis/turn-ends";
+import type { Lately } from "@/lib/findings/rule";
 
 export type Call = EventRow & { sessionId: string };
 
@@ -36,12 +37,15 @@ export function companyOf(history: History, since?: Date): Company {
   return found;
 }
 
-/** News moves only the end of the turn that it is part of, and so changes no intrusion from before that began. */
-export const intrusionsAffected = sharedByTime((history, since): Date => {
+/** News moves only the end of the turn that it is part of, which may then turn out to be running after all. */
+export const intrusionsAffected = sharedByTime((history, since): Lately => {
   const withNews = history.sessions(since).filter(({ lastEventAt }) => lastEventAt >= since);
-  return new Date(
-    withNews.reduce((first, session) => Math.min(first, turnStart(history, session, since)), +since),
-  );
+  const turns = withNews.map((session) => turnAt(history, session, since));
+  const earliest = (times: number[]) => new Date(times.reduce((a, b) => Math.min(a, b), +since));
+  return {
+    from: earliest(turns.map(({ certainUntil }) => certainUntil)),
+    reopenedFrom: earliest(turns.map(({ began }) => began)),
+  };
 });
 
 /** The calls that succeeded, oldest first. */

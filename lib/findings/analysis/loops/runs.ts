@@ -5,7 +5,7 @@ import type { History } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { shared } from "@/lib/findings/analysis/shared";
-import { type Block, isFreeStop } from "@/lib/findings/analysis/turns";
+import { type Block, isFreeStop, stopBlocks } from "@/lib/findings/analysis/turns";
 import { carries, flagValue, gist } from "./prompt-text";
 import {
   commandsAndScriptsIn,
@@ -29,10 +29,6 @@ export interface LoopRun {
   /** The Stops that it blocked, in any session. */
   blocks: Block[];
 }
-
-export const stopBlocks = shared((history) =>
-  history.events(["stop.block"]).filter(({ agentId }) => agentId === null),
-);
 
 /** Every loop that has a state file or has blocked somebody, oldest first. */
 export const loopRuns = shared((history) =>
