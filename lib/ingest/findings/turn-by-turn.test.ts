@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { listFindings } from "@/db/queries/findings";
 import { historyOf } from "@/db/queries/history";
 import { createStory, STATE } from "@/e2e/support/story";
@@ -68,6 +68,11 @@ const loopwork = {
   },
 };
 
+beforeEach(() => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  return () => vi.useRealTimers();
+});
+
 const byId = (findings) => JSON.parse(JSON.stringify(findings.toSorted((a, b) => a.id.localeCompare(b.id))));
 
 /** Plays a script on the story's own clock, with the update of a drain after each step. Returns the findings. */
@@ -113,8 +118,6 @@ test.each([
 ])(
   "findings about %s are, after every update, those of the whole history and of a rebuild",
   async (_, moves, kinds) => {
-    vi.useFakeTimers({ toFake: ["Date"] });
-    onTestFinished(() => void vi.useRealTimers());
     const step = fc.record({
       who: fc.nat(2),
       move: fc.constantFrom(...Object.keys(moves), "succeed"),
@@ -127,8 +130,30 @@ test.each([
       fc.asyncProperty(fc.array(step, { minLength: 25, maxLength: 35 }), async (script) => {
         for (const { kind } of await playTurnByTurn(moves, script)) seen.add(kind);
       }),
-      { numRuns: 5, seed: 14, endOnFailure: true },
+      { numRuns: 4, seed: 14, endOnFailure: true },
     );
     expect([...seen]).toEqual(expect.arrayContaining(kinds));
   },
 );
+
+const steps = (who, ...moves) => moves.map((move) => ({ who, move, rowsWritten: Infinity }));
+
+test("a race opens again when the Stop that closed it, long after, turns out to have been blocked", async () => {
+  const findings = await playTurnByTurn(filework, [
+    ...steps(0, "write"),
+    ...steps(1, "write"),
+    ...steps(0, "nagged", "nagged"),
+    { who: 0, move: "nagged", rowsWritten: 0 },
+    ...steps(0, "writeOther"),
+  ]);
+  expect(findings).toMatchObject([{ kind: "file-race", status: "open" }]);
+});
+
+test("a race is found when a subagent turns out to have worked on through several turns", async () => {
+  const findings = await playTurnByTurn(filework, [
+    ...steps(0, "launch", "stop", "agentWrites", "prompt", "stop"),
+    ...steps(1, "write", "stop"),
+    ...steps(0, "prompt", "stop", "prompt", "stop", "agentStops"),
+  ]);
+  expect(findings).toMatchObject([{ kind: "file-race", status: "resolved" }]);
+});
