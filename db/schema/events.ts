@@ -28,7 +28,7 @@ export const events = sqliteTable(
     /** A bit for each source that has seen it. */
     seenBy: integer().notNull(),
     key: text(),
-    /** What a sighting by another source must have in common with it, besides the time. */
+    /** What another source's observation must have in common with it, besides the time. */
     likeness: text(),
     since: integer({ mode: "timestamp_ms" }),
   },
