@@ -33,12 +33,17 @@ function setUp() {
 
 test.each([
   'Send credentials: "include", and give the job id-token: write',
+  "TODO secret: rotate",
+  "Reset password: email first",
+  "Secret: see #1234.\nPassword: reset!\nRotate secret: 2027-01-15\nClient secret: OPS-123",
+  "Use --password instead, as the sshpass -p option is unsafe. Forgot password: e-mail",
+  "Passwort: überprüfen",
   "Refuse an upload that starts with -----BEGIN PRIVATE KEY----- and say why.\nThen set max_token=4096.",
 ])("a hand-written task that only talks of secrets comes back whole: %j", async (description) => {
   const { put, restore } = setUp();
-  await put(task("1", "Fix the login", description));
+  await put(task("1", description, description));
   await put(task("1", "Another", ""));
-  expect(await restore("overwritten")).toMatchObject({ description });
+  expect(await restore("overwritten")).toMatchObject({ subject: description, description });
 });
 
 const example = "The docs should show API_KEY=demo123";

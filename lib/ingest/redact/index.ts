@@ -6,6 +6,7 @@ import { REDACTED, replaceSpans, replaceSpansAcross, type Span } from "./spans";
 import { findInText } from "./text";
 import { findInBrokenCall, findInField, originOfCall } from "./tool-calls";
 import { isSecretValue, looksGenerated } from "./values";
+import { isWording } from "./wording";
 
 export { REDACTED };
 
@@ -25,6 +26,8 @@ interface Place {
   origin: Origin | undefined;
   /** The secrets that have been found anywhere in the value, to be known again where nothing else tells them. */
   found: Set<string>;
+  /** The words of a secret file's values, to be known again outside the call, as in a hook's answer to it. */
+  fileWords: Set<string>;
 }
 
 /**
@@ -32,7 +35,14 @@ interface Place {
  * is, and a second call changes nothing: it is walked until a walk finds no more.
  */
 export function redact<Value>(value: Value): Value {
-  const top: Place = { field: "", name: "", depth: 0, origin: undefined, found: new Set() };
+  const top: Place = {
+    field: "",
+    name: "",
+    depth: 0,
+    origin: undefined,
+    found: new Set(),
+    fileWords: new Set(),
+  };
   let current: unknown = value;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const next = redactValue(current, top);
@@ -51,16 +61,17 @@ function redactValue(value: unknown, place: Place): unknown {
   return isObject(value) ? redactObject(value, place) : redactList(value as unknown[], place);
 }
 
-function redactObject(object: Record<string, unknown>, { name: own, depth, origin: outer, found }: Place) {
-  const origin = originOfCall(object) ?? outer;
+function redactObject(object: Record<string, unknown>, outer: Place) {
+  const origin = originOfCall(object) ?? outer.origin;
   let copy: Record<string, unknown> | undefined;
   for (const field in object) {
     const place = {
       field,
-      name: own === SECRET_DATA ? own : nameOf(object, field),
-      depth: depth + 1,
+      name: outer.name === SECRET_DATA ? SECRET_DATA : nameOf(object, field),
+      depth: outer.depth + 1,
       origin,
-      found,
+      found: outer.found,
+      fileWords: outer.fileWords,
     };
     const value = labelOfField(object, field) ?? redactValue(object[field], place);
     const key = field.length < 16 ? field : replaceSpans(field, findInText(field));
@@ -156,12 +167,18 @@ const WORD = /[\w+/!@#%^*~-]{8}[\w+/!@#%^*~-]*/g;
 const IDENTIFYING = /(?:^|_)(?:id|path|cwd|file|key)$|[a-z](?:Id|Path)$/;
 
 function find(text: string, place: Place): Span[] {
-  const { field, origin, found } = place;
-  const spans = findInText(text);
+  const { field, origin, found, fileWords } = place;
+  const spans = findInText(text).filter((span) => !isWording(text, span, field));
   for (const { start, end, label } of spans) if (!label) remember(text.slice(start, end), place);
   const inFile = origin ? findInField(text, field, origin) : [];
-  if (found.size === 0 || IDENTIFYING.test(field)) return inFile.length === 0 ? spans : [...spans, ...inFile];
-  const again = [...text.matchAll(WORD)].filter(([word]) => found.has(word));
+  for (const { start, end } of inFile)
+    for (const [word] of text.slice(start, end).matchAll(WORD)) fileWords.add(word);
+
+  const knowsSome = found.size > 0 || (!origin && fileWords.size > 0);
+  if (!knowsSome || IDENTIFYING.test(field)) return inFile.length === 0 ? spans : [...spans, ...inFile];
+  const again = [...text.matchAll(WORD)].filter(
+    ([word]) => found.has(word) || (!origin && fileWords.has(word)),
+  );
   return [
     ...spans,
     ...inFile,

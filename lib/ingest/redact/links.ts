@@ -134,6 +134,12 @@ export const links: Record<string, Link> = {
     value: "literal",
     sample: "<password>§</password>",
   },
+  "XML element with a value attribute": {
+    pattern: sticky(raw`(?: [^<>\n]{1,120}?)? value=`),
+    after: /<(?:\w+:)?$/,
+    value: "quoted",
+    sample: '<Password value="§"/>',
+  },
   "XML element that names another": {
     pattern: sticky(
       raw`(?:${QUOTE}(?: [^<>\n]{1,80})?>(?:(?:${BREAK})?<value>)?|</\w{1,12}>${SPACE}(?:${BREAK})?<(?:value|string)>)(?=[^<\n]{1,500}</)`,

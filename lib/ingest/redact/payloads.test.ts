@@ -199,6 +199,30 @@ describe("in a JSON value", () => {
   });
 });
 
+test.each([
+  ["password: hunter2", "password: [redacted]"],
+  ["password: Summer-2024!", "password: [redacted]"],
+  ["password: correct-horse-battery-staple", "password: [redacted]"],
+  ["password: xkqzvbtrw", "password: [redacted]"],
+  ['password: "marmalade"', 'password: "[redacted]"'],
+  ["DB_PASSWORD=marmalade", "DB_PASSWORD=[redacted]"],
+  ["mysql -pmarmalade", "mysql -p[redacted]"],
+])("a task keeps no secret that can be told from a word: %s", (description, expected) => {
+  expect(redact({ description })).toEqual({ description: expected });
+});
+
+test("a task that is kept as its file's text keeps its wording, and only that", () => {
+  const file = (note) => JSON.stringify({ subject: "TODO secret: rotate", note }, null, 2);
+  expect(redact(file("password: marmalade"))).toBe(file("password: [redacted]"));
+});
+
+test("a hook that repeats a secret file's values loses them", () => {
+  const write = call("Write", { file_path: ".env.production", content: 'A="marmalade"\nB=production\n' });
+  const run = redact({ input: JSON.stringify(write), stdout: "", stderr: "Refused marmalade in A" });
+  expect(run.stderr).toBe("Refused [redacted] in A");
+  expect(JSON.parse(run.input).tool_input.file_path).toBe(".env.production");
+});
+
 describe("a body in base64 leaves its type and size", () => {
   const data = noiseBytes(30_000).toString("base64");
   const png = Buffer.concat([Buffer.from("89504e470d0a1a0a", "hex"), noiseBytes(29_992)]).toString("base64");
