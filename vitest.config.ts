@@ -8,7 +8,7 @@ export default defineConfig({
     // `npm run fixture`. A test sees none of the real environment.
     provide: { writesFixture: Boolean(process.env.WRITE_FIXTURE) },
     include: ["{app,cli,components,db,docs,domain,hooks,lib,scripts}/**/*.test.ts"],
-    setupFiles: ["e2e/support/vitest-setup.ts"],
+    setupFiles: ["e2e/support/setup/vitest-setup.ts"],
     tags: [
       { name: "slow", description: "Drives many processes, waits on real time or is large on purpose." },
     ],

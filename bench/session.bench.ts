@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { bash, tool } from "@/e2e/support/script";
+import { bash, tool } from "@/e2e/support/client/script";
 import { createWorld, expect, test } from "@/e2e/support/world";
 import { createChance } from "./support/chance";
 import { median, report, timed } from "./support/figures";

@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import Database from "better-sqlite3";
 import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import { dataOf } from "@/domain/kinds/index";
-import { censusOf, FORMATS, writeFixture } from "@/e2e/support/format-fixture";
+import { censusOf, FORMATS, writeFixture } from "@/e2e/support/data/format-fixture";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { homePaths } from "@/lib/home/paths";
 import { openLog } from "@/lib/ingest/log";

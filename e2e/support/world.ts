@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
-import { clientProgram } from "./client";
-import { playPayload } from "./play";
+import { playPayload } from "./client/play";
+import { clientProgram } from "./client/program";
+import { startSession } from "./client/session";
 import { jsonLines, startProcess } from "./processes";
 import { createSandbox } from "./sandbox";
-import { startSession } from "./session";
 
 export { expect };
 

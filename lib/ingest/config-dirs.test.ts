@@ -7,7 +7,7 @@ import { listEvents } from "@/db/queries/events";
 import { historyOf } from "@/db/queries/history";
 import { getSession } from "@/db/queries/sessions";
 import { listTaskVersions } from "@/db/queries/tasks";
-import { busySession, databaseText } from "@/e2e/support/retention";
+import { busySession, databaseText } from "@/e2e/support/data/retention";
 import { createStory } from "@/e2e/support/story";
 import { purgeOwnShare } from "@/lib/actions/install/purge-own-share";
 import { release } from "@/lib/actions/loops/release";

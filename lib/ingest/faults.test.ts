@@ -13,7 +13,7 @@ import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { openLock } from "@/db/lock";
 import { listEvents } from "@/db/queries/events";
-import { damageTable } from "@/e2e/support/database";
+import { damageTable } from "@/e2e/support/data/database";
 import { createStory } from "@/e2e/support/story";
 import { openContext } from "@/lib/runtime/open";
 

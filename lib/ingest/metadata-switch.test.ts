@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { promptRow } from "@/cli/demo/client-files";
 import { listTaskVersions } from "@/db/queries/tasks";
-import { configure } from "@/e2e/support/retention";
+import { configure } from "@/e2e/support/data/retention";
 import { createStory } from "@/e2e/support/story";
 import { claudePaths } from "@/lib/claude/paths";
 import { snapshotOf } from "@/lib/claude/tasks/lists";

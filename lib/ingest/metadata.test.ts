@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listTaskVersions } from "@/db/queries/tasks";
-import { busySession, configure, databaseText } from "@/e2e/support/retention";
+import { busySession, configure, databaseText } from "@/e2e/support/data/retention";
 import { createStory } from "@/e2e/support/story";
 import { restoreTask } from "@/lib/actions/tasks/restore";
 import { recordedEvents } from "@/lib/claude/versions";

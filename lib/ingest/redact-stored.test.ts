@@ -5,7 +5,7 @@ import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { listEvents } from "@/db/queries/events";
 import { listFindings } from "@/db/queries/findings";
-import { filesHolding, noise } from "@/e2e/support/secrets";
+import { filesHolding, noise } from "@/e2e/support/data/secrets";
 import { createStory } from "@/e2e/support/story";
 import { dismiss } from "@/lib/actions/findings/dismiss";
 import { exportIncident } from "@/lib/actions/sharing/export";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listTaskVersions } from "@/db/queries/tasks";
-import { noise } from "@/e2e/support/secrets";
+import { noise } from "@/e2e/support/data/secrets";
 import { createStory } from "@/e2e/support/story";
 import { restoreTask } from "./restore";
 

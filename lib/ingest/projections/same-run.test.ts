@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { configure } from "@/e2e/support/retention";
+import { configure } from "@/e2e/support/data/retention";
 import { createStory } from "@/e2e/support/story";
 
 const event = "UserPromptSubmit";

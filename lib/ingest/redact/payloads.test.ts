@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { noise, noiseBytes, privateKey, tokenLike } from "@/e2e/support/secrets";
+import { noise, noiseBytes, privateKey, tokenLike } from "@/e2e/support/data/secrets";
 import { redact } from ".";
 import { isSecretFile, secretFiles } from "./secret-files";
 

@@ -1,7 +1,7 @@
 import { lintSource } from "@secretlint/core";
 import { creator as recommended } from "@secretlint/secretlint-rule-preset-recommend";
 import { expect, test } from "vitest";
-import { privateKey, tokenLike } from "@/e2e/support/secrets";
+import { privateKey, tokenLike } from "@/e2e/support/data/secrets";
 import { redact } from ".";
 
 /* secretlint is the oracle: each sample must be a secret to it, and none once it is redacted. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { noise, tokenLike } from "@/e2e/support/secrets";
+import { noise, tokenLike } from "@/e2e/support/data/secrets";
 import { redact } from ".";
 import { links } from "./links";
 import { syntaxes } from "./syntaxes";

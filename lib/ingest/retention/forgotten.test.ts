@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listSessions } from "@/db/queries/sessions";
 import { listTaskVersions } from "@/db/queries/tasks";
-import { busySession, databaseText } from "@/e2e/support/retention";
+import { busySession, databaseText } from "@/e2e/support/data/retention";
 import { createStory } from "@/e2e/support/story";
 import { purge } from "@/lib/actions/install/purge";
 import { openContext } from "@/lib/runtime/open";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listPrunes } from "@/db/queries/retention";
 import { SHED, SHED_TEXT } from "@/domain/events/event";
-import { age, configure, DAY, pruneNow, tablesOf } from "@/e2e/support/retention";
+import { age, configure, DAY, pruneNow, tablesOf } from "@/e2e/support/data/retention";
 import { createStory } from "@/e2e/support/story";
 
 const noise = (characters) => randomBytes(characters / 2).toString("hex");

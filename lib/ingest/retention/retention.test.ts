@@ -3,7 +3,15 @@ import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { addTombstone } from "@/db/writes/erase";
-import { age, busySession, configure, DAY, databaseText, pruneNow, tablesOf } from "@/e2e/support/retention";
+import {
+  age,
+  busySession,
+  configure,
+  DAY,
+  databaseText,
+  pruneNow,
+  tablesOf,
+} from "@/e2e/support/data/retention";
 import { createStory } from "@/e2e/support/story";
 import { forget } from "@/lib/actions/cleanup/forget";
 import { findLeftovers } from "@/lib/actions/cleanup/leftovers/find";

@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { startModel } from "./model";
+import { CURRENT_CLIENT, clientProgram } from "./program";
+
+/** The client would ask the model what the user might type next, and use up a reply of the script. */
+const NO_SUGGESTIONS = { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false" };
+
+/** Runs the real client as a person would, in a tmux server that belongs to this one session. */
+export async function startInteractive(
+  world,
+  { script = [], version = CURRENT_CLIENT, sessionId = randomUUID(), args = [], env = {} } = {},
+) {
+  const model = await startModel(script);
+  world.defer(model.close);
+
+  // Without these, the client opens with its questions for a new user.
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ["dummy"], rejected: [] },
+    projects: { [world.project]: { hasTrustDialogAccepted: true } },
+  };
+  world.write(join(world.home, ".claude.json"), JSON.stringify(answers));
+
+  const socket = join(world.root, `tmux-${sessionId.slice(0, 8)}`);
+  const options = {
+    env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "dummy", ...NO_SUGGESTIONS, ...env },
+  };
+  const tmux = (...command) =>
+    world.start("tmux", ["-S", socket, "-f", "/dev/null", ...command], options).done;
+  const screen = async () => (await tmux("capture-pane", "-p")).stdout;
+  const shows = (text) => expect.poll(screen, { timeout: 30_000, intervals: [100] }).toContain(text);
+
+  const client = [
+    clientProgram(version),
+    "--session-id",
+    sessionId,
+    "--allowedTools",
+    "Bash",
+    "--permission-mode",
+    "default",
+    ...args,
+  ];
+  const started = await tmux("new-session", "-d", "-x", "160", "-y", "50", ...client);
+  expect(started.code, started.stderr).toBe(0);
+
+  world.defer(async () => {
+    // 2.1.17 outlives its terminal.
+    const { stdout: pid } = await tmux("display-message", "-p", "#{pane_pid}");
+    if (Number(pid) > 0) process.kill(Number(pid), "SIGKILL");
+    await tmux("kill-server");
+  });
+  await shows("for shortcuts");
+
+  return {
+    id: sessionId,
+    /** What the model was asked: `{ turn, text, toolResults, body }`. */
+    requests: model.requests,
+    screen,
+    shows,
+    async prompt(text) {
+      await tmux("send-keys", "-l", text);
+      // An Enter that comes with the text is taken for part of a paste.
+      await shows(text);
+      await tmux("send-keys", "Enter");
+    },
+  };
+}
