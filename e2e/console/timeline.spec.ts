@@ -109,8 +109,12 @@ test("the panel shows a diff, an output, a hook's input and answer, the JSON and
 });
 
 test("filters leave a count, and live in the URL without asking the server", async ({ world, page }) => {
-  await openHistory(world, page);
-  await page.waitForTimeout(600); // The refresh that follows connecting.
+  // A page renders again once it has connected, which must not be taken for a filter's doing.
+  const refreshed = page.waitForResponse(
+    (response) =>
+      response.request().resourceType() === "fetch" && /\/sessions\/[\w-]+\?/.test(response.url()),
+  );
+  await Promise.all([openHistory(world, page), refreshed]);
   const asked = [];
   page.on("request", (request) => request.url().includes("errors=") && asked.push(request.url()));
   await page.getByRole("button", { name: "Errors" }).click();
