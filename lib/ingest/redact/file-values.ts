@@ -31,7 +31,10 @@ function valuesInLine(whole: string, lineOffset: number, { path, isWhole }: Orig
   if (path.includes("pgpass") && PGPASS_VALUE.test(line)) return found(PGPASS_VALUE.exec(line));
   if (/^[{["]/.test(line) && /"\s*:/.test(line))
     return isWhole || path.endsWith(".json") ? found(...line.matchAll(JSON_VALUE)) : [];
-  if (!isWhole) return found((/^\w+ = /.test(line) ? SETTING : VARIABLE).exec(line));
+  if (!isWhole) {
+    const isSetting = /^\w+ = /.test(line) || looksGenerated(/^[\w-]+: (\S+)$/.exec(line)?.[1] ?? "");
+    return found((isSetting ? SETTING : VARIABLE).exec(line));
+  }
 
   const setting = SETTING.exec(line);
   // A line of base64 can end in `=`, and is no name.

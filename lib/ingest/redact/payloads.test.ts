@@ -211,6 +211,23 @@ test.each([
   expect(redact({ description })).toEqual({ description: expected });
 });
 
+test.each([
+  'mongosh "mongodb://db/shop" -u app -p §',
+  "aws ssm put-parameter --name /app/db --type SecureString --value §",
+  "aws ssm put-parameter --name /app/db --value § --type SecureString",
+  "fly secrets set STRIPE=§ MAILER=§ --app shop",
+  "wpa_passphrase office §",
+  "nmcli dev wifi connect office password §",
+  "mc alias set store http://localhost:9000 admin §",
+])("a tool's own place for a secret: %s", (command) => {
+  expect(redact(command.replaceAll("§", "marmalade"))).toBe(command.replaceAll("§", "[redacted]"));
+});
+
+test("a secret file's settings are told from the other output of a command", () => {
+  const shown = (value) => bash("echo 'Status: ready'; cat secrets.yml", `Status: ready\nstripe: ${value}`);
+  expect(redact(shown("Zq8k1m4TvX7pL2wd"))).toEqual(shown("[redacted]"));
+});
+
 test("a task that is kept as its file's text keeps its wording, and only that", () => {
   const file = (note) => JSON.stringify({ subject: "TODO secret: rotate", note }, null, 2);
   expect(redact(file("password: marmalade"))).toBe(file("password: [redacted]"));

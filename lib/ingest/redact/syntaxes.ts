@@ -90,7 +90,7 @@ export const syntaxes: Record<string, Syntax> = {
   "-p with no space": flagOf(raw`mysql\w{0,8}|mariadb|7za?|unrar|rar a`, "-p", "mysql -u root -p§ shop"),
   sshpass: { cue: "sshpass", pattern: `sshpass (?:-v )?-p ?${WORD}`, sample: "sshpass -p § ssh host" },
   "-p": flagOf(
-    raw`(?:docker|podman|buildah|skopeo|oras|registry|cosign|crane|nerdctl|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)|cqlsh|twine upload|cypher-shell|useradd|usermod`,
+    raw`(?:docker|podman|buildah|skopeo|oras|registry|cosign|crane|nerdctl|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?(?= -| \\{0,7}["']?mongodb)|cqlsh|twine upload|cypher-shell|useradd|usermod`,
     "-p[ =]",
     "docker login -u me -p § registry",
   ),
@@ -104,8 +104,8 @@ export const syntaxes: Record<string, Syntax> = {
   "ssh-keygen": flagOf("ssh-keygen", "-[NP] ", "ssh-keygen -t ed25519 -N § -f deploy"),
   openssl: flagOf("openssl", "-pass(?:in|out|word)? pass:|-[kK] ", "openssl rsa -passin pass:§ -in a"),
   "password after the user": {
-    cue: "htpasswd|rabbitmqctl|mysqladmin",
-    pattern: raw`\b(?:htpasswd -(?=\w{0,4}b)(?:\w{0,4}n\w{0,4}|\w{1,5} \S{1,200}) \S{1,64}|rabbitmqctl (?:add_user|change_password) \S{1,64}|mysqladmin${THEN}password) ${WORD}`,
+    cue: "htpasswd|rabbitmqctl|mysqladmin|wpa_passphrase|mc alias|nmcli",
+    pattern: raw`\b(?:htpasswd -(?=\w{0,4}b)(?:\w{0,4}n\w{0,4}|\w{1,5} \S{1,200}) \S{1,64}|rabbitmqctl (?:add_user|change_password) \S{1,64}|(?:mysqladmin|nmcli)${THEN}password|wpa_passphrase \S{1,64}|mc alias set(?: \S{1,200}){3}) ${WORD}`,
     sample: "htpasswd -b .htpasswd me §",
   },
   "secret as a command's argument": {
@@ -114,8 +114,8 @@ export const syntaxes: Record<string, Syntax> = {
     sample: 'ConvertTo-SecureString "§" -AsPlainText',
   },
   "value for a store of secrets": {
-    cue: "secret generic|secret set",
-    pattern: raw`(?:--from-literal[= ]["']?[\w.-]{1,64}=(?<=secret generic[^;&|]{1,1000})|secret set${THEN}(?:--value|--body|-b)[ =])${WORD}`,
+    cue: "secret generic|secrets? set|SecureString",
+    pattern: raw`(?:--from-literal[= ]["']?[\w.-]{1,64}=(?<=secret generic[^;&|]{1,1000})|(?:secret set|--type SecureString)${THEN}(?:--value|--body|-b)[ =]|--value[ =](?=[^\n|;&]{1,400}--type SecureString)|[ \t][A-Z]\w{0,64}=(?<=secrets set[^\n;&|]{1,1000}))${WORD}`,
     sample: "kubectl create secret generic pay --from-literal=stripe=§",
   },
   "value before its name": {
