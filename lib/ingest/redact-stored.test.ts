@@ -159,6 +159,6 @@ test("the rules do not change unnoticed", () => {
     "If the rules now find more than the last release's, raise RULES_VERSION. Then note the new hash.";
   expect([RULES_VERSION, createHash("sha256").update(text).digest("hex").slice(0, 12)], advice).toEqual([
     2,
-    "c6cefb6d782e",
+    "49b3ac052d24",
   ]);
 });

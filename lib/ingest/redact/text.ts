@@ -1,4 +1,5 @@
 import { findBodies } from "./bodies";
+import { findColumnValues } from "./columns";
 import { findQuotedFileValues } from "./file-values";
 import { findNamedValues } from "./named-values";
 import { findPrivateKeys } from "./private-keys";
@@ -14,6 +15,7 @@ const finders = [
   findVendorTokens,
   findBySyntax,
   findQuotedFileValues,
+  findColumnValues,
 ];
 
 /** As long as `pw=1234`. */
