@@ -1,6 +1,10 @@
+import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { openAndUpgrade } from "@/cli/open";
 import { say, warn } from "@/cli/output";
+import { explain } from "@/db/faults";
+import { messageOf } from "@/domain/errors";
 import { plural } from "@/domain/text/format";
 import { sandboxProblem } from "@/lib/actions/install/doctor/sandbox-check";
 import { type InstallOptions, type InstallPlan, install, planInstall } from "@/lib/actions/install/install";
@@ -25,7 +29,7 @@ export const installCommand = new Command("install")
   .option("--no-export-session-id", "stop exporting CLAUDE_SESSION_ID")
   .option("--force", "write the tap even into settings that other machines or containers may share")
   .option("--dry-run", "print the change as a diff, and write nothing")
-  .action(({ dryRun, ...options }: InstallOptions & { dryRun?: boolean }) => {
+  .action(async ({ dryRun, ...options }: InstallOptions & { dryRun?: boolean }) => {
     const places = placesOf(process.env);
     const run = (options: InstallOptions) => (dryRun ? preview : apply)(places, options);
     // The loop guard is one switch, so the taps that it brought go from every file.
@@ -39,7 +43,18 @@ export const installCommand = new Command("install")
     if (!dryRun) describeSwitches(places, plan, options);
     if (plan.tap) (dryRun ? warn : say)(tapRisk(places, plan.file));
     warnOfLimits(places, plan);
+    if (!dryRun) await upgradeData(places);
   });
+
+/** An upgrade is not done while old secrets are stored. The hooks work all the same, so a failure only warns. */
+async function upgradeData({ env, home }: Places): Promise<void> {
+  if (!existsSync(home.database)) return;
+  try {
+    await openAndUpgrade(env).update("running");
+  } catch (error) {
+    warn(`The recorded data could not be brought up to date: ${messageOf(explain(error, home.database))}`);
+  }
+}
 
 function preview(places: Places, options: InstallOptions): InstallPlan {
   const plan = planInstall(places, options);
