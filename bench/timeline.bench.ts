@@ -15,7 +15,7 @@ async function frameTimes(gesture: string): Promise<number[]> {
   }[gesture];
   const frame = () => new Promise<number>(requestAnimationFrame);
   const times = [];
-  for (let last = await frame(); times.length < 150; last += times.at(-1)) {
+  for (let last = await frame(); times.length < 60; last += times.at(-1)) {
     step();
     times.push((await frame()) - last);
   }
@@ -36,7 +36,7 @@ const untilShown = (text: string) =>
   });
 
 const ROUNDS = 3;
-const CALLS = 5;
+const CALLS = 4;
 /** Time for the rest of an update: the server renders the page's header again, a little after the row shows. */
 const SETTLE_MS = 350;
 

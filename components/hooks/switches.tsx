@@ -26,7 +26,7 @@ const parts = [
     name: "Loop guard",
     does: "Keeps a loop from holding any session but its owner’s. It needs the tap.",
     without:
-      "A loop with no owner in its state file can capture other sessions again. A tap that came with the guard goes with it.",
+      "A loop with no owner in its state file can capture other sessions again. A tap that came with the loop guard goes with it.",
     reach: AT_ONCE,
   },
   {

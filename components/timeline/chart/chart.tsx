@@ -1,5 +1,5 @@
 import { CornerDownRight } from "lucide-react";
-import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { type MouseEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { type Interval, moveView, project } from "@/components/time-scale/scale";
 import { clamp } from "@/components/time-scale/search";
 import { clockText } from "@/components/time-scale/ticks";
@@ -12,7 +12,7 @@ import { formatDuration } from "@/domain/text/format";
 import { Minimap, type MinimapProps } from "./minimap";
 import { AXIS_HEIGHT, paintLanes } from "./paint-lanes";
 import { Tooltip } from "./tooltip";
-import { useCanvas } from "./use-canvas";
+import { type Surface, useCanvas } from "./use-canvas";
 
 /** A press that moves less than this is a click. */
 const DRAG_PIXELS = 4;
@@ -34,11 +34,13 @@ export function Chart(props: ChartProps) {
   const [drag, setDrag] = useState<{ x: number; time: number; range?: Interval }>();
   const [pointer, setPointer] = useState<{ x: number; y: number }>();
 
-  const projection = project(scale, view, size.width);
+  const projection = useMemo(() => project(scale, view, size.width), [scale, view, size.width]);
   const range = drag?.range ?? props.range;
-  useCanvas(canvas, size, (surface) =>
-    paintLanes(surface, { model, projection, scrollTop, range, selected, hovered }),
+  const paint = useCallback(
+    (surface: Surface) => paintLanes(surface, { model, projection, scrollTop, range, selected, hovered }),
+    [model, projection, scrollTop, range, selected, hovered],
   );
+  useCanvas(canvas, size, paint);
 
   const spanUnder = ({ nativeEvent: { offsetX, offsetY } }: MouseEvent) =>
     offsetY < AXIS_HEIGHT ? undefined : spanAt(lanes, projection, offsetX, offsetY - AXIS_HEIGHT + scrollTop);

@@ -1,11 +1,11 @@
-import { type PointerEvent, useMemo, useRef } from "react";
+import { type PointerEvent, useCallback, useMemo, useRef } from "react";
 import { centreOn, type Interval, moveView, type Projection, project } from "@/components/time-scale/scale";
 import { firstWhere } from "@/components/time-scale/search";
 import type { Model } from "@/components/timeline/model/model";
 import type { Row, Span } from "@/components/timeline/model/rows";
 import { useSize } from "@/components/timeline/use-size";
 import { edgesOf, fill, paintCaptures, paintHighlight, paintWindow } from "./paint";
-import { useCanvas } from "./use-canvas";
+import { type Surface, useCanvas } from "./use-canvas";
 
 const BAR = 3;
 
@@ -38,24 +38,28 @@ export function Minimap({ model, view, range, selected, hovered, onView }: Minim
     [model, projection],
   );
 
-  useCanvas(canvas, size, (surface) => {
-    const { palette, height } = surface;
-    paintCaptures(surface, projection, model);
-    const most = Math.max(...bars.all, 3);
-    for (const [bar, count] of bars.all.entries()) {
-      const tall = Math.round(Math.sqrt(count / most) * (height - 7));
-      if (count > 0) fill(surface, palette.muted, [bar * BAR, height - tall, BAR - 1, tall], 0.5);
-      if (bars.wrong[bar]) fill(surface, palette.danger, [bar * BAR, 2, BAR - 1, 3]);
-    }
-    if (view !== scale.whole) {
-      const [left, right] = edgesOf(projection, view);
-      fill(surface, palette.ink, [left, 0, right - left, height], 0.08);
-      paintWindow(surface, [left, right], palette.muted);
-    }
-    paintHighlight(surface, projection, range, palette.accent);
-    paintHighlight(surface, projection, hovered, palette.muted);
-    paintHighlight(surface, projection, selected, palette.accent);
-  });
+  const paint = useCallback(
+    (surface: Surface) => {
+      const { palette, height } = surface;
+      paintCaptures(surface, projection, model);
+      const most = Math.max(...bars.all, 3);
+      for (const [bar, count] of bars.all.entries()) {
+        const tall = Math.round(Math.sqrt(count / most) * (height - 7));
+        if (count > 0) fill(surface, palette.muted, [bar * BAR, height - tall, BAR - 1, tall], 0.5);
+        if (bars.wrong[bar]) fill(surface, palette.danger, [bar * BAR, 2, BAR - 1, 3]);
+      }
+      if (view !== scale.whole) {
+        const [left, right] = edgesOf(projection, view);
+        fill(surface, palette.ink, [left, 0, right - left, height], 0.08);
+        paintWindow(surface, [left, right], palette.muted);
+      }
+      paintHighlight(surface, projection, range, palette.accent);
+      paintHighlight(surface, projection, hovered, palette.muted);
+      paintHighlight(surface, projection, selected, palette.accent);
+    },
+    [model, scale, projection, bars, view, range, selected, hovered],
+  );
+  useCanvas(canvas, size, paint);
 
   function moveTo({ nativeEvent: { offsetX } }: PointerEvent): void {
     // With all in view there is nothing to move, so a press zooms in there.

@@ -89,6 +89,9 @@ function paintAxis(surface: Surface, { model: { scale }, projection }: Scene): v
   fill(surface, palette.line, [0, AXIS_HEIGHT - 1, width, 1]);
 }
 
+const alphaOf = ({ shape, tone }: Track) =>
+  shape === "band" ? 0.35 : shape === "bar" && tone !== "danger" ? 0.7 : 1;
+
 function paintTrack(surface: Surface, { projection, selected }: Scene, track: Track, top: number): void {
   const { pen, palette } = surface;
   const ink = inkOf(palette, track.tone);
@@ -97,7 +100,9 @@ function paintTrack(surface: Surface, { projection, selected }: Scene, track: Tr
   const isSpan = track.shape === "bar" || track.shape === "band";
   let markedTo = Number.NEGATIVE_INFINITY;
 
+  // Set once: a crowded track has a mark in every other pixel.
   pen.fillStyle = ink;
+  pen.globalAlpha = alphaOf(track);
   visitVisible(track, projection, (span, left, right) => {
     const x = Math.round(left);
     if (isSpan && right - left >= ROOMY) {
@@ -108,11 +113,8 @@ function paintTrack(surface: Surface, { projection, selected }: Scene, track: Tr
         [Math.max(x, -4), Math.min(Math.round(right), surface.width + 4), top],
         span === selected,
       );
-      pen.fillStyle = ink;
     } else if (isSpan) {
-      pen.globalAlpha = track.shape === "band" ? 0.35 : track.tone === "danger" ? 1 : 0.7;
       pen.fillRect(x, top, Math.max(Math.round(right) - x - 1, 2), height);
-      pen.globalAlpha = 1;
     } else if (track.shape === "tick") {
       pen.fillRect(x - 1, middle - 3, 2, 6);
     } else if (x >= markedTo) {
@@ -123,6 +125,7 @@ function paintTrack(surface: Surface, { projection, selected }: Scene, track: Tr
       pen.fill();
     }
   });
+  pen.globalAlpha = 1;
 }
 
 const outlines = {
@@ -149,6 +152,7 @@ function paintBox(
   selected: boolean,
 ): void {
   pen.save();
+  pen.globalAlpha = 1;
   pen.beginPath();
   pen.roundRect(left + 0.5, top + 0.5, right - left - 2, LEVEL_HEIGHT - 2, 3);
   pen.fillStyle = washOf(palette, tone);

@@ -48,7 +48,7 @@ function readPalette({ style }: HTMLElement, computed: CSSStyleDeclaration): Pal
   return { ...Object.fromEntries(colours), font: `10.5px ${computed.fontFamily}` };
 }
 
-/** Paints after each render, in CSS pixels and the current theme. */
+/** Paints in CSS pixels and the current theme, and again whenever `paint` is another function. */
 export function useCanvas(
   ref: RefObject<HTMLCanvasElement | null>,
   { width, height }: { width: number; height: number },
@@ -73,5 +73,5 @@ export function useCanvas(
     pen.font = palette.font;
     pen.textBaseline = "middle";
     paint({ pen, palette, width, height });
-  });
+  }, [ref, width, height, dark, paint]);
 }
