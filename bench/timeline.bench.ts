@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { sum } from "@/domain/collections";
 import { open, test } from "@/e2e/support/console";
 import { median, report, timed } from "./support/figures";
 import { probedConsole } from "./support/measure";
@@ -34,6 +35,9 @@ const untilShown = (text: string) =>
     observer.observe(document, { subtree: true, childList: true, characterData: true });
     check();
   });
+
+/** For a cost, in which a rare dear update must count. */
+const mean = (values: number[]) => sum(values) / values.length;
 
 const ROUNDS = 3;
 const CALLS = 4;
@@ -107,14 +111,14 @@ test("One session of 100,000 events", async ({ world, page }) => {
     }
   }
 
-  for (const [name, key, target] of [
-    ["A live update: CPU of the page's main thread", "browser", { times: 1.5 }],
-    ["A live update: CPU of the console, with its ingest", "console", { times: 1.5 }],
-    ["Hook to pixel", "delay"],
-    ["Navigation to rows", "load"],
+  for (const [name, key, average, target] of [
+    ["A live update: CPU of the page's main thread", "browser", mean, { times: 1.5 }],
+    ["A live update: CPU of the console, with its ingest", "console", mean, { times: 1.5 }],
+    ["Hook to pixel", "delay", median],
+    ["Navigation to rows", "load", median],
   ] as const) {
-    const baseline = { name: "at 200 events", value: median(short.samples[key]) };
-    report({ name, value: median(long.samples[key]), unit: "ms", baseline, target });
+    const baseline = { name: "at 200 events", value: average(short.samples[key]) };
+    report({ name, value: average(long.samples[key]), unit: "ms", baseline, target });
   }
 
   for (const gesture of ["zoom", "pan", "scroll"]) {

@@ -63,10 +63,11 @@ test("a late answer never replaces a newer one", async ({ world, page }) => {
   const held = new Promise((resolve) => page.route(/q=plank$/, resolve));
   await box.fill("plank");
   const late = await held;
+  const dropped = page.waitForEvent("requestfailed", (request) => request === late.request());
   await box.fill("lantern");
   await expect(options).toContainText(["lantern"]);
 
   await late.continue();
-  await page.waitForTimeout(300);
+  await dropped;
   await expect(options).toHaveCount(1);
 });

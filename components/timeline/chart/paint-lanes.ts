@@ -14,6 +14,7 @@ import type { Palette, Surface } from "./use-canvas";
 export const AXIS_HEIGHT = 18;
 /** A narrower span is a plain block, with no outline or text. */
 const ROOMY = 42;
+const TICK_HEIGHT = 6;
 const NARROWEST_FOLD = 3;
 
 export interface Scene {
@@ -100,7 +101,14 @@ function paintTrack(surface: Surface, { projection, selected }: Scene, track: Tr
   const isSpan = track.shape === "bar" || track.shape === "band";
   let markedTo = Number.NEGATIVE_INFINITY;
 
-  // Set once: a crowded track has a mark in every other pixel.
+  // A crowded track has a block in every other pixel. Those that touch are painted as one.
+  const blocks: [left: number, right: number][] = [];
+  function addBlock(left: number, right: number): void {
+    const last = blocks.at(-1);
+    if (last && left <= last[1]) last[1] = Math.max(last[1], right);
+    else blocks.push([left, right]);
+  }
+
   pen.fillStyle = ink;
   pen.globalAlpha = alphaOf(track);
   visitVisible(track, projection, (span, left, right) => {
@@ -114,9 +122,9 @@ function paintTrack(surface: Surface, { projection, selected }: Scene, track: Tr
         span === selected,
       );
     } else if (isSpan) {
-      pen.fillRect(x, top, Math.max(Math.round(right) - x - 1, 2), height);
+      addBlock(x, Math.max(Math.round(right) - 1, x + 2));
     } else if (track.shape === "tick") {
-      pen.fillRect(x - 1, middle - 3, 2, 6);
+      addBlock(x - 1, x + 1);
     } else if (x >= markedTo) {
       markedTo = x + 4;
       pen.beginPath();
@@ -125,6 +133,8 @@ function paintTrack(surface: Surface, { projection, selected }: Scene, track: Tr
       pen.fill();
     }
   });
+  const tall = isSpan ? height : TICK_HEIGHT;
+  for (const [left, right] of blocks) pen.fillRect(left, middle - tall / 2, right - left, tall);
   pen.globalAlpha = 1;
 }
 

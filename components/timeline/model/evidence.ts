@@ -3,9 +3,10 @@ import type { Tone } from "@/components/ui/classes";
 import type { Outline } from "@/domain/events/timeline";
 import { type Finding, isHijack } from "@/domain/findings/finding";
 import { inOrder } from "./outlines";
+import { isEmptyReply, type Span } from "./rows";
 
 /** Marks an event as evidence of a finding. */
-export interface Flag {
+export interface Flag extends Span {
   title: string;
   tone: Tone;
 }
@@ -26,15 +27,15 @@ const severityTones = { error: "danger", warning: "warning", info: "accent" } as
 export function evidenceOf(findings: Finding[], sessionId: string, events: ReadonlyMap<number, Outline>) {
   const flags = new Map<number, Flag>();
   const captures: Capture[] = [];
-  /** The same as text, by event, for telling where two of these differ. */
+  /** Whatever of that changes the rows, as text by event, for telling where two of these differ. */
   const notes = new Map<number, string>();
   const note = (id: number, text: string) => notes.set(id, `${notes.get(id) ?? ""}${text}\n`);
 
   for (const finding of findings) {
-    const flag = { title: findingTitle(finding), tone: severityTones[finding.severity] };
-    for (const id of finding.evidence.filter((id) => events.has(id))) {
-      flags.set(id, flag);
-      note(id, `${flag.tone} ${flag.title}`);
+    const [title, tone] = [findingTitle(finding), severityTones[finding.severity]];
+    for (const head of finding.evidence.flatMap((id) => events.get(id) ?? [])) {
+      flags.set(head.id, { start: head.at, end: head.at, head, title, tone });
+      if (isEmptyReply(head)) note(head.id, "has a row");
     }
     if (!isHijack(finding) || finding.victim !== sessionId) continue;
     const [from, to] = [finding.firstBlockId, finding.freedAtId].map((id) =>
@@ -50,6 +51,11 @@ export function evidenceOf(findings: Finding[], sessionId: string, events: Reado
 
 export type Evidence = ReturnType<typeof evidenceOf>;
 
-/** The ids of the events of which the two say different things. */
+/** The ids of the events from which the two lead to different rows. */
 export const differences = (a: Evidence, b: Evidence) =>
   [...a.notes.keys(), ...b.notes.keys()].filter((id) => a.notes.get(id) !== b.notes.get(id));
+
+const textOf = ({ flags }: Evidence) =>
+  JSON.stringify([...flags].map(([id, { title, tone }]) => [id, title, tone]));
+
+export const haveSameFlags = (a: Evidence, b: Evidence) => textOf(a) === textOf(b);

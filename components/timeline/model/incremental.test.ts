@@ -93,7 +93,7 @@ test.each([
   fc.assert(isSame, { seed: 1, numRuns: 60 });
 });
 
-test("new, late and enriched events near the end of a long session read none from its middle", () => {
+test("new, late and enriched events near the end, and a new finding, lay out nothing before them", () => {
   const read = new Set();
   const outline = (id, at, kind, toolUseId = null) => ({
     ...{ id, at, toolUseId, agentId: null, tool: null, failed: 0, durationMs: null, label: "text" },
@@ -115,6 +115,7 @@ test("new, late and enriched events near the end of a long session read none fro
     outline(10_001, 99_905, "Stop"),
     outline(9995, 99_951, "PreToolUse", "t9995"),
   ]);
-  expect(builder.build([]).rowsMatching(calls)).toHaveLength(10_000);
-  expect(Math.min(...read)).toBe(9980);
+  const model = builder.build([{ kind: "hook-failed", severity: "error", evidence: [5] }]);
+  expect(model.rowsMatching(calls)).toHaveLength(10_000);
+  expect([...read].sort((a, b) => a - b).slice(0, 2)).toEqual([5, 9980]);
 });

@@ -3,10 +3,10 @@ import { toneOf } from "@/components/timeline/event-look";
 import { DENIED_BY, type Outline } from "@/domain/events/timeline";
 import { shortId } from "@/domain/text/format";
 import { beginBand, extendBands, type Iteration } from "./bands";
-import { type Evidence, type Flag, holds } from "./evidence";
+import { type Evidence, holds } from "./evidence";
 import { kindOf, rowFilter } from "./filters";
 import type { Edits } from "./reduction";
-import { isStopOutcome, isToolCall, type Row, rowOf, type Span, withResult } from "./rows";
+import { isEmptyReply, isStopOutcome, isToolCall, type Row, rowOf, type Span, withResult } from "./rows";
 import { SortedList } from "./sorted-list";
 import { type LaneSpans, type LaneStyle, laneSpans } from "./tracks";
 
@@ -44,7 +44,6 @@ export function emptyLayout(undoDepth: number) {
     latest: Number.POSITIVE_INFINITY,
     folds: [] as Fold[],
 
-    flags: lane<Span & Flag>({ markOf: ({ tone }) => ({ shape: "flag", tone }) }),
     turns: lane({ markOf: () => ({ shape: "band", tone: "neutral" }) }),
     iterations: lane<Iteration>({
       markOf: ({ foreign }) => ({ shape: "band", tone: foreign ? "danger" : "loop" }),
@@ -67,13 +66,11 @@ function unansweredCall(layout: Layout, event: Outline): Row | undefined {
   return call?.result ? undefined : call;
 }
 
-/** A tool call is one row, and a reply that only called tools has none, unless it is evidence. */
+/** A tool call is one row, and an empty reply has none, unless it is evidence. */
 export function addEvent(layout: Layout, event: Outline, { flags, captures }: Evidence, edits: Edits): void {
   const { at, kind, label } = event;
   addTime(layout, at, edits);
-  const flag = flags.get(event.id);
-  if (flag) edits.add(layout.flags, { start: at, end: at, head: event, ...flag });
-  else if (kind === "model.reply" && label === "") return;
+  if (isEmptyReply(event) && !flags.has(event.id)) return;
 
   const call = unansweredCall(layout, event);
   if (call && isToolCall(event)) {

@@ -3,13 +3,14 @@ import { clamp } from "@/components/time-scale/search";
 import { groupBy } from "@/domain/collections";
 import { type Fingerprint, MOVABLE_KINDS, type Outline } from "@/domain/events/timeline";
 import type { Finding } from "@/domain/findings/finding";
-import { differences, type Evidence, evidenceOf } from "./evidence";
+import { differences, type Evidence, evidenceOf, type Flag, haveSameFlags } from "./evidence";
 import { MAIN_THREAD } from "./filters";
 import { stackLanes } from "./lanes";
 import { addEvent, emptyLayout, type Layout, rowsOfCall } from "./layout";
 import { inOrder } from "./outlines";
 import { Reduction } from "./reduction";
 import { countBefore, type Row, rowOf } from "./rows";
+import { laneSpans } from "./tracks";
 
 /** Enough for a turn's transcript, which is read after its events were recorded. */
 const UNDO_DEPTH = 5000;
@@ -57,6 +58,7 @@ export function createModelBuilder(sessionId: string, undoDepth = UNDO_DEPTH) {
         events.touch(event);
         model = undefined;
       }
+      if (!haveSameFlags(before, evidence)) model = undefined;
       model ??= modelOf(events.reduce(), evidence, byId, first.at);
       return model;
     },
@@ -73,7 +75,7 @@ function modelOf(layout: Layout, evidence: Evidence, byId: ReadonlyMap<number, O
   const agents = agentNames(layout);
   const threads = [...layout.agents].map(([id, { thread }]) => [id, agents.get(id) ?? id, thread] as const);
   const lanes = [
-    ["findings", "Findings", layout.flags],
+    ["findings", "Findings", flagLane(evidence)],
     ["turns", "Turns", layout.turns],
     ["loop", "Iterations", layout.iterations],
     [MAIN_THREAD, "Main thread", layout.main],
@@ -106,6 +108,13 @@ function modelOf(layout: Layout, evidence: Evidence, byId: ReadonlyMap<number, O
       return rowsOfCall(layout, event).find(({ result }) => result === event) ?? rowOf(event, 0, false);
     },
   };
+}
+
+/** Made anew each time, since flags are few and come and go anywhere in a session. */
+function flagLane({ flags }: Evidence) {
+  const lane = laneSpans<Flag>({ markOf: ({ tone }) => ({ shape: "flag", tone }) }, 0);
+  for (const flag of flags.values()) lane.add(flag);
+  return lane;
 }
 
 /** Namesakes are numbered. */

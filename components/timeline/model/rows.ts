@@ -30,6 +30,9 @@ export const isToolCall = ({ kind }: Pick<Outline, "kind">) =>
 export const isStopOutcome = ({ kind }: Pick<Outline, "kind">) =>
   kind === "stop.block" || kind === "hijack.prevented";
 
+/** A reply that only called tools. */
+export const isEmptyReply = ({ kind, label }: Outline) => kind === "model.reply" && label === "";
+
 export const eventsOf = ({ head, result }: Row) => (result ? [head, result] : [head]);
 
 export const rowOf = (head: Outline, index: number, captured: boolean): Row => ({
