@@ -56,7 +56,7 @@ export function Lanes({ scene, chosen, sessions, hrefOf }: LanesProps) {
             >
               <span
                 style={{ translate: `-${percent(x < 0.04 || x > 0.96 ? hangAt(x) : 0.5)}` }}
-                className="absolute -top-4 text-xs"
+                className="absolute -top-3.5 text-xs"
               >
                 <TimeOfDay at={new Date(at)} />
               </span>

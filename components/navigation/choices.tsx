@@ -17,7 +17,7 @@ export const Choices = ({ label, choices }: { label: string; choices: Choice[] }
         href={href}
         title={title}
         aria-current={current || undefined}
-        className="flex h-6 min-w-0 items-center gap-1.5 rounded px-2 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs"
+        className="flex h-6 min-w-0 items-center gap-1.5 rounded px-2 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs aria-[current]:ring aria-[current]:ring-edge"
       >
         {text}
       </Link>

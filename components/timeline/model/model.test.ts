@@ -212,3 +212,11 @@ test("the parameters survive the URL, nonsense in it is dropped, and a range kee
   const model = modelOf(eventsOf([4, "Stop"], [20, "hook.run", { durationMs: 19 }]));
   expect(ids(model.rowsMatching({ ...noFilters, range: params.range }))).toEqual([2]);
 });
+
+test("the fingerprint has the first event, and each movable one once", () => {
+  const builder = createModelBuilder("victim");
+  const events = eventsOf([5, "task.write"], [2, "Stop"], [9, "json.rejected"]);
+  builder.add(events);
+  builder.add([{ ...events[0], at: 6 }]);
+  expect(builder.fingerprint()).toEqual({ firstId: 2, movable: 2 });
+});
