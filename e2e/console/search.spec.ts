@@ -1,4 +1,4 @@
-import { expect, expectAccessible, open, test } from "./support/console";
+import { expect, expectAccessible, open, test } from "@/e2e/support/console";
 
 const HOSTILE = '<img src=x onerror="alert(1)"> lantern';
 
