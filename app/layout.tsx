@@ -31,7 +31,7 @@ export default function RootLayout({ children }: { children: ReactNode }) {
               openFindings={countFindings(host.db, { status: "open" })}
               alarms={openAlarms(host.db, alarmingKinds)}
               progress={host.progress()}
-              recordingError={host.trouble()}
+              recordingError={host.recordingError()}
             />
             <QuestionDialog>
               <main className="min-h-0 flex-1">{children}</main>

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import Database from "better-sqlite3";
 import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import { censusOf, FORMATS, writeFixture } from "@/e2e/support/data/format-fixture";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { homePaths } from "@/lib/home/paths";

@@ -1,4 +1,4 @@
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import type { ClaudePaths } from "@/lib/claude/paths";
 import type { Env } from "@/lib/platform/env";
 

@@ -17,7 +17,7 @@ import { listSessions } from "@/db/queries/sessions";
 import { sum } from "@/domain/collections";
 import { foldOwnHooks, SILENT_RUNS, sortHooks } from "@/domain/hooks/report";
 import { describeFailure } from "@/domain/hooks/run";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import { isImported } from "@/domain/sessions/session";
 import { plural } from "@/domain/text/format";
 import { replayCommand } from "@/lib/actions/hooks/replay";

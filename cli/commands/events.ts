@@ -5,7 +5,7 @@ import type { Db } from "@/db/open";
 import { type EventFilter, eventsAfter, lastEventId, listEvents } from "@/db/queries/events";
 import { findSessionId, getSession } from "@/db/queries/sessions";
 import type { Event } from "@/domain/events/event";
-import { digestOf } from "@/domain/kinds/index";
+import { digestOf } from "@/domain/kinds";
 import { oneLine, shortId } from "@/domain/text/format";
 import { follow } from "@/lib/runtime/follow";
 
@@ -44,9 +44,9 @@ export const eventsCommand = listCommand("events", "list events in the order in 
 
     if (options.follow) {
       let reported: string | null = null;
-      follow(context, context, ({ trouble }) => {
-        if (trouble && trouble !== reported) warn(`hookscope: ${trouble}`);
-        reported = trouble;
+      follow(context, context, ({ recordingError }) => {
+        if (recordingError && recordingError !== reported) warn(`hookscope: ${recordingError}`);
+        reported = recordingError;
         for (const event of eventsAfter(db, last, filter, -1)) {
           print(event);
           last = event.id;

@@ -13,7 +13,7 @@ import { threadLimits } from "./memory";
 import type { ConsoleMessage, Job, WorkerMessage } from "./worker";
 
 export interface IngestThread
-  extends Pick<ConsoleHost, "refresh" | "erase" | "subscribe" | "progress" | "trouble"> {
+  extends Pick<ConsoleHost, "refresh" | "erase" | "subscribe" | "progress" | "recordingError"> {
   /** Takes in what was left for later while nobody was watching. */
   catchUp(): Promise<void>;
   prune(): Promise<void>;
@@ -29,7 +29,7 @@ export function startIngestThread(env: Env): IngestThread {
   const { spool } = homePaths(env);
   const changes = new EventEmitter().setMaxListeners(0);
   const waiting = new Map<number, (failure?: string) => void>();
-  let status: FollowStatus = { progress: null, trouble: null };
+  let status: FollowStatus = { progress: null, recordingError: null };
   let death: string | undefined;
   let requests = 0;
 
@@ -46,7 +46,7 @@ export function startIngestThread(env: Env): IngestThread {
   worker.on("error", (error) => {
     death = `The console has stopped reading new events (${messageOf(error)}). None are lost: start it again.`;
     for (const settle of waiting.values()) settle(death);
-    change({ progress: null, trouble: death });
+    change({ progress: null, recordingError: death });
   });
 
   const send = (message: ConsoleMessage) => worker.postMessage(message);
@@ -67,7 +67,7 @@ export function startIngestThread(env: Env): IngestThread {
     prune: () => ask("prune"),
     erase: (sessionId) => ask({ forget: sessionId }),
     async catchUp() {
-      // If it fails, that is the thread's trouble, which every page shows.
+      // If it fails, the thread reports that, and every page shows it.
       if (isBehind()) await Promise.race([ask("hurry").catch(() => {}), sleep(timings.requestWaits)]);
     },
     subscribe(listener) {
@@ -79,7 +79,7 @@ export function startIngestThread(env: Env): IngestThread {
       };
     },
     progress: () => status.progress,
-    trouble: () => status.trouble,
+    recordingError: () => status.recordingError,
     stop: async () => void (await worker.terminate()),
   };
 }

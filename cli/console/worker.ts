@@ -28,18 +28,18 @@ function start() {
   });
   sizeCache(context.db, "usual");
   const { isGone } = watchOver(context.db.$client);
-  let latest: FollowStatus = { progress: null, trouble: null };
+  let latest: FollowStatus = { progress: null, recordingError: null };
   let announced = "";
 
   function announce(status: FollowStatus): void {
     latest = status;
-    const state = JSON.stringify([status.trouble ?? revisionOf(context.db), status]);
+    const state = JSON.stringify([status.recordingError ?? revisionOf(context.db), status]);
     if (state !== announced) post({ changed: status });
     announced = state;
   }
 
   const follower = follow(context, context, (status) => {
-    if (!status.trouble || !isGone()) return announce(status);
+    if (!status.recordingError || !isGone()) return announce(status);
     follower.stop();
     context.db.$client.close();
     restart();
@@ -64,7 +64,7 @@ function restart(): void {
     current = start();
   } catch (error) {
     current = { setWatched() {}, perform: () => Promise.reject(error) };
-    post({ changed: { progress: null, trouble: messageOf(error) } });
+    post({ changed: { progress: null, recordingError: messageOf(error) } });
     setTimeout(restart, timings.reopen);
   }
 }

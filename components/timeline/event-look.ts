@@ -21,7 +21,7 @@ import {
 } from "lucide-react";
 import type { Tone } from "@/components/ui/classes";
 import type { Outline } from "@/domain/events/timeline";
-import { kindOf } from "@/domain/kinds/index";
+import { kindOf } from "@/domain/kinds";
 import type { IconName, Look } from "@/domain/kinds/kind";
 import { isToolCall, type Row } from "./model/rows";
 

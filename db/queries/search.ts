@@ -5,7 +5,7 @@ import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb } from "@/db/statement";
 import type { EventHit, SearchResults } from "@/domain/events/search";
-import { searchTextOf } from "@/domain/kinds/index";
+import { searchTextOf } from "@/domain/kinds";
 import type { Session } from "@/domain/sessions/session";
 import {
   hasLastWord,

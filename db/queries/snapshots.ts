@@ -3,7 +3,7 @@ import type { Db } from "@/db/open";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { type Snapshot, type SnapshotName, snapshotPosition } from "@/domain/events/snapshot";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import { among } from "./match";
 
 /** In the order in which they were taken. */

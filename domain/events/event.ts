@@ -1,4 +1,4 @@
-import type { DataOf } from "@/domain/kinds/index";
+import type { DataOf } from "@/domain/kinds";
 import type { Digest } from "./digest";
 
 /** The field that marks an event's data as shortened. Its `from` is about the size of the whole. */

@@ -1,4 +1,4 @@
-import type { DataOf } from "@/domain/kinds/index";
+import type { DataOf } from "@/domain/kinds";
 
 /** The notes in which a scan says how something of a session stands as a whole. */
 export type SnapshotName = "env" | "holders";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Refusal } from "@/domain/errors";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import { emit, sessionOfScript } from "@/lib/actions/hooks/emit";
 import { exportFromHook } from "@/lib/actions/hooks/export-variable";
 import { explainSandbox } from "@/lib/actions/install/explain-sandbox";

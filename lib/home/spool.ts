@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CustomObservation, OwnObservation } from "@/domain/kinds/index";
+import type { CustomObservation, OwnObservation } from "@/domain/kinds";
 import { createHome, type HomePaths } from "./paths";
 
 /*

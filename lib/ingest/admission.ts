@@ -3,7 +3,7 @@ import type { Tombstone } from "@/db/queries/retention";
 import { admissionStore } from "@/db/writes/tombstones";
 import { listTombstone } from "@/domain/cleanup/retention";
 import type { Observation } from "@/domain/events/observation";
-import { metadataOf } from "@/domain/kinds/index";
+import { metadataOf } from "@/domain/kinds";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import { isAboutTaskFile } from "./projections/task";

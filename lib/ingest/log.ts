@@ -5,7 +5,7 @@ import type { Db } from "@/db/open";
 import { clearProjections, logWriter, readLog } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
 import type { Observation } from "@/domain/events/observation";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import type { HomePaths } from "@/lib/home/paths";
 import { locate } from "@/lib/platform/worktree";
 import { type AdmissionRules, createAdmission } from "./admission";

@@ -12,7 +12,7 @@ export interface ConsoleHost extends Context {
   /** Null when no history is being imported. */
   progress(): ImportProgress | null;
   /** Why the last attempt to record failed, for as long as it keeps failing. */
-  trouble(): string | null;
+  recordingError(): string | null;
   /** Takes an error that a page or a route has thrown. */
   noteFailure(error: unknown): void;
 }

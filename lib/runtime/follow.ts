@@ -10,7 +10,7 @@ import { watchSources } from "./watchers";
 
 export interface FollowStatus {
   progress: ImportProgress | null;
-  trouble: string | null;
+  recordingError: string | null;
   /** A transcript has grown, and has been left for later since nobody is watching. */
   behind?: boolean;
 }
@@ -21,7 +21,7 @@ export interface FollowStatus {
  */
 export function follow({ update }: Scheduler, sources: Sources, report: (status: FollowStatus) => void) {
   const { home } = sources;
-  const status: FollowStatus = { progress: null, trouble: null };
+  const status: FollowStatus = { progress: null, recordingError: null };
   const watchers = watchSources(sources, hear, wake);
   const pace = steadyPace(() => status.progress !== null);
   let watched = false;
@@ -46,7 +46,7 @@ export function follow({ update }: Scheduler, sources: Sources, report: (status:
 
   function untilPoll(): number {
     const isQuiet = !watched || performance.now() - wokenAt > timings.poll.quietAfter;
-    return isQuiet && !status.trouble ? timings.poll.quiet : timings.poll.busy;
+    return isQuiet && !status.recordingError ? timings.poll.quiet : timings.poll.busy;
   }
 
   function wake(): void {
@@ -93,15 +93,15 @@ export function follow({ update }: Scheduler, sources: Sources, report: (status:
     try {
       if (performance.now() >= sweepDueAt || watchers.missTranscripts()) await sweep();
       await poll();
-      status.trouble = whyLosing(home) ?? null;
+      status.recordingError = whyLosing(home) ?? null;
     } catch (error) {
-      status.trouble = messageOf(explain(error, home.database));
+      status.recordingError = messageOf(explain(error, home.database));
       sweepDueAt = Math.min(sweepDueAt, performance.now() + timings.sweepAfterFailure);
       for (const resolve of waiting.splice(0)) resolve();
     }
     status.progress = null;
     report(status);
-    if (state === "running") schedule(wokenWhileRunning && !status.trouble ? "woken" : "waiting");
+    if (state === "running") schedule(wokenWhileRunning && !status.recordingError ? "woken" : "waiting");
   }
 
   schedule("woken");

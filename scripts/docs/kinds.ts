@@ -1,5 +1,5 @@
+import { ownKinds } from "@/domain/kinds";
 import { customKind } from "@/domain/kinds/custom";
-import { ownKinds } from "@/domain/kinds/index";
 import { code, table } from "./markdown";
 
 const CUSTOM = "custom.NAME";

@@ -1,5 +1,5 @@
 import { type Leftover, leftoverNouns } from "@/domain/cleanup/leftover";
-import type { DataOf } from "@/domain/kinds/index";
+import type { DataOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
 import { formatBytes } from "@/domain/text/format";
 import type { HomePaths } from "@/lib/home/paths";

@@ -1,4 +1,4 @@
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import { exportVariable } from "@/lib/claude/sessions/env-file";
 import type { Env } from "@/lib/platform/env";
 

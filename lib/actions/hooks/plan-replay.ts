@@ -7,7 +7,7 @@ import { Refusal } from "@/domain/errors";
 import { type Event, SHED, SHED_TEXT } from "@/domain/events/event";
 import { type HookDefinition, nameOfHook, placeOfHook } from "@/domain/hooks/hook";
 import type { HookRun } from "@/domain/hooks/run";
-import { dataOf, isCustom, isOwnKind } from "@/domain/kinds/index";
+import { dataOf, isCustom, isOwnKind } from "@/domain/kinds";
 import { shellQuote } from "@/domain/text/shell";
 import { definitionsBehind, hooksOn } from "@/lib/claude/dispatch/match";
 import type { HookCall } from "@/lib/claude/dispatch/run-hook";

@@ -1,5 +1,5 @@
 import { Refusal } from "@/domain/errors";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import { normalPromise } from "@/domain/loops/own-loop";
 import { plural } from "@/domain/text/format";
 import { createOwnLoop, ownLoopPath, startObservation } from "@/lib/claude/loops/own-loop";

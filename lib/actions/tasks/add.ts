@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { Refusal } from "@/domain/errors";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import { describeTaskFault, type Task, type TaskFault, taskSchema } from "@/domain/sessions/task";
 import { parseJson } from "@/domain/text/json";
 import { explainSandbox } from "@/lib/actions/install/explain-sandbox";

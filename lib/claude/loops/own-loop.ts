@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { codeOf } from "@/domain/errors";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import type { LoopState } from "@/domain/loops/loop";
 import type { Env } from "@/lib/platform/env";
 import { textOf } from "@/lib/platform/files";

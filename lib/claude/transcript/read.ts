@@ -1,5 +1,5 @@
 import type { Observation } from "@/domain/events/observation";
-import type { DataOf } from "@/domain/kinds/index";
+import type { DataOf } from "@/domain/kinds";
 import { hashId } from "@/domain/text/hash";
 import { promptOf, readConversation } from "./conversation";
 import type { Transcript } from "./files";

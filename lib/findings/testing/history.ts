@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { unique } from "@/domain/collections";
 import type { Finding } from "@/domain/findings/finding";
 import type { SettingsChange } from "@/domain/hooks/settings";
-import { digestOf } from "@/domain/kinds/index";
+import { digestOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
 import type { EnvFileState } from "@/domain/sessions/env";
 import type { Session } from "@/domain/sessions/session";

@@ -5,7 +5,7 @@ import type { History, Narrowing } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/hook";
 import { type HookScript, type HookTally, type TallyKey, verdictOf } from "@/domain/hooks/run";
 import { filesFor, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
 import { isOver, type Session } from "@/domain/sessions/session";
 import type { TaskVersion } from "@/domain/sessions/task";

@@ -1,7 +1,7 @@
 import type { StoredEvent } from "@/db/writes/events";
 import type { StoredObservation } from "@/db/writes/log";
 import { sources } from "@/domain/events/observation";
-import { digestOf, isOwnKind } from "@/domain/kinds/index";
+import { digestOf, isOwnKind } from "@/domain/kinds";
 import { coincide, keyOf, likenessOf, searchWindow, withheldLikeness } from "./identity";
 import { clientsVerdict, sameRun } from "./same-run";
 import type { IndexedEvents } from "./search";

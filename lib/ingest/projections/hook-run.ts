@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import { hookRunWriter, saveHookScript } from "@/db/writes/hook-runs";
 import type { StoredObservation } from "@/db/writes/log";
 import { type TallyKey, verdictOf } from "@/domain/hooks/run";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import type { Projected } from "./event";
 
 /** Keeps the runs of hooks, and sums them up. A run can be enriched, so a tally is made anew at `flush`. */

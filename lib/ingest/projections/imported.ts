@@ -3,7 +3,7 @@ import { saveFinding } from "@/db/writes/findings";
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
 import { newSession } from "./session";

@@ -3,7 +3,7 @@ import { getLoop } from "@/db/queries/loops";
 import type { StoredObservation } from "@/db/writes/log";
 import { saveLoop, updateLoop } from "@/db/writes/loops";
 import { keepingKnown } from "@/domain/cleanup/retention";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 
 /** Keeps the table of loops. Returns the work tree of the loop that changed, if one did. */
 export function projectLoop(db: Db, { kind, data, at, source }: StoredObservation): string | undefined {

@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import { eventWriter } from "@/db/writes/events";
 import type { StoredObservation } from "@/db/writes/log";
 import { type StoredSession, sessionWriter } from "@/db/writes/sessions";
-import { dataOf, isCustom, isNote, isOwnKind, isRoutine } from "@/domain/kinds/index";
+import { dataOf, isCustom, isNote, isOwnKind, isRoutine } from "@/domain/kinds";
 import { projectDismissal } from "./dismissal";
 import { projectEvent } from "./event";
 import { hookRunProjection, projectHookScript } from "./hook-run";

@@ -2,7 +2,7 @@ import type { StoredEvent } from "@/db/writes/events";
 import type { StoredObservation } from "@/db/writes/log";
 import { sources } from "@/domain/events/observation";
 import type { HookRun } from "@/domain/hooks/run";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import type { IndexedEvents } from "./search";
 
 /*

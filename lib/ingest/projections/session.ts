@@ -1,6 +1,6 @@
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
-import type { DataOf } from "@/domain/kinds/index";
+import type { DataOf } from "@/domain/kinds";
 import type { Activity } from "@/domain/sessions/session";
 import { taskOf } from "@/lib/findings/analysis/loops/prompt-text";
 import type { Projected } from "./event";

@@ -3,7 +3,7 @@ import { worktreesWithFindings } from "@/db/queries/findings";
 import { foldersWithSettings } from "@/db/queries/settings";
 import type { StoredObservation } from "@/db/writes/log";
 import { saveSettingsVersion } from "@/db/writes/settings";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 
 /** Files a change of settings under its work tree. Returns the work trees whose findings it may change. */
 export function projectSettings(db: Db, { kind, data, seq }: StoredObservation): string[] {

@@ -1,5 +1,5 @@
 import type { Summary } from "@/domain/events/event";
-import { digestOf, searchTextOf } from "@/domain/kinds/index";
+import { digestOf, searchTextOf } from "@/domain/kinds";
 import { indexable } from "@/domain/text/words";
 
 export const indexedWords = (kind: string, data: Record<string, unknown>) =>

@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import { listTaskVersions, sessionsOfList } from "@/db/queries/tasks";
 import type { StoredObservation } from "@/db/writes/log";
 import { saveVersion, updateVersion } from "@/db/writes/tasks";
-import { dataOf, digestOf } from "@/domain/kinds/index";
+import { dataOf, digestOf } from "@/domain/kinds";
 import { configFolderOf, type TaskVersion } from "@/domain/sessions/task";
 import { hashId } from "@/domain/text/hash";
 import { taskIdOf } from "@/lib/claude/tasks/validate";

@@ -1,6 +1,6 @@
 import type { Summary } from "@/domain/events/event";
 import type { Observation } from "@/domain/events/observation";
-import { isNote, metadataOf } from "@/domain/kinds/index";
+import { isNote, metadataOf } from "@/domain/kinds";
 import { summarize } from "@/lib/ingest/projections/summary";
 import { redact } from "@/lib/ingest/redact";
 import { asStored } from "@/lib/ingest/shorten";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Observation } from "@/domain/events/observation";
-import { type DataOf, dataOf, isOwnKind } from "@/domain/kinds/index";
+import { type DataOf, dataOf, isOwnKind } from "@/domain/kinds";
 import { isDeeperThan, isObject, MAX_DEPTH, parseJson } from "@/domain/text/json";
 import type { SpoolRecord } from "@/lib/home/spool";
 import { startOf } from "@/lib/ingest/shorten";

@@ -6,7 +6,7 @@ import type { StoredObservation } from "@/db/writes/log";
 import { searchWriter } from "@/db/writes/search";
 import { unique } from "@/domain/collections";
 import { SHED, SHED_TEXT } from "@/domain/events/event";
-import { kindsWithToolContent } from "@/domain/kinds/index";
+import { kindsWithToolContent } from "@/domain/kinds";
 import { isObject } from "@/domain/text/json";
 import { keyOf } from "@/lib/ingest/projections/identity";
 import { summarize } from "@/lib/ingest/projections/summary";

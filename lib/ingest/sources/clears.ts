@@ -1,6 +1,6 @@
 import type { Db } from "@/db/open";
 import { clearedBefore } from "@/db/queries/cleared";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import type { Inference } from "@/lib/ingest/log";
 
 /** No payload names the session that `/clear` ended. Only the process, which goes on under a new id, ties the two. */

@@ -5,7 +5,7 @@ import { sessionsToWatch } from "@/db/queries/watch";
 import type { CursorStore } from "@/db/writes/cursors";
 import { WITHHELD } from "@/domain/cleanup/retention";
 import { snapshotPosition } from "@/domain/events/snapshot";
-import { type DataOf, dataOf, type OwnObservation } from "@/domain/kinds/index";
+import { type DataOf, dataOf, type OwnObservation } from "@/domain/kinds";
 import type { EnvFileState } from "@/domain/sessions/env";
 import { isOver } from "@/domain/sessions/session";
 import { hashId } from "@/domain/text/hash";

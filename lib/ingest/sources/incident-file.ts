@@ -6,7 +6,7 @@ import {
   type IncidentLine,
   incidentLineSchema,
 } from "@/domain/events/incident";
-import { dataOf, isNote } from "@/domain/kinds/index";
+import { dataOf, isNote } from "@/domain/kinds";
 import { describeFault, isDeeperThan, MAX_DEPTH, parseJson } from "@/domain/text/json";
 import { type Lines, readNextLines } from "@/lib/ingest/reading/lines";
 import { statOf } from "@/lib/platform/files";

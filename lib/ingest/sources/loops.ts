@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
 import { activeLoops, getLoop } from "@/db/queries/loops";
 import { keepingKnown } from "@/domain/cleanup/retention";
-import type { DataOf } from "@/domain/kinds/index";
+import type { DataOf } from "@/domain/kinds";
 import { type Loop, type LoopState, loopStateSchema } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { findLoopFiles, isStateOf, isSwitchedOff, type LoopFile } from "@/lib/claude/loops/state";

@@ -1,7 +1,7 @@
 import { unlink } from "node:fs/promises";
 import { openLock } from "@/db/lock";
 import { codeOf } from "@/domain/errors";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import { storageFaultOf } from "@/domain/storage-fault";
 import { fileNameOf } from "@/lib/claude/tasks/lists";
 import type { HomePaths } from "@/lib/home/paths";

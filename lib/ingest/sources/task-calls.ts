@@ -1,6 +1,6 @@
 import type { Db } from "@/db/open";
 import { isTaskTool, payloadSchema } from "@/domain/events/payload";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import { effectsOf } from "@/lib/claude/tasks/calls";
 import { fileNameOf, taskPath } from "@/lib/claude/tasks/lists";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";

@@ -5,7 +5,7 @@ import { presentVersions, sessionsOfList } from "@/db/queries/tasks";
 import { sessionsToWatch } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
 import { groupBy, unique } from "@/domain/collections";
-import type { OwnObservation } from "@/domain/kinds/index";
+import type { OwnObservation } from "@/domain/kinds";
 import { configFolderOf, type Task, type TaskVersion } from "@/domain/sessions/task";
 import { hashId } from "@/domain/text/hash";
 import { parseJson } from "@/domain/text/json";

@@ -2,7 +2,7 @@ import { listEvents } from "@/db/queries/events";
 import { activeLoops, listLoops } from "@/db/queries/loops";
 import { listSessions } from "@/db/queries/sessions";
 import { WITHHELD } from "@/domain/cleanup/retention";
-import { dataOf } from "@/domain/kinds/index";
+import { dataOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
 import type { Session } from "@/domain/sessions/session";
 import { oneLine, shortId } from "@/domain/text/format";
