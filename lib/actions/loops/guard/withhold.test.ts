@@ -47,3 +47,10 @@ test("a hook that moved the counter need not quote the prompt", () => {
     doubtful: "",
   });
 });
+
+test("a check's refusal stands beside the block of a loop that moved its counter", () => {
+  const check = { exitCode: 2, stderr: "A key is in config.ts" };
+  expect(withhold({ ...check, stdout: block(prompt) }, true).output).toEqual({ ...check, stdout: "" });
+  const blocked = block(check.stderr);
+  expect(withhold({ stdout: `${block(prompt)}\n${blocked}` }, true).output.stdout).toBe(`\n${blocked}`);
+});

@@ -6,7 +6,7 @@ import { wordsOf } from "@/lib/findings/analysis/loops/guard-claims";
 export interface ForeignLoops {
   /** Every version of their state files that the hook could have read. */
   files: readonly StateFile[];
-  /** The hook has moved one of them on, so its block is the loop's whatever the words. */
+  /** The hook has moved one of them on, so its block is the loop's even if none quotes the prompt. */
   hasStepped: boolean;
 }
 
@@ -25,13 +25,20 @@ const quotesAny = (text: string, files: readonly StateFile[]) =>
   files.some((file) => cueOf(file).trim() !== "" && wordsOf(text).includes(cueOf(file)));
 
 /** A Stop hook's output less its loop's block and messages. Undefined if it has no such block. */
-export function withholdBlock(
+export const withholdBlock = (
   output: HookOutput,
   { files, hasStepped }: ForeignLoops,
+): Withholding | undefined =>
+  withholdWhere(output, files, (text) => quotesAny(text, files)) ??
+  (hasStepped ? withholdWhere(output, files, () => true) : undefined);
+
+function withholdWhere(
+  output: HookOutput,
+  files: readonly StateFile[],
+  isForeign: (reason: string) => boolean,
 ): Withholding | undefined {
   const withheld: string[] = [];
-  const withhold = (text: unknown) =>
-    typeof text === "string" && (hasStepped || quotesAny(text, files)) && withheld.push(text) > 0;
+  const withhold = (text: unknown) => typeof text === "string" && isForeign(text) && withheld.push(text) > 0;
   const isLoops = (line: string) =>
     LOOP_TALK.test(line) ||
     !/\p{L}/u.test(line) ||
