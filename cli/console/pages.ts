@@ -25,9 +25,16 @@ export async function loadPages(port: number, checkout?: string): Promise<Pages>
   // Next takes the upgrades of the server that it is given. This one never listens, so none gets past our gate.
   const httpServer = createServer();
   const app = next({ dev, dir, port, hostname: LOOPBACK, httpServer });
-  await app.prepare();
+  await withoutLogging(() => app.prepare());
   return {
     handle: app.getRequestHandler(),
     upgrade: dev ? (...upgrade) => httpServer.emit("upgrade", ...upgrade) : undefined,
   };
+}
+
+/** Next announces its configuration whatever `quiet` says, and scripts read our URL from standard output. */
+async function withoutLogging(work: () => Promise<void>): Promise<void> {
+  const { log } = console;
+  console.log = () => {};
+  await work().finally(() => Object.assign(console, { log }));
 }
