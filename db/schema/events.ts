@@ -35,7 +35,15 @@ export const events = sqliteTable(
   (table) => [
     index("events_session").on(table.sessionId, table.at),
     // The last two spare the rules a visit to every row of a long session.
-    index("events_session_kind").on(table.sessionId, table.kind, table.at, table.tool, table.tokens),
+    // Without the id it is not in the order that queries ask for, and SQLite walks all sessions' events instead.
+    index("events_session_kind").on(
+      table.sessionId,
+      table.kind,
+      table.at,
+      table.id,
+      table.tool,
+      table.tokens,
+    ),
     index("events_session_revision").on(table.sessionId, table.revision),
     index("events_kind").on(table.kind, table.at),
     index("events_time").on(table.at),
