@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /**
@@ -42,6 +42,15 @@ export function createSandbox() {
       writeFileSync(path, content, options);
       return path;
     },
-    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 10 }),
+    /** A drain in the background may still be writing, and `rmSync`'s own retries do not look for new files. */
+    remove() {
+      for (let tries = 1; existsSync(root); tries++) {
+        try {
+          rmSync(root, { recursive: true, force: true });
+        } catch (error) {
+          if (error.code !== "ENOTEMPTY" || tries === 100) throw error;
+        }
+      }
+    },
   };
 }
