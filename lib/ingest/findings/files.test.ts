@@ -3,17 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
 import { restoreTask } from "@/lib/actions/tasks/restore";
-
-const task = (subject, fields = {}) =>
-  JSON.stringify({
-    id: "1",
-    subject,
-    description: "",
-    status: "pending",
-    blocks: [],
-    blockedBy: [],
-    ...fields,
-  });
+import { taskText } from "@/lib/findings/testing/fixtures";
 
 function setUp() {
   const story = createStory();
@@ -28,8 +18,8 @@ function setUp() {
 
 test("an overwritten task shows both versions, and its fix resolves it", async () => {
   const { story, put } = setUp();
-  await put(task("Write the tests"));
-  await put(task("Run the linter"));
+  await put(taskText("Write the tests"));
+  await put(taskText("Run the linter"));
   const found = await story.findings("task-overwritten");
   const summary = expect.stringMatching(/Write the tests.*Run the linter/);
   expect(found).toMatchObject([{ status: "open", summary }]);
@@ -47,8 +37,8 @@ test("on a list that two work trees share an overwritten task is one finding, wi
     [other, "Yours"],
   ]) {
     writer.fact("note.session", { taskList: "team" });
-    story.writeAt(path, task(subject));
-    const write = { list: "team", path, task: JSON.parse(task(subject)), intent: "create" };
+    story.writeAt(path, taskText(subject));
+    const write = { list: "team", path, task: JSON.parse(taskText(subject)), intent: "create" };
     writer.fact("task.write", { ...write, writer: "hookscope", writerSessionId: writer.id });
   }
   expect(await story.findings("task-overwritten")).toMatchObject([
@@ -59,9 +49,9 @@ test("on a list that two work trees share an overwritten task is one finding, wi
 test("an update, a completed task's removal and an empty lock raise nothing", async () => {
   const { story, session, put } = setUp();
   story.write(join(story.context.claude.tasks, session.id, ".lock"), "");
-  await put(task("Ship"));
-  rmSync(await put(task("Ship", { status: "completed" })));
-  await put(task("Next"));
+  await put(taskText("Ship"));
+  rmSync(await put(taskText("Ship", { status: "completed" })));
+  await put(taskText("Next"));
   expect(await story.findings()).toEqual([]);
 });
 
@@ -78,7 +68,7 @@ test("a list that no known session uses is filed under the config folder, until 
 
 test("a task file's removal resolves its finding", async () => {
   const { story, put } = setUp();
-  const path = await put(`\uFEFF${task("Marked")}`);
+  const path = await put(`\uFEFF${taskText("Marked")}`);
   expect(await story.findings("task-invisible")).toMatchObject([{ status: "open" }]);
   rmSync(path);
   expect(await story.findings("task-invisible")).toMatchObject([{ status: "resolved" }]);
