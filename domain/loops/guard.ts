@@ -38,6 +38,8 @@ export interface StateFile {
   /** Only where the file says so: each iteration may rewrite it, and so move every other time that it has. */
   startedAt: Date | null;
   modifiedAt: Date;
+  /** The name of the field that counts iterations. */
+  counter: string | undefined;
   /** Its counter, which is negative if it counts down: an iteration always adds one. */
   progress: number | null;
   /** Its hook may end it at the next Stop. */

@@ -45,8 +45,11 @@ async function setUp(world, { limit = 4, timeout = 60, version = undefined, env 
   /** A bystander whose hook waits, in its check or in the middle of its rewrite, until `resume()`. */
   async function paused(where = "CHECK_PAUSE") {
     const pause = world.write(join(world.root, where), "");
+    // The referee gives up its turn at a file that is no loop once it has judged, and from then on only watches.
+    world.write(join(world.project, ".gate/state/last.json"), JSON.stringify({ task: "lint", count: 1 }));
     const session = await claude({ env: { [where]: pause } });
     await expect.poll(() => checked(session)).toBe(true);
+    await expect.poll(() => readdirSync(join(world.env.HOOKSCOPE_HOME, "guard/turns"))).toHaveLength(1);
     async function resume() {
       rmSync(pause);
       await session.done;

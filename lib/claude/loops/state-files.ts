@@ -5,6 +5,7 @@ import { entriesOf, statOf, textOf } from "@/lib/platform/files";
 import {
   contentOf,
   findLoopFiles,
+  formatOf,
   isOwnLoopFile,
   isSwitchedOff,
   MAX_BYTES,
@@ -54,17 +55,22 @@ function readStateFile(path: string): StateFile | undefined {
 export function parseStateFile(path: string, text: string, modifiedAt: Date): StateFile | undefined {
   const { fields, prompt: body, fault } = contentOf(path, text);
   const values = Object.entries(fields)
-    .map(([name, value]) => ({ name: name.toLowerCase().replace(/[_-]/g, ""), value: String(value).trim() }))
+    .map(([key, value]) => ({
+      key,
+      name: key.toLowerCase().replace(/[_-]/g, ""),
+      value: String(value).trim(),
+    }))
     .filter(({ value }) => value !== "" && value !== "null");
-  const field = (names: RegExp, form = /./) =>
-    values.find(({ name, value }) => names.test(name) && form.test(value))?.value;
+  const entry = (names: RegExp, form = /./) =>
+    values.find(({ name, value }) => names.test(name) && form.test(value));
+  const field = (names: RegExp, form?: RegExp) => entry(names, form)?.value;
 
   const known = parseLoopFile(path, text, modifiedAt);
   const isOff = known ? isSwitchedOff(known) : field(/^active$/) === "false";
   if (isOff) return undefined;
   // A time with no zone could be hours out.
   const started = field(STARTED, /^\d{4}-.*(?:Z|[+-]\d\d:?\d\d)$/);
-  const counter = field(COUNTER, /^\d+$/);
+  const { key, value: counter } = entry(COUNTER, /^\d+$/) ?? {};
   const [left, limit] = [field(COUNTDOWN, /^\d+$/), field(LIMIT, /^[1-9]\d*$/)];
   const progress = counter === undefined ? null : Number(counter) * (counter === left ? -1 : 1);
   return {
@@ -74,6 +80,7 @@ export function parseStateFile(path: string, text: string, modifiedAt: Date): St
     loopShaped: Boolean(known || counter || (started && field(/^active$/))),
     startedAt: started ? startOf(started, modifiedAt, Number(counter)) : null,
     modifiedAt,
+    counter: formatOf(path)?.counter ?? key,
     progress: known?.iteration ?? progress,
     // A hook may count before it compares, or after.
     isNearLimit: Number(left) <= 1 || Number(known?.iteration ?? counter) + 1 >= Number(limit),

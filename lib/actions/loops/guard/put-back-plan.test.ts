@@ -7,6 +7,7 @@ const loop = (round, { limit = 9, prompt = "Migrate the API", counter = "round" 
 const other = (round) => loop(round, { prompt: "Translate the guides" });
 const left = (turns) => loop(turns, { counter: "turns_left" });
 const GONE = undefined;
+const quoting = { stdout: '{"decision":"block","reason":"Translate the guides"}' };
 const silent = { stdout: "" };
 
 /** The versions are a second apart, and the hook ends with the last. The result is the text that is written. */
@@ -47,6 +48,13 @@ test.each([
     loop(2),
   ],
   ["a step of a new loop", [loop(5), other(1), other(2)], {}, other(1)],
+  ["a step of a new loop that was first seen after it", [loop(5), other(2)], quoting, other(1)],
+  [
+    "a step down of such a loop",
+    [other(5), left(3)],
+    { stdout: '{"decision":"block","reason":"Migrate the API"}' },
+    left(4),
+  ],
   ["a step over a new loop", [loop(5), other(1), loop(6)], {}, other(1)],
   [
     "a step after an edit",
@@ -61,6 +69,7 @@ test.each([
 test.each([
   ["no change", [loop(1)], {}],
   ["a new loop", [loop(5), other(1)], {}],
+  ["a new loop that the block quotes, and that has not moved", [loop(5), other(1)], quoting],
   ["the same loop begun anew", [loop(5), loop(1)], {}],
   ["a new loop after the hook's step", [loop(5), loop(6), other(1)], {}],
   ["an edit", [loop(5), loop(5, { limit: 20 })], {}],
@@ -77,5 +86,5 @@ test.each([
     { stdout: "No active loop, stopping" },
   ],
   ["an end at the limit long before the hook's", [loop(9), GONE], { ...silent, endedAt: 3000 }],
-  ["a new loop that was first seen a step on", [loop(5), other(2)], {}],
+  ["a new loop that was first seen a step on, and that the block does not quote", [loop(5), other(2)], {}],
 ])("%s is left, in doubt", (_, versions, run) => expect(plan(versions, run)).toBe("unsure"));

@@ -1,4 +1,6 @@
 import type { HookOutput, StateFile } from "@/domain/loops/guard";
+import { withCounter } from "@/lib/claude/loops/counter";
+import { withholdBlock } from "./withhold";
 
 /*
  * What to do about a loop's state file after a bystander's Stop hook has had its turn. Only the hook's own write is
@@ -68,7 +70,18 @@ export function planPutBack(run: BystanderRun): PutBack {
     return { action: "restore", version: run.wasCancelled ? gone : previous };
   }
   const hasMoved = Math.abs(last.file.progress ?? 0) > 1 && last.file.progress !== previous.file?.progress;
-  return { action: hasMoved && run.output.stdout.includes('"block"') ? "unsure" : "leave" };
+  if (!hasMoved) return { action: "leave" };
+
+  // A new loop can begin and be moved on between two looks. A block with its prompt shows whose step that was.
+  const isNew = previous.file?.prompt !== last.file.prompt;
+  if (isNew && withholdBlock(run.output, { files: [last.file], hasStepped: false }))
+    return { action: "restore", version: stepBack(last, last.file) };
+  return { action: run.output.stdout.includes('"block"') ? "unsure" : "leave" };
+}
+
+function stepBack(version: StateVersion, { path, progress, counter }: StateFile): StateVersion {
+  const text = withCounter(path, String(version.bytes), Math.abs(Number(progress) - 1), counter);
+  return { ...version, bytes: Buffer.from(text) };
 }
 
 const SAYS_IT_ENDED =
