@@ -19,7 +19,13 @@ export const WaitTable = ({ waits, sessions }: { waits: SessionWait[]; sessions:
           </div>
         ),
       },
-      { name: "At work", width: "w-20", right: true, cell: ({ workingMs }) => formatTotal(workingMs) },
+      {
+        name: "At work",
+        width: "w-20",
+        right: true,
+        optional: "sm",
+        cell: ({ workingMs }) => formatTotal(workingMs),
+      },
       { name: "On hooks", width: "w-22", right: true, cell: ({ waitedMs }) => formatTotal(waitedMs) },
       {
         name: "Share",

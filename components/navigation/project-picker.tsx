@@ -9,10 +9,13 @@ const MOST_TABS = 5;
 
 interface ProjectPickerProps {
   projects: { path: string; href: string; open?: number }[];
-  current: string;
+  /** Null for all of them. */
+  current: string | null;
+  /** Where all projects are shown together. */
+  allHref?: string;
 }
 
-export function ProjectPicker({ projects, current }: ProjectPickerProps) {
+export function ProjectPicker({ projects, current, allHref }: ProjectPickerProps) {
   const router = useRouter();
   const tabs = projects.filter(({ path }, index) => index < MOST_TABS || path === current);
   const more = projects.filter((project) => !tabs.includes(project));
@@ -33,9 +36,11 @@ export function ProjectPicker({ projects, current }: ProjectPickerProps) {
       ),
     }));
 
+  const all = allHref ? [{ href: allHref, current: current === null, text: <span>All</span> }] : [];
+
   return (
     <>
-      <Choices label="Project" choices={choices} />
+      <Choices label="Project" choices={[...all, ...choices]} />
       {more.length > 0 && (
         <select
           aria-label="More projects"

@@ -27,9 +27,9 @@ interface TopBarProps {
 }
 
 export const TopBar = ({ demo, openFindings, alarms, progress, recordingError }: TopBarProps) => (
-  <header className="group/bar sticky top-0 z-10 shrink-0 bg-surface">
-    <div className="flex h-10 items-center gap-2 border-b lg:gap-4 px-4">
-      <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
+  <header className="group/bar top-0 z-10 shrink-0 bg-surface md:sticky">
+    <div className="flex min-h-10 items-center gap-x-2 border-b px-4 max-md:flex-wrap max-md:py-1.5 lg:gap-4">
+      <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight max-md:flex-1">
         <Image src="/icon.svg" alt="" width={18} height={18} />
         <span className="max-lg:sr-only">hookscope</span>
         {demo && (
@@ -38,7 +38,10 @@ export const TopBar = ({ demo, openFindings, alarms, progress, recordingError }:
           </Badge>
         )}
       </Link>
-      <nav aria-label="Main" className="flex flex-1 gap-0.5">
+      <nav
+        aria-label="Main"
+        className="flex flex-1 gap-0.5 max-md:order-last max-md:basis-full max-md:flex-wrap"
+      >
         {pages.map(({ name, href }) => (
           <NavLink key={href} href={href}>
             {name}

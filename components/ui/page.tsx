@@ -11,10 +11,10 @@ interface Heading {
 }
 
 export const Page = ({ title, note, actions, children }: Heading) => (
-  <div className="mx-auto flex w-full max-w-400 flex-col gap-6 px-6 pt-5 pb-16">
-    <div className="-mb-1 flex min-h-7 items-center gap-3">
+  <div className="mx-auto flex w-full max-w-400 flex-col gap-6 px-3 pt-5 pb-16 sm:px-6">
+    <div className="-mb-1 flex min-h-7 items-center gap-3 max-md:flex-wrap">
       <h1 className="font-semibold text-base tracking-tight">{title}</h1>
-      <p className="flex-1 text-muted">{note}</p>
+      <p className="flex-1 text-muted max-md:basis-48">{note}</p>
       {actions}
     </div>
     {children}
@@ -25,11 +25,11 @@ export function Section({ title, note, actions, children }: Heading) {
   const id = useId();
   return (
     <section aria-labelledby={id} className="flex flex-col gap-2">
-      <div className="flex min-h-6 items-center gap-2.5">
+      <div className="flex min-h-6 items-center gap-x-2.5 max-md:flex-wrap">
         <h2 id={id} className="shrink-0 font-semibold">
           {title}
         </h2>
-        <p className="flex-1 text-muted">{note}</p>
+        <p className="flex-1 text-muted max-md:basis-48">{note}</p>
         {actions}
       </div>
       {children}

@@ -4,6 +4,8 @@ import { Link } from "@/components/navigation/link";
 import { cx } from "./classes";
 import { panelClass } from "./page";
 
+const hiddenBelow = { sm: "max-sm:hidden", md: "max-md:hidden", lg: "max-lg:hidden", xl: "max-xl:hidden" };
+
 export interface Column<Row> {
   name: string;
   cell(row: Row): ReactNode;
@@ -11,8 +13,8 @@ export interface Column<Row> {
   width?: string;
   /** Numbers, times and buttons stand at the right. */
   right?: boolean;
-  /** Gives way in a narrow window. */
-  optional?: boolean;
+  /** Gives way in a window that is narrower than this, or than `lg`. */
+  optional?: boolean | keyof typeof hiddenBelow;
   /** The name is for screen readers only. */
   unnamed?: boolean;
   /** Where its heading leads: to the table with the largest of this column first or, if it is so, back. */
@@ -26,11 +28,17 @@ interface TableProps<Row> {
   keyOf(row: Row): string;
   /** Rows to put above one that opens a group. */
   headings?(row: Row, previous: Row | undefined): ReactNode;
+  /** Marks the rows that sum up those below them. */
+  isTotal?(row: Row): boolean;
 }
 
-export function Table<Row>({ label, columns, rows, keyOf, headings }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, keyOf, headings, isTotal }: TableProps<Row>) {
   const cellClass = ({ right, optional }: Column<Row>) =>
-    cx("truncate px-3", right ? "text-right tabular-nums" : "text-left", optional && "max-lg:hidden");
+    cx(
+      "truncate px-3",
+      right ? "text-right tabular-nums" : "text-left",
+      optional && hiddenBelow[optional === true ? "lg" : optional],
+    );
 
   return (
     <div className={panelClass}>
@@ -63,7 +71,7 @@ export function Table<Row>({ label, columns, rows, keyOf, headings }: TableProps
           {rows.map((row, index) => (
             <Fragment key={keyOf(row)}>
               {headings?.(row, rows[index - 1])}
-              <tr className="h-8 border-t hover:bg-hover">
+              <tr className={cx("h-8 border-t hover:bg-hover", isTotal?.(row) && "bg-canvas font-semibold")}>
                 {columns.map((column) => (
                   <td key={column.name} className={cellClass(column)}>
                     {column.cell(row)}
