@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import type { Event, EventOf } from "@/domain/events/event";
 import type { History, Narrowing } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/hook";
-import { filesFor, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
+import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds";
 import { getEvent, lastPayload, listEventRows, listEvents, replyTokens } from "./events";
 import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
@@ -45,6 +45,7 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     innerWorktrees: () => worktreesInside(db, worktree),
     settings,
     hooks: (project) => definitionsOf(filesFor(latestOf(settings()), project)),
+    hooksOf: (session, at) => hooksAt(settings(), session, at),
     sessions: (activeSince) =>
       activeSince ? sessionsActiveSince(db, worktree, activeSince) : listSessions(db, { worktree }).items,
     session: (id) => getSession(db, id),

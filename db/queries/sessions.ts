@@ -24,6 +24,7 @@ const select = (db: Db) =>
       branch: sessions.branch,
       parentId: sessions.parentId,
       clientVersion: sessions.clientVersion,
+      transcript: sessions.transcript,
       eventCount: sessions.eventCount,
       tokens: sessions.tokens,
       costUsd: sessions.costUsd,

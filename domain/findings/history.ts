@@ -53,6 +53,8 @@ export interface History {
   settings(): SettingsVersion[];
   /** The hooks that now apply in a project of this work tree. */
   hooks(project: string): HookDefinition[];
+  /** The hooks that a session had at a time or, with none given, has now. */
+  hooksOf(session: Session, at?: Date): HookDefinition[];
   /** The most recently active first. With `activeSince`, only those that have an event since, or are not over. */
   sessions(activeSince?: Date): Session[];
   session(id: string): Session | undefined;

@@ -1,18 +1,29 @@
 import * as z from "zod";
+import { shortNameOf } from "./name";
 
-export const hookSources = ["user", "project", "local", "managed", "plugin"] as const;
+/** `flag` is `--settings`. */
+export const hookSources = ["user", "project", "local", "flag", "managed", "plugin"] as const;
 
 const origin = {
   source: z.enum(hookSources),
-  plugin: z.object({ name: z.string(), root: z.string() }).nullable(),
+  plugin: z
+    .object({
+      name: z.string(),
+      root: z.string(),
+      /** It runs from a folder of the user's, and not from a copy that the client downloaded. */
+      own: z.boolean().optional(),
+    })
+    .nullable(),
   file: z.string(),
+  /** The skill or agent in whose front matter it stands. Its hooks hold only once that is in use. */
+  scope: z.object({ kind: z.enum(["skill", "agent"]), name: z.string() }).optional(),
 };
 
 /** A hook as its file has it. Headers and the settings' `env` can hold secrets, and are never read. */
 export const hookEntrySchema = z.object({
   event: z.string(),
   matcher: z.string().nullable(),
-  /** `command`, `http`, `prompt`, `agent`, or one that a later client adds. */
+  /** `command`, `http`, `prompt`, `agent`, `mcp_tool`, or one that a later client adds. A `mod` is a plugin's module, on the event `*`. */
   type: z.string(),
   command: z.string().optional(),
   url: z.string().optional(),
@@ -59,8 +70,23 @@ export type HookFile = z.infer<typeof hookFileSchema>;
 export type HookOrigin = Pick<HookFile, keyof typeof origin>;
 
 export interface HookDefinition extends HookEntry, HookOrigin {
-  /** False when its file is void, or hooks are switched off. */
+  /** Short, and its own among the hooks on its event: `oh-my-claudecode › drift-guard`. */
+  name: string;
   inEffect: boolean;
+  /** Why it is not in effect. */
+  off?: Off;
+}
+
+export interface Off {
+  /**
+   * `misplaced` is a file that the client never reads, and `other-folder` one that it reads only when it is
+   * started elsewhere. `launch` is a flag of the session's, such as `--setting-sources`.
+   */
+  cause: "void-file" | "switched-off" | "misplaced" | "other-folder" | "launch";
+  /** A clause, with no full stop. */
+  reason: string;
+  /** The file in which the client would have read it. */
+  belongsIn?: string;
 }
 
 export interface HookProblem {
@@ -75,8 +101,8 @@ export interface HookProblem {
   fix: { label: string; detail: string; command?: string };
 }
 
-/** What a hook is known by: its command line, its URL or its prompt. */
-export const nameOfHook = ({ command, args = [], url, prompt, type }: HookEntry): string =>
+/** What a hook does, in full: its command line, its URL or its prompt. */
+export const commandOfHook = ({ command, args = [], url, prompt, type }: HookEntry): string =>
   command === undefined ? (url ?? prompt ?? type) : [command, ...args].join(" ");
 
 export const placeOfHook = ({ file, line }: { file: string; line: number }) => `${file}:${line}`;
@@ -84,7 +110,7 @@ export const placeOfHook = ({ file, line }: { file: string; line: number }) => `
 /** Otherwise the client drops the file whole. */
 export const isLoaded = ({ faults }: HookFile) => faults.every(({ contained }) => contained);
 
-const precedence: readonly HookSource[] = ["user", "project", "local", "managed"];
+const precedence: readonly HookSource[] = ["user", "project", "local", "flag", "managed"];
 
 /** The settings that the client loads, the one with the last word last. */
 export const loadedSettings = <File extends HookFile>(files: readonly File[]): File[] =>
@@ -107,15 +133,33 @@ export function enabledPlugins(files: readonly HookFile[]): Set<string> {
   return new Set([...switches].flatMap(([name, on]) => (on ? name : [])));
 }
 
-/** The hooks of all the files that apply to one project. A plugin that is switched off has none. */
+/** The hooks of all the files that one session sees. A plugin that is switched off has none. */
 export function definitionsOf(files: readonly HookFile[]): HookDefinition[] {
   const enabled = enabledPlugins(files);
   return files.flatMap((hookFile) => {
     const { source, plugin, file, hooks } = hookFile;
     if (plugin && !enabled.has(plugin.name)) return [];
-    const inEffect = isLoaded(hookFile) && !switchedOffBy(files, source);
-    return hooks.map((hook) => ({ ...hook, source, plugin, file, inEffect }));
+    const off = whyOff(hookFile, files);
+    return hooks.map((hook) => ({
+      ...hook,
+      source,
+      plugin,
+      file,
+      name: shortNameOf({ ...hook, plugin }),
+      inEffect: !off,
+      ...(off && { off }),
+    }));
   });
+}
+
+function whyOff(hookFile: HookFile, files: readonly HookFile[]): Off | undefined {
+  const fault = hookFile.faults.find(({ contained }) => !contained);
+  if (fault && !isLoaded(hookFile)) {
+    const place = placeOfHook({ file: hookFile.file, line: fault.line });
+    return { cause: "void-file", reason: `${place} has ${fault.reason}, so no hook of the file runs` };
+  }
+  const off = switchedOffBy(files, hookFile.source);
+  return off && { cause: "switched-off", reason: `${off.by.file} sets ${off.setting}` };
 }
 
 /** A quarter of an hour is a limit that somebody may mean. A round thousand seconds was meant as milliseconds. */

@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { hookFileSchema } from "./hook";
+import { groupBy } from "@/domain/collections";
+import type { Session } from "@/domain/sessions/session";
+import { definitionsOf, type HookDefinition, hookFileSchema } from "./hook";
 
 /** What a file says about hooks, from one change to the next. */
 export const settingsChangeSchema = hookFileSchema.extend({
@@ -41,4 +43,16 @@ export function filesFor(files: readonly SettingsVersion[], project: string | nu
     ({ folder, plugin }) => folder === null && !(plugin && plugins.has(plugin.name)),
   );
   return [...common, ...own];
+}
+
+/**
+ * The hooks that a session had at a time or, with none given, has now. Before a file was first seen, it is taken
+ * to have been as it was then.
+ */
+export function hooksAt(versions: readonly SettingsVersion[], session: Session, at?: Date): HookDefinition[] {
+  const then = Array.from(
+    groupBy(versions, keyOfFile).values(),
+    (same) => same.findLast(({ event }) => !at || event.at <= at) ?? same[0],
+  );
+  return definitionsOf(filesFor(then, session.project));
 }

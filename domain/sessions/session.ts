@@ -1,3 +1,5 @@
+import type { TimedLaunch } from "./launch";
+
 export const sessionStatuses = ["live", "ended", "dead", "unknown"] as const;
 
 /** `dead` is a process that went without a SessionEnd; `unknown` is one that we cannot see. */
@@ -25,6 +27,10 @@ export interface Session {
   /** The session that this one was cleared or forked from. */
   parentId: string | null;
   clientVersion: string | null;
+  /** Its path lies in the session's config dir. */
+  transcript: string | null;
+  /** How its client was started, oldest first. Ask `launchOf`. */
+  launches?: TimedLaunch[] | null;
   eventCount: number;
   tokens: number;
   /** As the client recorded it; never estimated. */

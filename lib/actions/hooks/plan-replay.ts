@@ -5,7 +5,7 @@ import { WITHHELD } from "@/domain/cleanup/retention";
 import { unique } from "@/domain/collections";
 import { Refusal } from "@/domain/errors";
 import { type Event, SHED, SHED_TEXT } from "@/domain/events/event";
-import { type HookDefinition, nameOfHook, placeOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
 import type { HookRun } from "@/domain/hooks/run";
 import { dataOf, isCustom, isOwnKind } from "@/domain/kinds";
 import { shellQuote } from "@/domain/text/shell";
@@ -68,8 +68,8 @@ export function planReplay(context: ReplayContext, id: number, options: ReplayOp
   const { hooks } = inventoryHooks(claude, project);
   const tool = recorded?.tool ?? payload?.tool_name ?? "";
   const behind = recorded ? definedAs(recorded, hooks) : [];
-  const named = hooks.filter((hook) => hook.event === event && nameOfHook(hook) === options.command);
-  const [definition] = unique(behind.map(nameOfHook)).length === 1 ? behind : named;
+  const named = hooks.filter((hook) => hook.event === event && commandOfHook(hook) === options.command);
+  const [definition] = unique(behind.map(commandOfHook)).length === 1 ? behind : named;
   const command = options.command ?? commandOf(id, recorded, definition, hooksOn(event, tool, hooks));
   if (options.command === undefined && isRedacted(recorded?.command ?? "")) {
     warnings.push(
@@ -151,7 +151,7 @@ function commandOf(
   definition: HookDefinition | undefined,
   applying: readonly HookDefinition[],
 ): string {
-  if (definition?.command !== undefined) return nameOfHook(definition);
+  if (definition?.command !== undefined) return commandOfHook(definition);
   if (definition || recorded?.via === "http")
     throw new Refusal(
       `Event ${id} is the run of a hook of type ${definition?.type ?? "http"}, which has no command. Give one with --command.`,
@@ -160,7 +160,9 @@ function commandOf(
   if (recorded?.command !== undefined && (recorded.input !== undefined || recorded.exitCode !== undefined))
     return recorded.command;
 
-  const commands = applying.flatMap((hook) => (hook.command === undefined ? [] : redact(nameOfHook(hook))));
+  const commands = applying.flatMap((hook) =>
+    hook.command === undefined ? [] : redact(commandOfHook(hook)),
+  );
   const offers = unique(recorded?.command === undefined ? commands : [recorded.command]).map(
     (command) => `\n  hookscope hooks replay ${id} --command ${shellQuote(command)}`,
   );

@@ -1,7 +1,7 @@
 import { latestRuns, listHookTallies } from "@/db/queries/hook-runs";
 import { listSessions } from "@/db/queries/sessions";
 import { groupBy, sum } from "@/domain/collections";
-import { type HookDefinition, type HookFile, nameOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, type HookDefinition, type HookFile } from "@/domain/hooks/hook";
 import type { HookReport } from "@/domain/hooks/report";
 import { type HookTally, isFaulty, timingsOf } from "@/domain/hooks/run";
 import { hashId } from "@/domain/text/hash";
@@ -61,9 +61,9 @@ export function reportHooks(
     };
   }
 
-  const defined = definitions.map((hook) => report(hook.event, nameOfHook(hook), hook));
+  const defined = definitions.map((hook) => report(hook.event, commandOfHook(hook), hook));
   const strays = [...byHook.values()]
-    .filter(([{ name, behind }]) => !behind.some((hook) => nameOfHook(hook) === name))
+    .filter(([{ name, behind }]) => !behind.some((hook) => commandOfHook(hook) === name))
     .map(([{ event, name }]) => report(event, name, null));
   return { hooks: [...defined, ...strays], files: inventory.files };
 }

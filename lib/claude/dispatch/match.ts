@@ -1,4 +1,4 @@
-import { type HookDefinition, nameOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import type { HookTally, TallyKey, Verdict } from "@/domain/hooks/run";
 
 type Ran = Pick<TallyKey, "event" | "hook" | "via" | "tool">;
@@ -7,7 +7,7 @@ type Ran = Pick<TallyKey, "event" | "hook" | "via" | "tool">;
 export const definitionsBehind = (ran: Ran, hooks: readonly HookDefinition[]): HookDefinition[] =>
   hooks.filter((hook) => {
     if (hook.event !== ran.event || hook.ours) return false;
-    if (ran.hook) return nameOfHook(hook) === ran.hook || hook.statusMessage === ran.hook;
+    if (ran.hook) return commandOfHook(hook) === ran.hook || hook.statusMessage === ran.hook;
     const isOfKind = ran.via === "http" ? hook.type === "http" : hook.async === (ran.via === "async");
     return hook.inEffect && isOfKind && (!ran.tool || matchesTool(hook.matcher, ran.tool));
   });
@@ -31,7 +31,7 @@ function matchesTool(matcher: string | null, tool: string): boolean {
 
 /** What a run's hook is known by. It stays "" when the client did not say and several can be meant. */
 export function nameBehind(ran: Ran, behind: readonly HookDefinition[]): string {
-  const [name = ran.hook, ...others] = new Set(behind.map(nameOfHook));
+  const [name = ran.hook, ...others] = new Set(behind.map(commandOfHook));
   return others.length === 0 ? name : ran.hook;
 }
 

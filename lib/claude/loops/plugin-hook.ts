@@ -44,7 +44,7 @@ const stopHooksOf = ({ plugin: name, root, command }: PluginHook) =>
     file.hooks
       .filter(({ event }) => event === "Stop")
       .map((entry) => {
-        const script = scriptOf({ ...file, ...entry, inEffect: true }, {});
+        const script = scriptOf({ ...file, ...entry }, {});
         return {
           isThis: expand(entry.command ?? "", root) === expand(command, root),
           timeout: entry.timeout,

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, resolve } from "node:path";
-import type { HookDefinition } from "@/domain/hooks/hook";
+import type { HookEntry, HookOrigin } from "@/domain/hooks/hook";
 import { commandsOf, type Word } from "@/domain/text/shell-words";
 
 export interface Surroundings {
@@ -22,7 +22,7 @@ const interpreter = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl|php)$/;
 const plainOption = /^-[eux]+$/;
 
 /** The file that a hook's command runs. Undefined whenever it would take a shell to be sure. */
-export function scriptOf(hook: HookDefinition, { project, home }: Surroundings): Script | undefined {
+export function scriptOf(hook: HookEntry & HookOrigin, { project, home }: Surroundings): Script | undefined {
   const words = wordsOf(hook);
   const [program, ...rest] = words.slice(words.findIndex(({ text }) => !/^\w+=/.test(text)));
   if (!program) return undefined;
@@ -56,7 +56,7 @@ export function scriptOf(hook: HookDefinition, { project, home }: Surroundings):
 }
 
 /** Of the first command only, since it may guard the others or change folder for them. */
-function wordsOf({ command = "", args }: HookDefinition): Word[] {
+function wordsOf({ command = "", args }: HookEntry): Word[] {
   if (args) return [command, ...args].map((text) => ({ text, expansions: text.match(/\$\{\w+\}/g) ?? [] }));
   // What follows `||` is its author's answer to a missing script.
   if (command.includes("||")) return [];

@@ -21,8 +21,19 @@ export interface Inventory {
   hooks: HookDefinition[];
 }
 
-/** Every hook that applies to a project or, with none given, to any folder. */
-export function inventoryHooks(claude: ClaudePaths, project?: string): Inventory {
+export interface InventoryOptions {
+  /** As for `--plugin-dir`. */
+  pluginDirs?: readonly string[];
+  /** Without it, the newest is assumed. */
+  clientVersion?: string | null;
+}
+
+/** Every hook of a session that starts in `project` or, with none given, in any folder. */
+export function inventoryHooks(
+  claude: ClaudePaths,
+  project?: string,
+  _options: InventoryOptions = {},
+): Inventory {
   const origins = [...commonSettings(claude), ...(project ? projectSettings(claude, project) : [])];
   const settings = origins.map((origin) => readHookFile(origin));
   const installs = installedPlugins(claude);

@@ -1,5 +1,5 @@
 import type { History } from "@/domain/findings/history";
-import { definitionsOf, nameOfHook, placeOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, definitionsOf, placeOfHook } from "@/domain/hooks/hook";
 import { describeDuplicate, duplicatesAmong } from "@/lib/findings/analysis/hooks/duplicates";
 import { endOf, flawPeriods } from "@/lib/findings/analysis/hooks/settings-flaws";
 import type { Draft, Rule } from "@/lib/findings/rule";
@@ -35,7 +35,7 @@ function find(history: History): Draft[] {
       open,
       repeats,
       summary,
-      hook: nameOfHook(last.inSettings),
+      hook: commandOfHook(last.inSettings),
       story: [
         { text: `${placeOfHook(last.inSettings)} registers it.`, event: last.at.event },
         { text: `So does ${placeOfHook(last.inPlugin)}.`, event: last.plugin?.event },

@@ -1,5 +1,5 @@
 import type { History } from "@/domain/findings/history";
-import { definitionsOf, nameOfHook, placeOfHook, timeoutProblem } from "@/domain/hooks/hook";
+import { commandOfHook, definitionsOf, placeOfHook, timeoutProblem } from "@/domain/hooks/hook";
 import { formatDuration, oneLine } from "@/domain/text/format";
 import {
   commonDraft,
@@ -70,19 +70,19 @@ const timeoutsInSettings = (history: History): Draft[] =>
     definitionsOf(files).flatMap((hook) => {
       const problem = hook.inEffect && timeoutProblem(hook);
       const at = problem && files.find(({ file }) => file === hook.file);
-      const identity = JSON.stringify(["unit", hook.plugin?.name ?? hook.file, nameOfHook(hook)]);
+      const identity = JSON.stringify(["unit", hook.plugin?.name ?? hook.file, commandOfHook(hook)]);
       return problem && at ? { identity, at, hook, problem } : [];
     }),
   ).map((period) => {
     const { identity, open, repeats, last } = period;
     const { hook, problem, at } = last;
-    const summary = `The ${hook.event} hook \`${oneLine(nameOfHook(hook), 80)}\` (${placeOfHook(hook)}): ${problem.summary}`;
+    const summary = `The ${hook.event} hook \`${oneLine(commandOfHook(hook), 80)}\` (${placeOfHook(hook)}): ${problem.summary}`;
     return {
       identity,
       open,
       repeats,
       summary,
-      hook: nameOfHook(hook),
+      hook: commandOfHook(hook),
       story: [
         { text: `${placeOfHook(hook)} has "timeout": ${hook.timeout}.`, event: at.event },
         endOf(period),

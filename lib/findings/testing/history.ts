@@ -74,6 +74,7 @@ class HistoryBuilder {
       branch: null,
       parentId: null,
       clientVersion: null,
+      transcript: null,
       costUsd: null,
       eventCount: 0,
       tokens: 0,

@@ -4,7 +4,7 @@ import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
 import type { History, Narrowing } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/hook";
 import { type HookScript, type HookTally, type TallyKey, verdictOf } from "@/domain/hooks/run";
-import { filesFor, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
+import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
 import { isOver, type Session } from "@/domain/sessions/session";
@@ -71,6 +71,7 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
 
     settings: () => past.settings,
     hooks: (project) => definitionsOf(filesFor(latestOf(past.settings), project)),
+    hooksOf: (session, at) => hooksAt(past.settings, session, at),
     hookScripts: () => past.hookScripts,
     hookRuns: (tallies, limit) => runs.filter((run) => tallies.map(keyOf).includes(keyOf(run))).slice(-limit),
     // Leaving out the hooks that are quick and well only saves the rules work, so all are given.

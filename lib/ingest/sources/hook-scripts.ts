@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/open";
 import { listHookScripts, listSlowOrFaulty } from "@/db/queries/hook-runs";
 import { groupBy } from "@/domain/collections";
-import { type HookDefinition, type HookProblem, nameOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, type HookDefinition, type HookProblem } from "@/domain/hooks/hook";
 import { HOOK_MEMORY_MS, type HookScript } from "@/domain/hooks/run";
 import { definitionsBehind } from "@/lib/claude/dispatch/match";
 import type { ClaudePaths } from "@/lib/claude/paths";
@@ -29,7 +29,7 @@ export function scanHookScripts(batch: Batch, db: Db, dirs: readonly ClaudePaths
       const hooks = dirs.flatMap((claude) => inventoryHooks(claude, project).hooks);
       for (const hook of ran.flatMap((one) => definitionsBehind(one, hooks))) {
         const script = inspectScript(hook, worktree, { project, home: env.HOME });
-        const key = hook.event + nameOfHook(hook);
+        const key = hook.event + commandOfHook(hook);
         // Of two plugins with one command, the broken one is the one that failed.
         if (script && !seen.get(key)?.problem) seen.set(key, redact(script));
       }
@@ -54,7 +54,7 @@ function inspectScript(
   return {
     worktree,
     event: hook.event,
-    hook: nameOfHook(hook),
+    hook: commandOfHook(hook),
     path,
     times: stats ? { modified: Math.floor(stats.mtimeMs), changed: Math.floor(stats.ctimeMs) } : null,
     problem: problem ? { summary: problem.summary, fix: problem.fix } : null,

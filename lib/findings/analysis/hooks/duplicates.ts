@@ -1,5 +1,5 @@
 import { groupBy, unique } from "@/domain/collections";
-import { type HookDefinition, nameOfHook, placeOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
 import { formatList, oneLine } from "@/domain/text/format";
 
 export interface Duplicate {
@@ -29,7 +29,7 @@ export function duplicatesAmong(hooks: readonly HookDefinition[], folders: Folde
         .map((inPlugin) => ({ inSettings, inPlugin })),
     );
   const folded = groupBy(pairs, ({ inSettings, inPlugin }) =>
-    JSON.stringify([inSettings.file, inPlugin.plugin?.name, nameOfHook(inSettings)]),
+    JSON.stringify([inSettings.file, inPlugin.plugin?.name, commandOfHook(inSettings)]),
   );
   return Array.from(folded, ([identity, same]) => ({
     identity,
@@ -42,7 +42,7 @@ export function duplicatesAmong(hooks: readonly HookDefinition[], folders: Folde
 function spelledOut(hook: HookDefinition, { project, home }: Folders): string {
   const values = { CLAUDE_PLUGIN_ROOT: hook.plugin?.root, CLAUDE_PROJECT_DIR: project, HOME: home };
   const known = new Map(Object.entries(values));
-  return nameOfHook(hook)
+  return commandOfHook(hook)
     .replace(/(?<=^|\s)~(?=\/)/g, "$HOME")
     .replace(/\$(?:\{(\w+)\}|(\w+))/g, (_, braced, bare) => known.get(braced ?? bare) ?? `$${braced ?? bare}`)
     .replace(/["']|\\(?= )/g, "")
@@ -62,7 +62,7 @@ const alternativesOf = ({ matcher }: HookDefinition) =>
   !matcher || ["*", ".*"].includes(matcher) ? null : matcher.split("|").map((name) => name.trim());
 
 export const describeDuplicate = ({ inSettings, inPlugin, events }: Duplicate) => ({
-  summary: `\`${oneLine(nameOfHook(inSettings), 80)}\` runs twice on ${formatList(events)}: it is registered in ${placeOfHook(inSettings)} and in the plugin ${inPlugin.plugin?.name} (${placeOfHook(inPlugin)}).`,
+  summary: `\`${oneLine(commandOfHook(inSettings), 80)}\` runs twice on ${formatList(events)}: it is registered in ${placeOfHook(inSettings)} and in the plugin ${inPlugin.plugin?.name} (${placeOfHook(inPlugin)}).`,
   fix: {
     label: `Remove it from ${placeOfHook(inSettings)}`,
     detail: "The plugin's copy goes on running, and is updated with the plugin.",

@@ -1,5 +1,5 @@
 import type { History } from "@/domain/findings/history";
-import { type HookDefinition, nameOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import { HOOK_MEMORY_MS, type Verdict } from "@/domain/hooks/run";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
@@ -7,8 +7,8 @@ import type { FaultyHook } from "./failures";
 
 /** How the hook is registered today. */
 export const registeredNow = (history: History, { project, tally, behind, name }: FaultyHook) => {
-  const names = name ? [name] : behind.map(nameOfHook);
-  const isIt = (hook: HookDefinition) => hook.event === tally.event && names.includes(nameOfHook(hook));
+  const names = name ? [name] : behind.map(commandOfHook);
+  const isIt = (hook: HookDefinition) => hook.event === tally.event && names.includes(commandOfHook(hook));
   return history.hooks(project).filter((hook) => hook.inEffect && isIt(hook));
 };
 
