@@ -5,7 +5,7 @@ import { definitionsOf } from "@/domain/hooks/hook";
 import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds";
 import { getEvent, lastPayload, listEventRows, listEvents, replyTokens } from "./events";
-import { latestRuns, listHookScripts, listHookTallies } from "./hook-runs";
+import { latestRuns, listHookAnswers, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
 import { getSession, listSessions, sessionsActiveSince } from "./sessions";
 import { listSettingsVersions } from "./settings";
@@ -34,6 +34,7 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     tasks: () => listTaskVersions(db, { worktree }),
     hookTallies: (narrowing) => listHookTallies(db, { ...narrowing, worktree }),
     hookRuns: (tallies, limit) => latestRuns(db, tallies, limit),
+    hookAnswers: (narrowing) => listHookAnswers(db, narrowing),
     hookScripts: () => listHookScripts(db, worktree),
     loopStart({ id, startedAt }) {
       const [from, to] = [-1000, 1000].map((ms) => new Date(+startedAt + ms));

@@ -1,17 +1,11 @@
-import { and, desc, eq, getTableColumns, gte, inArray, isNotNull, or, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, gt, gte, inArray, isNotNull, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb } from "@/db/statement";
-import type { TallyNarrowing } from "@/domain/findings/history";
-import {
-  faultyVerdicts,
-  type HookScript,
-  type HookTally,
-  type RunMark,
-  SLOW_MS,
-  type TallyKey,
-} from "@/domain/hooks/run";
+import type { AnswerNarrowing, TallyNarrowing } from "@/domain/findings/history";
+import { faultyVerdicts, type HookScript, type HookTally, type RunMark, SLOW_MS } from "@/domain/hooks/run";
+import { answerFigures, type RunRow } from "@/domain/hooks/tally";
 import { inProject } from "./sessions";
 
 interface TallyFilter extends TallyNarrowing {
@@ -24,14 +18,22 @@ interface TallyFilter extends TallyNarrowing {
 const isSlowOrFaulty = or(
   inArray(hookTallies.verdict, [...faultyVerdicts, "cancelled"]),
   // A hook's time is spread over a tally for each way in which it ends.
-  sql`${hookTallies.totalMs} > 0 and ${SLOW_MS} <= (
-    select sum(kin.total_ms) from hook_tallies kin
+  sql`${hookTallies.waitedMs} > 0 and ${SLOW_MS} <= (
+    select sum(kin.waited_ms) from hook_tallies kin
     where kin.session_id = hook_tallies.session_id and kin.event = hook_tallies.event and kin.hook = hook_tallies.hook
   )`,
 );
 
 export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
-  const { worktree, project, sessionLimit = Number.MAX_SAFE_INTEGER, slowOrFaulty, event, from } = filter;
+  const {
+    worktree,
+    project,
+    sessionLimit = Number.MAX_SAFE_INTEGER,
+    slowOrFaulty,
+    having,
+    event,
+    from,
+  } = filter;
   const sessionIds = db
     .select({ id: sessions.id })
     .from(sessions)
@@ -51,6 +53,7 @@ export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
       and(
         inArray(hookTallies.sessionId, sessionIds),
         slowOrFaulty ? isSlowOrFaulty : undefined,
+        having && gt(hookTallies[answerFigures[having]], 0),
         event === undefined ? undefined : eq(hookTallies.event, event),
         from && gte(hookTallies.lastAt, from),
       ),
@@ -85,20 +88,38 @@ const latestOfKey = oncePerDb((db) => {
     .select({ id: hookRuns.id, at: hookRuns.at, sessionId: hookRuns.sessionId, verdict: hookRuns.verdict })
     .from(hookRuns)
     .where(and(...names.map((name) => eq(hookRuns[name], sql.placeholder(name)))))
-    .orderBy(desc(hookRuns.at))
+    .orderBy(desc(hookRuns.at), desc(hookRuns.id))
     .limit(sql.placeholder("limit"));
   return query.prepare();
 });
 
-/** The latest runs that these tallies count, oldest first. The tallies must be in that order too. */
-export function latestRuns(db: Db, tallies: readonly TallyKey[], limit: number): RunMark[] {
-  const runs: RunMark[] = [];
-  for (const key of tallies.toReversed()) {
-    if (runs.length >= limit) break;
-    runs.push(...latestOfKey(db).all({ ...key, limit: limit - runs.length }));
+/** The latest runs that these tallies count, oldest first. */
+export function latestRuns(db: Db, tallies: readonly HookTally[], limit: number): RunMark[] {
+  let latest: RunMark[] = [];
+  for (const tally of tallies.toSorted((a, b) => +b.lastAt - +a.lastAt)) {
+    const oldest = latest[limit - 1];
+    if (oldest && tally.lastAt < oldest.at) break;
+    const runs = [...latest, ...latestOfKey(db).all({ ...tally, limit })];
+    latest = runs.sort((a, b) => +b.at - +a.at || b.id - a.id).slice(0, limit);
   }
-  return runs.sort((a, b) => +a.at - +b.at || a.sessionId.localeCompare(b.sessionId));
+  return latest.reverse();
 }
+
+/** A session's runs that gave context or rewrote an input, oldest first. */
+export const listHookAnswers = (db: Db, { sessionId, having, from }: AnswerNarrowing): RunRow[] =>
+  db
+    .select()
+    .from(hookRuns)
+    .where(
+      and(
+        eq(hookRuns.sessionId, sessionId),
+        isNotNull(having === "rewrite" ? hookRuns.rewriteHash : hookRuns.contextHash),
+        having === "cut" ? eq(hookRuns.contextCut, true) : undefined,
+        from && gte(hookRuns.at, from),
+      ),
+    )
+    .orderBy(hookRuns.at, hookRuns.id)
+    .all();
 
 export const listHookScripts = (db: Db, worktree: string): HookScript[] =>
   db.select().from(hookScripts).where(eq(hookScripts.worktree, worktree)).all();

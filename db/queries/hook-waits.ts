@@ -1,4 +1,4 @@
-import { and, desc, eq, ne, sql } from "drizzle-orm";
+import { and, desc, eq, gt, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { hookRuns } from "@/db/schema/hook-runs";
@@ -20,7 +20,7 @@ const latest = oncePerDb((db) =>
       hookRuns,
       and(
         eq(hookRuns.id, sql`iif(${events.kind} = 'hook.run', ${events.id}, null)`),
-        ne(hookRuns.via, "async"),
+        gt(hookRuns.waitedMs, 0),
       ),
     )
     .where(eq(events.sessionId, sql.placeholder("sessionId")))

@@ -1,4 +1,6 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { effectKinds } from "@/domain/hooks/effect";
 import { type HookScript, type HookTally, verdicts } from "@/domain/hooks/run";
 
 const tallyKey = () => ({
@@ -10,6 +12,8 @@ const tallyKey = () => ({
   verdict: text({ enum: verdicts }).notNull(),
 });
 
+const count = () => integer().notNull().default(0);
+
 /** One row for each `hook.run` event, with its id. */
 export const hookRuns = sqliteTable(
   "hook_runs",
@@ -18,8 +22,20 @@ export const hookRuns = sqliteTable(
     ...tallyKey(),
     at: integer({ mode: "timestamp_ms" }).notNull(),
     durationMs: integer(),
+    waitedMs: count(),
+    toolUseId: text(),
+    plugin: text(),
+    effect: text({ enum: effectKinds }),
+    contextChars: count(),
+    contextHash: text(),
+    contextCut: integer({ mode: "boolean" }).notNull().default(false),
+    rewriteHash: text(),
   },
-  (table) => [index("hook_runs_tally").on(table.sessionId, table.event, table.hook, table.verdict, table.at)],
+  ({ sessionId, event, hook, verdict, tool, at }) => [
+    index("hook_runs_tally").on(sessionId, event, hook, verdict, tool, at),
+    index("hook_runs_context").on(sessionId, at).where(sql`context_hash is not null`),
+    index("hook_runs_rewrite").on(sessionId, at).where(sql`rewrite_hash is not null`),
+  ],
 );
 
 /** The sums of `hook_runs`, so that nobody who asks about a hook reads every run. */
@@ -33,6 +49,10 @@ export const hookTallies = sqliteTable(
     durations: text({ mode: "json" }).$type<HookTally["durations"]>().notNull(),
     firstAt: integer({ mode: "timestamp_ms" }).notNull(),
     lastAt: integer({ mode: "timestamp_ms" }).notNull(),
+    waitedMs: count(),
+    contextChars: count(),
+    contextCuts: count(),
+    rewrites: count(),
   },
   ({ sessionId, event, hook, verdict, via, tool, lastAt }) => [
     primaryKey({ columns: [sessionId, event, hook, verdict, via, tool] }),

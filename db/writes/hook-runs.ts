@@ -2,9 +2,8 @@ import { and, asc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import type { HookScript, HookTally, TallyKey } from "@/domain/hooks/run";
+import type { RunRow } from "@/domain/hooks/tally";
 import { placeholdersOf } from "./placeholders";
-
-export type StoredRun = typeof hookRuns.$inferSelect;
 
 const keyColumns = ["sessionId", "event", "hook", "via", "tool", "verdict"] as const;
 const hasKey = (table: typeof hookRuns | typeof hookTallies) =>
@@ -17,8 +16,9 @@ export function hookRunWriter(db: Db) {
     .where(eq(hookRuns.id, sql.placeholder("id")))
     .returning()
     .prepare();
-  const timed = db
-    .select({ at: hookRuns.at, durationMs: hookRuns.durationMs })
+  const { at, durationMs, waitedMs, contextChars, contextCut, rewriteHash } = hookRuns;
+  const counted = db
+    .select({ at, durationMs, waitedMs, contextChars, contextCut, rewriteHash })
     .from(hookRuns)
     .where(hasKey(hookRuns))
     .orderBy(asc(hookRuns.at))
@@ -27,11 +27,11 @@ export function hookRunWriter(db: Db) {
   const removeTally = db.delete(hookTallies).where(hasKey(hookTallies)).prepare();
 
   return {
-    insert: (run: StoredRun) => void insert.run(run),
+    insert: (run: RunRow) => void insert.run({ ...run }),
     /** Returns the run as it was. */
     remove: (id: number) => remove.get({ id }),
     /** Oldest first. */
-    runsOf: (key: TallyKey) => timed.all({ ...key }),
+    runsOf: (key: TallyKey) => counted.all({ ...key }),
     insertTally: (tally: HookTally) => void insertTally.run({ ...tally }),
     removeTally: (key: TallyKey) => void removeTally.run({ ...key }),
   };

@@ -1,8 +1,9 @@
 import type { EventOf, EventRow } from "@/domain/events/event";
 import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
 import type { HookDefinition } from "@/domain/hooks/hook";
-import type { HookScript, HookTally, RunMark, TallyKey } from "@/domain/hooks/run";
+import type { HookScript, HookTally, RunMark } from "@/domain/hooks/run";
 import type { SettingsVersion } from "@/domain/hooks/settings";
+import type { AnswerPart, RunRow } from "@/domain/hooks/tally";
 import type { Loop } from "@/domain/loops/loop";
 import type { Session } from "@/domain/sessions/session";
 import type { TaskVersion } from "@/domain/sessions/task";
@@ -25,7 +26,15 @@ export interface Narrowing {
 export interface TallyNarrowing {
   /** Only those of runs that went wrong, or that took long in all. */
   slowOrFaulty?: boolean;
+  /** Only those that count such an answer. */
+  having?: AnswerPart;
   event?: string;
+  from?: Date;
+}
+
+export interface AnswerNarrowing {
+  sessionId: string;
+  having: AnswerPart;
   from?: Date;
 }
 
@@ -39,7 +48,9 @@ export interface History {
   /** The runs of hooks, summed up by session. The tally whose last run is oldest comes first. */
   hookTallies(narrowing: TallyNarrowing): HookTally[];
   /** The latest of the runs that these tallies count, oldest first. */
-  hookRuns(tallies: readonly TallyKey[], limit: number): RunMark[];
+  hookRuns(tallies: readonly HookTally[], limit: number): RunMark[];
+  /** The runs of a session that gave such an answer, oldest first. Tallies say which sessions have any. */
+  hookAnswers(narrowing: AnswerNarrowing): RunRow[];
   hookScripts(): HookScript[];
   /** The event of a loop's start, which may be no session's. */
   loopStart(loop: Loop): EventOf<"loop.start"> | undefined;

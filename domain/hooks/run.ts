@@ -32,7 +32,24 @@ export const hookRunSchema = z.object({
   dropped: droppedSchema.optional(),
   via: z.enum(["async", "http"]).optional(),
   tool: z.string().optional(),
+  /** What matchers see of an event that has no tool: `startup`, or a subagent's type. */
+  subject: z.string().optional(),
   toolUseId: z.string().optional(),
+  /** Parts of the answer, where the client tells of them and not of the output. */
+  context: z.string().optional(),
+  message: z.string().optional(),
+  stopReason: z.string().optional(),
+  /** These measure the answer as it was given, and so hold when its text is shortened or withheld. */
+  contextChars: z.number().optional(),
+  /** The same for each copy of a text. */
+  contextHash: z.string().optional(),
+  /** The model was given only a preview. */
+  contextCut: z.boolean().optional(),
+  /** The same for two answers that give a tool the same new input. */
+  rewriteHash: z.string().optional(),
+  permission: z.enum(["allow", "deny", "ask", "defer"]).optional(),
+  /** It answered `continue: false`. */
+  halted: z.boolean().optional(),
   /** The hook's standard input. This and the rest are known only to the tap, whose `at` is when the run ended. */
   input: z.string().optional(),
   /** Whether a secret was taken out of `input`. */
@@ -94,12 +111,13 @@ export function describeFailure(run: HookRun): string {
   return [exitCode && `Exit ${exitCode}`, said].filter(Boolean).join(": ") || "An error";
 }
 
-/** Runs that are counted together. The hook of an unnamed run is "", and only such a run has `via` and `tool`. */
+/** Runs that are counted together. The hook of an unnamed run is "", and only such a run has `via`. */
 export interface TallyKey {
   sessionId: string;
   event: string;
   hook: string;
   via: string;
+  /** The run's tool or its `subject`. */
   tool: string;
   verdict: Verdict;
 }
@@ -107,7 +125,14 @@ export interface TallyKey {
 export interface HookTally extends TallyKey {
   runs: number;
   totalMs: number;
+  /** `totalMs` less the runs that were seen to go async. See `waitedMsOf` for those that only settings show. */
+  waitedMs: number;
   worstMs: number;
+  /** The context that the runs gave the model, at its length before any cut. */
+  contextChars: number;
+  /** How many runs had their context cut to a preview, and how many rewrote a tool's input. */
+  contextCuts: number;
+  rewrites: number;
   /** How many runs took each time, in milliseconds to two significant digits. */
   durations: Record<string, number>;
   firstAt: Date;

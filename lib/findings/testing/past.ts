@@ -3,13 +3,15 @@ import type { Event, EventOf, EventRow } from "@/domain/events/event";
 import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
 import type { History, Narrowing } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/hook";
-import { type HookScript, type HookTally, type TallyKey, verdictOf } from "@/domain/hooks/run";
+import type { HookScript, TallyKey } from "@/domain/hooks/run";
 import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
+import { answerFigures, tallyOf } from "@/domain/hooks/tally";
 import { dataOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
 import { isOver, type Session } from "@/domain/sessions/session";
 import type { TaskVersion } from "@/domain/sessions/task";
 import { baseName } from "@/domain/text/format";
+import { runRowOf } from "@/lib/claude/dispatch/measure";
 
 export type PastEvent = Event & EventRow;
 
@@ -37,7 +39,9 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
       .slice(-(narrowing.latest ?? Infinity));
   const events = <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>
     rows(kinds, narrowing).map(typed<Kind>);
-  const runs = events(["hook.run"]).map(toRun);
+  const runs = events(["hook.run"]).map(({ id, at, sessionId, data }) =>
+    runRowOf({ id, at, sessionId: sessionId ?? "" }, data),
+  );
 
   return {
     worktree,
@@ -74,9 +78,14 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
     hooksOf: (session, at) => hooksAt(past.settings, session, at),
     hookScripts: () => past.hookScripts,
     hookRuns: (tallies, limit) => runs.filter((run) => tallies.map(keyOf).includes(keyOf(run))).slice(-limit),
+    hookAnswers: ({ sessionId, having, from }) =>
+      runs
+        .filter((run) => run.sessionId === sessionId && (!from || run.at >= from))
+        .filter((run) => tallyOf(run, [run])[answerFigures[having]] > 0),
     // Leaving out the hooks that are quick and well only saves the rules work, so all are given.
-    hookTallies: ({ event, from }) =>
-      Array.from(groupBy(runs, keyOf).values(), toTally)
+    hookTallies: ({ having, event, from }) =>
+      Array.from(groupBy(runs, keyOf).values(), (same) => tallyOf(same[0], same))
+        .filter((tally) => !having || tally[answerFigures[having]] > 0)
         .filter((tally) => (!event || tally.event === event) && (!from || tally.lastAt >= from))
         .sort((a, b) => +a.lastAt - +b.lastAt),
   };
@@ -100,24 +109,3 @@ const matches = (
 
 const keyOf = ({ sessionId, event, hook, via, tool, verdict }: TallyKey) =>
   [sessionId, event, hook, via, tool, verdict].join("\0");
-
-function toRun({ id, at, sessionId, data }: EventOf<"hook.run">) {
-  const { event, command: hook = "", durationMs } = data;
-  const { via = "", tool = "" } = hook ? {} : data;
-  return { id, at, sessionId: sessionId ?? "", event, hook, via, tool, verdict: verdictOf(data), durationMs };
-}
-
-type Run = ReturnType<typeof toRun>;
-
-function toTally(runs: [Run, ...Run[]]): HookTally {
-  const times = runs.flatMap(({ durationMs }) => durationMs ?? []);
-  return {
-    ...runs[0],
-    runs: runs.length,
-    totalMs: sum(times),
-    worstMs: Math.max(0, ...times),
-    durations: Object.fromEntries(Array.from(groupBy(times, String), ([ms, same]) => [ms, same.length])),
-    firstAt: runs[0].at,
-    lastAt: (runs.at(-1) ?? runs[0]).at,
-  };
-}

@@ -1,8 +1,10 @@
 import type { Db } from "@/db/open";
 import { hookRunWriter, saveHookScript } from "@/db/writes/hook-runs";
 import type { StoredObservation } from "@/db/writes/log";
-import { type TallyKey, verdictOf } from "@/domain/hooks/run";
+import type { TallyKey } from "@/domain/hooks/run";
+import { tallyOf } from "@/domain/hooks/tally";
 import { dataOf } from "@/domain/kinds";
+import { runRowOf } from "@/lib/claude/dispatch/measure";
 import type { Projected } from "./event";
 
 /** Keeps the runs of hooks, and sums them up. A run can be enriched, so a tally is made anew at `flush`. */
@@ -17,39 +19,22 @@ export function hookRunProjection(db: Db) {
 
   function tally(key: TallyKey): void {
     store.removeTally(key);
-    const runs = store.runsOf(key);
-    const [first, last] = [runs[0], runs.at(-1)];
-    if (!first || !last) return;
-    const sums = { totalMs: 0, worstMs: 0, durations: {} as Record<string, number> };
-    for (const ms of runs.flatMap(({ durationMs }) => durationMs ?? [])) {
-      const rounded = Number(ms.toPrecision(2));
-      sums.durations[rounded] = (sums.durations[rounded] ?? 0) + 1;
-      sums.totalMs += ms;
-      sums.worstMs = Math.max(sums.worstMs, ms);
-    }
-    store.insertTally({ ...key, ...sums, runs: runs.length, firstAt: first.at, lastAt: last.at });
+    const [first, ...rest] = store.runsOf(key);
+    if (first) store.insertTally(tallyOf(key, [first, ...rest]));
   }
 
   return {
     project(
       seen: StoredObservation,
-      { event: { id, kind, sessionId, at, durationMs, merged }, before }: Projected,
+      { event: { id, kind, sessionId, at, merged }, before }: Projected,
     ): void {
       if (kind !== "hook.run" || sessionId === null) return;
       const old = before && store.remove(id);
       if (old) touch(old);
       const run = dataOf(kind, merged === null ? seen.data : JSON.parse(merged));
-      const { via = "", tool = "" } = run.command === undefined ? run : {};
-      const key = {
-        sessionId,
-        event: run.event,
-        hook: run.command ?? "",
-        via,
-        tool,
-        verdict: verdictOf(run),
-      };
-      store.insert({ id, at, durationMs, ...key });
-      touch(key);
+      const row = runRowOf({ id, sessionId, at }, run);
+      store.insert(row);
+      touch(row);
     },
 
     flush(): void {
