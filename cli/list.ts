@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { Command } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { type Columns, say, sayJson, sayTable } from "./output";
 
 export interface ListOptions {
@@ -18,6 +18,15 @@ export const listCommand = (name: string, description: string) =>
 /** The client records real paths. A project that has been deleted can still be named. */
 export const projectFolder = (folder: string) =>
   existsSync(folder) ? realpathSync(folder) : resolve(folder);
+
+export const pluginDirOption = () =>
+  new Option("--plugin-dir <folder>", "with a plugin that is not installed; may be repeated").argParser(
+    (folder, earlier: string[] = []) => {
+      if (!existsSync(folder) || !statSync(folder).isDirectory())
+        throw new InvalidArgumentError("There is no such folder.");
+      return [...earlier, realpathSync(folder)];
+    },
+  );
 
 export function sayList<Row>(
   rows: readonly Row[],
