@@ -1,117 +1,148 @@
-import { and, between, eq, isNull } from "drizzle-orm";
+import { and, asc, between, desc, eq, inArray, isNull, or, type SQL } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
-import { hookRuns } from "@/db/schema/hook-runs";
 import { type Source, sources } from "@/domain/events/observation";
-import type { FiredRun } from "@/domain/hooks/firing";
+import { isCustom, isOwnKind } from "@/domain/kinds";
 
 /** The recorder runs beside the other hooks, so it may note their event after they have answered. */
 const LATE_MS = 2000;
+/** File times come from a coarser clock than the client's. */
+const EARLY_MS = 25;
 /** A hook's default timeout. */
 const LONGEST_MS = 600_000;
-const MOST_RUNS = 500;
+/** On either side of an event. */
+const MOST_ANSWERS = 500;
 
-const hasSeen = (seenBy: number, source: Source) => (seenBy & (1 << sources.indexOf(source))) !== 0;
+const callEvents = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
+const stopOutcomes = ["stop.block", "stop.override", "hijack.prevented"];
 
-export function sourcesOf(db: Db, id: number): Source[] {
-  const seenBy = db.select({ bits: events.seenBy }).from(events).where(eq(events.id, id)).get()?.bits ?? 0;
-  return sources.filter((source) => hasSeen(seenBy, source));
+/** The model waits for the hooks of these, so no reply of its can come between one and them. */
+const isBetweenReplies = (event: string) => event === "UserPromptSubmit" || event.endsWith("Stop");
+
+const isAnswer = (kind: string) => kind === "hook.run" || stopOutcomes.includes(kind);
+
+export const isPartOfFiring = ({ kind, sessionId }: Pick<Head, "kind" | "sessionId">) =>
+  sessionId !== null && (isAnswer(kind) || !(isOwnKind(kind) || isCustom(kind)));
+
+const { id, at, kind, sessionId, agentId, tool, toolUseId, durationMs, seenBy, likeness } = events;
+
+const heads = (db: Db) =>
+  db.select({ id, at, kind, sessionId, agentId, tool, toolUseId, durationMs, seenBy, likeness }).from(events);
+
+const getHead = (db: Db, eventId: number) => heads(db).where(eq(id, eventId)).get();
+
+/** An event without its data. */
+export type Head = NonNullable<ReturnType<typeof getHead>>;
+
+export const hasSeen = (head: Pick<Head, "seenBy">, source: Source) =>
+  (head.seenBy & (1 << sources.indexOf(source))) !== 0;
+
+export function sourcesOf(db: Db, eventId: number): Source[] {
+  const head = getHead(db, eventId);
+  return sources.filter((source) => head && hasSeen(head, source));
 }
 
-const selectRuns = (db: Db) =>
-  db
-    .select({
-      id: events.id,
-      at: events.at,
-      agentId: events.agentId,
-      toolUseId: events.toolUseId,
-      durationMs: events.durationMs,
-      seenBy: events.seenBy,
-      sessionId: hookRuns.sessionId,
-      event: hookRuns.event,
-      hook: hookRuns.hook,
-      verdict: hookRuns.verdict,
-    })
-    .from(events)
-    .crossJoin(hookRuns);
+export const startOf = (head: Head) => +head.at - (head.durationMs ?? 0);
 
-const isRun = eq(hookRuns.id, events.id);
+/** The client's event that this is, or answers. A run's likeness is its event. */
+function eventOf(head: Head): string {
+  if (head.kind === "hook.run") return head.likeness ?? "";
+  if (stopOutcomes.includes(head.kind)) return head.agentId === null ? "Stop" : "SubagentStop";
+  return head.kind;
+}
 
-const getRun = (db: Db, id: number) =>
-  selectRuns(db)
-    .where(and(isRun, eq(events.id, id)))
-    .get();
+const inSession = (head: Head) => eq(sessionId, head.sessionId ?? "");
+const inThread = (head: Head) =>
+  and(inSession(head), head.agentId === null ? isNull(agentId) : eq(agentId, head.agentId));
+const during = (from: number, to: number) => between(at, new Date(from), new Date(to));
 
-type Run = NonNullable<ReturnType<typeof getRun>>;
+/** The events of one tool call, in the order in which they happened. */
+export function eventsOfCall(db: Db, head: Head): Head[] {
+  const keys = callEvents.map((event) => `${event}:${head.toolUseId}`);
+  const found = heads(db).where(and(inSession(head), inArray(events.key, keys)));
+  return head.toolUseId === null ? [] : found.all().sort((a, b) => +a.at - +b.at);
+}
 
-const startOf = ({ at, durationMs }: Run) => +at - (durationMs ?? 0);
+/** Returns the way to tell which event an answer is to, for this one and those near it. */
+function triggersNear(db: Db, head: Head): (answer: Head) => Head | undefined {
+  const event = eventOf(head);
+  const near = (wanted: string) =>
+    heads(db)
+      .where(and(inThread(head), eq(kind, wanted), during(+head.at - LONGEST_MS, +head.at + LONGEST_MS)))
+      .orderBy(at)
+      .all();
+  const triggers = near(event);
+  const replies = isBetweenReplies(event) ? near("model.reply").map((reply) => +reply.at) : [];
 
-/** Events of the run's own tool call or, if it has none, of its own thread. */
-const beside = ({ sessionId, toolUseId, agentId }: Run, kind: string, from: number, to: number) =>
-  and(
-    eq(events.sessionId, sessionId),
-    eq(events.kind, kind),
-    between(events.at, new Date(from), new Date(to)),
-    toolUseId !== null
-      ? eq(events.toolUseId, toolUseId)
-      : agentId === null
-        ? isNull(events.agentId)
-        : eq(events.agentId, agentId),
-  );
-
-/** Returns the way to tell which event set off this run, or one near it. */
-function triggersNear(db: Db, run: Run): (run: Run) => number | undefined {
-  const candidates = db
-    .select({ id: events.id, at: events.at })
-    .from(events)
-    .where(beside(run, run.event, startOf(run) - LONGEST_MS, +run.at + LONGEST_MS))
-    .orderBy(events.at)
-    .all();
-  return (one) => {
-    const distance = ({ at }: { at: Date }) => Math.abs(+at - startOf(one));
+  return (answer) => {
+    if (answer.toolUseId !== null && callEvents.includes(event))
+      return eventsOfCall(db, answer).find((one) => one.kind === event);
+    const from = (replies.findLast((time) => time < +answer.at) ?? 0) - EARLY_MS;
+    const next = replies.find((time) => time > +answer.at);
+    // With no payload, a Stop has the time of its summary, which waits for the slowest hook.
+    const to = event.endsWith("Stop") ? (next ?? Infinity) : +answer.at + LATE_MS;
+    const possible = triggers.filter((trigger) => from <= +trigger.at && +trigger.at <= to);
     // A transcript tells of a run when the slowest hook is done, which can be nearer to the next event.
-    const earlier = hasSeen(one.seenBy, "tap") ? [] : candidates.filter(({ at }) => +at <= +one.at + 25);
-    const possible = earlier.length > 0 ? earlier : candidates.filter(({ at }) => +at <= +one.at + LATE_MS);
-    // They are in order of time, so the nearest is on one side of the start or the other.
-    const next = possible.findIndex(({ at }) => +at >= startOf(one));
-    const around = next < 0 ? possible.slice(-1) : possible.slice(Math.max(0, next - 1), next + 1);
-    return around.sort((a, b) => distance(a) - distance(b))[0]?.id;
+    const earlier = hasSeen(answer, "tap") ? [] : possible.filter((one) => +one.at <= +answer.at + EARLY_MS);
+    const distance = (trigger: Head) => Math.abs(+trigger.at - startOf(answer));
+    return (earlier.length > 0 ? earlier : possible).sort((a, b) => distance(a) - distance(b))[0];
   };
 }
 
 /** The id of the event whose payload a hook was given. */
-export function triggerOfRun(db: Db, id: number): number | undefined {
-  const run = getRun(db, id);
-  return run && triggersNear(db, run)(run);
+export function triggerOfRun(db: Db, runId: number): number | undefined {
+  const run = getHead(db, runId);
+  return run && triggersNear(db, run)(run)?.id;
 }
 
-/** A run and all the others that the same event set off. */
-export function runsFiredWith(db: Db, id: number): FiredRun[] {
-  const run = getRun(db, id);
-  if (!run) return [];
-  const near = (from: number, to: number) =>
-    selectRuns(db)
-      .where(and(beside(run, "hook.run", from, to), isRun, eq(hookRuns.event, run.event)))
-      .orderBy(events.at)
-      .limit(MOST_RUNS)
-      .all();
-  const triggerOf = triggersNear(db, run);
-  const trigger = triggerOf(run);
-  const belongs = (other: Run) =>
-    run.toolUseId !== null ||
-    (trigger === undefined
-      ? Math.abs(startOf(other) - startOf(run)) < LATE_MS
-      : triggerOf(other) === trigger);
-  const reach = run.toolUseId === null ? 60_000 : LONGEST_MS;
-  const others = [...near(startOf(run) - reach, +run.at - 1), ...near(+run.at, startOf(run) + LONGEST_MS)];
-  const fired = [run, ...others.filter((other) => other.id !== id && belongs(other))];
+function answersNear(db: Db, head: Head): Head[] {
+  const event = eventOf(head);
+  const isOfCall = head.toolUseId !== null && callEvents.includes(event);
+  const place = isOfCall
+    ? or(eq(toolUseId, head.toolUseId ?? ""), and(isNull(toolUseId), inThread(head)))
+    : inThread(head);
+  const near = (wanted: SQL | undefined) => {
+    const side = (window: SQL, order: typeof asc) =>
+      heads(db)
+        .where(and(inSession(head), wanted, window, place))
+        .orderBy(order(at))
+        .limit(MOST_ANSWERS)
+        .all();
+    return [
+      ...side(during(+head.at - LONGEST_MS, +head.at - 1), desc),
+      ...side(during(+head.at, +head.at + LONGEST_MS), asc),
+    ];
+  };
+  const runs = near(and(eq(kind, "hook.run"), eq(likeness, event)));
+  return event.endsWith("Stop") ? [...runs, ...near(inArray(kind, stopOutcomes))] : runs;
+}
 
-  const isTapped = ({ seenBy }: Run) => hasSeen(seenBy, "tap");
-  const first = Math.min(...fired.filter(isTapped).map(startOf));
-  return fired
-    .map((one) => {
-      const { id, hook, verdict, durationMs } = one;
-      return { id, hook, verdict, durationMs, startMs: isTapped(one) ? startOf(one) - first : null };
-    })
-    .sort((a, b) => (a.startMs ?? 0) - (b.startMs ?? 0) || a.id - b.id);
+export interface LoggedFiring {
+  event: string;
+  /** The event that was asked about. */
+  asked: Head;
+  /** Undefined for an event that leaves no row in a transcript, and was not recorded. */
+  trigger: Head | undefined;
+  /** The runs and, of a Stop, what came of it, in the order in which they ended. */
+  answers: Head[];
+}
+
+/** The events that make up a firing, given any one of them. */
+export function findFiring(db: Db, eventId: number): LoggedFiring | undefined {
+  const asked = getHead(db, eventId);
+  if (!asked) return undefined;
+  const triggerOf = triggersNear(db, asked);
+  const trigger = isAnswer(asked.kind) ? triggerOf(asked) : asked;
+  const isAlongside = (other: Head) =>
+    asked.toolUseId === other.toolUseId &&
+    (asked.toolUseId !== null || Math.abs(startOf(other) - startOf(asked)) < LATE_MS);
+  const belongs = (other: Head) =>
+    other.id === asked.id || (triggerOf(other)?.id === trigger?.id && (trigger || isAlongside(other)));
+  const answers = answersNear(db, asked).filter(belongs);
+  return {
+    event: eventOf(asked),
+    asked,
+    trigger,
+    answers: answers.sort((a, b) => +a.at - +b.at || a.id - b.id),
+  };
 }

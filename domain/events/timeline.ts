@@ -1,3 +1,5 @@
+import type { Firing } from "@/domain/hooks/firing";
+
 /** What a timeline needs to place an event. */
 export interface Outline {
   id: number;
@@ -21,6 +23,13 @@ export interface OutlinePage {
   revision: number;
   /** Null while more pages follow. */
   fingerprint: Fingerprint | null;
+}
+
+/** What the panel shows of a row's hooks. A tool call has a firing at each end. */
+export interface RowFirings {
+  firings: Firing[];
+  /** What to type to run the chosen hook again. Null for one from another machine. */
+  replay: string | null;
 }
 
 /** The events that go to another session when a task's true writer comes to light. */

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from "react";
+import { FiringView } from "@/components/hooks/firing-view";
 import { Link } from "@/components/navigation/link";
 import { sessionHref } from "@/components/sessions/session-link";
 import { holds } from "@/components/timeline/model/evidence";
@@ -11,8 +12,8 @@ import { type Finding, isHijack } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
 import { asText, readableOf } from "./readable";
 import { TextBlock } from "./text-block";
+import { useFirings } from "./use-firings";
 import { type FullEvent, useFullEvents } from "./use-full-events";
-import { useFiring, Waterfall } from "./waterfall";
 
 interface DetailsProps {
   model: Model;
@@ -26,7 +27,10 @@ interface DetailsProps {
 export function Details({ model, findings, row, events, hookEvent, onSelect }: DetailsProps) {
   const { facts, blocks } = useMemo(() => readableOf(events), [events]);
   const trigger = useMemo(() => hookEvent && triggerOf(model, row, hookEvent), [model, row, hookEvent]);
-  const firing = useFiring(hookEvent ? row.head.id : undefined, model.rows.length);
+  const { firings, replay } = useFirings(
+    events.map(({ id }) => id),
+    model.rows.length,
+  );
   const loop =
     row.head.kind === "hijack.prevented" ? (
       <ForeignLoop owner={asText(events[0]?.data.owner)} />
@@ -59,16 +63,10 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
           ))}
         </dl>
       )}
-      {firing && hookEvent && (
-        <Waterfall
-          sessionId={events[0]?.sessionId ?? ""}
-          event={hookEvent}
-          runs={firing.runs}
-          current={row.head.id}
-          onSelect={onSelect}
-        />
-      )}
-      {firing?.replay && <TextBlock title="Run it again, in a terminal" text={firing.replay} />}
+      {firings.map((firing) => (
+        <FiringView key={firing.event} firing={firing} current={row.head.id} onSelect={onSelect} />
+      ))}
+      {replay && <TextBlock title="Run it again, in a terminal" text={replay} />}
       {blocks.map((block) => (
         <TextBlock key={block.title} {...block} />
       ))}

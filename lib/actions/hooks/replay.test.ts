@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runsFiredWith } from "@/db/queries/firing";
+import { findFiring } from "@/db/queries/firing";
 import { createStory } from "@/e2e/support/story";
 import { updateSettings } from "@/lib/home/settings";
 import { readProcess } from "@/lib/platform/processes";
@@ -128,7 +128,7 @@ test("each Stop has its own hooks, and an async one is not waited for", async ()
     session.row("system", { subtype: "stop_hook_summary", toolUseID: `firing-${durationMs}`, hookInfos });
   }
   const { context } = story;
-  expect(runsFiredWith(context.db, await last("hook.run")).map(({ durationMs }) => durationMs)).toEqual([
+  expect(findFiring(context.db, await last("hook.run")).answers.map(({ durationMs }) => durationMs)).toEqual([
     60, 90,
   ]);
   const { hooks } = reportHooks(context, story.project);

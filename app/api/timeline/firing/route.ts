@@ -1,12 +1,18 @@
-import * as z from "zod";
 import { route } from "@/app/api/query";
-import { runsFiredWith, sourcesOf } from "@/db/queries/firing";
-import type { Firing } from "@/domain/hooks/firing";
+import { idsQuery } from "@/app/api/timeline/ids";
+import { getEvent } from "@/db/queries/events";
+import { isPartOfFiring, sourcesOf } from "@/db/queries/firing";
+import type { RowFirings } from "@/domain/events/timeline";
+import { explainEvent } from "@/lib/actions/hooks/explain-event";
 import { replayCommand } from "@/lib/actions/hooks/replay";
 
-export const GET = route(z.object({ id: z.coerce.number().int().positive() }), ({ db, env }, { id }) =>
-  Response.json({
-    runs: runsFiredWith(db, id),
-    replay: sourcesOf(db, id).includes("import") ? null : replayCommand(env, id),
-  } satisfies Firing),
-);
+export const GET = route(idsQuery, (host, { ids }) => {
+  const events = ids.flatMap((id) => getEvent(host.db, id) ?? []).filter(isPartOfFiring);
+  const run = events.find(
+    ({ id, kind }) => kind === "hook.run" && !sourcesOf(host.db, id).includes("import"),
+  );
+  return Response.json({
+    firings: events.map(({ id }) => explainEvent(host, id)),
+    replay: run ? replayCommand(host.env, run.id) : null,
+  } satisfies RowFirings);
+});

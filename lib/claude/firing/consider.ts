@@ -1,0 +1,112 @@
+import { describeEffects, type Effect, effectKinds, mainEffectOf } from "@/domain/hooks/effect";
+import { type ConsideredHook, type Firing, UNNAMED_HOOK } from "@/domain/hooks/firing";
+import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
+import { shortNameOf } from "@/domain/hooks/name";
+import type { HookRun } from "@/domain/hooks/run";
+import type { Selection, Trigger } from "@/domain/hooks/selection";
+import { foldEffects } from "@/lib/claude/dispatch/fold";
+import { selectHooks } from "@/lib/claude/dispatch/select";
+import { type Attribution, attribute, type SeenRun } from "./attribute";
+
+/** What the log holds of a firing. */
+export interface Evidence {
+  /** In the order in which they ended. */
+  runs: readonly SeenRun[];
+  /** Whether hookscope's recorder reported the event. */
+  hasPayload: boolean;
+  /** Why a hook that matches, and left no trace, cannot be taken to have run. */
+  doubt(hook: HookDefinition): string | undefined;
+}
+
+/** Joins the hooks that the client would choose with the runs that were seen. With no evidence, it is imagined. */
+export function considerHooks(
+  trigger: Trigger,
+  definitions: readonly HookDefinition[],
+  evidence?: Evidence,
+): Pick<Firing, "hooks" | "stood"> {
+  const selections = selectHooks(trigger, definitions);
+  const attributions = attribute(selections, evidence?.runs ?? []);
+  const { byRun } = foldEffects(
+    trigger,
+    attributions.map(({ run }) => run.data),
+  );
+  const seen = attributions.map((attribution, place) => seenHook(attribution, byRun[place] ?? []));
+  const unseen = selections
+    .filter((selection) => attributions.every((one) => one.selection !== selection))
+    .map((selection) => unseenHook(selection, attributions, evidence));
+  const stood = seen.flatMap(({ name, effects }) =>
+    effects.flatMap((effect) => (effect.overruledBy === undefined ? { ...effect, by: name } : [])),
+  );
+  return {
+    hooks: [...seen, ...unseen].sort((a, b) => rankOf(a) - rankOf(b)),
+    stood: stood.sort((a, b) => effectKinds.indexOf(a.kind) - effectKinds.indexOf(b.kind)),
+  };
+}
+
+function rankOf({ effects, run, fires, ours }: ConsideredHook): number {
+  const main = mainEffectOf(effects);
+  if (main) return effectKinds.indexOf(main.kind);
+  return effectKinds.length + [run, fires && !ours, fires === null && !ours, !ours, true].findIndex(Boolean);
+}
+
+function identityOf(definition: HookDefinition) {
+  const { name, source, plugin, file, line, matcher, condition = null, ours } = definition;
+  const command = commandOfHook(definition);
+  return { name, command, source, plugin: plugin?.name ?? null, file, line, matcher, condition, ours };
+}
+
+/** The short name of a run that no definition explains. */
+export const nameOfRun = ({ command, statusMessage, plugin }: HookRun) =>
+  command === undefined
+    ? UNNAMED_HOOK
+    : shortNameOf({ command, statusMessage, plugin: plugin === undefined ? null : { name: plugin } });
+
+const strangerOf = (run: HookRun) => ({
+  ...{ name: nameOfRun(run), command: run.command ?? null, source: null, plugin: run.plugin ?? null },
+  ...{ file: null, line: null, matcher: null, condition: null, ours: false },
+});
+
+function seenHook(attribution: Attribution, effects: Effect[]): ConsideredHook {
+  const { data, ...run } = attribution.run;
+  const { selection } = attribution;
+  const identity = selection ? identityOf(selection.definition) : strangerOf(data);
+  return {
+    ...identity,
+    fires: true,
+    reason: whyItRan(attribution),
+    effect: describeEffects(effects),
+    effects,
+    run,
+  };
+}
+
+const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
+function whyItRan({ selection, suspects }: Attribution): string {
+  if (!selection) {
+    return suspects.length > 0
+      ? `Claude Code did not name it. It is ${either.format(suspects.map(({ definition }) => definition.name))}; the tap would tell which.`
+      : "It was seen to run, and is in none of the settings or plugins that hookscope read.";
+  }
+  if (suspects.length > 0)
+    return "Claude Code did not name the hook that answered, and no other known one fits.";
+  if (selection.fires === null) return "It was seen to run.";
+  return selection.fires
+    ? selection.reason
+    : `It was seen to run, although the settings as read say otherwise: ${selection.reason}`;
+}
+
+function unseenHook(selection: Selection, attributions: Attribution[], evidence?: Evidence): ConsideredHook {
+  const { definition, fires, reason } = selection;
+  const hook = { ...identityOf(definition), fires, reason, effect: null, effects: [], run: null };
+  if (!evidence) return hook;
+  if (definition.ours && evidence.hasPayload)
+    return { ...hook, fires: true, reason: "It recorded this event." };
+  if (!fires) return hook;
+  if (attributions.some(({ suspects }) => suspects.includes(selection)))
+    return { ...hook, reason: `${reason} It may be the ${UNNAMED_HOOK}.` };
+  const doubt = evidence.doubt(definition);
+  return doubt
+    ? { ...hook, fires: null, reason: `${reason} ${doubt}` }
+    : { ...hook, reason: `${reason} No run was seen: a hook that prints nothing leaves no trace.` };
+}
