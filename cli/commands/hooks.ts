@@ -1,13 +1,24 @@
 import { join } from "node:path";
 import { caughtUp } from "@/cli/context";
-import { type ListOptions, listCommand, projectFolder } from "@/cli/list";
+import { type ListOptions, listCommand, pluginDirOption, projectFolder } from "@/cli/list";
 import { say, sayJson, sayTable } from "@/cli/output";
 import { listSessions } from "@/db/queries/sessions";
+import { unique } from "@/domain/collections";
 import { placeOfHook } from "@/domain/hooks/hook";
-import { foldOwnHooks, type HookReport, SILENT_RUNS } from "@/domain/hooks/report";
+import {
+  type Figures,
+  foldOwnHooks,
+  groupHooks,
+  type HookReport,
+  marksOf,
+  narrowingOf,
+  SILENT_RUNS,
+  totalsOf,
+  whyIdle,
+} from "@/domain/hooks/report";
 import { formatShare } from "@/domain/hooks/wait";
-import { formatDuration, oneLine, relativeTo, shortId } from "@/domain/text/format";
-import { reportHooks } from "@/lib/actions/hooks/report";
+import { formatCount, formatDuration, oneLine, relativeTo, shortId } from "@/domain/text/format";
+import { listFailures, type ReportedHook, reportHooks } from "@/lib/actions/hooks/report";
 import { reportWaits } from "@/lib/actions/hooks/report-waits";
 import { statOf } from "@/lib/platform/files";
 import { locate } from "@/lib/platform/worktree";
@@ -16,66 +27,107 @@ import { replayCommand } from "./replay";
 export const hooksCommand = listCommand(
   "hooks",
   "list the hooks that apply to a project (by default the one you are in), with their runs and timings",
-).action(async (options: ListOptions) => {
-  const project = options.project ?? currentProject();
-  const context = await caughtUp({ project });
-  const { hooks, files } = reportHooks(context, project, { failures: options.json ? undefined : 1 });
-  if (options.json) {
-    for (const hook of hooks) sayJson(flatten(hook, project));
-    return;
-  }
+)
+  .addOption(pluginDirOption())
+  .action(async (options: ListOptions & { pluginDir?: string[] }) => {
+    const project = options.project ?? currentProject();
+    const context = await caughtUp({ project });
+    const { hooks, files } = reportHooks(context, project, { pluginDirs: options.pluginDir });
+    if (options.json) {
+      for (const hook of hooks) sayJson(flatten(hook, project));
+      return;
+    }
 
-  const place = (at: { file: string; line: number }) => relativeTo(project, placeOfHook(at));
-  const timing = (name: "medianMs" | "p95Ms" | "totalMs") => (hook: HookReport) =>
+    const place = (at: { file: string; line: number }) => relativeTo(project, placeOfHook(at));
+    const rows = foldOwnHooks(hooks);
+    if (rows.length === 0) say(`No hook applies to ${project}.`);
+    else sayHooks(rows, project);
+
+    const { items: sessions } = listSessions(context.db, { project, limit: 5 });
+    const waits = reportWaits(context.db, sessions, hooks).filter(({ waitedMs }) => waitedMs > 0);
+    const notes = [
+      ...waits.map(
+        (wait) =>
+          `Session ${shortId(wait.sessionId)} ${wait.partial ? "lately " : ""}waited ${formatDuration(wait.waitedMs)} on hooks, ${formatShare(wait)} of its time at work.`,
+      ),
+      ...files.flatMap(({ file, faults }) =>
+        faults.map(({ line, reason }) => `${place({ file, line })} has ${reason}, so none of its hooks run.`),
+      ),
+      ...rows.flatMap((hook) => {
+        const { definition, problems } = hook;
+        if (!definition) return [];
+        const mends = problems.map(
+          ({ summary, fix }) => `${summary} ${fix.label}: ${fix.command ?? fix.detail}`,
+        );
+        // A whole file is off for one reason, which is then said once.
+        const where = definition.off ? relativeTo(project, definition.file) : place(definition);
+        const idle = definition.off?.cause === "void-file" ? undefined : whyIdle(hook);
+        return [
+          ...(idle ? [`${where}: ${idle}`] : []),
+          ...mends.map((mend) => `${place(definition)}: ${mend}`),
+        ];
+      }),
+      ...hooks.flatMap((hook) =>
+        listFailures([hook], { limit: 1 }).items.map(
+          ({ id, sessionId }) =>
+            `${hook.command === null ? `A hook on ${hook.event}` : hook.name} last failed in session ${shortId(sessionId)}. Run it again: hookscope hooks replay ${id}`,
+        ),
+      ),
+      ...(rows.length > 0 ? [SILENT_RUNS] : []),
+    ];
+    if (notes.length > 0) say(`\n${unique(notes).join("\n")}`);
+  });
+
+hooksCommand.addCommand(replayCommand);
+
+/** Each hook, and then each plugin's and file's totals. */
+function sayHooks(hooks: readonly HookReport[], project: string): void {
+  const groups = groupHooks(hooks);
+  const timing = (name: "medianMs" | "p95Ms") => (hook: HookReport) =>
     hook.timings && formatDuration(hook.timings[name]);
   const count = (name: "runs" | "blocks" | "failures") => (hook: HookReport) =>
     hook.definition?.ours ? null : hook[name];
-  const rows = foldOwnHooks(hooks);
-  if (rows.length === 0) say(`No hook applies to ${project}.`);
-  else {
-    sayTable(rows, {
+  const costs = {
+    context: ({ contextChars }: Figures) => (contextChars > 0 ? formatCount(contextChars) : null),
+    waited: ({ waitedMs }: Figures) => (waitedMs > 0 ? formatDuration(waitedMs) : null),
+  };
+  function nameOf(hook: HookReport): string {
+    const idle = hook.definition?.off ? ["off"] : hook.neverFires ? ["never fires"] : [];
+    const marks = [...marksOf(hook).map(({ mark }) => mark), ...idle];
+    return marks.length > 0 ? `${hook.name} (${marks.join(", ")})` : hook.name;
+  }
+
+  sayTable(
+    groups.flatMap(({ hooks, title }) => hooks.map((hook) => ({ ...hook, title }))),
+    {
+      hook: nameOf,
       event: ({ event }) => event,
-      matcher: ({ definition }) => definition?.matcher || null,
-      hook: ({ command }) => oneLine(command ?? "(not named)", 50),
+      matcher: ({ definition }) => oneLine(narrowingOf(definition), 40) || null,
       runs: count("runs"),
       blocks: count("blocks"),
       failures: count("failures"),
       median: timing("medianMs"),
       p95: timing("p95Ms"),
-      total: timing("totalMs"),
-      defined: ({ definition }) =>
-        definition ? `${place(definition)}${definition.inEffect ? "" : " (off)"}` : "only seen running",
-    });
-  }
-
-  const { items: sessions } = listSessions(context.db, { project, limit: 5 });
-  const waits = reportWaits(context.db, sessions, hooks).filter(({ waitedMs }) => waitedMs > 0);
-  const notes = [
-    ...waits.map(
-      (wait) =>
-        `Session ${shortId(wait.sessionId)} ${wait.partial ? "lately " : ""}waited ${formatDuration(wait.waitedMs)} on hooks, ${formatShare(wait)} of its time at work.`,
-    ),
-    ...files.flatMap(({ file, faults }) =>
-      faults.map(({ line, reason }) => `${place({ file, line })} has ${reason}, so none of its hooks run.`),
-    ),
-    ...rows.flatMap(({ definition, problems }) =>
-      problems.map(
-        ({ summary, fix }) =>
-          `${definition && place(definition)}: ${summary} ${fix.label}: ${fix.command ?? fix.detail}`,
-      ),
-    ),
-    ...rows.flatMap(({ command, event, failedRuns }) =>
-      failedRuns.map(
-        ({ id, sessionId }) =>
-          `${oneLine(command ?? `A hook on ${event}`, 50)} last failed in session ${shortId(sessionId)}. Run it again: hookscope hooks replay ${id}`,
-      ),
-    ),
-    ...(rows.length > 0 ? [SILENT_RUNS] : []),
-  ];
-  if (notes.length > 0) say(`\n${notes.join("\n")}`);
-});
-
-hooksCommand.addCommand(replayCommand);
+      ...costs,
+      defined: ({ definition, title }) =>
+        definition
+          ? relativeTo(definition.plugin?.root ?? project, placeOfHook(definition))
+          : title.toLowerCase(),
+    },
+  );
+  if (groups.length < 2) return;
+  say("");
+  sayTable(
+    groups.map((group) => ({ ...group, ...totalsOf(group.hooks) })),
+    {
+      from: ({ title }) => title,
+      hooks: ({ hooks }) => hooks.length,
+      runs: ({ runs }) => runs,
+      ...costs,
+      in: ({ place }) => (place ? relativeTo(project, place) : null),
+    },
+  );
+}
 
 /** The folder that we are in if it has settings of its own, else its work tree. */
 function currentProject(): string {
@@ -83,12 +135,23 @@ function currentProject(): string {
   return statOf(join(here, ".claude")) ? here : locate(here, process.env.HOME).worktree;
 }
 
-const flatten = ({ key: _, definition, timings, failedRuns, ...hook }: HookReport, project: string) => ({
-  project,
-  ...{ source: null, plugin: null, file: null, line: null, matcher: null, ours: false },
-  ...definition,
-  ...hook,
-  ...{ medianMs: null, p95Ms: null, worstMs: null, totalMs: null },
-  ...timings,
-  failedRuns: failedRuns.map(({ id, ...run }) => ({ eventId: id, ...run })),
-});
+function flatten(reported: ReportedHook, project: string) {
+  const {
+    key: _key,
+    stray: _stray,
+    shares: _shares,
+    settings: _settings,
+    definition,
+    timings,
+    ...hook
+  } = reported;
+  return {
+    project,
+    ...{ source: null, plugin: null, file: null, line: null, matcher: null, ours: false },
+    ...definition,
+    ...hook,
+    ...{ medianMs: null, p95Ms: null, worstMs: null, totalMs: null },
+    ...timings,
+    failedRuns: listFailures([reported]).items.map(({ id, hook: _, ...run }) => ({ eventId: id, ...run })),
+  };
+}

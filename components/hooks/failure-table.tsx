@@ -4,10 +4,10 @@ import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import type { HookReport } from "@/domain/hooks/report";
+import type { ListedHook } from "@/domain/hooks/report";
 import type { RunMark } from "@/domain/hooks/run";
 
-type Failure = RunMark & { hook: HookReport; what: string; replay: string };
+type Failure = RunMark & { hook: ListedHook; what: string; replay: string };
 
 const outcomeOf = ({ verdict }: Failure) =>
   verdict === "failed" ? "Failed" : verdict === "ignored" ? "Dropped" : "Timed out";
@@ -21,16 +21,13 @@ export const FailureTable = ({ failures, sessions }: { failures: Failure[]; sess
       {
         name: "Outcome",
         width: "w-26",
+        optional: "sm",
         cell: (failure) => <Badge tone="danger">{outcomeOf(failure)}</Badge>,
       },
       {
         name: "Hook",
-        width: "w-1/4",
-        cell: ({ hook: { command, event } }) => (
-          <code title={command ?? undefined} className="text-xs">
-            {command ?? `A hook on ${event}`}
-          </code>
-        ),
+        width: "w-1/3 md:w-1/4",
+        cell: ({ hook: { name, command } }) => <span title={command ?? undefined}>{name}</span>,
       },
       {
         name: "What happened",
@@ -46,7 +43,7 @@ export const FailureTable = ({ failures, sessions }: { failures: Failure[]; sess
         optional: true,
         cell: ({ sessionId }) => <SessionLink id={sessionId} session={sessions.get(sessionId)} />,
       },
-      { name: "When", width: "w-28", right: true, cell: ({ at }) => <Ago at={at} /> },
+      { name: "When", width: "w-28", right: true, optional: "sm", cell: ({ at }) => <Ago at={at} /> },
       {
         name: "Replay",
         width: "w-16",

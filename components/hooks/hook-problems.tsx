@@ -1,18 +1,25 @@
 import { TriangleAlert } from "lucide-react";
 import { cx } from "@/components/ui/classes";
 import { panelClass } from "@/components/ui/page";
+import { Path } from "@/components/ui/path";
 import { type HookFile, type HookProblem, placeOfHook } from "@/domain/hooks/hook";
 import type { HookReport } from "@/domain/hooks/report";
-import { relativeTo } from "@/domain/text/format";
+import type { Shorten } from "./hook-cells";
 
 interface HookProblemsProps {
   hooks: HookReport[];
   files: HookFile[];
-  project: string;
+  shorten: Shorten;
+}
+
+function neverFiring(name: string, why: HookReport["neverFires"]) {
+  if (!why) return [];
+  const fix = why.corrected ? { label: "Correct the line", detail: "", command: why.corrected } : undefined;
+  return [{ summary: `${name} never fires. ${why.reason}`, fix }];
 }
 
 /** What is wrong as far as can be told without running anything, each with its fix. */
-export function HookProblems({ hooks, files, project }: HookProblemsProps) {
+export function HookProblems({ hooks, files, shorten }: HookProblemsProps) {
   const problems: { place: string; summary: string; fix?: HookProblem["fix"] }[] = [
     ...files.flatMap(({ file, faults }) =>
       faults.map(({ line, reason }) => ({
@@ -20,8 +27,13 @@ export function HookProblems({ hooks, files, project }: HookProblemsProps) {
         summary: `The file has ${reason}, so none of its hooks run.`,
       })),
     ),
-    ...hooks.flatMap(({ definition, problems }) =>
-      definition ? problems.map((problem) => ({ ...problem, place: placeOfHook(definition) })) : [],
+    ...hooks.flatMap(({ definition, name, neverFires, problems }) =>
+      definition
+        ? [...neverFiring(name, neverFires), ...problems].map((problem) => ({
+            ...problem,
+            place: placeOfHook(definition),
+          }))
+        : [],
     ),
   ];
   const distinct = new Map(problems.map((problem) => [problem.place + problem.summary, problem]));
@@ -30,10 +42,10 @@ export function HookProblems({ hooks, files, project }: HookProblemsProps) {
   return (
     <ul aria-label="Problems" className={cx(panelClass, "divide-y")}>
       {Array.from(distinct, ([key, { place, summary, fix }]) => (
-        <li key={key} className="flex gap-2 px-3 py-2">
+        <li key={key} className="flex gap-x-2 px-3 py-2 max-md:flex-wrap">
           <TriangleAlert className="mt-0.75 text-danger" />
           <div className="wrap-anywhere min-w-0 flex-1">
-            <p>{summary.replaceAll(`${project}/`, "")}</p>
+            <p>{shorten(summary)}</p>
             {fix && (
               <p className="text-muted">
                 {fix.label}. {fix.detail}{" "}
@@ -43,9 +55,9 @@ export function HookProblems({ hooks, files, project }: HookProblemsProps) {
               </p>
             )}
           </div>
-          <code title={place} className="mt-0.5 max-w-1/3 truncate text-muted text-xs">
-            {relativeTo(project, place)}
-          </code>
+          <div className="mt-0.5 min-w-0 max-md:basis-full max-md:pl-5.5 md:max-w-1/3">
+            <Path path={shorten(place)} />
+          </div>
         </li>
       ))}
     </ul>

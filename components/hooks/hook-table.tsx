@@ -1,64 +1,101 @@
 import { Link } from "@/components/navigation/link";
-import { Badge } from "@/components/ui/badge";
 import { Bar } from "@/components/ui/bar";
-import { Path } from "@/components/ui/path";
 import { type Column, Table } from "@/components/ui/table";
-import { placeOfHook } from "@/domain/hooks/hook";
-import type { HookOrder, HookReport } from "@/domain/hooks/report";
-import type { Timings } from "@/domain/hooks/run";
-import { formatTotal, plural, relativeTo } from "@/domain/text/format";
+import {
+  type Figures,
+  type HookGroup,
+  type HookOrder,
+  type HookReport,
+  totalsOf,
+} from "@/domain/hooks/report";
+import { formatCount, formatTotal, plural } from "@/domain/text/format";
+import { GroupPlace, GroupTitle, HookPlace, HookTitle, type Shorten, Trigger } from "./hook-cells";
 
 interface HookTableProps {
-  hooks: HookReport[];
-  project: string;
-  failuresHref(key: string): string;
+  groups: HookGroup<HookReport>[];
+  /** The key of the one group whose hooks are listed. With null, all are. */
+  open: string | null;
   order: HookOrder | undefined;
-  orderHref(order: HookOrder | undefined): string;
+  shorten: Shorten;
+  /** `key` is a hook's or a group's. */
+  hrefs: {
+    open(key: string): string;
+    order(order: HookOrder | undefined): string;
+    failures(key: string): string;
+    context(key: string): string;
+  };
 }
 
-type Cell = { hook: HookReport };
+/** A group's totals, or one of its hooks. */
+type Row = Figures & { key: string; group: HookGroup<HookReport>; hook?: HookReport };
 
-const nothing = <span className="text-muted">–</span>;
+const nothing = <span className="font-normal text-muted">–</span>;
 
 const figure = (count: number) => (count > 0 ? count.toLocaleString("en-US") : nothing);
 
-export function HookTable({ hooks, project, failuresHref, order, orderHref }: HookTableProps) {
-  const sort = (by: HookOrder) => ({ href: orderHref(by === order ? undefined : by), current: by === order });
-  const timing = (name: string, field: HookOrder & keyof Timings, optional = false): Column<HookReport> => ({
+export function HookTable({ groups, open, order, shorten, hrefs }: HookTableProps) {
+  const isOpen = ({ key }: HookGroup<HookReport>) => open === null || open === key;
+  const rows = groups.flatMap((group): Row[] => [
+    { ...totalsOf(group.hooks), key: group.key, group },
+    ...(isOpen(group) ? group.hooks.map((hook) => ({ ...hook, group, hook })) : []),
+  ]);
+  const mostMs = Math.max(1, ...rows.map(({ waitedMs }) => waitedMs));
+
+  const sorted = (name: string, by: HookOrder, column: Omit<Column<Row>, "name">): Column<Row> => ({
     name,
-    width: "w-20",
     right: true,
-    optional,
-    sort: sort(field),
-    cell: ({ timings }) => (timings ? formatTotal(timings[field]) : nothing),
+    sort: { href: hrefs.order(by === order ? undefined : by), current: by === order },
+    ...column,
   });
-  const mostMs = Math.max(1, ...hooks.map(({ timings }) => timings?.totalMs ?? 0));
+  const timing = (name: string, field: "medianMs" | "p95Ms") =>
+    sorted(name, field, {
+      width: "w-20",
+      optional: "xl",
+      cell: ({ hook }) => hook && (hook.timings ? formatTotal(hook.timings[field]) : nothing),
+    });
 
   return (
     <Table
       label="Hooks"
-      rows={hooks}
-      keyOf={(hook) => `${hook.key}:${hooks.indexOf(hook)}`}
+      rows={rows}
+      keyOf={({ key }) => key}
+      isTotal={({ hook }) => !hook}
       columns={[
-        { name: "Event", width: "w-36 xl:w-52", cell: (hook) => <Trigger hook={hook} /> },
-        { name: "Hook", cell: (hook) => <HookName hook={hook} /> },
+        {
+          name: "Hook",
+          cell: ({ group, hook }) =>
+            hook ? (
+              <HookTitle hook={hook} group={group} shorten={shorten} />
+            ) : (
+              <GroupTitle group={group} open={isOpen(group)} href={hrefs.open(group.key)} shorten={shorten} />
+            ),
+        },
+        {
+          name: "Event",
+          width: "w-38 lg:w-1/5",
+          optional: "sm",
+          cell: ({ group, hook }) =>
+            hook ? (
+              <Trigger hook={hook} />
+            ) : (
+              <span className="font-normal text-muted">{plural(group.hooks.length, "hook")}</span>
+            ),
+        },
         {
           name: "Defined in",
-          optional: true,
-          width: "w-1/5",
-          cell: (hook) => <Origin hook={hook} project={project} />,
+          width: "w-40 xl:w-48",
+          optional: "md",
+          cell: ({ group, hook }) =>
+            hook ? <HookPlace hook={hook} /> : <GroupPlace group={group} shorten={shorten} />,
         },
-        { name: "Runs", sort: sort("runs"), width: "w-16", right: true, cell: ({ runs }) => figure(runs) },
-        { name: "Blocks", width: "w-16", right: true, cell: ({ blocks }) => figure(blocks) },
-        {
-          name: "Failures",
-          sort: sort("failures"),
-          width: "w-20",
-          right: true,
+        sorted("Runs", "runs", { width: "w-16", optional: "sm", cell: ({ runs }) => figure(runs) }),
+        sorted("Blocks", "blocks", { width: "w-16", optional: true, cell: ({ blocks }) => figure(blocks) }),
+        sorted("Failures", "failures", {
+          width: "w-18",
           cell: ({ key, failures }) =>
             failures > 0 ? (
               <Link
-                href={failuresHref(key)}
+                href={hrefs.failures(key)}
                 aria-label={plural(failures, "failure")}
                 className="font-medium text-danger underline underline-offset-2"
               >
@@ -67,69 +104,40 @@ export function HookTable({ hooks, project, failuresHref, order, orderHref }: Ho
             ) : (
               nothing
             ),
-        },
+        }),
+        sorted("Context", "contextChars", {
+          width: "w-18",
+          cell: ({ key, contextChars }) =>
+            contextChars > 0 ? (
+              <Link
+                href={hrefs.context(key)}
+                title={`${plural(contextChars, "character")} told to the model`}
+                className="text-accent hover:underline"
+              >
+                {formatCount(contextChars)}
+              </Link>
+            ) : (
+              nothing
+            ),
+        }),
         timing("Median", "medianMs"),
-        timing("95th", "p95Ms", true),
-        {
-          ...timing("Total", "totalMs"),
-          width: "w-28 xl:w-44",
-          cell: ({ timings }) =>
-            timings ? (
-              <div className="flex items-center gap-2">
-                <Bar share={timings.totalMs / mostMs} className="text-accent" />
-                <span className="w-12">{formatTotal(timings.totalMs)}</span>
+        timing("95th", "p95Ms"),
+        sorted("Waited", "waitedMs", {
+          width: "w-19 lg:w-32 xl:w-40",
+          cell: ({ hook, waitedMs }) =>
+            waitedMs > 0 ? (
+              <div className="flex items-center justify-end gap-2">
+                <Bar
+                  share={waitedMs / mostMs}
+                  className={`max-lg:hidden ${hook ? "text-accent/60" : "text-accent"}`}
+                />
+                <span className="w-13 shrink-0">{formatTotal(waitedMs)}</span>
               </div>
             ) : (
               nothing
             ),
-        },
+        }),
       ]}
     />
   );
 }
-
-const Trigger = ({ hook: { event, definition } }: Cell) => (
-  <span title={[event, definition?.matcher].filter(Boolean).join(" ")}>
-    {event} <code className="text-muted text-xs">{definition?.matcher}</code>
-  </span>
-);
-
-const HookName = ({ hook: { command, definition, problems } }: Cell) => (
-  <div className="flex items-center gap-2">
-    {command === null || definition?.ours ? (
-      <span className="truncate text-muted">{command ?? "Not named by Claude Code"}</span>
-    ) : (
-      <code title={command} className="truncate text-xs">
-        {command}
-      </code>
-    )}
-    {definition?.async && <Badge>async</Badge>}
-    {definition?.inEffect === false && (
-      <Badge tone="warning" title="Its file is void, or hooks are switched off.">
-        off
-      </Badge>
-    )}
-    {problems.length > 0 && (
-      <Badge tone="danger" title={problems.map(({ summary }) => summary).join("\n")}>
-        {plural(problems.length, "problem")}
-      </Badge>
-    )}
-  </div>
-);
-
-const Origin = ({ hook: { definition }, project }: Cell & { project: string }) =>
-  definition ? (
-    <div className="flex items-baseline gap-2">
-      <span className="max-w-1/2 shrink-0 truncate text-muted max-lg:hidden">
-        {definition.plugin?.name.split("@")[0] ?? definition.source}
-      </span>
-      <Path path={relativeTo(project, placeOfHook(definition))} />
-    </div>
-  ) : (
-    <span
-      className="text-muted"
-      title="It came with --plugin-dir, --settings or a skill, or has been removed."
-    >
-      Only seen running
-    </span>
-  );

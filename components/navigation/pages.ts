@@ -2,6 +2,7 @@ import {
   createLoader,
   createSerializer,
   type ParserMap,
+  parseAsBoolean,
   parseAsStringLiteral,
   type SearchParams,
 } from "nuqs/server";
@@ -39,12 +40,29 @@ export const interferencePage = definePage("/interference", {
 
 export const tasksPage = definePage("/tasks", { page: parseAsPage });
 
+/** Whose hooks a page is about. With neither, it is the project that is first in the list. */
+const hooksScope = { project: parseAsText, all: parseAsBoolean.withDefault(false) };
+
 export const hooksPage = definePage("/hooks", {
-  project: parseAsText,
+  ...hooksScope,
   sort: parseAsStringLiteral(hookOrders),
+  /** The one group whose hooks are listed, or `none`. */
+  open: parseAsText,
+  /** The one hook whose failures are listed, and where their page begins. */
+  hook: parseAsText,
+  before: parseAsCursor,
+  cursor: parseAsCursor,
+  /** An imagined call. */
+  event: parseAsText,
+  tool: parseAsText,
+  input: parseAsText,
+});
+
+export const contextPage = definePage("/hooks/context", {
+  ...hooksScope,
+  session: parseAsText,
   hook: parseAsText,
   page: parseAsPage,
-  cursor: parseAsCursor,
 });
 
 export const cleanupPage = definePage("/cleanup", {

@@ -1,5 +1,7 @@
-import { Folder, GitBranch } from "lucide-react";
+import { Folder, GitBranch, MessageSquareText } from "lucide-react";
 import type { Action } from "@/components/actions/outcome";
+import { contextPage } from "@/components/navigation/pages";
+import { ButtonLink } from "@/components/ui/button";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Session } from "@/domain/sessions/session";
@@ -47,6 +49,15 @@ export const SessionHeader = ({ session, relatives = [], forget }: HeaderProps) 
         Started <Ago at={session.startedAt} />
       </li>
       <li className="-my-1 -mr-2">
+        <ButtonLink
+          variant="quiet"
+          small
+          href={contextPage.href({ session: session.id })}
+          title="What hooks told the model"
+        >
+          <MessageSquareText />
+          Told the model
+        </ButtonLink>
         <ExportButton sessionIds={[session.id]} />
         <ForgetButton sessionId={session.id} forget={forget} />
       </li>

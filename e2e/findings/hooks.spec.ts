@@ -64,19 +64,21 @@ test("the page lists every hook, and links to each failure", async ({ world, pag
   await goTo(page, "Hooks");
   const hooks = rowsOf(page, "Hooks");
   await expect(hooks).toHaveText([
-    /Shell ready.*settings\.json:8/,
-    /hookSpecificOutput/,
-    /crlf\.sh1 problem/,
-    /<b>\{ok\}<\/b>/,
-    /sleep 9/,
-    /sleep 8/,
-    /\d+ events.*hookscope's recorder/,
+    /^Project settings6 hooks/,
+    /PreToolUse.*settings\.json:8/,
+    /PreToolUse/,
+    /^crlf.*1 problem/,
+    /PreToolUse/,
+    /^sleep.*PostToolUse/,
+    /^sleep.*Stop/,
+    /^User settings/,
+    /^hookscope's recorder.*\d+ events/,
   ]);
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("CRLF");
   await expect(rowsOf(page, "Failures")).toHaveCount(5);
   await expectAccessible(page);
 
-  await hooks.first().getByRole("link", { name: "1 failure" }).click();
+  await hooks.nth(1).getByRole("link", { name: "1 failure" }).click();
   await expect(rowsOf(page, "Failures")).toHaveCount(1);
   await page.getByRole("link", { name: "Its output has text before the JSON" }).click();
   await expect(page).toHaveURL(/\/sessions\/.*event=\d+/);

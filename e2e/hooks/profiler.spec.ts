@@ -52,8 +52,8 @@ test("the page ranks hooks, and a run shows its input and its neighbours", async
   const run = await tappedSession(world);
   await open(page, (await world.serve()).url);
   await goTo(page, "Hooks");
-  await page.getByRole("link", { name: "Total" }).click();
-  await expect(rowsOf(page, "Hooks").first()).toContainText("sleep 0.4");
+  await page.getByRole("link", { name: "Waited" }).click();
+  await expect(rowsOf(page, "Hooks").nth(1)).toContainText("sleep");
   await expect(rowsOf(page, "Waiting on hooks")).toHaveText([/\d%$/]);
   await page.getByRole("button", { name: `Copy hookscope hooks replay ${run.id}` }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`hookscope hooks replay ${run.id}`);

@@ -1,69 +1,111 @@
-import { latestRuns, listHookTallies } from "@/db/queries/hook-runs";
-import { listSessions } from "@/db/queries/sessions";
-import { groupBy, sum } from "@/domain/collections";
-import { commandOfHook, type HookDefinition, type HookFile } from "@/domain/hooks/hook";
+import type { Db } from "@/db/open";
+import { listEvents } from "@/db/queries/events";
+import { toolsCalled } from "@/db/queries/hook-report";
+import { type Page, type PageRequest, toPage } from "@/db/queries/page";
+import { sum } from "@/domain/collections";
+import type { HookDefinition, HookFile } from "@/domain/hooks/hook";
 import type { HookReport } from "@/domain/hooks/report";
-import { type HookTally, isFaulty, timingsOf } from "@/domain/hooks/run";
-import { hashId } from "@/domain/text/hash";
-import { definitionsBehind, nameBehind, verdictBehind } from "@/lib/claude/dispatch/match";
-import { inventoryHooks, lintHook } from "@/lib/claude/settings/inventory";
-import { redact } from "@/lib/ingest/redact";
-import type { Context } from "@/lib/runtime/context";
+import { isFaulty, type RunMark, timingsOf } from "@/domain/hooks/run";
+import type { Trigger } from "@/domain/hooks/selection";
+import { hasTool } from "@/lib/claude/dispatch/events";
+import { whyNeverFires } from "@/lib/claude/dispatch/never-fires";
+import { selectHooks } from "@/lib/claude/dispatch/select";
+import { triggerOf } from "@/lib/claude/dispatch/trigger";
+import { lintHook } from "@/lib/claude/settings/inventory";
+import type { CreditedHook, HookSetting, Share } from "./credit-runs";
+import { type GatherOptions, gatherHooks, type Reading } from "./gather-hooks";
 
-interface Limits {
-  /** Count only so many of the project's sessions, the most recently active. */
-  sessions?: number;
-  /** List only so many of each hook's failures. */
-  failures?: number;
-}
+export type ReportedHook = HookReport & CreditedHook;
 
-/** Every hook that applies to a project, then those that were only seen running there. */
+/** Every hook that applies to a project or, for null, to any, then those that were only seen running there. */
 export function reportHooks(
-  { db, claude, env }: Pick<Context, "db" | "claude" | "env">,
-  project: string,
-  { sessions, failures = Number.MAX_SAFE_INTEGER }: Limits = {},
-): { hooks: HookReport[]; files: HookFile[] } {
-  const inventory = inventoryHooks(claude, project);
-  // Runs were redacted as they were logged, and must be known by the same text.
-  const definitions = redact(inventory.hooks);
-  const clientVersion = listSessions(db, { project, limit: 1 }).items[0]?.clientVersion;
+  context: Reading,
+  project: string | null,
+  options?: GatherOptions,
+): { hooks: ReportedHook[]; files: HookFile[] } {
+  const { hooks, files } = gatherHooks(context, project, options);
+  const matchIn = callMatcher(context.db);
 
-  const ran = groupBy(
-    listHookTallies(db, { project, sessionLimit: sessions }),
-    ({ event, hook, via, tool }) => [event, hook, via, tool].join("\0"),
-  );
-  const named = [...ran.values()].map((tallies) => {
-    const behind = definitionsBehind(tallies[0], definitions);
-    return { tallies, behind, event: tallies[0].event, name: nameBehind(tallies[0], behind) };
-  });
-  const byHook = groupBy(named, ({ event, name }) => `${event}\0${name}`);
-
-  function report(event: string, name: string, definition: HookDefinition | null): HookReport {
-    const groups = byHook.get(`${event}\0${name}`) ?? [];
-    const tallies = groups.flatMap((group) => group.tallies).sort((a, b) => +a.lastAt - +b.lastAt);
-    const behind = groups.flatMap((group) => group.behind);
-    const faulty = tallies.filter((tally) => isFaulty(verdictBehind(tally, behind)));
-    const runsOf = (some: HookTally[]) => sum(some.map(({ runs }) => runs));
+  function report(hook: CreditedHook): ReportedHook {
+    const { definition, shares, settings } = hook;
+    const { project = "", home, clientVersion } = settings[0] ?? {};
+    const tallies = shares.map(({ tally }) => tally);
+    const runsOf = (some: Share[]) => sum(some.map(({ tally }) => tally.runs));
+    const neverFires = (definition && whyNeverFires(definition, clientVersion)) ?? null;
+    const isSilent = definition?.inEffect && !definition.ours && !neverFires && shares.length === 0;
+    const matches = isSilent ? settings.map((setting) => matchIn(setting, definition)) : [];
     return {
-      key: hashId(event, name),
-      command: name || null,
-      event,
-      definition,
-      problems: definition ? lintHook(definition, { project, home: env.HOME, clientVersion }) : [],
-      runs: runsOf(tallies),
-      blocks: runsOf(tallies.filter(({ verdict }) => verdict === "blocked")),
-      failures: runsOf(faulty),
+      ...hook,
+      problems: definition ? lintHook(definition, { project, home, clientVersion }) : [],
+      neverFires,
+      unmatched: matches.includes("none") && !matches.includes("maybe"),
+      runs: runsOf(shares),
+      blocks: runsOf(shares.filter(({ verdict }) => verdict === "blocked")),
+      failures: runsOf(shares.filter(({ verdict }) => isFaulty(verdict))),
+      contextChars: sum(tallies.map(({ contextChars }) => contextChars)),
+      waitedMs: sum(shares.map(({ waitedMs }) => waitedMs)),
       timings: timingsOf(tallies),
-      lastRunAt: tallies.at(-1)?.lastAt ?? null,
-      failedRuns: latestRuns(db, faulty, failures)
-        .map((run) => ({ ...run, verdict: run.verdict === "cancelled" ? "timeout" : run.verdict }))
-        .reverse(),
+      lastRunAt: tallies.reduce<Date | null>(
+        (last, { lastAt }) => (last && last > lastAt ? last : lastAt),
+        null,
+      ),
     };
   }
+  return { hooks: hooks.map(report), files };
+}
 
-  const defined = definitions.map((hook) => report(hook.event, commandOfHook(hook), hook));
-  const strays = [...byHook.values()]
-    .filter(([{ name, behind }]) => !behind.some((hook) => commandOfHook(hook) === name))
-    .map(([{ event, name }]) => report(event, name, null));
-  return { hooks: [...defined, ...strays], files: inventory.files };
+/** An `if` is tried on at most so many calls. With more, its hook may have matched one of the rest. */
+const MOST_CALLS = 500;
+
+/** Returns the way to tell whether any recorded call was one for a hook. Each query is made once. */
+function callMatcher(db: Db) {
+  const answers = new Map<HookSetting, Map<string, unknown>>();
+  function once<Answer>(setting: HookSetting, question: string, ask: () => Answer): Answer {
+    const known = answers.get(setting) ?? new Map();
+    answers.set(setting, known);
+    if (!known.has(question)) known.set(question, ask());
+    return known.get(question);
+  }
+
+  return (setting: HookSetting, hook: HookDefinition): "none" | "maybe" | "no calls" => {
+    const { sessionIds, definitions: _, ...place } = setting;
+    const { event } = hook;
+    const called = hasTool(event) ? once(setting, event, () => toolsCalled(db, sessionIds, event)) : [];
+    if (called.length === 0) return "no calls";
+
+    const mayFire = (trigger: Trigger) => selectHooks(trigger, [hook]).some(({ fires }) => fires !== false);
+    const tools = called.filter((tool) => mayFire({ ...place, event, tool }));
+    if (tools.length === 0) return "none";
+    if (!hook.condition) return "maybe";
+    const { items, next } = once(setting, `${event}\0${tools}`, () =>
+      listEvents(db, { sessionIds, kinds: [event], tools, limit: MOST_CALLS }),
+    );
+    return next || items.some(({ data }) => mayFire(triggerOf(event, data, place))) ? "maybe" : "none";
+  };
+}
+
+/** The runs of these hooks that went wrong, newest first. A page begins at a run, so new ones shift nothing. */
+export function listFailures<Hook extends CreditedHook>(
+  hooks: readonly Hook[],
+  { cursor, limit = Number.POSITIVE_INFINITY }: PageRequest = {},
+): Page<RunMark & { hook: Hook }> {
+  const [beforeMs = Number.POSITIVE_INFINITY, beforeId = 0] = cursor?.split("_").map(Number) ?? [];
+  const faulty = hooks
+    .flatMap((hook) => hook.shares.flatMap((share) => (isFaulty(share.verdict) ? { ...share, hook } : [])))
+    .filter(({ tally }) => +tally.firstAt <= beforeMs)
+    .sort((a, b) => +b.tally.lastAt - +a.tally.lastAt);
+
+  let latest: (RunMark & { hook: Hook })[] = [];
+  for (const { tally, runs, verdict, hook } of faulty) {
+    const oldest = latest[limit];
+    if (oldest && tally.lastAt < oldest.at) break;
+    const wanted = runs()
+      .filter(({ at, id }) => (+at - beforeMs || id - beforeId) < 0)
+      .map(({ id, at, sessionId }) => ({ id, at, sessionId, verdict, hook }));
+    latest = latest
+      .concat(wanted)
+      .sort((a, b) => +b.at - +a.at || b.id - a.id)
+      .slice(0, limit + 1);
+  }
+  return toPage(latest, { limit }, ({ at }) => at);
 }
