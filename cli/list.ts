@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { locate } from "@/lib/platform/worktree";
 import { type Columns, say, sayJson, sayTable } from "./output";
 
 export interface ListOptions {
@@ -18,6 +19,12 @@ export const listCommand = (name: string, description: string) =>
 /** The client records real paths. A project that has been deleted can still be named. */
 export const projectFolder = (folder: string) =>
   existsSync(folder) ? realpathSync(folder) : resolve(folder);
+
+/** The folder that we are in if it has settings of its own, else its work tree. */
+export function currentProject(): string {
+  const here = projectFolder(".");
+  return existsSync(join(here, ".claude")) ? here : locate(here, process.env.HOME).worktree;
+}
 
 export const pluginDirOption = () =>
   new Option("--plugin-dir <folder>", "with a plugin that is not installed; may be repeated").argParser(

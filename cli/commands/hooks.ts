@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { caughtUp } from "@/cli/context";
-import { type ListOptions, listCommand, pluginDirOption, projectFolder } from "@/cli/list";
+import { currentProject, type ListOptions, listCommand, pluginDirOption } from "@/cli/list";
 import { say, sayJson, sayTable } from "@/cli/output";
 import { listSessions } from "@/db/queries/sessions";
 import { unique } from "@/domain/collections";
@@ -20,8 +19,6 @@ import { formatShare } from "@/domain/hooks/wait";
 import { formatCount, formatDuration, oneLine, relativeTo, shortId } from "@/domain/text/format";
 import { listFailures, type ReportedHook, reportHooks } from "@/lib/actions/hooks/report";
 import { reportWaits } from "@/lib/actions/hooks/report-waits";
-import { statOf } from "@/lib/platform/files";
-import { locate } from "@/lib/platform/worktree";
 import { replayCommand } from "./replay";
 
 export const hooksCommand = listCommand(
@@ -127,12 +124,6 @@ function sayHooks(hooks: readonly HookReport[], project: string): void {
       in: ({ place }) => (place ? relativeTo(project, place) : null),
     },
   );
-}
-
-/** The folder that we are in if it has settings of its own, else its work tree. */
-function currentProject(): string {
-  const here = projectFolder(".");
-  return statOf(join(here, ".claude")) ? here : locate(here, process.env.HOME).worktree;
 }
 
 function flatten(reported: ReportedHook, project: string) {
