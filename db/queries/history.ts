@@ -1,7 +1,7 @@
 import type { Db } from "@/db/open";
 import type { Event, EventOf } from "@/domain/events/event";
 import type { History, Narrowing } from "@/domain/findings/history";
-import { definitionsOf } from "@/domain/hooks/hook";
+import { definitionsOf } from "@/domain/hooks/definitions";
 import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds";
 import { getEvent, lastPayload, listEventRows, listEvents, replyTokens } from "./events";

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { shortNameOf } from "./name";
 
 /** `flag` is `--settings`. */
 export const hookSources = ["user", "project", "local", "flag", "managed", "plugin"] as const;
@@ -12,6 +11,8 @@ const origin = {
       root: z.string(),
       /** It runs from a folder of the user's, and not from a copy that the client downloaded. */
       own: z.boolean().optional(),
+      /** It needs no entry in `enabledPlugins`. */
+      onByDefault: z.boolean().optional(),
     })
     .nullable(),
   file: z.string(),
@@ -23,11 +24,21 @@ const origin = {
 export const hookEntrySchema = z.object({
   event: z.string(),
   matcher: z.string().nullable(),
-  /** `command`, `http`, `prompt`, `agent`, `mcp_tool`, or one that a later client adds. A `mod` is a plugin's module, on the event `*`. */
+  /**
+   * `command`, `http`, `prompt`, `agent`, `mcp_tool`, or one that a later client adds. A `mod` is a plugin's module,
+   * which picks its events as it runs, and so is listed on `*`.
+   */
   type: z.string(),
   command: z.string().optional(),
   url: z.string().optional(),
   prompt: z.string().optional(),
+  /** For `mcp_tool`, `server/tool`. For a mod, its module. */
+  target: z.string().optional(),
+  /** For `mcp_tool`, the tool's input as JSON. */
+  input: z.string().optional(),
+  shell: z.string().optional(),
+  /** Its author's name for it or its group, which the client ignores. */
+  id: z.string().optional(),
   /** Present when the command is run with no shell. */
   args: z.array(z.string()).optional(),
   /** Its `if`: a permission rule that a tool call must match as well. */
@@ -52,12 +63,39 @@ const faultSchema = z.object({
   contained: z.boolean().optional(),
 });
 
+const offSchema = z.object({
+  /**
+   * `misplaced` is a file that the client never reads, and `other-folder` one that it reads only when it is
+   * started elsewhere. `launch` is a flag of the session's, such as `--setting-sources`.
+   */
+  cause: z.enum([
+    "void-file",
+    "switched-off",
+    "misplaced",
+    "other-folder",
+    "launch",
+    "untrusted",
+    "old-client",
+    "replaced",
+  ]),
+  /** A clause, with no full stop. */
+  reason: z.string(),
+  /** The file in which the client would have read it. */
+  belongsIn: z.string().optional(),
+});
+
 /** What a settings file, or a plugin's file of hooks, says about hooks. */
 export const hookFileSchema = z.object({
   ...origin,
   exists: z.boolean(),
   hooks: z.array(hookEntrySchema),
   faults: z.array(faultSchema),
+  /** Why the client does not read it. */
+  unread: offSchema.optional(),
+  /** The first client that reads it. */
+  since: z.string().optional(),
+  /** It is a marketplace's entry, whose hooks on an event replace the plugin's own. */
+  overrides: z.boolean().optional(),
   disableAllHooks: z.boolean().optional(),
   allowManagedHooksOnly: z.boolean().optional(),
   enabledPlugins: z.record(z.string(), z.boolean()).optional(),
@@ -66,6 +104,7 @@ export const hookFileSchema = z.object({
 export type HookSource = (typeof hookSources)[number];
 export type HookEntry = z.infer<typeof hookEntrySchema>;
 export type HookFault = z.infer<typeof faultSchema>;
+export type Off = z.infer<typeof offSchema>;
 export type HookFile = z.infer<typeof hookFileSchema>;
 export type HookOrigin = Pick<HookFile, keyof typeof origin>;
 
@@ -75,18 +114,6 @@ export interface HookDefinition extends HookEntry, HookOrigin {
   inEffect: boolean;
   /** Why it is not in effect. */
   off?: Off;
-}
-
-export interface Off {
-  /**
-   * `misplaced` is a file that the client never reads, and `other-folder` one that it reads only when it is
-   * started elsewhere. `launch` is a flag of the session's, such as `--setting-sources`.
-   */
-  cause: "void-file" | "switched-off" | "misplaced" | "other-folder" | "launch";
-  /** A clause, with no full stop. */
-  reason: string;
-  /** The file in which the client would have read it. */
-  belongsIn?: string;
 }
 
 export interface HookProblem {
@@ -102,19 +129,24 @@ export interface HookProblem {
 }
 
 /** What a hook does, in full: its command line, its URL or its prompt. */
-export const commandOfHook = ({ command, args = [], url, prompt, type }: HookEntry): string =>
-  command === undefined ? (url ?? prompt ?? type) : [command, ...args].join(" ");
+export function commandOfHook({ command, args = [], url, prompt, target, input, type }: HookEntry): string {
+  if (command !== undefined) return [command, ...args].join(" ");
+  return url ?? prompt ?? (target && input ? `${target} ${input}` : target) ?? type;
+}
 
 export const placeOfHook = ({ file, line }: { file: string; line: number }) => `${file}:${line}`;
 
 /** Otherwise the client drops the file whole. */
-export const isLoaded = ({ faults }: HookFile) => faults.every(({ contained }) => contained);
+export const isLoaded = ({ faults, unread }: HookFile) =>
+  !unread && faults.every(({ contained }) => contained);
 
 const precedence: readonly HookSource[] = ["user", "project", "local", "flag", "managed"];
 
 /** The settings that the client loads, the one with the last word last. */
 export const loadedSettings = <File extends HookFile>(files: readonly File[]): File[] =>
-  precedence.flatMap((source) => files.filter((file) => file.source === source && isLoaded(file)));
+  precedence.flatMap((source) =>
+    files.filter((file) => file.source === source && !file.scope && isLoaded(file)),
+  );
 
 /** The file that switches off the hooks from `source`, and the setting with which it does. */
 export function switchedOffBy<File extends HookFile>(files: readonly File[], source: HookSource) {
@@ -125,41 +157,18 @@ export function switchedOffBy<File extends HookFile>(files: readonly File[], sou
   return policy && source !== "managed" ? { by: policy, setting: "allowManagedHooksOnly" } : undefined;
 }
 
-/** The plugins that these settings switch on, as `name@marketplace`. */
+/** The plugins that are switched on, as `name@marketplace`. One from `--plugin-dir` displaces its namesakes. */
 export function enabledPlugins(files: readonly HookFile[]): Set<string> {
-  const switches = new Map(
-    loadedSettings(files).flatMap((file) => Object.entries(file.enabledPlugins ?? {})),
-  );
-  return new Set([...switches].flatMap(([name, on]) => (on ? name : [])));
-}
-
-/** The hooks of all the files that one session sees. A plugin that is switched off has none. */
-export function definitionsOf(files: readonly HookFile[]): HookDefinition[] {
-  const enabled = enabledPlugins(files);
-  return files.flatMap((hookFile) => {
-    const { source, plugin, file, hooks } = hookFile;
-    if (plugin && !enabled.has(plugin.name)) return [];
-    const off = whyOff(hookFile, files);
-    return hooks.map((hook) => ({
-      ...hook,
-      source,
-      plugin,
-      file,
-      name: shortNameOf({ ...hook, plugin }),
-      inEffect: !off,
-      ...(off && { off }),
-    }));
-  });
-}
-
-function whyOff(hookFile: HookFile, files: readonly HookFile[]): Off | undefined {
-  const fault = hookFile.faults.find(({ contained }) => !contained);
-  if (fault && !isLoaded(hookFile)) {
-    const place = placeOfHook({ file: hookFile.file, line: fault.line });
-    return { cause: "void-file", reason: `${place} has ${fault.reason}, so no hook of the file runs` };
-  }
-  const off = switchedOffBy(files, hookFile.source);
-  return off && { cause: "switched-off", reason: `${off.by.file} sets ${off.setting}` };
+  const switches = new Map([
+    ...files.flatMap(({ plugin }) => (plugin?.onByDefault ? [[plugin.name, true] as const] : [])),
+    ...loadedSettings(files).flatMap((file) => Object.entries(file.enabledPlugins ?? {})),
+  ]);
+  const given = new Set(files.map(({ plugin }) => plugin?.name));
+  const isDisplaced = (name: string) => {
+    const inline = name.replace(/@[^@]*$/, "@inline");
+    return inline !== name && given.has(inline) && switches.get(inline);
+  };
+  return new Set([...switches].flatMap(([name, on]) => (on && !isDisplaced(name) ? name : [])));
 }
 
 /** A quarter of an hour is a limit that somebody may mean. A round thousand seconds was meant as milliseconds. */

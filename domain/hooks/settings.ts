@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { groupBy } from "@/domain/collections";
+import { launchOf } from "@/domain/sessions/launch";
 import type { Session } from "@/domain/sessions/session";
-import { definitionsOf, type HookDefinition, hookFileSchema } from "./hook";
+import { definitionsOf, layered } from "./definitions";
+import { type HookDefinition, hookFileSchema } from "./hook";
 
 /** What a file says about hooks, from one change to the next. */
 export const settingsChangeSchema = hookFileSchema.extend({
@@ -17,6 +19,8 @@ export const settingsChangeSchema = hookFileSchema.extend({
   missingScripts: z.array(z.string()).optional(),
   /** It has the tap, and the loop guard is switched on. */
   guard: z.boolean().optional(),
+  /** It came from a command line, and holds only for the sessions whose launch has this mark. */
+  given: z.string().optional(),
   /** When the scan saw it. Changes that one scan saw count as one step. */
   seenAt: z.number(),
 });
@@ -28,31 +32,49 @@ export interface SettingsVersion extends SettingsChange {
 }
 
 /** One plugin's folder can be installed for several projects. */
-export const keyOfFile = ({ file, folder, plugin }: Pick<SettingsChange, "file" | "folder" | "plugin">) =>
-  JSON.stringify([file, folder, plugin?.name]);
+export const keyOfFile = ({
+  file,
+  folder,
+  plugin,
+  given,
+}: Pick<SettingsChange, "file" | "folder" | "plugin" | "given">) =>
+  JSON.stringify([file, folder, plugin?.name, given]);
 
 export const latestOf = (versions: readonly SettingsVersion[]): SettingsVersion[] => [
   ...new Map(versions.map((version) => [keyOfFile(version), version])).values(),
 ];
 
-/** The files that apply in a project or, for null, in any folder. A project's own install of a plugin wins. */
-export function filesFor(files: readonly SettingsVersion[], project: string | null): SettingsVersion[] {
-  const own = files.filter(({ folder }) => folder !== null && folder === project);
-  const plugins = new Set(own.flatMap(({ exists, plugin }) => (exists && plugin ? plugin.name : [])));
-  const common = files.filter(
-    ({ folder, plugin }) => folder === null && !(plugin && plugins.has(plugin.name)),
+/** The files that apply in a project or, for null, in any folder, to a session that was launched with none. */
+export const filesFor = (files: readonly SettingsVersion[], project: string | null): SettingsVersion[] =>
+  layered(
+    files.filter(({ folder }) => folder === null),
+    files
+      .filter(({ folder, given }) => folder !== null && folder === project && !given)
+      // The repository's local settings lie under the folder's own, in whatever order they were logged.
+      .sort((a, b) => Number(!a.since) - Number(!b.since)),
   );
-  return [...common, ...own];
-}
+
+/** The `CLAUDE_CONFIG_DIR` that a transcript lies in, as its client named it. */
+export const configDirOfTranscript = (transcript: string | null) =>
+  /^(\/.*)\/projects\/[^/]+\/[^/]+\.jsonl$/.exec(transcript ?? "")?.[1];
 
 /**
  * The hooks that a session had at a time or, with none given, has now. Before a file was first seen, it is taken
  * to have been as it was then.
  */
 export function hooksAt(versions: readonly SettingsVersion[], session: Session, at?: Date): HookDefinition[] {
+  const launch = launchOf(session, at);
+  const named = configDirOfTranscript(session.transcript);
+  // A container can know the config dir by another path.
+  const config = versions.find(({ folder, worktree }) => folder === null && worktree === named)?.worktree;
+  const seen = versions.filter(
+    ({ folder, worktree, given }) =>
+      (!given || given === launch?.given) && (folder !== null || !config || worktree === config),
+  );
   const then = Array.from(
-    groupBy(versions, keyOfFile).values(),
+    groupBy(seen, keyOfFile).values(),
     (same) => same.findLast(({ event }) => !at || event.at <= at) ?? same[0],
   );
-  return definitionsOf(filesFor(then, session.project));
+  const files = [...filesFor(then, session.project), ...then.filter(({ given }) => given)];
+  return definitionsOf(files, { launch, clientVersion: session.clientVersion });
 }

@@ -8,7 +8,7 @@ export const launchSchema = z.object({
   settings: z.string().optional(),
   /** `--setting-sources`: the only ones of `user`, `project` and `local` that are read. */
   settingSources: z.array(z.string()).optional(),
-  /** `--bare`, under which the client runs no hook of the settings. */
+  /** `--bare` or `--safe-mode`, under which the client runs only an administrator's hooks. */
   bare: z.boolean().optional(),
   /** Marks the versions of the files that `pluginDirs` and `settings` led to. */
   given: z.string().optional(),

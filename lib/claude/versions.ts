@@ -73,13 +73,22 @@ const table = [
   },
   {
     version: "2.1.101",
-    // An unknown event or a misshapen hook no longer voids the rest of its settings file.
-    features: ["contained-faults"],
+    features: [
+      // An unknown event or a misshapen hook no longer voids the rest of its settings file.
+      "contained-faults",
+      // It loads the plugins that lie in `skills`. The version is an early guess.
+      "skill-plugins",
+    ],
   },
   {
     version: "2.1.152",
     // It fires for every piece of text on its way to the screen. Transcripts have that text.
     unrecordedEvents: ["MessageDisplay"],
+  },
+  {
+    version: "2.1.211",
+    // It reads the local settings of the repository's root, from a subfolder or a linked work tree too.
+    features: ["root-local-settings"],
   },
   {
     version: "2.1.213",

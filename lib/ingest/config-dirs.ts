@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import * as z from "zod";
 import { unique } from "@/domain/collections";
+import { configDirOfTranscript } from "@/domain/hooks/settings";
 import { type ClaudePaths, claudePaths } from "@/lib/claude/paths";
 import { readList, writeList } from "@/lib/home/lists";
 import type { HomePaths } from "@/lib/home/paths";
@@ -14,10 +15,6 @@ export interface SessionPlace {
 }
 
 export type ConfigDirs = ReturnType<typeof configDirsOf>;
-
-/** The `CLAUDE_CONFIG_DIR` that a transcript lies in, as its client named it. */
-export const configDirOfTranscript = (transcript: string | null) =>
-  /^(\/.*)\/projects\/[^/]+\/[^/]+\.jsonl$/.exec(transcript ?? "")?.[1];
 
 /** The same for every name of one folder. Undefined for one that cannot be seen from here. */
 function inodeOf(path: string): string | undefined {

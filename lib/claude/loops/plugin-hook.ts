@@ -40,7 +40,7 @@ function nameOf(claude: ClaudePaths, root: string): string {
 const expand = (command: string, root: string) => command.replace(/\$\{?CLAUDE_PLUGIN_ROOT\}?/g, () => root);
 
 const stopHooksOf = ({ plugin: name, root, command }: PluginHook) =>
-  readPlugin({ name, root, project: null }).flatMap((file) =>
+  readPlugin({ name, root }).flatMap((file) =>
     file.hooks
       .filter(({ event }) => event === "Stop")
       .map((entry) => {

@@ -49,10 +49,24 @@ export function parseHookFile(
   const root = treeOf(text);
   const shapes = shapeReader(text);
   const hooks = root && shapes.expect(root, "object") ? tables(root).flatMap(shapes.hooksOf) : [];
-  if (origin.source !== "plugin") shapes.checkSettings(root);
+  if (origin.source === "plugin") hooks.push(...modsOf(root, text));
+  else shapes.checkSettings(root);
   const switches = origin.source !== "plugin" && isObject(value) ? switchesOf(value) : {};
   return { ...blank, hooks, faults: fault ? [fault] : shapes.faults, ...switches };
 }
+
+const modsOf = (root: Node | undefined, text: string): HookEntry[] =>
+  childrenOf(membersOf(root).get("modules")).flatMap(({ value: target, offset }) => {
+    const { line } = placeOf(text, offset);
+    return typeof target === "string"
+      ? { event: "*", matcher: null, type: "mod", target, async: false, line, ours: false }
+      : [];
+  });
+
+const stringIn = (node: Node | undefined, name: string): string | undefined => {
+  const member = membersOf(node).get(name);
+  return member?.type === "string" ? member.value : undefined;
+};
 
 function treeOf(text: string): Node | undefined {
   try {
@@ -103,7 +117,10 @@ function shapeReader(text: string) {
     const subject = field ? need(node, field, "string") : undefined;
     const args = expect(members.get("args"), "array");
     const condition = expect(members.get("if"), "string");
-    const status = members.get("statusMessage");
+    const statusMessage = stringIn(node, "statusMessage");
+    const shell = stringIn(node, "shell");
+    const input = type === "mcp_tool" ? members.get("input") : undefined;
+    const id = stringIn(node, "id") ?? stringIn(node.parent?.parent?.parent, "id");
     const timeout = expect(members.get("timeout"), "number");
     const async = expect(members.get("async"), "boolean")?.value ?? false;
     if (timeout && timeout.value <= 0) reject(timeout, 'a "timeout" that is not above 0');
@@ -116,7 +133,11 @@ function shapeReader(text: string) {
       ...(field && subject && { [field]: subject.value }),
       ...(args && { args: getNodeValue(args).map(String) }),
       ...(condition && { condition: condition.value }),
-      ...(status?.type === "string" && { statusMessage: status.value }),
+      ...(type === "mcp_tool" && { target: `${stringIn(node, "server")}/${stringIn(node, "tool")}` }),
+      ...(input && { input: JSON.stringify(getNodeValue(input)) }),
+      ...(shell && { shell }),
+      ...(id && { id }),
+      ...(statusMessage && { statusMessage }),
       ...(timeout && Number.isFinite(timeout.value) && { timeout: timeout.value }),
       async,
       line: placeOf(text, (subject ?? node).offset).line,

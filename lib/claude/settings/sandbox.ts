@@ -4,7 +4,8 @@ import { parseJson } from "@/domain/text/json";
 import type { ClaudePaths } from "@/lib/claude/paths";
 import type { Env } from "@/lib/platform/env";
 import { textOf } from "@/lib/platform/files";
-import { commonSettings, projectSettings } from "./inventory";
+import { createDisk } from "./disk";
+import { commonSettings, projectSettings } from "./sources";
 
 const paths = z.array(z.string()).optional();
 
@@ -17,7 +18,7 @@ const settingsSchema = z.object({
 
 /** The folders that a project's Bash tool may write to. Undefined when its sandbox is off. */
 export function writableInSandbox(claude: ClaudePaths, env: Env, project: string): string[] | undefined {
-  const layers = [...commonSettings(claude), ...projectSettings(claude, project)]
+  const layers = [...commonSettings(claude, createDisk()), ...projectSettings(claude, project)]
     .sort((a, b) => Number(a.source === "managed") - Number(b.source === "managed"))
     .flatMap(({ file }) => settingsSchema.safeParse(parseJson(textOf(file) ?? "").value).data ?? []);
   if (!layers.flatMap(({ sandbox }) => sandbox?.enabled ?? []).at(-1)) return undefined;

@@ -1,5 +1,6 @@
 import type { History } from "@/domain/findings/history";
-import { commandOfHook, definitionsOf, placeOfHook } from "@/domain/hooks/hook";
+import { definitionsOf } from "@/domain/hooks/definitions";
+import { commandOfHook, placeOfHook } from "@/domain/hooks/hook";
 import { describeDuplicate, duplicatesAmong } from "@/lib/findings/analysis/hooks/duplicates";
 import { endOf, flawPeriods } from "@/lib/findings/analysis/hooks/settings-flaws";
 import type { Draft, Rule } from "@/lib/findings/rule";

@@ -1,5 +1,6 @@
 import type { History } from "@/domain/findings/history";
-import { commandOfHook, definitionsOf, placeOfHook, timeoutProblem } from "@/domain/hooks/hook";
+import { definitionsOf } from "@/domain/hooks/definitions";
+import { commandOfHook, placeOfHook, timeoutProblem } from "@/domain/hooks/hook";
 import { formatDuration, oneLine } from "@/domain/text/format";
 import {
   commonDraft,

@@ -2,7 +2,7 @@ import { groupBy, sum } from "@/domain/collections";
 import type { Event, EventOf, EventRow } from "@/domain/events/event";
 import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
 import type { History, Narrowing } from "@/domain/findings/history";
-import { definitionsOf } from "@/domain/hooks/hook";
+import { definitionsOf } from "@/domain/hooks/definitions";
 import type { HookScript, TallyKey } from "@/domain/hooks/run";
 import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { answerFigures, tallyOf } from "@/domain/hooks/tally";

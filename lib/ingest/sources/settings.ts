@@ -1,14 +1,14 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/open";
 import { foldersWithSettings, lastInstallAction, settingsVersionsIn } from "@/db/queries/settings";
 import { projectsToWatch } from "@/db/queries/watch";
 import { unique } from "@/domain/collections";
-import type { HookFile, HookOrigin } from "@/domain/hooks/hook";
+import type { HookFile } from "@/domain/hooks/hook";
 import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/domain/hooks/settings";
 import type { ClaudePaths } from "@/lib/claude/paths";
+import { createDisk, type Disk } from "@/lib/claude/settings/disk";
 import { settingsFile } from "@/lib/claude/settings/edit";
-import { readHookFile } from "@/lib/claude/settings/hook-file";
 import {
   type Ledger,
   ledgerFile,
@@ -16,9 +16,9 @@ import {
   readLedger,
   switchOf,
 } from "@/lib/claude/settings/installed";
-import { commonSettings, projectSettings } from "@/lib/claude/settings/inventory";
-import { installedPlugins, type Plugin, pluginList, readPlugin } from "@/lib/claude/settings/plugins";
+import { installedPlugins, type Plugin } from "@/lib/claude/settings/plugins";
 import { hasTap } from "@/lib/claude/settings/shell-prefix";
+import { commonFiles, projectFiles } from "@/lib/claude/settings/sources";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Batch, Log } from "@/lib/ingest/log";
 import { redact } from "@/lib/ingest/redact";
@@ -48,17 +48,20 @@ const FRESH_MS = 50;
 
 const keyOfPlace = ({ folder, dirs }: Place) => JSON.stringify([folder, ...dirs.map(({ config }) => config)]);
 
-function settingsOf({ folder, dirs }: Place): HookOrigin[] {
-  const [first = [], ...others] = dirs.map((claude) =>
-    folder === null ? commonSettings(claude) : projectSettings(claude, folder),
+/** Of a project's files, those that are the project's under every config dir. */
+function filesOf({ folder }: Place, installs: readonly Install[], disk: Disk): HookFile[] {
+  const files = installs.flatMap(({ claude, plugins }) =>
+    folder === null ? commonFiles(claude, plugins, disk) : projectFiles(claude, plugins, disk, folder),
   );
-  return first.filter(({ file }) => others.every((origins) => origins.some((one) => one.file === file)));
+  const isUsers = ({ file, plugin }: HookFile) =>
+    folder !== null && !plugin && installs.some(({ claude }) => file === settingsFile(claude, "user", ""));
+  return files.filter((file) => !isUsers(file));
 }
 
-const installOf = (claude: ClaudePaths): Install => ({
+const installOf = (claude: ClaudePaths, disk: Disk): Install => ({
   claude,
   ledger: readLedger({ claude }),
-  plugins: installedPlugins(claude),
+  plugins: installedPlugins(claude, disk),
   missing: missingScripts(claude),
 });
 
@@ -107,20 +110,16 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     return { installed, ...(missing.length > 0 && file === (teller ?? file) && { missingScripts: missing }) };
   }
 
-  /** Returns the files that it read. */
+  /** Returns the paths that it tried. */
   function scanPlace(batch: Batch, place: Place, installs: readonly Install[], seenAt: number): string[] {
     const { folder } = place;
     const config = place.dirs[0]?.config ?? "";
-    const known = new Map(latestOf(settingsVersionsIn(db, folder, config)).map((v) => [keyOfFile(v), v]));
+    const scanned = settingsVersionsIn(db, folder, config).filter(({ given }) => !given);
+    const known = new Map(latestOf(scanned).map((version) => [keyOfFile(version), version]));
     const [first] = known.values();
     const worktree = first?.worktree ?? (folder === null ? config : locate(folder, env.HOME).worktree);
-    const files = [
-      ...settingsOf(place).map((origin) => readHookFile(origin)),
-      ...installs
-        .flatMap(({ plugins }) => plugins)
-        .filter(({ project }) => project === folder)
-        .flatMap(readPlugin),
-    ];
+    const disk = createDisk();
+    const files = filesOf(place, installs, disk);
     const stateOf = (file: HookFile): State => ({
       ...file,
       folder,
@@ -136,23 +135,27 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     const isThere = folder === null || statOf(folder) !== undefined;
     for (const file of files) {
       const key = keyOfFile({ ...file, folder });
-      const install = isThere ? installerOf(file, installs) : undefined;
+      const install = isThere && !file.unread ? installerOf(file, installs) : undefined;
       states.set(key, {
         ...stateOf(file),
         ...(install && statOf(switchOf(install.claude, "guard")) && hasTap(file.file) && { guard: true }),
-        ...(install && installState(file, install, known.get(key))),
+        // The root of the repository answers for what is installed in its file.
+        ...(install && !file.since && installState(file, install, known.get(key))),
       });
     }
-    for (const [key, state] of states) logIfChanged(batch, redact(state), known.get(key), seenAt);
-    return files.map(({ file }) => file);
+    // Among several config dirs, one with no hooks is logged too, or its sessions would be given another's.
+    const isNews = (state: State) =>
+      saysAnything(state) || (state.file === join(config, "settings.json") && configDirs.all().length > 1);
+    for (const [key, state] of states) {
+      if (known.has(key) || isNews(state)) logIfChanged(batch, redact(state), known.get(key), seenAt);
+    }
+    return [...files.map(({ file }) => file), ...disk.tried];
   }
 
   return async function scanSettings(log: Log, only?: readonly string[], folders: readonly string[] = []) {
     const dirs = configDirs.all();
     const shared = dirs.map(
-      (claude) =>
-        stampOf([ledgerFile(claude), pluginList(claude), switchOf(claude, "guard")]) +
-        missingScripts(claude).join(),
+      (claude) => stampOf([ledgerFile(claude), switchOf(claude, "guard")]) + missingScripts(claude).join(),
     );
     const places: Place[] = [
       ...dirs.map((claude) => ({ folder: null, dirs: [claude] })),
@@ -160,19 +163,19 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     ];
     const queue = places.flatMap((place) => {
       const look = looks.get(keyOfPlace(place));
-      const files = unique([...settingsOf(place).map(({ file }) => file), ...(look?.files ?? [])]);
-      const stamp = `${shared}${place.folder !== null && !statOf(place.folder)}${stampOf(files)}`;
+      const stamp = `${shared}${place.folder !== null && !statOf(place.folder)}${stampOf(look?.files ?? [])}`;
       return stamp === look?.stamp ? [] : { place, stamp };
     });
 
     const seenAt = Date.now();
     while (queue.length > 0) {
       await log.write((batch) => {
-        const installs = dirs.map(installOf);
+        const lists = createDisk();
+        const installs = dirs.map((claude) => installOf(claude, lists));
         do {
           const { place, stamp } = queue.shift() as (typeof queue)[number];
           const theirs = installs.filter(({ claude }) => place.dirs.includes(claude));
-          const files = scanPlace(batch, place, theirs, seenAt);
+          const files = unique([...lists.tried, ...scanPlace(batch, place, theirs, seenAt)]);
           batch.afterCommit(() => looks.set(keyOfPlace(place), { files, stamp }));
         } while (queue.length > 0 && !batch.isFull());
       });
@@ -200,12 +203,12 @@ const saysAnything = (state: State) =>
 
 function logIfChanged(batch: Batch, state: State, before: SettingsVersion | undefined, seenAt: number): void {
   // `home` is that of whoever looked, and no part of the file.
-  const isSame = before
-    ? isDeepStrictEqual(
-        { ...state, ...(before.home && { home: before.home }), seenAt: before.seenAt, event: before.event },
-        before,
-      )
-    : !saysAnything(state);
+  const isSame =
+    before &&
+    isDeepStrictEqual(
+      { ...state, ...(before.home && { home: before.home }), seenAt: before.seenAt, event: before.event },
+      before,
+    );
   if (isSame) return;
   // The file's own time says since when, unless the change was elsewhere or the file was moved here.
   const written = Math.floor(statOf(state.file)?.mtimeMs ?? seenAt);

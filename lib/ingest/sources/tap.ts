@@ -70,7 +70,7 @@ function statusMessages(claude: ClaudePaths) {
     const hooks =
       known.get(folder) ??
       (root
-        ? readPlugin({ name: root, root, project: null }).flatMap((file) => file.hooks)
+        ? readPlugin({ name: root, root }).flatMap((file) => file.hooks)
         : inventoryHooks(claude, folder).hooks);
     known.set(folder, hooks);
     return hooks.find((hook) => hook.event === event && hook.command === command)?.statusMessage;

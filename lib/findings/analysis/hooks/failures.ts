@@ -1,7 +1,8 @@
 import { groupBy, sum, unique } from "@/domain/collections";
 import type { EventOf } from "@/domain/events/event";
 import type { History } from "@/domain/findings/history";
-import { definitionsOf, type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
+import { definitionsOf } from "@/domain/hooks/definitions";
+import { type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
 import type { HookScript, HookTally, RunMark, Verdict } from "@/domain/hooks/run";
 import { filesFor, keyOfFile } from "@/domain/hooks/settings";
 import { formatList, oneLine } from "@/domain/text/format";
