@@ -1,17 +1,18 @@
 import { Argument } from "commander";
 import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, projectFolder, sayList } from "@/cli/list";
-import { say } from "@/cli/output";
+import { say, warn } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
+import { listSessions } from "@/db/queries/sessions";
 import type { Fix } from "@/domain/findings/finding";
 import { type Mute, muteTargets } from "@/domain/findings/mutes";
 import { isImported } from "@/domain/sessions/session";
-import { formatAgo, shortId } from "@/domain/text/format";
+import { formatAgo, plural, shortId } from "@/domain/text/format";
 import { dismiss, reopen } from "@/lib/actions/findings/dismiss";
 import { mute, unmute } from "@/lib/actions/findings/mute";
 
 export const findingsCommand = listCommand("findings", "list what has gone wrong, open findings first")
-  .option("--check", "exit 1 if a finding is open")
+  .option("--check", "say how many sessions were judged, and exit 1 if a finding is open")
   .action(async (options: ListOptions & { check?: boolean }) => {
     const { db } = await caughtUp(options);
     const now = new Date();
@@ -33,7 +34,15 @@ export const findingsCommand = listCommand("findings", "list what has gone wrong
         if (fixes.length > 0) say(`\nTo fix ${shortId(id)}:\n${fixes.map(describeFix).join("\n")}`);
       }
     }
-    if (options.check && open.some(({ project }) => !isImported(project))) process.exitCode = 1;
+    if (!options.check) return;
+    const failing = open.filter(({ project }) => !isImported(project)).length;
+    const judged = listSessions(db, options).items.filter(
+      ({ worktree }) => !isImported(worktree ?? ""),
+    ).length;
+    const verdict = `Judged ${plural(judged, "session")}${judged === 0 ? ", so only the settings" : ""}: ${plural(failing, "open finding")}.`;
+    // With --json, standard output holds only findings.
+    (options.json ? warn : say)(verdict);
+    if (failing > 0) process.exitCode = 1;
   });
 
 for (const [name, description, act] of [

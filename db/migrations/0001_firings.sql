@@ -15,6 +15,8 @@ ALTER TABLE `hook_runs` ADD `rewrite_hash` text;--> statement-breakpoint
 CREATE INDEX `hook_runs_context` ON `hook_runs` (`session_id`,`at`) WHERE context_hash is not null;--> statement-breakpoint
 CREATE INDEX `hook_runs_rewrite` ON `hook_runs` (`session_id`,`at`) WHERE rewrite_hash is not null;--> statement-breakpoint
 CREATE INDEX `hook_runs_tally` ON `hook_runs` (`session_id`,`event`,`hook`,`verdict`,`tool`,`at`);--> statement-breakpoint
+ALTER TABLE `hook_scripts` ADD `prints` integer;--> statement-breakpoint
+ALTER TABLE `hook_scripts` ADD `lack` text;--> statement-breakpoint
 ALTER TABLE `hook_tallies` ADD `waited_ms` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE `hook_tallies` ADD `context_chars` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE `hook_tallies` ADD `context_cuts` integer DEFAULT 0 NOT NULL;--> statement-breakpoint

@@ -1,12 +1,13 @@
-import { and, desc, eq, getTableColumns, gt, gte, inArray, isNotNull, or, sql } from "drizzle-orm";
+import { and, desc, eq, gt, gte, inArray, isNotNull, like, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
+import { findings } from "@/db/schema/findings";
 import { hookRuns, hookScripts, hookTallies } from "@/db/schema/hook-runs";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb } from "@/db/statement";
 import type { AnswerNarrowing, TallyNarrowing } from "@/domain/findings/history";
-import { faultyVerdicts, type HookScript, type HookTally, type RunMark, SLOW_MS } from "@/domain/hooks/run";
+import { type HookScript, type HookTally, type RunMark, SLOW_MS } from "@/domain/hooks/run";
 import { answerFigures, type RunRow } from "@/domain/hooks/tally";
-import { inProject } from "./sessions";
+import { inProject, isLocal } from "./sessions";
 
 interface TallyFilter extends TallyNarrowing {
   worktree?: string;
@@ -15,21 +16,17 @@ interface TallyFilter extends TallyNarrowing {
   sessionLimit?: number;
 }
 
-const isSlowOrFaulty = or(
-  inArray(hookTallies.verdict, [...faultyVerdicts, "cancelled"]),
-  // A hook's time is spread over a tally for each way in which it ends.
-  sql`${hookTallies.waitedMs} > 0 and ${SLOW_MS} <= (
-    select sum(kin.waited_ms) from hook_tallies kin
-    where kin.session_id = hook_tallies.session_id and kin.event = hook_tallies.event and kin.hook = hook_tallies.hook
-  )`,
-);
+const isCostly = sql`${hookTallies.waitedMs} > 0 and ${SLOW_MS} <= (
+  select sum(kin.waited_ms) from hook_tallies kin where kin.session_id = hook_tallies.session_id
+)`;
 
 export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
   const {
     worktree,
     project,
     sessionLimit = Number.MAX_SAFE_INTEGER,
-    slowOrFaulty,
+    verdicts,
+    costly,
     having,
     event,
     from,
@@ -41,6 +38,7 @@ export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
       and(
         worktree === undefined ? undefined : eq(sessions.worktree, worktree),
         project === undefined ? undefined : inProject(project),
+        filter.sessionIds && inArray(sessions.id, filter.sessionIds),
         from && gte(sessions.lastEventAt, from),
       ),
     )
@@ -52,7 +50,8 @@ export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
     .where(
       and(
         inArray(hookTallies.sessionId, sessionIds),
-        slowOrFaulty ? isSlowOrFaulty : undefined,
+        verdicts && inArray(hookTallies.verdict, verdicts),
+        costly ? isCostly : undefined,
         having && gt(hookTallies[answerFigures[having]], 0),
         event === undefined ? undefined : eq(hookTallies.event, event),
         from && gte(hookTallies.lastAt, from),
@@ -62,30 +61,32 @@ export function listHookTallies(db: Db, filter: TallyFilter): HookTally[] {
   return query.all();
 }
 
-/** The hooks that may have gone wrong since `from`, each with where it ran. */
-export function listSlowOrFaulty(db: Db, from: Date) {
-  const { event, hook, via, tool } = getTableColumns(hookTallies);
-  const place = { worktree: sql<string>`${sessions.worktree}`, project: sql<string>`${sessions.project}` };
-  return db
-    .selectDistinct({ ...place, event, hook, via, tool })
+/** Those in which a hook has run since `from`, or has a finding that is still open. */
+export function worktreesWithHooks(db: Db, from: Date): string[] {
+  const query = db
+    .selectDistinct({ worktree: sessions.worktree })
     .from(hookTallies)
     .crossJoin(sessions)
-    .where(
-      and(
-        eq(sessions.id, hookTallies.sessionId),
-        gte(hookTallies.lastAt, from),
-        isSlowOrFaulty,
-        isNotNull(sessions.worktree),
-        isNotNull(sessions.project),
-      ),
-    )
-    .all();
+    .where(and(eq(sessions.id, hookTallies.sessionId), gte(hookTallies.lastAt, from), isLocal))
+    .union(
+      db
+        .select({ worktree: sql<string | null>`${findings.worktree}` })
+        .from(findings)
+        .where(and(eq(findings.detected, "open"), like(findings.kind, "hook-%"))),
+    );
+  return query.all().flatMap(({ worktree }) => worktree ?? []);
 }
 
 const latestOfKey = oncePerDb((db) => {
   const names = ["sessionId", "event", "hook", "via", "tool", "verdict"] as const;
   const query = db
-    .select({ id: hookRuns.id, at: hookRuns.at, sessionId: hookRuns.sessionId, verdict: hookRuns.verdict })
+    .select({
+      id: hookRuns.id,
+      at: hookRuns.at,
+      sessionId: hookRuns.sessionId,
+      verdict: hookRuns.verdict,
+      durationMs: hookRuns.durationMs,
+    })
     .from(hookRuns)
     .where(and(...names.map((name) => eq(hookRuns[name], sql.placeholder(name)))))
     .orderBy(desc(hookRuns.at), desc(hookRuns.id))

@@ -69,6 +69,8 @@ export const hookScripts = sqliteTable(
     path: text().notNull(),
     times: text({ mode: "json" }).$type<HookScript["times"]>(),
     problem: text({ mode: "json" }).$type<HookScript["problem"]>(),
+    prints: integer({ mode: "boolean" }),
+    lack: text({ mode: "json" }).$type<HookScript["lack"]>(),
   },
   ({ worktree, event, hook }) => [primaryKey({ columns: [worktree, event, hook] })],
 );

@@ -1,7 +1,7 @@
 import type { EventOf, EventRow } from "@/domain/events/event";
 import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
 import type { HookDefinition } from "@/domain/hooks/hook";
-import type { HookScript, HookTally, RunMark } from "@/domain/hooks/run";
+import type { HookScript, HookTally, RunMark, Verdict } from "@/domain/hooks/run";
 import type { SettingsVersion } from "@/domain/hooks/settings";
 import type { AnswerPart, RunRow } from "@/domain/hooks/tally";
 import type { Loop } from "@/domain/loops/loop";
@@ -24,8 +24,10 @@ export interface Narrowing {
 }
 
 export interface TallyNarrowing {
-  /** Only those of runs that went wrong, or that took long in all. */
-  slowOrFaulty?: boolean;
+  verdicts?: readonly Verdict[];
+  sessionIds?: readonly string[];
+  /** Only those of sessions that waited long for their hooks, all told. */
+  costly?: boolean;
   /** Only those that count such an answer. */
   having?: AnswerPart;
   event?: string;

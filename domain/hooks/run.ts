@@ -1,4 +1,7 @@
 import * as z from "zod";
+import { complaintOf, crashLine, hasBrokenDown } from "./complaint";
+
+export { complaintOf, unopenedScript } from "./complaint";
 
 /** An answer that a hook gave and the client did not act on. */
 const droppedSchema = z.object({
@@ -78,28 +81,12 @@ export const isFaulty = (verdict: Verdict) => faultyVerdicts.some((faulty) => fa
 
 export function verdictOf(run: HookRun): Verdict {
   const { outcome = "success", dropped, stdout = "" } = run;
-  if (dropped) return "ignored";
-  if (outcome === "error" || unopenedScript(run)) return "failed";
+  if (dropped || (run.event === "PermissionRequest" && run.exitCode === 2)) return "ignored";
+  const seemsWell = outcome === "success" || (outcome === "blocked" && run.exitCode === 2);
+  if (outcome === "error" || (seemsWell && hasBrokenDown(run))) return "failed";
   if (outcome !== "success") return outcome;
   return /^\s*\{\s*["}]/.test(stdout) ? "answered" : "passed";
 }
-
-const UNOPENED = /^[^\n]*(?:can't open file '(.+)': \[Errno 2\]|sh: 0: [Cc]an(?:not|'t) open ([^:\n]+))/;
-
-/** By its name alone, since a command spells the folder with variables. */
-export const mentions = (command: string, path: string) =>
-  command.includes(path.slice(path.lastIndexOf("/") + 1));
-
-/** Python and dash exit 2 when their script is missing, which the client takes for a refusal. */
-export function unopenedScript({ exitCode, command = "", stderr = "" }: HookRun): string | undefined {
-  const [, python, dash] = (exitCode === 2 && UNOPENED.exec(stderr)) || [];
-  const script = python ?? dash;
-  return script && mentions(command, script) ? script : undefined;
-}
-
-/** Standard error, less the words that the client puts before it. */
-export const complaintOf = ({ stderr = "" }: HookRun) =>
-  stderr.replace(/^Failed with non-blocking status code: (?:No stderr output)?/, "").trim();
 
 /** One line on a run that went wrong. */
 export function describeFailure(run: HookRun): string {
@@ -107,7 +94,7 @@ export function describeFailure(run: HookRun): string {
   if (dropped) return `Its output has ${dropped.reason}`;
   if (outcome === "timeout" || outcome === "cancelled")
     return timeoutMs ? `Killed at its limit of ${timeoutMs / 1000} s` : "Killed at its limit";
-  const [said] = complaintOf(run).slice(0, 300).split("\n");
+  const [said] = (crashLine(run) ?? complaintOf(run)).slice(0, 300).split("\n");
   return [exitCode && `Exit ${exitCode}`, said].filter(Boolean).join(": ") || "An error";
 }
 
@@ -145,6 +132,7 @@ export interface RunMark {
   at: Date;
   sessionId: string;
   verdict: Verdict;
+  durationMs?: number | null;
 }
 
 export interface Timings {
@@ -183,6 +171,7 @@ export const hookScriptSchema = z.object({
   worktree: z.string(),
   event: z.string(),
   hook: z.string(),
+  /** "" when its command names no file. */
   path: z.string(),
   /** The times of the last change to its text, and to anything about it. Null when it is missing. */
   times: z.object({ modified: z.number(), changed: z.number() }).nullable(),
@@ -193,11 +182,18 @@ export const hookScriptSchema = z.object({
       fix: z.object({ label: z.string(), detail: z.string(), command: z.string().optional() }),
     })
     .nullable(),
+  /** Whether it seems to write to standard output. */
+  prints: z.boolean().nullable().default(null),
+  /** A program that it did not find, or a loop's state file that is damaged, and when that was put right. */
+  lack: z
+    .object({ what: z.string(), damage: z.string().optional(), suppliedAt: z.number().nullable() })
+    .nullable()
+    .default(null),
 });
 
 export type HookScript = z.infer<typeof hookScriptSchema>;
 
-/** A hook that has not gone wrong for this long is taken to be well. */
+/** How far back a scan looks for hooks that went wrong. */
 export const HOOK_MEMORY_MS = 7 * 86_400_000;
 
 /** A hook that costs a session less than this is not slow, however short the session. */

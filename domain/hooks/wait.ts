@@ -61,7 +61,7 @@ export function waitOf(steps: readonly Step[]): Wait {
 }
 
 /** The length of the stretches' union. */
-function covered(stretches: Stretch[]): number {
+export function covered(stretches: Stretch[]): number {
   let [total, reached] = [0, Number.NEGATIVE_INFINITY];
   for (const [from, to] of stretches.sort(([a], [b]) => a - b)) {
     total += Math.max(0, to - Math.max(from, reached));

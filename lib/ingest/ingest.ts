@@ -99,7 +99,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await tasks.scan(log, only);
     await scanEnv(log, { db, dirs, cursors }, only);
     await scanSettings(log, only, folders);
-    if (!only) await log.write((batch) => scanHookScripts(batch, db, dirs.all(), env));
+    if (!only) await log.write((batch) => scanHookScripts(batch, db, env));
   }
 
   async function reassess(): Promise<void> {

@@ -1,6 +1,7 @@
 import { basename, isAbsolute, resolve } from "node:path";
 import type { HookEntry, HookOrigin } from "@/domain/hooks/hook";
 import { commandsOf, type Word } from "@/domain/text/shell-words";
+import { statOf } from "@/lib/platform/files";
 
 export interface Surroundings {
   /** Without it, a command that depends on the project is left alone. */
@@ -53,6 +54,24 @@ export function scriptOf(hook: HookEntry & HookOrigin, { project, home }: Surrou
   // A user's or a plugin's hook with a relative path may be meant for only some projects.
   const isProjects = hook.source === "project" || hook.source === "local";
   return project && isProjects ? { path: resolve(project, path), direct } : undefined;
+}
+
+/** A guess, for when `scriptOf` is unsure: the last script that is named anywhere in the command, and exists. */
+export function fileNamedBy(
+  hook: HookEntry & HookOrigin,
+  { project, home }: Surroundings,
+): string | undefined {
+  const folders = new Map(
+    Object.entries({ CLAUDE_PROJECT_DIR: project, CLAUDE_PLUGIN_ROOT: hook.plugin?.root, HOME: home }),
+  );
+  const words = [...commandsOf(hook.command ?? "")].flatMap(({ words }) => words.map(({ text }) => text));
+  return [...words, ...(hook.args ?? [])]
+    .filter((word) => /\.(?:(?:ba|z)?sh|py|rb|pl|[cm]?[jt]s)$/.test(word))
+    .map((word) =>
+      word.replace(/^~/, "$HOME").replace(/\$\{?(\w+)\}?/g, (all, name) => folders.get(name) ?? all),
+    )
+    .map((path) => resolve(project ?? "/", path))
+    .findLast((path) => statOf(path)?.isFile());
 }
 
 /** Of the first command only, since it may guard the others or change folder for them. */

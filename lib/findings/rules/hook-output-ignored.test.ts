@@ -13,7 +13,7 @@ test("says what was dropped, folds repeats, and lasts until an answer gets throu
       summary: expect.stringMatching(/deny.*text before.*Bash tool ran unguarded/),
     },
   ]);
-  session.bash("rm -rf build", [printed(DENY)]);
+  session.bash("rm -rf build", [printed(DENY)]).reply();
   expect(history.findings()).toMatchObject([{ kind: "hook-output-ignored", status: "resolved" }]);
 });
 

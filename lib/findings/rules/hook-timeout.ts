@@ -1,18 +1,25 @@
 import type { History } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/definitions";
 import { commandOfHook, placeOfHook, timeoutProblem } from "@/domain/hooks/hook";
-import { formatDuration, oneLine } from "@/domain/text/format";
+import { formatDuration } from "@/domain/text/format";
+import { adviceFor, type Remedy } from "@/lib/findings/analysis/hooks/advice";
 import {
+  affectedByRuns,
   commonDraft,
   consequenceOf,
-  faultyHooks,
+  type FaultyHook,
+  groupByHook,
+  type NamedTally,
+  namedTallies,
   severityOf,
   subjectOf,
   whereOf,
 } from "@/lib/findings/analysis/hooks/failures";
-import { isOutdated, passedSilently, ranWell, registeredNow } from "@/lib/findings/analysis/hooks/recovery";
+import { hasChanged, hasPassed, registeredNow } from "@/lib/findings/analysis/hooks/recovery";
 import { endOf, flawPeriods } from "@/lib/findings/analysis/hooks/settings-flaws";
 import type { Draft, Rule } from "@/lib/findings/rule";
+
+const verdicts = ["timeout", "cancelled"] as const;
 
 export const hookTimeout: Rule = {
   kind: "hook-timeout",
@@ -23,6 +30,7 @@ export const hookTimeout: Rule = {
   manual: {
     meaning:
       "A hook was killed at its time limit. On PreToolUse it is an error, because the tool ran unguarded. " +
+      "A SessionEnd hook with no `timeout` has 1.5 s, and only the tap sees it killed. " +
       'A limit that was meant as milliseconds, such as `"timeout": 2000`, is found in the settings ' +
       "before any run.",
     advice:
@@ -30,30 +38,56 @@ export const hookTimeout: Rule = {
       "its answer.",
   },
   find,
+  affected: (history, since) =>
+    affectedByRuns(history, since, history.hookTallies({ verdicts, from: since }).length > 0),
 };
 
 function find(history: History): Draft[] {
   return [...timeoutsInRuns(history), ...timeoutsInSettings(history)];
 }
 
-const timeoutsInRuns = (history: History): Draft[] =>
-  faultyHooks(history, "timeout").map((faulty) => {
-    const { last, behind, name } = faulty;
-    const seconds = last.data.timeoutMs ? last.data.timeoutMs / 1000 : name ? behind[0]?.timeout : undefined;
+/** What the client gives a SessionEnd hook that asks for no more. */
+const SESSION_END_S = 1.5;
+
+/** Nobody interrupts a session's end. The tap has no duration for a run if it was killed too. */
+const isCutOffAtEnd = ({ tally, behind }: NamedTally) =>
+  tally.event === "SessionEnd" &&
+  !behind.some(({ async }) => async) &&
+  (tally.worstMs === 0 || tally.worstMs > (SESSION_END_S * 1000) / 2);
+
+function limitOf({ last: { data }, definition }: FaultyHook): number | undefined {
+  if (data.timeoutMs) return data.timeoutMs / 1000;
+  return definition?.timeout ?? (data.event === "SessionEnd" ? SESSION_END_S : undefined);
+}
+
+function remedyFor(faulty: FaultyHook): Remedy {
+  if (faulty.tally.event === "SessionEnd" && faulty.definition?.timeout === undefined) {
+    const detail = `Without one, a SessionEnd hook has ${SESSION_END_S} s. Add "timeout": 30, in seconds.${whereOf(faulty)}`;
+    return { label: 'Set its "timeout"', detail };
+  }
+  const detail = `"timeout" is in seconds. A hook whose answer nobody waits for can be "async": true.${whereOf(faulty)}`;
+  return { label: "Make it quicker, or give it longer", detail };
+}
+
+function timeoutsInRuns(history: History): Draft[] {
+  const killed = namedTallies(history, { verdicts }).filter(
+    (named) => named.verdict === "timeout" || isCutOffAtEnd(named),
+  );
+  return groupByHook(history, killed).map((faulty) => {
+    const { last, definition } = faulty;
+    const seconds = limitOf(faulty);
     const limit = seconds === undefined ? undefined : `${seconds} s`;
     const what = `hit its ${limit ? `limit of ${limit}` : "time limit"} and was killed (a timeout). ${consequenceOf(faulty)}`;
     const hasLonger = registeredNow(history, faulty).some(
-      ({ timeout = Infinity, async }) => seconds !== undefined && (async || timeout > seconds),
+      ({ timeout, async }) =>
+        definition &&
+        (async !== definition.async ||
+          (timeout !== definition.timeout && (timeout ?? Infinity) > (seconds ?? 0))),
     );
-    const isOver =
-      (hasLonger && behind.some(({ timeout }) => timeout !== undefined)) ||
-      isOutdated(history, faulty) ||
-      ranWell(history, faulty, ["passed", "answered", "blocked"]) ||
-      passedSilently(history, faulty);
-    const detail = `"timeout" is in seconds. A hook whose answer nobody waits for can be "async": true.${whereOf(faulty)}`;
+    const isOver = hasLonger || hasChanged(history, faulty) || hasPassed(history, faulty);
     const { durationMs } = last.data;
     return {
-      ...commonDraft(faulty, {
+      ...commonDraft([faulty], {
         Limit: limit,
         "Ran for": durationMs ? formatDuration(durationMs) : undefined,
       }),
@@ -61,9 +95,10 @@ const timeoutsInRuns = (history: History): Draft[] =>
       severity: severityOf(faulty),
       summary: `${subjectOf(faulty)} ${what}`,
       story: [{ text: `The hook ${what}`, event: last }],
-      fixes: isOver ? [] : [{ action: "manual", label: "Make it quicker, or give it longer", detail }],
+      fixes: isOver ? [] : adviceFor(definition, remedyFor(faulty)),
     };
   });
+}
 
 /** A limit that was written in milliseconds is found before any run. */
 const timeoutsInSettings = (history: History): Draft[] =>
@@ -77,7 +112,7 @@ const timeoutsInSettings = (history: History): Draft[] =>
   ).map((period) => {
     const { identity, open, repeats, last } = period;
     const { hook, problem, at } = last;
-    const summary = `The ${hook.event} hook \`${oneLine(commandOfHook(hook), 80)}\` (${placeOfHook(hook)}): ${problem.summary}`;
+    const summary = `The ${hook.event} hook \`${hook.name}\` (${placeOfHook(hook)}): ${problem.summary}`;
     return {
       identity,
       open,
@@ -88,6 +123,6 @@ const timeoutsInSettings = (history: History): Draft[] =>
         { text: `${placeOfHook(hook)} has "timeout": ${hook.timeout}.`, event: at.event },
         endOf(period),
       ],
-      fixes: open ? [{ action: "manual", ...problem.fix }] : [],
+      fixes: open ? adviceFor(hook, problem.fix) : [],
     };
   });

@@ -82,9 +82,13 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
       runs
         .filter((run) => run.sessionId === sessionId && (!from || run.at >= from))
         .filter((run) => tallyOf(run, [run])[answerFigures[having]] > 0),
-    // Leaving out the hooks that are quick and well only saves the rules work, so all are given.
-    hookTallies: ({ having, event, from }) =>
+    // Leaving out the sessions whose hooks are quick only saves the rules work, so all are given.
+    hookTallies: ({ having, event, from, verdicts, sessionIds }) =>
       Array.from(groupBy(runs, keyOf).values(), (same) => tallyOf(same[0], same))
+        .filter(
+          ({ verdict, sessionId }) =>
+            (verdicts?.includes(verdict) ?? true) && (sessionIds?.includes(sessionId) ?? true),
+        )
         .filter((tally) => !having || tally[answerFigures[having]] > 0)
         .filter((tally) => (!event || tally.event === event) && (!from || tally.lastAt >= from))
         .sort((a, b) => +a.lastAt - +b.lastAt),

@@ -1,21 +1,23 @@
 import { groupBy, sum, unique } from "@/domain/collections";
 import type { EventOf } from "@/domain/events/event";
-import type { History } from "@/domain/findings/history";
-import { definitionsOf } from "@/domain/hooks/definitions";
+import type { History, TallyNarrowing } from "@/domain/findings/history";
 import { type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
+import { shortNameOf } from "@/domain/hooks/name";
 import type { HookScript, HookTally, RunMark, Verdict } from "@/domain/hooks/run";
-import { filesFor, keyOfFile } from "@/domain/hooks/settings";
-import { formatList, oneLine } from "@/domain/text/format";
+import { launchOf } from "@/domain/sessions/launch";
+import type { Session } from "@/domain/sessions/session";
+import { formatList } from "@/domain/text/format";
 import { definitionsBehind, nameBehind, verdictBehind } from "@/lib/claude/dispatch/match";
 import { shared } from "@/lib/findings/analysis/shared";
+import type { Affected } from "@/lib/findings/rule";
 
 /** A tally, with what the settings of its time add to it. */
 export interface NamedTally {
   tally: HookTally;
+  session: Session;
   /** "" when the hook cannot be told from others. */
-  name: string;
+  command: string;
   verdict: Verdict;
-  project: string;
   behind: HookDefinition[];
 }
 
@@ -25,56 +27,83 @@ export interface FaultyHook extends NamedTally {
   tallies: HookTally[];
   runs: RunMark[];
   last: EventOf<"hook.run">;
+  /** Undefined when it is in no file that we know, or could be one of several hooks. */
+  definition: HookDefinition | undefined;
   script: HookScript | undefined;
 }
 
-const RUNS_CITED = 50;
+export const RUNS_CITED = 50;
 
-/** The hooks that applied at a time. Before a file was first seen, it is taken to have been as it was then. */
-const hooksAt = shared((history) => {
-  const files = [...groupBy(history.settings(), keyOfFile).values()];
+export function namedTallies(history: History, narrowing: TallyNarrowing): NamedTally[] {
   const known = new Map<string, HookDefinition[]>();
-  return (project: string, at: Date) => {
-    const then = files.map((versions) => versions.findLast(({ event }) => event.at <= at) ?? versions[0]);
-    const key = project + then.map(({ event }) => event.id).join();
-    const hooks = known.get(key) ?? definitionsOf(filesFor(then, project));
-    known.set(key, hooks);
-    return hooks;
-  };
-});
+  const named = history
+    .hookTallies(narrowing)
+    .toReversed()
+    .flatMap((tally) => {
+      const session = history.session(tally.sessionId);
+      if (!session) return [];
+      // Looking up every session's hooks is slow, so the latest speaks for all that had the same settings.
+      const era = history.settings().findLastIndex(({ event }) => event.at <= tally.lastAt);
+      const launch = { ...launchOf(session, tally.lastAt), at: null };
+      const key = JSON.stringify([
+        session.project,
+        launch,
+        era,
+        tally.event,
+        tally.hook,
+        tally.via,
+        tally.tool,
+      ]);
+      const behind = known.get(key) ?? definitionsBehind(tally, history.hooksOf(session, tally.lastAt));
+      known.set(key, behind);
+      const verdict = verdictBehind(tally, behind);
+      return { tally, session, behind, command: nameBehind(tally, behind), verdict };
+    });
+  return named.reverse();
+}
 
-export const slowOrFaultyTallies = shared((history): NamedTally[] => {
-  return history.hookTallies({ slowOrFaulty: true }).map((tally) => {
-    const project = history.session(tally.sessionId)?.project ?? history.worktree;
-    const behind = definitionsBehind(tally, hooksAt(history)(project, tally.lastAt));
-    return { tally, project, behind, name: nameBehind(tally, behind), verdict: verdictBehind(tally, behind) };
-  });
-});
+export const keyOfHook = ({ tally, command }: NamedTally) =>
+  JSON.stringify([tally.event, command, command ? "" : tally.via]);
+
+const scriptsOf = shared((history) => history.hookScripts());
 
 /** The latest tally of each hook speaks for it. */
 export const groupByHook = (history: History, all: readonly NamedTally[]): FaultyHook[] =>
-  [...groupBy(all, ({ tally, name }) => JSON.stringify([tally.event, name, name ? "" : tally.via]))].flatMap(
-    ([identity, group]) => {
-      const latest = group.at(-1) ?? group[0];
-      const tallies = group.map(({ tally }) => tally);
-      const runs = history.hookRuns(tallies, RUNS_CITED);
-      const last = history.event("hook.run", runs.at(-1)?.id ?? 0);
-      const script = history
-        .hookScripts()
-        .find(({ event, hook }) => event === latest.tally.event && hook === latest.name);
-      return last ? { ...latest, identity, tallies, runs, last, script } : [];
-    },
-  );
+  [...groupBy(all, keyOfHook)].flatMap(([identity, group]) => {
+    const latest = group.at(-1) ?? group[0];
+    const tallies = group.map(({ tally }) => tally);
+    const runs = history.hookRuns(tallies, RUNS_CITED);
+    const last = history.event("hook.run", runs.at(-1)?.id ?? 0);
+    if (!last) return [];
+    const script = scriptsOf(history).find(
+      ({ event, hook }) => event === latest.tally.event && hook === latest.command,
+    );
+    return { ...latest, identity, tallies, runs, last, script, definition: culpritOf(latest, last) };
+  });
 
-export const faultyHooks = (history: History, verdict: Verdict) =>
-  groupByHook(
-    history,
-    slowOrFaultyTallies(history).filter((named) => named.verdict === verdict),
-  );
+/** Plugins often have the same command. What a run says may tell them apart. */
+function culpritOf({ behind, command }: NamedTally, { data }: EventOf<"hook.run">) {
+  if (!command) return undefined;
+  const said = `${data.pluginRoot}/ ${data.stderr}`;
+  const isOneOwner = unique(behind.map(({ plugin }) => plugin?.name)).length === 1;
+  return isOneOwner ? behind[0] : behind.find(({ plugin }) => plugin && said.includes(`${plugin.root}/`));
+}
+
+/** A finding about runs that is not open opens only with another such run, or when the settings go back. */
+export function affectedByRuns(history: History, since: Date, hasNewRuns: boolean): Affected {
+  const hasNewSettings = history
+    .settings()
+    .some(({ event, seenAt }) => Math.max(+event.at, seenAt) >= +since);
+  return hasNewRuns || hasNewSettings ? "all" : "none";
+}
+
+export const nameOf = ({ definition, command, last: { data } }: FaultyHook) =>
+  definition?.name ?? shortNameOf({ command, plugin: data.plugin ? { name: data.plugin } : null });
 
 /** The opening of a sentence about it. */
-export function subjectOf({ name, tally: { event, via } }: NamedTally): string {
-  if (name) return `The ${event} hook \`${oneLine(name, 80)}\``;
+export function subjectOf(faulty: FaultyHook): string {
+  const { event, via } = faulty.tally;
+  if (faulty.command) return `The ${event} hook \`${nameOf(faulty)}\``;
   return via ? `An ${via} hook on ${event}` : `A hook on ${event}`;
 }
 
@@ -88,32 +117,50 @@ export function consequenceOf({ last: { data } }: FaultyHook): string {
       return "The prompt went to the model without it.";
     case "SessionStart":
       return "The session started without it.";
+    case "SessionEnd":
+      return "The session ended without it.";
     default:
       return "The session went on without it.";
   }
 }
 
-export const whereOf = ({ behind, name }: NamedTally) =>
-  name && behind.length > 0 ? ` It is registered in ${formatList(unique(behind.map(placeOfHook)))}.` : "";
+const placesOf = (hooks: readonly NamedTally[]) =>
+  unique(hooks.flatMap(({ behind }) => behind.map(placeOfHook)));
 
-/** What every finding about a hook's runs has in common. */
-export function commonDraft(faulty: FaultyHook, facts: Record<string, string | undefined>) {
-  const { identity, name, tallies, runs, behind, last } = faulty;
-  const places = unique(behind.map(placeOfHook)).join("\n");
-  const all = { ...facts, [name ? "Defined in" : "Could be"]: places };
+export const whereOf = (named: NamedTally) =>
+  named.command && named.behind.length > 0 ? ` It is registered in ${formatList(placesOf([named]))}.` : "";
+
+export type FaultyHooks = readonly [FaultyHook, ...FaultyHook[]];
+
+const firstAtOf = ({ tallies, last }: FaultyHook) =>
+  tallies.reduce((first, { firstAt }) => Math.min(first, +firstAt), +last.at);
+
+/** What every finding about the runs of hooks has in common. The hook that went wrong first gives its identity. */
+export function commonDraft(hooks: FaultyHooks, facts: Record<string, string | undefined>) {
+  const first = hooks.reduce((a, b) => (firstAtOf(b) < firstAtOf(a) ? b : a));
+  const tallies = hooks.flatMap((hook) => hook.tallies);
+  const commands = unique(hooks.map(({ command }) => command));
+  const all = { ...facts, [first.command ? "Defined in" : "Could be"]: placesOf(hooks).join("\n") };
   return {
-    identity,
-    hook: name || null,
-    repeats: runs,
+    identity: first.identity,
+    hook: (commands.length === 1 && first.command) || null,
+    repeats: hooks.flatMap(({ runs }) => runs).sort((a, b) => +a.at - +b.at),
     count: sum(tallies.map(({ runs }) => runs)),
     sessionIds: unique(tallies.map(({ sessionId }) => sessionId)),
-    firstAt: new Date(tallies.reduce((first, { firstAt }) => Math.min(first, +firstAt), +last.at)),
+    firstAt: new Date(firstAtOf(first)),
     facts: Object.entries(all).flatMap(([label, value]) =>
-      value?.trim() ? { label, value: value.trim().slice(0, 1000) } : [],
+      value?.trim() ? { label, value: abridged(value.trim()) } : [],
     ),
   };
 }
 
+/** A traceback has its point at the end. */
+const abridged = (text: string) =>
+  text.length > 1000 ? `${text.slice(0, 600)}\n…\n${text.slice(-400)}` : text;
+
 /** A guard that does not guard is worse than a formatter that does not format. */
-export const severityOf = ({ last: { data } }: FaultyHook) =>
-  data.event === "PreToolUse" && data.via !== "async" ? ("error" as const) : ("warning" as const);
+export const isGuard = ({ last: { data } }: FaultyHook) =>
+  data.event === "PreToolUse" && data.via !== "async";
+
+export const severityOf = (faulty: FaultyHook) =>
+  isGuard(faulty) ? ("error" as const) : ("warning" as const);

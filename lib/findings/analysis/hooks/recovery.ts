@@ -1,30 +1,74 @@
+import { isDeepStrictEqual } from "node:util";
+import { WITHHELD } from "@/domain/cleanup/retention";
+import type { EventRow } from "@/domain/events/event";
 import type { History } from "@/domain/findings/history";
 import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import { HOOK_MEMORY_MS, type Verdict } from "@/domain/hooks/run";
 import { isOver, type Session } from "@/domain/sessions/session";
+import { isObject } from "@/domain/text/json";
+import { hasTool } from "@/lib/claude/dispatch/events";
+import { selectHooks } from "@/lib/claude/dispatch/select";
+import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import type { FaultyHook } from "./failures";
 
-/** How the hook is registered today. */
-export const registeredNow = (history: History, { project, tally, behind, name }: FaultyHook) => {
-  const names = name ? [name] : behind.map(commandOfHook);
-  const isIt = (hook: HookDefinition) => hook.event === tally.event && names.includes(commandOfHook(hook));
-  return history.hooks(project).filter((hook) => hook.inEffect && isIt(hook));
-};
+const isSameHook =
+  ({ tally, behind, command, definition }: FaultyHook) =>
+  (hook: HookDefinition) =>
+    hook.event === tally.event &&
+    (command ? [command] : behind.map(commandOfHook)).includes(commandOfHook(hook)) &&
+    (!definition || definition.plugin?.name === hook.plugin?.name);
 
-/** It is old, or its hook has been taken out or has had its script rewritten. If it recurs, it opens again. */
-export function isOutdated(history: History, faulty: FaultyHook): boolean {
+/** How the hook is registered today. */
+export const registeredNow = (history: History, faulty: FaultyHook) =>
+  history.hooksOf(faulty.session).filter((hook) => hook.inEffect && isSameHook(faulty)(hook));
+
+/** An update gives a plugin a new folder. */
+const essenceOf = ({ matcher, condition, plugin }: HookDefinition) =>
+  JSON.stringify([matcher, condition, plugin?.root]);
+
+/** Its definition has gone or is another, or its script has been rewritten. If the fault recurs, it opens again. */
+export function hasChanged(history: History, faulty: FaultyHook): boolean {
   const { last, behind, script } = faulty;
-  if (+history.now - +last.at > HOOK_MEMORY_MS) return true;
-  if (behind.some(({ inEffect }) => inEffect) && registeredNow(history, faulty).length === 0) return true;
-  return !script?.problem && (script?.times?.modified ?? 0) > +last.at;
+  const then = behind.filter(({ inEffect }) => inEffect).map(essenceOf);
+  const isAsItWas = (hook: HookDefinition) => then.includes(essenceOf(hook));
+  if (then.length > 0 && !registeredNow(history, faulty).some(isAsItWas)) return true;
+  // Of a hook that no scan has found, no change would ever be seen.
+  if (!script) return +history.now - +last.at > HOOK_MEMORY_MS;
+  return !script.problem && (script.times?.modified ?? 0) > +last.at;
 }
 
-/** Whether the hook has since been seen to end in one of these ways. */
-export const ranWell = (history: History, faulty: FaultyHook, verdicts: readonly Verdict[]) =>
+/** The events whose hooks leave a row in the transcript whenever they go wrong. */
+const tracedEvents = [
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "UserPromptSubmit",
+  "SessionStart",
+  "Stop",
+];
+
+/** Those at which a hook may do different things, according to its input. */
+const hasInput = (event: string) =>
+  hasTool(event) || event === "UserPromptSubmit" || event === "SessionStart";
+
+const wellVerdicts: readonly Verdict[] = ["passed", "answered", "blocked"];
+
+/**
+ * Whether the hook has since passed on an input like the one on which it last went wrong. With `anyInput` the
+ * fault is one that it would have had on every input.
+ */
+export function hasPassed(history: History, faulty: FaultyHook, { anyInput = false } = {}): boolean {
+  const { event } = faulty.tally;
+  const isPicky = !anyInput && hasInput(event);
+  if (!isPicky && wasSeenToPass(history, faulty)) return true;
+  return tracedEvents.includes(event) && passedSilently(history, faulty, isPicky);
+}
+
+const wasSeenToPass = (history: History, faulty: FaultyHook) =>
   history
-    .hookTallies({ event: faulty.tally.event, from: faulty.last.at })
-    .filter(({ hook, verdict }) => hook && hook === faulty.tally.hook && verdicts.includes(verdict))
+    .hookTallies({ event: faulty.tally.event, from: faulty.last.at, verdicts: wellVerdicts })
+    .filter(({ hook }) => hook && hook === faulty.tally.hook)
     .some(({ sessionId, lastAt }) => +lastAt >= (clearFrom(history, faulty, sessionId) ?? Infinity));
 
 /**
@@ -38,43 +82,60 @@ function clearFrom(history: History, { tallies, last }: FaultyHook, sessionId: s
   return reply && Math.max(+reply.at, +last.at + 1);
 }
 
-/** The events for which the log shows every firing, and what it fired for. */
-const tracedEvents = ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "Stop"];
-
-const reportsHooks = ({ clientVersion }: Session) => clientHas(clientVersion ?? NEWEST_CLIENT, "hook-rows");
-
-/**
- * A hook that succeeds silently leaves no row. What shows it is a later firing that the hook must have had, with
- * nothing wrong, in a transcript that has been read beyond it. With `sameInput`, only a call like the last counts.
- */
-export function passedSilently(history: History, faulty: FaultyHook, sameInput = false): boolean {
-  const { last, project, behind } = faulty;
-  const { event, toolUseId, via } = last.data;
-  if (!tracedEvents.includes(event) || last.sessionId === null) return false;
-
-  const isOfTool = event.endsWith("ToolUse");
+/** A silent pass leaves no row. What shows it is a later event at which the hook fired, and left no fault. */
+function passedSilently(history: History, faulty: FaultyHook, isPicky: boolean): boolean {
+  const { event, toolUseId, via } = faulty.last.data;
+  const { at, sessionId } = faulty.last;
+  // A call's PreToolUse comes before every run of its hooks.
   const model = history
-    .rows([isOfTool ? "PreToolUse" : event], { sessionId: last.sessionId, to: last.at })
+    .rows([hasTool(event) ? "PreToolUse" : event], { sessionId: sessionId ?? "", to: at, latest: 200 })
     .findLast((row) => !toolUseId || row.toolUseId === toolUseId);
-  const tool = isOfTool ? (last.data.tool ?? model?.tool) : undefined;
-  if (isOfTool && !tool) return false;
-  const isPicky = isOfTool
-    ? sameInput || behind.some(({ condition }) => condition)
-    : event === "SessionStart" || (sameInput && event === "UserPromptSubmit");
+  if (isPicky && !model) return false;
 
-  const sessions = history.sessions(last.at).filter(reportsHooks);
-  return sessions.reverse().some((session) => {
-    // A hook that is in no file came with the session that ran it, and other sessions may never have had it.
-    const hadIt = behind.length > 0 ? session.project === project : session.id === last.sessionId;
-    const from = hadIt && session.lastEventAt > last.at && clearFrom(history, faulty, session.id);
-    if (!from) return false;
-    const since = { sessionId: session.id, from: new Date(from) };
-    const firing = history
-      .rows([event], { ...since, tools: tool ? [tool] : undefined })
-      .find(({ label }) => !isPicky || label === model?.label);
-    if (!firing) return false;
-    const replies = history.rows(["model.reply"], since);
-    const isLastWord = event === "Stop" && via !== "async" && isOver(session.status);
-    return replies.some(({ at }) => isLastWord || at > firing.at);
+  const like = isPicky && model ? model : undefined;
+  const tool = like?.tool ?? (faulty.behind.length === 0 ? faulty.last.data.tool : undefined);
+  const later = history.rows([event], {
+    from: at,
+    tools: tool ? [tool] : undefined,
+    mentioning: like?.label ? [like.label] : undefined,
   });
+  return later.some((firing) => {
+    if (like && !isAlike(history, event, like, firing)) return false;
+    const session = history.session(firing.sessionId ?? "");
+    if (!session || !clientHas(session.clientVersion ?? NEWEST_CLIENT, "hook-rows")) return false;
+    if (!didFire(history, faulty, session, firing)) return false;
+    if (+firing.at < (clearFrom(history, faulty, session.id) ?? Infinity)) return false;
+    // The transcript must have been read beyond it.
+    const [reply] = history.rows(["model.reply"], { sessionId: session.id, latest: 1 });
+    const isLastWord = event === "Stop" && via !== "async" && isOver(session.status);
+    return reply !== undefined && (isLastWord || reply.at > firing.at);
+  });
+}
+
+/** A guard may object to any part of its input. For another hook the same file or command is enough. */
+function isAlike(history: History, event: string, one: EventRow, other: EventRow): boolean {
+  if (one.label !== other.label) return false;
+  if (event !== "PreToolUse" && event !== "UserPromptSubmit") return true;
+  const [mine, theirs] = [one, other].map(({ kind, id }) => {
+    const { tool_input: input, prompt }: Record<string, unknown> = history.event(kind, id)?.data ?? {};
+    return isObject(input) ? { ...input, description: null, timeout: null } : prompt;
+  });
+  return mine !== undefined && mine !== WITHHELD && isDeepStrictEqual(mine, theirs);
+}
+
+function didFire(
+  history: History,
+  faulty: FaultyHook,
+  session: Session,
+  { kind, id, at }: EventRow,
+): boolean {
+  // A hook that is in no file came with the session that ran it, and other sessions may never have had it.
+  if (faulty.behind.length === 0) return session.id === faulty.session.id;
+  const trigger = triggerOf(kind, history.event(kind, id)?.data, {
+    project: session.project ?? undefined,
+    clientVersion: session.clientVersion ?? undefined,
+  });
+  return selectHooks(trigger, history.hooksOf(session, at)).some(
+    ({ definition, fires }) => fires && isSameHook(faulty)(definition),
+  );
 }
