@@ -25,11 +25,15 @@ import { RULES_VERSION, redact } from "./redact";
 /** Progress is a row of `cursors`, so that it is saved with the work that it counts, and moves with the file. */
 export const PROGRESS_CURSOR = "redaction";
 
+/** Raise it when a projection gains what only a replay of the log can fill in. */
+const PROJECTIONS_VERSION = 1;
+
 const progressSchema = z.object({
   rules: z.number(),
+  projections: z.number().default(0),
   /** In this order. Each can be done again after a crash. */
   step: z.enum(["log", "projections", "files", "done"]),
-  /** The last row that has been looked at, and whether any has changed. */
+  /** The last row that has been looked at, and whether the projections must be made again. */
   seq: z.number(),
   changed: z.boolean(),
   dismissed: z.array(
@@ -55,11 +59,20 @@ export function storedRedaction(log: Log, db: Db, home: HomePaths, projections: 
 
   function progress(): Progress {
     const last = saved();
-    if (last && last.rules >= RULES_VERSION) return last;
+    const isOutdated = (last?.projections ?? 0) < PROJECTIONS_VERSION;
+    if (last && last.rules >= RULES_VERSION && !isOutdated) return last;
     // Earlier rules may have been interrupted, with the log changed and the findings gone.
-    const changed = last?.step === "log" || last?.step === "projections";
+    const changed =
+      last?.step === "log" || last?.step === "projections" || (isOutdated && rewriter.hasEverHadRows());
     const dismissed = [...(last?.dismissed ?? []), ...dismissedFindings(db.$client)];
-    return { rules: RULES_VERSION, step: "log", seq: 0, changed, dismissed };
+    return {
+      rules: RULES_VERSION,
+      projections: PROJECTIONS_VERSION,
+      step: "log",
+      seq: 0,
+      changed,
+      dismissed,
+    };
   }
 
   function redactSomeOfLog(batch: Batch): void {

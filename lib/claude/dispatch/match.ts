@@ -1,33 +1,50 @@
 import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import type { HookTally, TallyKey, Verdict } from "@/domain/hooks/run";
+import { canSpell, isSameSpelling } from "@/domain/hooks/spelling";
+import { traitsOf } from "./events";
+import { matches, matchesAll } from "./matcher";
 
 type Ran = Pick<TallyKey, "event" | "hook" | "via" | "tool">;
 
-/** The definitions that can have made a run. The client shows a hook's status message in place of its command. */
-export const definitionsBehind = (ran: Ran, hooks: readonly HookDefinition[]): HookDefinition[] =>
-  hooks.filter((hook) => {
-    if (hook.event !== ran.event || hook.ours) return false;
-    if (ran.hook) return commandOfHook(hook) === ran.hook || hook.statusMessage === ran.hook;
-    const isOfKind = ran.via === "http" ? hook.type === "http" : hook.async === (ran.via === "async");
-    return hook.inEffect && isOfKind && (!ran.tool || matchesTool(hook.matcher, ran.tool));
-  });
+/** The definitions that can have made a run. */
+export function definitionsBehind(ran: Ran, hooks: readonly HookDefinition[]): HookDefinition[] {
+  const { event, hook: told, via, tool } = ran;
+  if (!told) {
+    const called = hooksOn(event, tool, hooks);
+    if (via === "http") return called.filter(({ type }) => type === "http");
+    // Any hook can send itself to the background.
+    return firstOf(called, [({ async }) => async === (via === "async"), () => via === "async"]);
+  }
+  // The client shows a hook's status message in place of its command, and after an exit 2 its plugin's folder.
+  const named = firstOf(
+    hooks.filter((hook) => hook.event === event && !hook.ours),
+    [
+      (hook) => spellingsOf(hook).some((spelling) => isSameSpelling(spelling, told)),
+      (hook) => canSpell(commandOfHook(hook), told),
+    ],
+  );
+  // It did run, so if no matcher fits, the settings have changed since.
+  return firstOf(named, [({ matcher }) => fits(matcher, event, tool), () => true]);
+}
+
+/** Those that pass the first test that any pass. */
+const firstOf = (hooks: HookDefinition[], tests: ((hook: HookDefinition) => boolean)[]) =>
+  tests.map((test) => hooks.filter(test)).find(({ length }) => length > 0) ?? [];
+
+function spellingsOf(hook: HookDefinition): string[] {
+  const command = commandOfHook(hook);
+  const filled = hook.plugin && command.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => hook.plugin?.root ?? "");
+  return [command, filled, hook.statusMessage].flatMap((spelling) => spelling ?? []);
+}
 
 /** The hooks, other than ours, that an event sets off. `tool` is "" for an event that has none. */
 export const hooksOn = (event: string, tool: string, hooks: readonly HookDefinition[]) =>
   hooks.filter(
-    (hook) =>
-      hook.event === event && hook.inEffect && !hook.ours && (!tool || matchesTool(hook.matcher, tool)),
+    (hook) => hook.event === event && hook.inEffect && !hook.ours && fits(hook.matcher, event, tool),
   );
 
-function matchesTool(matcher: string | null, tool: string): boolean {
-  if (!matcher || matcher === "*") return true;
-  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/\s*[|,]\s*/).includes(tool);
-  try {
-    return new RegExp(matcher).test(tool);
-  } catch {
-    return false;
-  }
-}
+const fits = (matcher: string | null, event: string, tool: string) =>
+  !tool || !traitsOf(event)?.subject || matchesAll(matcher) || matches(matcher, tool);
 
 /** What a run's hook is known by. It stays "" when the client did not say and several can be meant. */
 export function nameBehind(ran: Ran, behind: readonly HookDefinition[]): string {

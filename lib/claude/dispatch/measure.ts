@@ -34,6 +34,17 @@ export function measured(run: HookRun, clientVersion?: string): HookRun {
   return { ...measures, ...run };
 }
 
+/** A run's hashes made again from its texts, as when a secret has been taken out of those. */
+export function rehashed(run: HookRun): HookRun {
+  const { contextHash: _, rewriteHash: __, ...rest } = run;
+  const { contextHash, rewriteHash } = measured(rest);
+  return {
+    ...run,
+    contextHash: run.context ? measureContext(run.context).contextHash : contextHash,
+    rewriteHash,
+  };
+}
+
 /** With `{"async":true}` as its first line, a hook sends itself to the background. */
 function wentAsync({ via, stdout = "" }: HookRun): boolean {
   const [line = ""] = stdout.trimStart().split("\n", 1);

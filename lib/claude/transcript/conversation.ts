@@ -1,32 +1,47 @@
-import type { Transcript } from "./files";
+import { HALT, readHalt, readPermissionReason, readRefusal } from "./hook-answers";
 import { noteAbort, readAttachment, readDenial, readFeedback, readSummary, readTimeouts } from "./hook-rows";
-import type { Memory, RowObservation } from "./memory";
+import type { Reading, RowObservation } from "./memory";
 import { type Block, blocksOf, type Row, resultText, textsOf } from "./row";
-
-interface Reading {
-  row: Row;
-  at: number;
-  transcript: Transcript;
-  memory: Memory;
-}
 
 /** How long before its row a session's first prompt may have been typed: a slash command runs in between. */
 const FIRST_PROMPT_LEAD_MS = 600_000;
+
+const REFUSED_PROMPT = /^UserPromptSubmit operation blocked by hook:\r?\n/;
+const ORIGINAL_PROMPT = "\n\nOriginal prompt: ";
+/** A system row, or in older clients one of the user's. */
+const STOPPED_PROMPT = /^Operation stopped by hook(?:: |$)/;
+
+const onPrompt = { event: "UserPromptSubmit" };
 
 /** What one row says happened, in the words that a hook's payload would have used. */
 export function readConversation(reading: Reading): RowObservation[] {
   const { row, memory } = reading;
   if (row.type === "user") return readUser(reading);
   if (row.type === "assistant") return readAssistant(reading);
-  if (row.attachment) return readAttachment(row, row.attachment, memory);
+  if (row.attachment) {
+    const observations = readAttachment(row.attachment, reading);
+    return observations.some(({ kind, key }) => kind === "stop.block" && !key)
+      ? [...stop(reading), ...observations]
+      : observations;
+  }
   if (row.subtype === "stop_hook_summary") {
-    const halt =
-      row.preventedContinuation && !reading.transcript.agentId ? [{ kind: "note.halt", data: {} }] : [];
+    const halt = row.preventedContinuation && !reading.transcript.agentId ? [HALT] : [];
     return [...stop(reading), ...readSummary(row, stopEvent(reading), memory), ...halt];
   }
-  if (row.type === "system" && row.content?.startsWith("A hook blocked the turn from ending"))
-    return [{ kind: "stop.override", data: { message: row.content } }];
-  return [];
+  return row.type === "system" ? readNotice(row.content ?? "", reading) : [];
+}
+
+function readNotice(text: string, reading: Reading): RowObservation[] {
+  if (text.startsWith("A hook blocked the turn from ending"))
+    return [{ kind: "stop.override", data: { message: text } }];
+  if (STOPPED_PROMPT.test(text))
+    return readHalt(onPrompt, text.replace(STOPPED_PROMPT, "") || undefined, reading);
+  if (!REFUSED_PROMPT.test(text)) return [];
+
+  // A prompt that is refused has no row of its own.
+  const [reason, ...prompt] = text.replace(REFUSED_PROMPT, "").split(ORIGINAL_PROMPT);
+  const typed = prompt.length > 0 ? [submission(prompt.join(ORIGINAL_PROMPT), reading)] : [];
+  return [...typed, ...readRefusal(onPrompt, reason, reading), HALT];
 }
 
 /** What the user typed, if this row is a prompt. */
@@ -42,9 +57,9 @@ export function promptOf(row: Row): string | undefined {
 }
 
 function readUser(reading: Reading): RowObservation[] {
-  const { row, at, transcript, memory } = reading;
+  const { row, transcript, memory } = reading;
   const blocks = blocksOf(row);
-  if (blocks.some(isResult)) return blocks.filter(isResult).map((block) => readResult(block, reading));
+  if (blocks.some(isResult)) return blocks.filter(isResult).flatMap((block) => readResult(block, reading));
 
   const [text = ""] = textsOf(blocks);
   const block = row.isMeta ? readFeedback(row, text, memory) : undefined;
@@ -52,10 +67,18 @@ function readUser(reading: Reading): RowObservation[] {
   if (!row.isMeta) noteAbort(memory);
   if (text.startsWith("[Request interrupted")) return [payload(reading, "Interrupt", {})];
 
+  if (!row.isMeta && STOPPED_PROMPT.test(text)) return readNotice(text, reading);
+
   const prompt = promptOf(row);
   if (prompt === undefined || (transcript.agentId && memory.lastAt)) return [];
+  memory.open = undefined;
+  return [submission(prompt, reading)];
+}
+
+function submission(prompt: string, reading: Reading): RowObservation {
+  const { at, transcript, memory } = reading;
   const kind = transcript.agentId ? "SubagentStart" : "UserPromptSubmit";
-  return [{ ...payload(reading, kind, { prompt }), since: memory.lastAt ?? at - FIRST_PROMPT_LEAD_MS }];
+  return { ...payload(reading, kind, { prompt }), since: memory.lastAt ?? at - FIRST_PROMPT_LEAD_MS };
 }
 
 function readAssistant(reading: Reading): RowObservation[] {
@@ -64,7 +87,7 @@ function readAssistant(reading: Reading): RowObservation[] {
   const text = textsOf(blocks).join("\n") || undefined;
   if (row.isApiErrorMessage)
     return [{ ...payload(reading, "StopFailure", { error: text }), since: memory.lastAt }];
-  Object.assign(memory, { repliedAt: at, stopped: false, lastBlock: undefined });
+  Object.assign(memory, { repliedAt: at, stopped: false, lastBlock: undefined, open: undefined });
 
   // A message is written as one row for each of its blocks, and each row repeats its usage.
   const { id, model, usage } = row.message ?? {};
@@ -80,21 +103,20 @@ function readAssistant(reading: Reading): RowObservation[] {
   return [...readTimeouts(memory), reply, ...calls];
 }
 
-function readResult(block: Block, reading: Reading): RowObservation {
+function readResult(block: Block, reading: Reading): RowObservation[] {
   const { calls } = reading.memory;
   const id = block.tool_use_id ?? "";
   const call = { tool_name: calls[id]?.name, tool_input: calls[id]?.input, tool_use_id: id };
   delete calls[id];
 
   if (!block.is_error) {
-    return payload(reading, "PostToolUse", {
-      ...call,
-      tool_response: reading.row.toolUseResult ?? block.content,
-    });
+    const tool_response = reading.row.toolUseResult ?? block.content;
+    return [payload(reading, "PostToolUse", { ...call, tool_response })];
   }
   const error = resultText(block);
   if (!error.startsWith("Exit code")) noteAbort(reading.memory, id);
-  return readDenial(error, id, reading.memory) ?? payload(reading, "PostToolUseFailure", { ...call, error });
+  const failure = payload(reading, "PostToolUseFailure", { ...call, error });
+  return readDenial(error, id, reading) ?? [...readPermissionReason(id, error, reading), failure];
 }
 
 /** A Stop has no row of its own. Its hooks leave any number, and the first stands for it. */

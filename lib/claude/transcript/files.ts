@@ -5,6 +5,8 @@ export interface Transcript {
   path: string;
   sessionId: string;
   agentId: string | null;
+  /** Where the client keeps the session's other files. */
+  folder: string;
 }
 
 const SUFFIX = ".jsonl";
@@ -22,18 +24,21 @@ export function allTranscripts(root: string): Transcript[] {
 
 /** A session's transcript and its subagents', given the path of its own. */
 export const transcriptsOf = (path: string): Transcript[] =>
-  mainTranscript(path).flatMap((main) => [main, ...subagentTranscripts(path.slice(0, -SUFFIX.length))]);
+  mainTranscript(path).flatMap((main) => [main, ...subagentTranscripts(main.folder)]);
 
 function mainTranscript(path: string): Transcript[] {
   const sessionId = basename(path, SUFFIX);
   // Clients before 2.1 kept subagents beside the sessions, under names that do not say whose they are.
-  return path.endsWith(SUFFIX) && !sessionId.startsWith("agent-") ? [{ path, sessionId, agentId: null }] : [];
+  if (!path.endsWith(SUFFIX) || sessionId.startsWith("agent-")) return [];
+  return [{ path, sessionId, agentId: null, folder: path.slice(0, -SUFFIX.length) }];
 }
 
-function subagentTranscripts(sessionFolder: string): Transcript[] {
-  const folder = join(sessionFolder, "subagents");
-  return entriesOf(folder).flatMap(({ name }) => {
-    const [, agentId] = /^agent-(.+)\.jsonl$/.exec(name) ?? [];
-    return agentId ? [{ path: join(folder, name), sessionId: basename(sessionFolder), agentId }] : [];
+/** A workflow's subagents are further down, in `workflows/wf_ID/`. */
+function subagentTranscripts(folder: string, within = join(folder, "subagents")): Transcript[] {
+  return entriesOf(within).flatMap((entry) => {
+    const path = join(within, entry.name);
+    if (entry.isDirectory()) return subagentTranscripts(folder, path);
+    const [, agentId] = /^agent-(.+)\.jsonl$/.exec(entry.name) ?? [];
+    return agentId ? [{ path, sessionId: basename(folder), agentId, folder }] : [];
   });
 }

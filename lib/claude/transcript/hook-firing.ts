@@ -22,8 +22,7 @@ function observe(
   choose: (slots: Slot[]) => Slot | undefined,
   hook = run.command ?? (run.via === "http" ? HTTP : undefined),
 ): RowObservation & { slot?: Slot } {
-  const data = /ToolUse|Permission/.test(run.event) ? { ...run, toolUseId: firing } : run;
-  if (!firing || !hook) return { kind: "hook.run", data };
+  if (!firing || !hook) return { kind: "hook.run", data: run };
 
   const { runs = [] } = memory;
   const of = hashId(firing, run.event, hook);
@@ -31,7 +30,7 @@ function observe(
   const known = choose(slots);
   const slot = known ?? { of, nth: slots.length, ms: run.durationMs, blocked: run.outcome === "blocked" };
   if (!known) memory.runs = [...runs.slice(1 - SLOTS_KEPT), slot];
-  return { kind: "hook.run", key: `run:${of}:${slot.nth}`, data, slot };
+  return { kind: "hook.run", key: `run:${of}:${slot.nth}`, data: run, slot };
 }
 
 /** Only a block is told twice: as the hook's output, and as what the model is given. */

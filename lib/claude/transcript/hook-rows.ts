@@ -1,56 +1,90 @@
 import type { Dropped, HookRun } from "@/domain/hooks/run";
+import { canSpell } from "@/domain/hooks/spelling";
 import { oneLine } from "@/domain/text/format";
 import { decisionIn, readAnswer } from "@/lib/claude/dispatch/answer";
+import { hasTool } from "@/lib/claude/dispatch/events";
+import { measureContext, measured } from "@/lib/claude/dispatch/measure";
 import { isOwnHook } from "@/lib/claude/settings/own-entries";
 import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
+import {
+  expectParts,
+  type Firing,
+  readContext,
+  readHalt,
+  readMessage,
+  readPermission,
+  readRefusal,
+} from "./hook-answers";
 import { observeRun, runsOfSummary } from "./hook-firing";
-import type { Memory, RowObservation } from "./memory";
+import type { Memory, Reading, RowObservation } from "./memory";
+import { previewIn } from "./preview";
+import { refusalOf, splitReason } from "./refusal";
 import type { Attachment, Row } from "./row";
 
 const FEEDBACK = /^(?:Subagent)?Stop hook feedback:\r?\n/;
-
-/** After exit 2 the client writes `[command]: reason`. After a JSON block, the reason alone. */
-function splitReason(text: string): { command?: string; reason: string } {
-  const end = text.startsWith("[") ? text.indexOf("]: ") : -1;
-  return end < 0
-    ? { reason: text.trim() }
-    : { command: text.slice(1, end), reason: text.slice(end + 3).trim() };
-}
-
-function refusalOf(text: string): Partial<HookRun> {
-  const { command, reason } = splitReason(text);
-  const answer = command === undefined ? { stdout: reason } : { command, exitCode: 2, stderr: reason };
-  return { outcome: "blocked", ...answer };
-}
 
 /** A user row that hands a Stop hook's reason to the model. */
 export function readFeedback(row: Row, text: string, memory: Memory): RowObservation | undefined {
   if (!FEEDBACK.test(text)) return undefined;
   memory.lastBlock = `block:${row.uuid ?? row.timestamp}`;
-  const data = { ...splitReason(text.replace(FEEDBACK, "")), cwd: row.cwd };
+  const { command, reason } = splitReason(text.replace(FEEDBACK, ""));
+  const data = { command, reason, cwd: row.cwd };
   return { kind: "stop.block", key: memory.lastBlock, since: memory.repliedAt, data };
 }
 
+/** Old clients give no reason for a denial in JSON. */
+const DENIAL = /^(?:PreToolUse:(\S+) hook error: |Hook PreToolUse:(\S+) denied this tool$)/;
+
 /** A tool result that is a hook's refusal. */
-export function readDenial(text: string, toolUseId: string, memory: Memory): RowObservation | undefined {
-  const [prefix, tool] = /^PreToolUse:(\S+) hook error: /.exec(text) ?? [];
+export function readDenial(text: string, toolUseId: string, reading: Reading): RowObservation[] | undefined {
+  const [prefix, explained, bare] = DENIAL.exec(text) ?? [];
   if (!prefix) return undefined;
-  return observeRun(
-    toolUseId,
-    { event: "PreToolUse", tool, ...refusalOf(text.slice(prefix.length)) },
-    memory,
-  );
+  const firing = { event: "PreToolUse", tool: explained ?? bare, toolUseId };
+  const reason = explained && text.slice(prefix.length);
+  const refusal = reason === undefined ? undefined : refusalOf(reason);
+  return refusal?.command === undefined
+    ? readRefusal(firing, reason, reading)
+    : [observeRun(toolUseId, { ...firing, ...refusal }, reading.memory)];
 }
 
-export function readAttachment(row: Row, attachment: Attachment, memory: Memory): RowObservation[] {
-  const { type, toolUseID, blockingError } = attachment;
-  const run = runOf(attachment);
-  if (!run) return [];
+export function readAttachment(attachment: Attachment, reading: Reading): RowObservation[] {
+  const { type, hookEvent: event, hookName, toolUseID, message, decision = "" } = attachment;
+  if (!event) return [];
+  const named = hookName?.slice(event.length + 1) || undefined;
+  const firing: Firing = hasTool(event)
+    ? { event, tool: named ?? reading.memory.calls[toolUseID ?? ""]?.name, toolUseId: toolUseID }
+    : { event, subject: named };
+  const texts = [attachment.content ?? []].flat();
+
+  switch (type) {
+    case "hook_additional_context":
+      return texts.flatMap((text) => readContext(firing, text, reading));
+    case "hook_system_message":
+      return texts.flatMap((text) => readMessage(firing, text, reading));
+    case "hook_permission_decision":
+      return readPermission(firing, decision, reading);
+    case "hook_stopped_continuation":
+      // On a Stop the run's own row comes after this, and then the summary.
+      return event.endsWith("Stop") ? [] : readHalt(firing, message, reading);
+    default:
+      return readRun(firing, attachment, reading);
+  }
+}
+
+function readRun(firing: Firing, attachment: Attachment, reading: Reading): RowObservation[] {
+  const { row, memory } = reading;
+  const { type, toolUseID, blockingError, content } = attachment;
+  const told = runOf(firing, attachment);
+  if (!told) return [];
+  const run = measured(told, row.version);
   const { command, event, dropped } = run;
+  // Plain output has no row but this, which shows what the model was given of it.
+  if (run.contextChars && content) run.contextCut = previewIn(String(content)) !== undefined;
 
   const observations: RowObservation[] = [];
   if (!isOwnHook(command ?? "")) {
     const observation = observeRun(toolUseID, run, memory);
+    expectParts(run, observation.key ?? undefined, reading);
     observations.push(
       mayBeTimeout(run, row) ? awaitVerdict(observation, row, toolUseID, event, memory) : observation,
     );
@@ -66,41 +100,54 @@ export function readAttachment(row: Row, attachment: Attachment, memory: Memory)
 /** Every hook of a Stop, the silent ones too. */
 export function readSummary(row: Row, event: string, memory: Memory): RowObservation[] {
   const { toolUseID, hookInfos = [], hookErrors = [] } = row;
-  const refusals = hookErrors.map(refusalOf);
-  const runs = hookInfos.flatMap(({ command, durationMs }) =>
-    command === undefined || isOwnHook(command)
-      ? []
-      : { command, event, durationMs, ...refusals.find((refusal) => refusal.command === command) },
+  const runs = hookInfos.flatMap<HookRun>(({ command, durationMs }) =>
+    command === undefined || isOwnHook(command) ? [] : { command, event, durationMs },
   );
+  for (const { command: told, ...refusal } of hookErrors.map((text) => refusalOf(text))) {
+    if (told === undefined) continue;
+    // A hook that blocked is not timed, which also tells the one that is listed by its status message.
+    const free = runs.filter(({ outcome }) => !outcome);
+    const untimed = free.filter(({ durationMs }) => durationMs === undefined);
+    const isAlone = untimed.length === 1 && hookErrors.length === 1;
+    const run =
+      [...untimed, ...free].find(({ command = "" }) => canSpell(command, told)) ??
+      (isAlone ? untimed[0] : undefined);
+    if (run) Object.assign(run, refusal);
+  }
   return runsOfSummary(toolUseID, runs, memory);
 }
 
-function runOf(attachment: Attachment): HookRun | undefined {
-  const { type, hookEvent: event, hookName, blockingError, timedOut, timeoutMs } = attachment;
+function runOf(firing: Firing, attachment: Attachment): HookRun | undefined {
+  const { type, blockingError, timedOut, timeoutMs, response } = attachment;
   const { command = blockingError?.command, exitCode, durationMs, stdout, stderr } = attachment;
-  if (!event) return undefined;
-  const tool = /ToolUse|Permission/.test(event) ? hookName?.split(":")[1] : undefined;
-  const run = { command, event, tool, exitCode, durationMs, stdout, stderr };
+  const run = { command, ...firing, exitCode, durationMs, stdout, stderr };
 
   switch (type) {
     case "hook_success": {
       const { treatment, dropped } = readAnswer(run);
       return { ...run, dropped, outcome: treatment === "blocked" ? "blocked" : "success" };
     }
-    case "hook_blocking_error": {
-      const refusal = refusalOf(blockingError?.blockingError ?? "");
-      return { ...run, ...(refusal.command === command && refusal), outcome: "blocked" };
-    }
+    case "hook_blocking_error":
+      return { ...run, ...refusalOf(blockingError?.blockingError ?? "", command) };
     case "hook_non_blocking_error":
     case "hook_error_during_execution": {
       const via = command === undefined && exitCode === 0 ? "http" : undefined;
-      return { ...run, via, dropped: complaintOf(run), outcome: "error" };
+      // An exit 2 where nothing can be blocked is worded like one that blocks.
+      const { reason = stderr, plugin } = exitCode === 2 && stderr ? splitReason(stderr, command) : {};
+      return { ...run, via, stderr: reason, plugin, dropped: complaintOf(run), outcome: "error" };
     }
     case "hook_cancelled":
       return { ...run, timeoutMs, outcome: timedOut ? "timeout" : "cancelled" };
-    case "async_hook_response":
+    case "async_hook_response": {
+      const context = response?.hookSpecificOutput?.additionalContext;
+      const answer = {
+        message: response?.systemMessage,
+        ...(context && { context, ...measureContext(context) }),
+      };
       // Exit 2 is how such a hook wakes the session on purpose.
-      return { ...run, via: "async", outcome: exitCode === 2 ? "blocked" : exitCode ? "error" : "success" };
+      const outcome = exitCode === 2 ? "blocked" : exitCode ? "error" : "success";
+      return { ...run, ...answer, via: "async", outcome };
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import type { Observation } from "@/domain/events/observation";
+import type { Transcript } from "./files";
+import type { Row } from "./row";
 
 /** What reading a row needs to know of the rows before it. It is stored between readings. */
 export const memorySchema = z.object({
@@ -13,6 +15,20 @@ export const memorySchema = z.object({
   /** The latest runs of hooks, which a later row may tell more of. */
   runs: z
     .array(z.object({ of: z.string(), nth: z.number(), ms: z.number().optional(), blocked: z.boolean() }))
+    .optional(),
+  /** The parts of answers that have been seen in a run's output, and whose own rows are still to come. */
+  expected: z
+    .array(z.object({ mark: z.string(), key: z.string().optional(), command: z.string().optional() }))
+    .optional(),
+  /** The run of the last row, if its output is not shown, and the last part of its answer so far. */
+  open: z
+    .object({
+      key: z.string(),
+      event: z.string(),
+      toolUseId: z.string().optional(),
+      part: z.number(),
+      denied: z.boolean().optional(),
+    })
     .optional(),
   /** Cancelled runs that will prove to be timeouts if the turn goes on. */
   cancelled: z
@@ -30,6 +46,13 @@ export const memorySchema = z.object({
 });
 
 export type Memory = z.infer<typeof memorySchema>;
+
+export interface Reading {
+  row: Row;
+  at: number;
+  transcript: Transcript;
+  memory: Memory;
+}
 
 /** What a row says. The reader adds where and when. */
 export type RowObservation = Pick<Observation, "kind" | "data" | "key"> & { since?: number };

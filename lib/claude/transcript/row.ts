@@ -26,6 +26,12 @@ const attachmentSchema = z.object({
   stderr: text,
   exitCode: number,
   durationMs: number,
+  content: loose(z.union([z.string(), z.array(z.string())])),
+  message: text,
+  decision: text,
+  response: loose(
+    z.object({ systemMessage: text, hookSpecificOutput: loose(z.object({ additionalContext: text })) }),
+  ),
   timedOut: flag,
   timeoutMs: number,
   blockingError: loose(z.object({ blockingError: text, command: text })),

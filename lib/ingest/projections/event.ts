@@ -3,7 +3,7 @@ import type { StoredObservation } from "@/db/writes/log";
 import { sources } from "@/domain/events/observation";
 import { digestOf, isOwnKind } from "@/domain/kinds";
 import { coincide, keyOf, likenessOf, searchWindow, withheldLikeness } from "./identity";
-import { clientsVerdict, sameRun } from "./same-run";
+import { clientsVerdict, isOtherRun, sameRun } from "./same-run";
 import type { IndexedEvents } from "./search";
 import { summarize } from "./summary";
 
@@ -23,7 +23,8 @@ export function projectEvent(store: IndexedEvents, seen: StoredObservation): Pro
   const keyed = key === null ? undefined : withKey(store, seen, key);
   // The recorder never reports anything twice, nor does an export list anything twice, however alike two may be.
   const seesOnce = seen.source === "payload" || seen.source === "import";
-  const same = seesOnce && keyed && keyed.seenBy & source ? undefined : keyed;
+  const isOther = keyed && (seesOnce ? keyed.seenBy & source : isOtherRun(store, keyed, seen));
+  const same = isOther ? undefined : keyed;
   const before = same ?? (likeness === null ? undefined : alike(store, seen, source, likeness));
 
   if (!before) {

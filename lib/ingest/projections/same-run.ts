@@ -2,6 +2,7 @@ import type { StoredEvent } from "@/db/writes/events";
 import type { StoredObservation } from "@/db/writes/log";
 import { sources } from "@/domain/events/observation";
 import type { HookRun } from "@/domain/hooks/run";
+import { canSpell } from "@/domain/hooks/spelling";
 import { dataOf } from "@/domain/kinds";
 import type { IndexedEvents } from "./search";
 
@@ -31,12 +32,12 @@ export function sameRun(store: IndexedEvents, seen: StoredObservation): StoredEv
   if (!isTap && seen.source !== "transcript") return undefined;
   const run = dataOf("hook.run", seen.data);
   const at = seen.at.getTime();
-  const isLate = run.via || !run.outcome || run.outcome === "blocked";
+  const isLate = run.via || isPart(run) || !run.outcome || run.outcome === "blocked";
   const [from, to] = isTap
     ? [at - spanOf(run), at + APART_MS.late]
     : [at - (isLate ? APART_MS.late : APART_MS.prompt), at + APART_MS.prompt];
-  // A Stop's summary may have told of an async hook before its answer does.
-  const unseen = isTap ? TAP : run.via === "async" ? 0 : TRANSCRIPT;
+  // A Stop's summary may have told of an async hook before its answer does, and an answer can have several rows.
+  const unseen = isTap ? TAP : run.via === "async" || isPart(run) ? 0 : TRANSCRIPT;
 
   const pairs = store
     .unseenBy(unseen, { sessionId: seen.sessionId, kind: seen.kind, likeness: run.event }, from, to)
@@ -64,16 +65,17 @@ function distanceOf(tapped: ObservedRun, told: ObservedRun): number | undefined 
   return wait + (told.run.outcome ? 0 : FIRING_MS) + (told.run.command ? 0 : FIRING_MS);
 }
 
-/** The client writes a command's line breaks as symbols. */
-const spelling = (name = "") => name.replace(/[^!-~]/g, "");
 const opening = (text = "") => text.trim().slice(0, 200);
 
 function agree(tapped: HookRun, told: HookRun): boolean {
   const { command, outcome, via, stdout, stderr = "" } = told;
   const isNamed = [tapped.command, tapped.statusMessage].some(
-    (name) => name && spelling(name) === spelling(command),
+    (name) => name && command && canSpell(name, command),
   );
   if (via === "http" || (command !== undefined && !isNamed)) return false;
+  if (isPart(told)) return hasParts(tapped, told);
+  // The client calls it a block or an error, by the event, and shows none of the output.
+  if (isNamed && told.exitCode === 2 && tapped.exitCode === 2) return true;
   switch (outcome) {
     case undefined:
       return true;
@@ -93,6 +95,32 @@ function agree(tapped: HookRun, told: HookRun): boolean {
         failAlike(tapped, told)
       );
   }
+}
+
+/** Some of an answer, of which the client shows neither the hook nor the output. */
+const isPart = ({ command, via, context, message, permission, halted }: HookRun) =>
+  command === undefined && !via && (context ?? message ?? permission ?? halted) !== undefined;
+
+function hasParts(tapped: HookRun, { context, contextHash, message, permission, halted }: HookRun): boolean {
+  const says = (text: string) =>
+    letters(tapped.stdout ?? "").includes(letters(JSON.stringify(opening(text))));
+  return (
+    (context === undefined ||
+      contextHash === tapped.contextHash ||
+      (!!tapped.contextHash && says(context))) &&
+    (message === undefined || tapped.stdout === undefined || says(message)) &&
+    (permission === undefined ||
+      (permission === "deny" ? tapped.outcome === "blocked" : permission === tapped.permission)) &&
+    (!halted || !!tapped.halted)
+  );
+}
+
+/** A transcript's reader can only guess that two parts are one hook's. The tap may know better. */
+export function isOtherRun(store: IndexedEvents, keyed: StoredEvent, seen: StoredObservation): boolean {
+  if (seen.kind !== "hook.run" || !(keyed.seenBy & TAP)) return false;
+  const told = dataOf(seen.kind, seen.data);
+  const isGuess = isPart(told) || (told.outcome === "blocked" && told.command === undefined);
+  return isGuess && !agree(dataOf(seen.kind, store.dataOf(keyed.id)), told);
 }
 
 /** Of two twins that print nothing, one may fail. */

@@ -16,6 +16,8 @@ export const metadataOfMemory: (memory: Memory) => unknown = fields({
   beganAt: kept,
   inheriting: kept,
   runs: each(fields({ of: kept, nth: kept, ms: kept, blocked: kept })),
+  expected: each(fields({ mark: kept, key: kept, command: kept })),
+  open: fields({ key: kept, event: kept, toolUseId: kept, part: kept, denied: kept }),
   cancelled: each(fields({ key: kept, event: kept, firing: kept })),
   noted: fields(transcriptFields),
   calls: (calls) =>

@@ -4,6 +4,8 @@ import type { Observation } from "@/domain/events/observation";
 import type { HookRun } from "@/domain/hooks/run";
 import { isObject, parseJson } from "@/domain/text/json";
 import { readAnswer } from "@/lib/claude/dispatch/answer";
+import { measured } from "@/lib/claude/dispatch/measure";
+import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { recordedVariables } from "@/lib/claude/settings/shell-prefix";
 import { fieldsOf, type TapPart } from "@/lib/home/tap-files";
 import { redact } from "@/lib/ingest/redact";
@@ -55,16 +57,18 @@ export function readTappedRun({
   );
   const pluginRoot = env.CLAUDE_PLUGIN_ROOT;
   const exitCode = after.status && !after.signalled ? Number(after.status) : undefined;
-  const data: HookRun = {
+  const run: HookRun = {
     command,
     event,
     tool: head.tool_name,
+    subject: triggerOf(event, payload).subject,
     toolUseId: head.tool_use_id,
     exitCode,
     durationMs: end && Math.max(0, end.at.getTime() - start.at.getTime()),
     // The client cancels with SIGTERM, and then with SIGKILL, which takes the tap too.
     ...(after.cancelled || !end ? { outcome: "cancelled" } : judge(event, exitCode ?? 1, out?.text)),
-    ...shorten(kept),
+    stdout: kept.stdout,
+    stderr: kept.stderr,
     inputRedacted: kept.input !== input || undefined,
     plugin: pluginRoot && pluginName(pluginRoot),
     pluginRoot,
@@ -78,7 +82,7 @@ export function readTappedRun({
     agentId: head.agent_id,
     kind: "hook.run",
     at: (end ?? start).at,
-    data,
+    data: { ...measured(run), ...shorten(kept) },
   };
 }
 
