@@ -29,6 +29,7 @@ import { taskCommand } from "./commands/task";
 import { tasksCommand } from "./commands/tasks";
 import { trashCommand } from "./commands/trash";
 import { uninstallCommand } from "./commands/uninstall";
+import { whyCommand } from "./commands/why";
 import { warn } from "./output";
 
 const program = new Command("hookscope").description(description).version(version);
@@ -44,6 +45,7 @@ program.addCommand(loopCommand);
 program.addCommand(tasksCommand);
 program.addCommand(taskCommand);
 program.addCommand(hooksCommand);
+program.addCommand(whyCommand);
 program.addCommand(releaseCommand);
 program.addCommand(emitCommand);
 program.addCommand(reapCommand);

@@ -7,6 +7,7 @@ import { findSessionId, getSession } from "@/db/queries/sessions";
 import type { Event } from "@/domain/events/event";
 import { digestOf } from "@/domain/kinds";
 import { oneLine, shortId } from "@/domain/text/format";
+import { runNamer } from "@/lib/actions/hooks/name-runs";
 import { follow } from "@/lib/runtime/follow";
 
 interface Options extends ListOptions {
@@ -29,7 +30,14 @@ export const eventsCommand = listCommand("events", "list events in the order in 
       sessionId: options.session === undefined ? undefined : sessionIdOf(db, options.session, options),
       kinds: options.kind === undefined ? undefined : [options.kind],
     };
-    const print = options.json ? sayJson : tablePrinter();
+    const printRow = tablePrinter();
+    function print(events: Event[]): void {
+      const name = runNamer(context);
+      for (const event of events) {
+        if (options.json) sayJson(event);
+        else printRow(event, event.kind === "hook.run" ? name(event).label : undefined);
+      }
+    }
 
     // Whatever is recorded while the past is being printed is left for `follow`, which goes by id.
     let last = lastEventId(db);
@@ -37,7 +45,7 @@ export const eventsCommand = listCommand("events", "list events in the order in 
     for (let cursor: string | null | undefined; cursor !== null; await flushed()) {
       const page = listEvents(db, { ...filter, cursor, limit: PAGE });
       const past = page.items.filter(({ id }) => id <= last);
-      for (const event of past) print(event);
+      print(past);
       printed += past.length;
       cursor = page.next;
     }
@@ -47,10 +55,9 @@ export const eventsCommand = listCommand("events", "list events in the order in 
       follow(context, context, ({ recordingError }) => {
         if (recordingError && recordingError !== reported) warn(`hookscope: ${recordingError}`);
         reported = recordingError;
-        for (const event of eventsAfter(db, last, filter, -1)) {
-          print(event);
-          last = event.id;
-        }
+        const news = eventsAfter(db, last, filter, -1);
+        print(news);
+        last = news.at(-1)?.id ?? last;
       });
     } else if (printed === 0 && !options.json) say("No events.");
   });
@@ -62,15 +69,15 @@ function sessionIdOf(db: Db, id: string, { follow }: Options): string {
 }
 
 /** The columns have fixed widths, since the rows to come cannot be measured. */
-function tablePrinter(): (event: Event) => void {
+function tablePrinter(): (event: Event, label?: string) => void {
   const line = (id: string, time: string, session: string, kind: string, detail: string) =>
     say([id.padEnd(7), time.padEnd(24), session.padEnd(8), kind.padEnd(19), detail].join("  ").trimEnd());
   let headed = false;
-  return ({ id, at, sessionId, kind, data }) => {
+  return ({ id, at, sessionId, kind, data }, given) => {
     if (!headed) line("ID", "TIME", "SESSION", "KIND", "DETAIL");
     headed = true;
     const { tool, label } = digestOf(kind, data);
-    const detail = oneLine(`${tool ?? ""} ${label}`, 100);
+    const detail = oneLine(`${tool ?? ""} ${given ?? label}`, 100);
     line(String(id), at.toISOString(), oneLine(shortId(sessionId ?? "-")), oneLine(kind), detail);
   };
 }

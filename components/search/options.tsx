@@ -76,6 +76,7 @@ function eventOption(hit: EventHit): Option {
       <>
         <Icon className={hit.failed ? "text-danger" : "text-muted"} />
         <span className="w-25 shrink-0 truncate text-muted">{name}</span>
+        {hit.hook && <span className="max-w-1/3 shrink-0 truncate font-medium text-xs">{hit.hook}</span>}
         <span className={cx("truncate", !prose && "font-mono text-xs")}>{pieces}</span>
         <Aside at={hit.at}>{hit.sessionTitle ?? shortId(hit.sessionId ?? "")}</Aside>
       </>

@@ -19,6 +19,7 @@ import {
   Webhook,
   Wrench,
 } from "lucide-react";
+import { effectLooks } from "@/components/hooks/effect-look";
 import type { Tone } from "@/components/ui/classes";
 import type { Outline } from "@/domain/events/timeline";
 import { kindOf } from "@/domain/kinds";
@@ -57,4 +58,7 @@ const declaredLook = (event: Head): Look =>
 
 export const lookOf = (event: Head) => withIcon(declaredLook(event));
 
-export const toneOf = (row: Row): Tone => (row.wrong ? "danger" : (declaredLook(row.head).tone ?? "neutral"));
+export function toneOf({ head, wrong }: Row): Tone {
+  if (wrong) return "danger";
+  return (head.effect ? effectLooks[head.effect] : declaredLook(head)).tone ?? "neutral";
+}

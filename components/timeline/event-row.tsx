@@ -6,8 +6,10 @@ import { Badge } from "@/components/ui/badge";
 import { cx, toneText } from "@/components/ui/classes";
 import { formatDuration, relativeTo } from "@/domain/text/format";
 import { lookOf, toneOf } from "./event-look";
+import { refusalOf } from "./model/answers";
 import type { Flag } from "./model/evidence";
 import { isToolCall, type Row } from "./model/rows";
+import { RowEffects } from "./row-effects";
 
 export const ROW_HEIGHT = 21;
 
@@ -17,6 +19,8 @@ interface EventRowProps {
   row: Row;
   position: number;
   label: string | undefined;
+  /** Which hook kept it from going ahead, and why. */
+  refusal: string | undefined;
   agent: string | undefined;
   flag: Flag | undefined;
   hiddenBefore: number;
@@ -84,6 +88,7 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
             className={cx(toneText[flag.tone], row.wrong && "@max-lg:hidden")}
           />
         )}
+        {row.answers.length > 0 && <RowEffects row={row} refusal={props.refusal} />}
         <Outcome row={row} underway={props.underway} />
         <span className="@max-lg:hidden w-12 shrink-0 text-right text-muted text-xs tabular-nums">
           {row.durationMs !== null && formatDuration(row.durationMs)}
@@ -93,8 +98,9 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
   );
 });
 
-function Outcome({ row: { head, result, wrong, denied }, underway }: { row: Row; underway: boolean }) {
-  if (denied) return <Badge tone="warning">Denied</Badge>;
+function Outcome({ row, underway }: { row: Row; underway: boolean }) {
+  const { head, result, wrong } = row;
+  if (refusalOf(row) && (!result || wrong)) return null;
   if (wrong) return <Badge tone="danger">{head.kind === "stop.block" ? "Foreign block" : "Failed"}</Badge>;
   if (!isToolCall(head)) return null;
   if (result || head.kind !== "PreToolUse")

@@ -18,6 +18,8 @@ export const shortcuts = {
   rangeStart: { group: "Filters", keys: ["["], does: "Start the range at this row" },
   rangeEnd: { group: "Filters", keys: ["]"], does: "End the range at this row" },
   errors: { group: "Filters", keys: ["e"], does: "Only errors" },
+  changed: { group: "Filters", keys: ["h"], does: "Only what hooks blocked or changed" },
+  quiet: { group: "Filters", keys: ["q"], does: "Show or fold runs with no effect" },
   clear: { group: "Filters", keys: ["x"], does: "Clear range and filters" },
   nextTab: { group: "Panel", keys: ["t"], does: "Next tab" },
   dismiss: { group: "Panel", keys: ["Escape"], does: "Close it, then clear the range" },

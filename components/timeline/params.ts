@@ -22,11 +22,14 @@ export const timelineParams = {
   tool: parseAsText,
   agent: parseAsText,
   errors: parseAsFlag.withDefault(false),
+  changed: parseAsFlag.withDefault(false),
+  quiet: parseAsFlag.withDefault(false),
 };
 
 /** The selection and the filters. They live in the URL, which changes without asking the server. */
 export function useTimelineParams() {
-  const [{ event, range, kind, tool, agent, errors }, change] = useQueryStates(timelineParams);
+  const [{ event, range, kind, tool, agent, errors, changed, quiet }, change] =
+    useQueryStates(timelineParams);
   const { start, end } = range ?? {};
   // Another object means another list, so it must outlast a change of the selection.
   const filters = useMemo(
@@ -36,8 +39,10 @@ export function useTimelineParams() {
       tool,
       agent,
       errors,
+      changed,
+      quiet,
     }),
-    [start, end, kind, tool, agent, errors],
+    [start, end, kind, tool, agent, errors, changed, quiet],
   );
   return { event, filters, change };
 }

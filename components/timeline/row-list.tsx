@@ -2,10 +2,11 @@ import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { firstWhere } from "@/components/time-scale/search";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { EventRow, ROW_HEIGHT } from "./event-row";
-import type { Filters } from "./model/filters";
+import { refusalOf } from "./model/answers";
+import { type Filters, hiddenBetween } from "./model/filters";
 import type { Model } from "./model/model";
 import type { Row } from "./model/rows";
-import { labelOf, useLabels } from "./use-labels";
+import { labelOf, loadedLabelOf, useLabels } from "./use-labels";
 import { useSize } from "./use-size";
 
 /** Rows beyond each edge that are rendered, and that have their labels loaded. */
@@ -25,6 +26,11 @@ interface RowListProps {
   onHover(row: Row | undefined): void;
 }
 
+function refusalText(row: Row): string | undefined {
+  const run = refusalOf(row);
+  return run && loadedLabelOf(run);
+}
+
 export function RowList(props: RowListProps) {
   const { session, model, rows, filters, selected, hoveredId, following, onSelect, onHover } = props;
   const scroller = useRef<HTMLElement>(null);
@@ -36,7 +42,8 @@ export function RowList(props: RowListProps) {
   const first = Math.max(top - OVERSCAN, 0);
   // In steps, so that a scroll asks for labels now and then instead of at each row.
   const step = top - (top % (LOOKAHEAD / 2));
-  useLabels(rows.slice(Math.max(step - LOOKAHEAD, 0), step + fitting + LOOKAHEAD).map(({ head }) => head));
+  const near = rows.slice(Math.max(step - LOOKAHEAD, 0), step + fitting + LOOKAHEAD);
+  useLabels(near.flatMap((row) => [row.head, refusalOf(row) ?? []].flat()));
 
   function scrollTo(offset: number): void {
     scroller.current?.scrollTo(0, offset);
@@ -94,9 +101,10 @@ export function RowList(props: RowListProps) {
             row={row}
             position={first + offset}
             label={labelOf(row.head)}
+            refusal={refusalText(row)}
             agent={model.agents.get(row.head.agentId ?? "")}
             flag={model.flags.get(row.head.id) ?? model.flags.get(row.result?.id ?? 0)}
-            hiddenBefore={row.index - (rows[first + offset - 1]?.index ?? -1) - 1}
+            hiddenBefore={hiddenBetween(rows[first + offset - 1], row, filters)}
             underway={underway && row.start >= model.lastTurnStart}
             selected={row === selected}
             hovered={row.head.id === hoveredId}

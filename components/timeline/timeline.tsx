@@ -8,7 +8,7 @@ import { isOver, type Session } from "@/domain/sessions/session";
 import { Chart } from "./chart/chart";
 import { KeyHelp } from "./key-help";
 import { type Commands, useShortcuts } from "./keys";
-import { noFilters, rangeBetween } from "./model/filters";
+import { noFilters, rangeBetween, withSelection } from "./model/filters";
 import type { Model } from "./model/model";
 import type { Row, Span } from "./model/rows";
 import { Panel, type Tab, tabAfter } from "./panel/panel";
@@ -41,9 +41,10 @@ const Notice = ({ children }: { children: ReactNode }) => (
 function Loaded({ session, findings, model }: TimelineProps & { model: Model }) {
   const { scale } = model;
   const { event, filters, change } = useTimelineParams();
-  const { range, errors } = filters;
-  const shown = model.rowsMatching(filters);
+  const { range, errors, changed, quiet } = filters;
+  const matching = model.rowsMatching(filters);
   const selected = useMemo(() => (event === null ? undefined : model.rowOfEvent(event)), [model, event]);
+  const shown = withSelection(matching, selected, filters);
 
   const live = !isOver(session.status);
   const [paused, setPaused] = useState(!live || event !== null || range !== null);
@@ -100,6 +101,8 @@ function Loaded({ session, findings, model }: TimelineProps & { model: Model }) 
     rangeEnd: () =>
       selected && change({ range: rangeBetween(range?.start ?? scale.whole.start, selected.end) }),
     errors: () => change({ errors: !errors }),
+    changed: () => change({ changed: !changed }),
+    quiet: () => change({ quiet: !quiet }),
     clear: () => change(noFilters),
     nextTab: () => setTab(tabAfter(tab)),
     dismiss: () => change(selected ? { event: null } : { range: null }),
@@ -123,7 +126,7 @@ function Loaded({ session, findings, model }: TimelineProps & { model: Model }) 
       <Toolbar
         model={model}
         filters={filters}
-        shown={shown.length}
+        shown={matching.length}
         following={live ? !paused : undefined}
         commands={commands}
         onChange={change}

@@ -5,6 +5,7 @@ import {
   Maximize2,
   Pause,
   TriangleAlert,
+  Webhook,
   X,
   ZoomIn,
   ZoomOut,
@@ -16,7 +17,7 @@ import { cx } from "@/components/ui/classes";
 import { formatDuration, oneLine, plural } from "@/domain/text/format";
 import { lookOfKind } from "./event-look";
 import { type Command, type Commands, shortcuts } from "./keys";
-import { type Filters, MAIN_THREAD, TOOL_CALLS } from "./model/filters";
+import { type Filters, foldsQuietRuns, MAIN_THREAD, TOOL_CALLS } from "./model/filters";
 import type { Model } from "./model/model";
 
 interface ToolbarProps {
@@ -50,8 +51,9 @@ const hint = (command: Command) => `${shortcuts[command].does} (${shortcuts[comm
 
 export function Toolbar({ model, filters, shown, following, commands, onChange }: ToolbarProps) {
   const { kinds, tools, agents } = useMemo(() => optionsOf(model), [model]);
-  const { range, errors } = filters;
-  const hidden = model.rows.length - shown;
+  const { range, errors, changed, quiet } = filters;
+  const folded = foldsQuietRuns(filters) ? model.quietRuns : 0;
+  const hidden = model.rows.length - shown - folded;
   const tool = (command: Command, Icon: LucideIcon) => (
     <Button
       variant="quiet"
@@ -79,6 +81,17 @@ export function Toolbar({ model, filters, shown, following, commands, onChange }
         <TriangleAlert />
         Errors <span className="tabular-nums">{model.wrongRows.length.toLocaleString("en-US")}</span>
       </button>
+      <button
+        type="button"
+        aria-pressed={changed}
+        title={hint("changed")}
+        className={cx("flex", chip(changed))}
+        onClick={commands.changed}
+      >
+        <Webhook />
+        <span className="max-lg:sr-only">Changed by hooks</span>{" "}
+        <span className="tabular-nums">{model.changedRows.length.toLocaleString("en-US")}</span>
+      </button>
       {range && (
         <button
           type="button"
@@ -99,6 +112,11 @@ export function Toolbar({ model, filters, shown, following, commands, onChange }
       {hidden > 0 && (
         <Button variant="quiet" small title={hint("clear")} onClick={commands.clear}>
           Show all
+        </Button>
+      )}
+      {(folded > 0 || quiet) && hidden === 0 && (
+        <Button variant="quiet" small title={hint("quiet")} onClick={commands.quiet}>
+          {quiet ? "Fold" : "Show"} {plural(model.quietRuns, "quiet run")}
         </Button>
       )}
       <div className="ml-auto flex">

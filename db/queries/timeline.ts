@@ -1,6 +1,7 @@
 import {
   and,
   asc,
+  type Column,
   count,
   desc,
   eq,
@@ -14,8 +15,8 @@ import {
 } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
-import { DENIED_BY, type Fingerprint, MOVABLE_KINDS, type Outline } from "@/domain/events/timeline";
-import { startsWith } from "./match";
+import { hookRuns } from "@/db/schema/hook-runs";
+import { type Fingerprint, MOVABLE_KINDS, type Outline } from "@/domain/events/timeline";
 
 /** Each further page waits for a browser that is busy starting, so all but a freak session come in one. */
 const PAGE = 150_000;
@@ -23,6 +24,10 @@ const PAGE = 150_000;
 const LABELLED = 1000;
 /** Their labels name the lanes and bands. */
 const namingKinds = ["UserPromptSubmit", "SubagentStart"];
+
+/** A join would look every event up. The names are spelt out, since Drizzle drops a lone table's from a selection. */
+const ofRun = ({ name }: Column) =>
+  sql`iif(${events.kind} = 'hook.run', (select ${sql.identifier(name)} from ${hookRuns} where hook_runs.id = events.id), null)`;
 
 function fingerprintOf(db: Db, sessionId: string): Fingerprint {
   const ofSession = eq(events.sessionId, sessionId);
@@ -51,12 +56,11 @@ export const outlinePageJson = (db: Db, sessionId: string, after: number, limit 
         ?.revision;
     const pageEnd = nth(asc, limit - 1);
 
-    // Two more always come along: an empty one, which decides whether a reply has a row, and a denial.
+    // An empty one always comes along, since it decides whether a reply has a row.
     const isLabelled = or(
       notBetween(revision, nth(asc, LABELLED) ?? 0, nth(desc, LABELLED) ?? 0),
       inArray(kind, namingKinds),
       eq(events.label, ""),
-      startsWith(events.label, DENIED_BY),
     );
     const fields: Record<keyof Outline, SQLWrapper> = {
       id,
@@ -68,6 +72,8 @@ export const outlinePageJson = (db: Db, sessionId: string, after: number, limit 
       toolUseId,
       failed,
       durationMs,
+      hookEvent: ofRun(hookRuns.event),
+      effect: ofRun(hookRuns.effect),
       label: sql`iif(${isLabelled}, ${events.label}, null)`,
     };
     const columns = Object.entries(fields).map(([name, field]) => sql`${name}, json_group_array(${field})`);
@@ -85,4 +91,8 @@ export const outlinePageJson = (db: Db, sessionId: string, after: number, limit 
   });
 
 export const labelsOf = (db: Db, ids: number[]) =>
-  db.select({ id: events.id, label: events.label }).from(events).where(inArray(events.id, ids)).all();
+  db
+    .select({ id: events.id, kind: events.kind, label: events.label })
+    .from(events)
+    .where(inArray(events.id, ids))
+    .all();

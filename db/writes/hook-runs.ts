@@ -37,6 +37,9 @@ export function hookRunWriter(db: Db) {
   };
 }
 
+export const saveHookRun = (db: Db, run: RunRow) =>
+  void db.insert(hookRuns).values(run).onConflictDoNothing().run();
+
 export function saveHookScript(db: Db, state: HookScript): void {
   const target = [hookScripts.worktree, hookScripts.event, hookScripts.hook];
   db.insert(hookScripts).values(state).onConflictDoUpdate({ target, set: state }).run();

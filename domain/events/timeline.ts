@@ -1,3 +1,4 @@
+import type { EffectKind } from "@/domain/hooks/effect";
 import type { Firing } from "@/domain/hooks/firing";
 
 /** What a timeline needs to place an event. */
@@ -12,6 +13,9 @@ export interface Outline {
   toolUseId: string | null;
   failed: 0 | 1;
   durationMs: number | null;
+  /** Of a hook's run: the event that it ran for, and its weightiest effect if it had any. */
+  hookEvent: string | null;
+  effect: EffectKind | null;
   /** Null where it was left to be loaded when its row is in sight. */
   label: string | null;
 }
@@ -43,6 +47,3 @@ export interface Fingerprint {
   firstId: number | null;
   movable: number;
 }
-
-/** How the label of a hook's run begins when it denied a tool call, which then has no result. */
-export const DENIED_BY = "Denied by ";

@@ -1,5 +1,7 @@
 import type { Effect } from "./effect";
 import type { HookSource } from "./hook";
+import { shortNameOf } from "./name";
+import type { HookRun } from "./run";
 
 /** One event of the client's, with every hook that was considered for it. */
 export interface Firing {
@@ -64,6 +66,12 @@ export interface CreditedEffect extends Effect {
 }
 
 export const UNNAMED_HOOK = "unnamed hook";
+
+/** The short name of a run, from what it says of itself. */
+export const nameOfRun = ({ command, statusMessage, plugin }: HookRun) =>
+  command === undefined
+    ? UNNAMED_HOOK
+    : shortNameOf({ command, statusMessage, plugin: plugin === undefined ? null : { name: plugin } });
 
 /** hookscope's recorder is on every event and explains nothing, unless it has answered. */
 export const hooksToShow = ({ hooks }: Firing) => hooks.filter(({ ours, run }) => !ours || run);

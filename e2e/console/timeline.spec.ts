@@ -91,7 +91,7 @@ test("the panel shows a diff, an output, a hook's input and answer, the JSON and
   });
 
   await page.getByRole("tab", { name: "Related" }).click();
-  await panel(page).getByRole("button", { name: "guard.sh" }).click();
+  await panel(page).getByRole("button", { name: "guard" }).click();
   await page.getByRole("tab", { name: "Details" }).click();
   await expect(panel(page).locator("pre")).toHaveText([
     /^hookscope hooks replay \d+$/,
@@ -120,7 +120,7 @@ test("filters leave a count, and live in the URL without asking the server", asy
   await page.getByRole("button", { name: "Errors" }).click();
   await expect(page).toHaveURL(/errors=1/);
   await expect(eventRows(page)).toHaveText([/npm test.*1 hidden above.*Failed/]);
-  await expect(page.getByText("1 row, 11 hidden")).toBeVisible();
+  await expect(page.getByText("1 row, 9 hidden")).toBeVisible();
   await page.getByRole("button", { name: "Show all" }).click();
   expect(asked).toEqual([]);
 
@@ -161,7 +161,7 @@ test("the lanes answer to hover, click, drag, wheel and the minimap", async ({ w
   await open(page, page.url());
   await expect(eventRows(page)).toHaveText([/step 2/]);
   await page.getByRole("button", { name: "Clear the range" }).click();
-  await expect(eventRows(page)).toHaveCount(12);
+  await expect(eventRows(page)).toHaveCount(10);
 
   const whole = await viewOf(page);
   await page.mouse.move(at(0.5), y);
@@ -199,7 +199,7 @@ test("it all works from the keyboard", async ({ world, page }) => {
     expect(views).not.toContain(await viewOf(page));
     views.push(await viewOf(page));
   }
-  await press("0 t [ ]");
+  await press("0 t [ ] q");
   expect(await viewOf(page)).toBe(views[0]);
   await expect(page.getByRole("tab", { selected: true })).toHaveText("JSON");
   await expect(eventRows(page)).toHaveText([/sum.ts/, /lint/, /guard/]);
@@ -210,7 +210,7 @@ test("it all works from the keyboard", async ({ world, page }) => {
   await expect(page.getByRole("dialog")).toContainText("Next error");
   await expectAccessible(page);
   await press("Escape");
-  await expect(eventRows(page)).toHaveCount(12);
+  await expect(eventRows(page)).toHaveCount(10);
 });
 
 test("on a busy machine, the URL catches up without undoing a key", async ({ world, page }) => {

@@ -63,7 +63,7 @@ test("the page ranks hooks, and a run shows its input and its neighbours", async
     .getByRole("link", { name: /Exit 1/ })
     .click();
   const panel = page.getByRole("complementary", { name: "Selected event" });
-  const waterfall = panel.getByRole("list", { name: "Waterfall" }).getByRole("link");
+  const waterfall = panel.getByRole("list", { name: "Hooks on PreToolUse" }).getByRole("link");
   await expect(waterfall).toHaveCount(3);
   await expect(panel).toContainText(`hookscope hooks replay ${run.id}`);
   await expect(panel).toContainText('"command": "echo ran"');

@@ -1,6 +1,7 @@
 import type { Interval } from "@/components/time-scale/scale";
 import { firstWhere } from "@/components/time-scale/search";
-import { isToolCall, type Row } from "./rows";
+import { isChange } from "./answers";
+import { isQuietRun, isToolCall, type Row } from "./rows";
 import type { SortedList } from "./sorted-list";
 
 export interface Filters {
@@ -9,12 +10,24 @@ export interface Filters {
   tool: string | null;
   agent: string | null;
   errors: boolean;
+  /** Only what hooks blocked or changed. */
+  changed: boolean;
+  /** Also the runs that had no effect. */
+  quiet: boolean;
 }
 
 export const TOOL_CALLS = "tool";
 export const MAIN_THREAD = "main";
 
-export const noFilters: Filters = { range: null, kind: null, tool: null, agent: null, errors: false };
+export const noFilters: Filters = {
+  range: null,
+  kind: null,
+  tool: null,
+  agent: null,
+  errors: false,
+  changed: false,
+  quiet: false,
+};
 
 /** The whole milliseconds between two times, in either order. */
 export const rangeBetween = (a: number, b: number): Interval => ({
@@ -24,12 +37,33 @@ export const rangeBetween = (a: number, b: number): Interval => ({
 
 export const kindOf = ({ head }: Row) => (isToolCall(head) ? TOOL_CALLS : head.kind);
 
-export const matches = (row: Row, { range, kind, tool, agent, errors }: Filters) =>
+export const foldsQuietRuns = ({ quiet, kind }: Filters) => !quiet && kind !== "hook.run";
+
+const matches = (row: Row, { range, kind, tool, agent, errors, changed }: Filters) =>
   (!range || (row.end >= range.start && row.start <= range.end)) &&
   (!kind || kindOf(row) === kind) &&
   (!tool || row.head.tool === tool) &&
   (!agent || (row.head.agentId ?? MAIN_THREAD) === agent) &&
-  (!errors || row.wrong);
+  (!errors || row.wrong) &&
+  (!changed || isChange(row));
+
+/** A run that is folded away comes out for as long as it is selected. */
+export function withSelection(rows: readonly Row[], selected: Row | undefined, filters: Filters) {
+  if (!selected || !isQuietRun(selected.head) || !foldsQuietRuns(filters) || !matches(selected, filters))
+    return rows;
+  return rows.toSpliced(
+    firstWhere(rows, ({ index }) => index > selected.index),
+    0,
+    selected,
+  );
+}
+
+/** How many rows the filters hide between two that they show. Folded runs are counted elsewhere. */
+export function hiddenBetween(above: Row | undefined, row: Row, filters: Filters): number {
+  const between = row.index - (above?.index ?? -1) - 1;
+  const quietAbove = above ? above.quietBefore + Number(isQuietRun(above.head)) : 0;
+  return foldsQuietRuns(filters) ? between - (row.quietBefore - quietAbove) : between;
+}
 
 /** Filters the rows. Given the same object as last time, it looks only at those that have changed since. */
 export function rowFilter(rows: SortedList<Row>): (filters: Filters) => readonly Row[] {
@@ -40,7 +74,9 @@ export function rowFilter(rows: SortedList<Row>): (filters: Filters) => readonly
     if (filters !== last.filters) last = { filters, matching: [] };
     const { matching } = last;
     matching.length = firstWhere(matching, ({ index }) => index >= from);
-    for (const row of rows.items.slice(from)) if (matches(row, filters)) matching.push(row);
+    const folds = foldsQuietRuns(filters);
+    for (const row of rows.items.slice(from))
+      if (matches(row, filters) && !(folds && isQuietRun(row.head))) matching.push(row);
     return matching;
   };
 }

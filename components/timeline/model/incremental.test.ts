@@ -27,9 +27,15 @@ const event = fc
     toolUseId: fc.constantFrom(null, "t1", "t2", "t3"),
     failed: fc.constantFrom(0, 0, 1),
     durationMs: fc.option(fc.nat(200_000), { freq: 2 }),
-    label: fc.constantFrom(null, "", "Explore", "Denied by guard.sh"),
+    label: fc.constantFrom(null, "", "Explore"),
+    hookEvent: fc.constantFrom("PreToolUse", "UserPromptSubmit", "Stop"),
+    effect: fc.constantFrom(null, "denied", "context"),
   })
-  .map(({ lateMs, ...rest }) => ({ ...rest, at: 1e6 + rest.id * 20_000 - lateMs }));
+  .map(({ lateMs, ...rest }) => ({
+    ...rest,
+    ...(rest.kind !== "hook.run" && { hookEvent: null, effect: null }),
+    at: 1e6 + rest.id * 20_000 - lateMs,
+  }));
 
 const finding = fc.record({
   kind: fc.constantFrom("loop-hijack", "hook-failed"),
@@ -44,6 +50,7 @@ const finding = fc.record({
 const filterChoices = [
   noFilters,
   { ...noFilters, errors: true },
+  { ...noFilters, changed: true },
   { ...noFilters, kind: "tool", agent: "main" },
   { ...noFilters, range: { start: 1.3e6, end: 1.5e6 } },
 ];

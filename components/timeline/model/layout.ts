@@ -1,12 +1,22 @@
 import { type Fold, foldAfter, IDLE_MS } from "@/components/time-scale/scale";
 import { toneOf } from "@/components/timeline/event-look";
-import { DENIED_BY, type Outline } from "@/domain/events/timeline";
+import type { Outline } from "@/domain/events/timeline";
 import { shortId } from "@/domain/text/format";
+import { addTrigger, emptyTriggers, findTrigger, isChange } from "./answers";
 import { beginBand, extendBands, type Iteration } from "./bands";
 import { type Evidence, holds } from "./evidence";
 import { kindOf, rowFilter } from "./filters";
 import type { Edits } from "./reduction";
-import { isEmptyReply, isStopOutcome, isToolCall, type Row, rowOf, type Span, withResult } from "./rows";
+import {
+  isEmptyReply,
+  isQuietRun,
+  isStopOutcome,
+  isToolCall,
+  type Row,
+  rowOf,
+  type Span,
+  withResult,
+} from "./rows";
 import { SortedList } from "./sorted-list";
 import { type LaneSpans, type LaneStyle, laneSpans } from "./tracks";
 
@@ -18,7 +28,7 @@ const threadStyle: LaneStyle<Row> = {
 };
 
 const hookStyle: LaneStyle<Row> = {
-  markOf: ({ wrong }) => ({ shape: "bar", tone: wrong ? "danger" : "neutral" }),
+  markOf: (row) => ({ shape: "bar", tone: toneOf(row) }),
   // The hooks of one event end this close together even when the client gave them no duration.
   clearanceMs: 25,
 };
@@ -33,6 +43,9 @@ export function emptyLayout(undoDepth: number) {
     rows,
     rowsMatching: rowFilter(rows),
     wrongRows: new SortedList(byIndex),
+    changedRows: new SortedList(byIndex),
+    quietRuns: 0,
+    triggers: emptyTriggers(),
     /** For each tool call, the indexes of its row and of its hooks' rows. */
     calls: new Map<string, number[]>(),
     /** The starts and ends of the session's own loops. */
@@ -68,8 +81,10 @@ function unansweredCall(layout: Layout, event: Outline): Row | undefined {
 
 /** A tool call is one row, and an empty reply has none, unless it is evidence. */
 export function addEvent(layout: Layout, event: Outline, { flags, captures }: Evidence, edits: Edits): void {
-  const { at, kind, label } = event;
+  const { at, kind, agentId } = event;
+  const { rows, triggers, quietRuns } = layout;
   addTime(layout, at, edits);
+  if (kind === "model.reply") edits.set(triggers.repliedAt, agentId, at);
   if (isEmptyReply(event) && !flags.has(event.id)) return;
 
   const call = unansweredCall(layout, event);
@@ -77,10 +92,14 @@ export function addEvent(layout: Layout, event: Outline, { flags, captures }: Ev
     replaceRow(layout, call, withResult(call, event), edits);
     return;
   }
-  if (call && kind === "hook.run" && label?.startsWith(DENIED_BY))
-    replaceRow(layout, call, { ...call, denied: true }, edits);
+  const trigger = event.hookEvent && findTrigger(triggers, rows.items, event, edits);
+  if (trigger) replaceRow(layout, trigger, { ...trigger, answers: [...trigger.answers, event] }, edits);
+  if (isQuietRun(event)) edits.assign(layout, "quietRuns", quietRuns + 1);
+
   const captured = captures.some((capture) => holds(capture, event));
-  addRow(layout, rowOf(event, layout.rows.items.length, captured), edits);
+  const row = rowOf(event, rows.items.length, captured, quietRuns);
+  const answers = addTrigger(triggers, row, edits);
+  addRow(layout, answers ? { ...row, answers } : row, edits);
 }
 
 function addTime(layout: Layout, at: number, edits: Edits): void {
@@ -113,10 +132,14 @@ function replaceRow(layout: Layout, before: Row, after: Row, edits: Edits): void
   extendBands(layout, after, edits);
 }
 
-function listsOf({ rows, wrongRows, main, hooks, agents }: Layout, { head, wrong }: Row): SortedList<Row>[] {
+function listsOf({ rows, wrongRows, changedRows, main, hooks, agents }: Layout, row: Row): SortedList<Row>[] {
+  const { head } = row;
   const agent = head.agentId === null ? undefined : agents.get(head.agentId);
   const lane = head.kind === "hook.run" ? hooks : (agent?.thread ?? main);
-  return wrong ? [rows, lane, wrongRows] : [rows, lane];
+  const lists = [rows, lane];
+  if (row.wrong) lists.push(wrongRows);
+  if (isChange(row)) lists.push(changedRows);
+  return lists;
 }
 
 function addAgent({ agents, newThread }: Layout, { agentId, kind, label }: Outline, edits: Edits): void {

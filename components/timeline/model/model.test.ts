@@ -4,7 +4,8 @@ import { describe, expect, test } from "vitest";
 import { moveView, project } from "@/components/time-scale/scale";
 import { ticksOf } from "@/components/time-scale/ticks";
 import { timelineParams } from "@/components/timeline/params";
-import { noFilters } from "./filters";
+import { effectsOn, refusalOf } from "./answers";
+import { hiddenBetween, noFilters, withSelection } from "./filters";
 import { LANE_PADDING, LEVEL_HEIGHT, spanAt, visitVisible } from "./lanes";
 import { createModelBuilder } from "./model";
 import { relatedRows, triggerOf } from "./related";
@@ -33,14 +34,48 @@ const hijack = (from, to) => ({
 const ids = (spans) => spans.map(({ head }) => head.id);
 
 describe("rows", () => {
-  test("a call that a hook denied says so", () => {
-    const events = eventsOf(
-      [0, "PreToolUse", { toolUseId: "a" }],
-      [1, "PreToolUse", { toolUseId: "b" }],
-      [5, "hook.run", { toolUseId: "a", label: "PreToolUse: ./log.sh" }],
-      [6, "hook.run", { toolUseId: "b", label: "Denied by ./guard.sh" }],
+  const run = (hookEvent, effect = null, fields = {}) => ({ hookEvent, effect, ...fields });
+
+  test("a row has the runs that answer it, also those that were recorded before it", () => {
+    const rows = toRows(
+      eventsOf(
+        [0, "hook.run", run("UserPromptSubmit", "context")],
+        [2, "UserPromptSubmit"],
+        [100, "PreToolUse", { toolUseId: "a" }],
+        [101, "PreToolUse", { toolUseId: "b" }],
+        [105, "hook.run", run("PreToolUse", "rewrote", { toolUseId: "b" })],
+        [106, "hook.run", run("PreToolUse", "denied", { toolUseId: "b" })],
+        [200, "Stop"],
+        [205, "hook.run", run("Stop", "blocked")],
+        [300, "model.reply"],
+        [400, "hook.run", run("Stop", "halted")],
+        [410, "SubagentStop", { agentId: "a1" }],
+        [9000, "Stop"],
+      ),
+    ).filter(({ head }) => head.kind !== "hook.run");
+    expect(rows.map(effectsOn)).toEqual([["context"], [], ["denied"], ["blocked"], [], [], ["halted"]]);
+    expect(rows.flatMap((row) => refusalOf(row)?.id ?? [])).toEqual([6, 10]);
+  });
+
+  test("runs with no effect fold away, unless asked for or selected, and do not count as hidden", () => {
+    const model = modelOf(
+      eventsOf(
+        [0, "UserPromptSubmit"],
+        [1, "hook.run", run("UserPromptSubmit")],
+        [2, "hook.run", run("UserPromptSubmit", "failed", { failed: 1 })],
+        [10, "Stop"],
+        [11, "hook.run", run("Stop", "blocked")],
+      ),
     );
-    expect(toRows(events).map(({ denied }) => denied)).toEqual([false, true, false, false]);
+    const shown = (filters) => ids(model.rowsMatching({ ...noFilters, ...filters }));
+    expect(shown({})).toEqual([1, 3, 4, 5]);
+    expect(shown({ quiet: true })).toEqual([1, 2, 3, 4, 5]);
+    expect(shown({ kind: "hook.run" })).toEqual([2, 3, 5]);
+    expect(shown({ changed: true })).toEqual([4, 5]);
+    expect(hiddenBetween(undefined, model.rows[3], { ...noFilters, changed: true })).toBe(2);
+    expect(ids(withSelection(model.rowsMatching(noFilters), model.rows[1], noFilters))).toEqual([
+      1, 2, 3, 4, 5,
+    ]);
   });
 
   test("parallel calls are a row each, and a hook starts its duration before it was recorded", () => {
@@ -205,8 +240,12 @@ test("the parameters survive the URL, nonsense in it is dropped, and a range kee
     tool: "a&b",
     agent: "main",
     errors: true,
+    changed: true,
+    quiet: true,
   };
-  expect(serialize(params)).toBe("?event=7&range=5-9&kind=tool&tool=a%26b&agent=main&errors=1");
+  expect(serialize(params)).toBe(
+    "?event=7&range=5-9&kind=tool&tool=a%26b&agent=main&errors=1&changed=1&quiet=1",
+  );
   expect(load(serialize(params))).toEqual(params);
   expect(load("event=x&range=9-5&errors=no&tool=")).toEqual({ event: null, ...noFilters });
   const model = modelOf(eventsOf([4, "Stop"], [20, "hook.run", { durationMs: 19 }]));

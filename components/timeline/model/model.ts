@@ -86,6 +86,8 @@ function modelOf(layout: Layout, evidence: Evidence, byId: ReadonlyMap<number, O
   return {
     rows,
     wrongRows: layout.wrongRows.items as readonly Row[],
+    changedRows: layout.changedRows.items as readonly Row[],
+    quietRuns: layout.quietRuns,
     loopRows: layout.loopRows,
     kinds: layout.kinds,
     tools: layout.tools,

@@ -16,6 +16,8 @@ export const outlinesOf = ({ columns }: OutlinePage) =>
         toolUseId: columns.toolUseId[index],
         failed: columns.failed[index],
         durationMs: columns.durationMs[index],
+        hookEvent: columns.hookEvent[index],
+        effect: columns.effect[index],
         label: columns.label[index],
       }) as Outline,
   );

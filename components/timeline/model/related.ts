@@ -1,10 +1,8 @@
 import { firstWhere } from "@/components/time-scale/search";
 import type { Outline } from "@/domain/events/timeline";
+import { LATE_MS } from "./answers";
 import type { Model } from "./model";
 import { eventsOf, isStopOutcome, type Row } from "./rows";
-
-/** The recorder's hook runs beside the others, so it may note their event after they have answered. */
-const LATE_MS = 2000;
 
 const isStop = ({ kind }: Outline) => kind === "Stop" || kind === "SubagentStop";
 

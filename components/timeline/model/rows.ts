@@ -17,8 +17,10 @@ export interface Row extends Span {
   result: Outline | undefined;
   durationMs: number | null;
   captured: boolean;
-  /** A hook denied this tool call. */
-  denied: boolean;
+  /** The runs of the hooks that it set off. */
+  answers: readonly Outline[];
+  /** How many of the rows before it are quiet runs. */
+  quietBefore: number;
   /** It failed, or it is a block by another session's loop. */
   wrong: boolean;
 }
@@ -33,9 +35,14 @@ export const isStopOutcome = ({ kind }: Pick<Outline, "kind">) =>
 /** A reply that only called tools. */
 export const isEmptyReply = ({ kind, label }: Outline) => kind === "model.reply" && label === "";
 
+/** A hook's run that had no effect. Its row is folded away. */
+export const isQuietRun = ({ hookEvent, effect, failed }: Outline) => !!hookEvent && !effect && !failed;
+
 export const eventsOf = ({ head, result }: Row) => (result ? [head, result] : [head]);
 
-export const rowOf = (head: Outline, index: number, captured: boolean): Row => ({
+const NO_ANSWERS: readonly Outline[] = [];
+
+export const rowOf = (head: Outline, index: number, captured: boolean, quietBefore = 0): Row => ({
   index,
   head,
   result: undefined,
@@ -44,7 +51,8 @@ export const rowOf = (head: Outline, index: number, captured: boolean): Row => (
   end: head.at,
   durationMs: head.durationMs,
   captured,
-  denied: false,
+  answers: NO_ANSWERS,
+  quietBefore,
   wrong: head.failed === 1 || (captured && head.kind === "stop.block"),
 });
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { DENIED_BY } from "@/domain/events/timeline";
+import { nameOfRun } from "@/domain/hooks/firing";
 import { hookRunSchema, hookScriptSchema, isFaulty, verdictOf } from "@/domain/hooks/run";
 import { settingsChangeSchema } from "@/domain/hooks/settings";
 import { event, note } from "@/domain/kinds/kind";
@@ -15,9 +15,9 @@ export const hookKinds = {
     schema: hookRunSchema,
     look: { name: "Hook", icon: "hook" },
     digest(run) {
-      const { event, outcome, command = "unnamed hook", durationMs, toolUseId } = run;
+      const { event, outcome, durationMs, toolUseId } = run;
       const denied = event === "PreToolUse" && outcome === "blocked";
-      const label = denied ? DENIED_BY + command : `${event}: ${command}`;
+      const label = denied ? `Denied by ${nameOfRun(run)}` : `${event}: ${nameOfRun(run)}`;
       return { label, failed: isFaulty(verdictOf(run)), durationMs, toolUseId };
     },
     metadata: {

@@ -1,7 +1,6 @@
 import { describeEffects, type Effect, effectKinds, mainEffectOf } from "@/domain/hooks/effect";
-import { type ConsideredHook, type Firing, UNNAMED_HOOK } from "@/domain/hooks/firing";
+import { type ConsideredHook, type Firing, nameOfRun, UNNAMED_HOOK } from "@/domain/hooks/firing";
 import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
-import { shortNameOf } from "@/domain/hooks/name";
 import type { HookRun } from "@/domain/hooks/run";
 import type { Selection, Trigger } from "@/domain/hooks/selection";
 import { foldEffects } from "@/lib/claude/dispatch/fold";
@@ -54,12 +53,6 @@ function identityOf(definition: HookDefinition) {
   const command = commandOfHook(definition);
   return { name, command, source, plugin: plugin?.name ?? null, file, line, matcher, condition, ours };
 }
-
-/** The short name of a run that no definition explains. */
-export const nameOfRun = ({ command, statusMessage, plugin }: HookRun) =>
-  command === undefined
-    ? UNNAMED_HOOK
-    : shortNameOf({ command, statusMessage, plugin: plugin === undefined ? null : { name: plugin } });
 
 const strangerOf = (run: HookRun) => ({
   ...{ name: nameOfRun(run), command: run.command ?? null, source: null, plugin: run.plugin ?? null },

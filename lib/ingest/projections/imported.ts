@@ -1,9 +1,11 @@
 import type { Db } from "@/db/open";
 import { saveFinding } from "@/db/writes/findings";
+import { saveHookRun } from "@/db/writes/hook-runs";
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
 import { dataOf } from "@/domain/kinds";
+import { runRowOf } from "@/lib/claude/dispatch/measure";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
 import { newSession } from "./session";
@@ -27,5 +29,10 @@ export function projectImported(
     saveFinding(db, finding);
     // No rule runs there, but mutes apply.
     markStale(db, [finding.project]);
-  } else projectEvent(events, seen);
+  } else {
+    const { id, sessionId } = projectEvent(events, seen).event;
+    // The timeline asks for a run's effect. It joins no tally, since it is no hook of this machine's.
+    if (kind === "hook.run" && sessionId !== null)
+      saveHookRun(db, runRowOf({ id, sessionId, at }, dataOf(kind, data)));
+  }
 }

@@ -1,0 +1,65 @@
+import { Command, InvalidArgumentError } from "commander";
+import { caughtUp } from "@/cli/context";
+import { currentProject, type ListOptions, pluginDirOption, projectFolder } from "@/cli/list";
+import { say, sayJson, warn } from "@/cli/output";
+import type { Firing } from "@/domain/hooks/firing";
+import { formatFiring } from "@/domain/hooks/firing-text";
+import { isObject, parseJson } from "@/domain/text/json";
+import { explainEvent } from "@/lib/actions/hooks/explain-event";
+import { explainImagined } from "@/lib/actions/hooks/explain-imagined";
+
+interface Options extends ListOptions {
+  event?: string;
+  tool?: string;
+  input?: Record<string, unknown>;
+  pluginDir?: string[];
+}
+
+function eventId(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError(
+    "Expected the number of an event, from `hookscope events`. To imagine an event, give its name to --event.",
+  );
+}
+
+function jsonObject(text: string): Record<string, unknown> {
+  const { value, fault } = parseJson(text);
+  if (isObject(value)) return value;
+  const problem = fault ? `It has ${fault.reason} at column ${fault.column}. ` : "";
+  throw new InvalidArgumentError(`${problem}Expected a JSON object, such as '{"command":"git push"}'.`);
+}
+
+export const whyCommand = new Command("why")
+  .description("say which hooks ran for an event, or would, why the others did not, and what came of it")
+  .argument("[id]", "a recorded prompt, tool call, Stop, block or hook's run", eventId)
+  .option("--event <name>", "imagine this event, such as PreToolUse, and run nothing")
+  .option("--tool <name>", "its tool, or what else its matchers see, such as startup")
+  .option("--input <json>", "the tool's input", jsonObject)
+  .addOption(pluginDirOption())
+  .option(
+    "--project <folder>",
+    "where the imagined session begins (default: the project you are in)",
+    projectFolder,
+  )
+  .option("--json", "print a row for each hook, as JSON Lines")
+  .action(async (id: number | undefined, options: Options, self: Command) => {
+    const firing = await explain(id, options, self);
+    if (!options.json) return say(formatFiring(firing));
+    const { event, recorded, hooks, caveats } = firing;
+    for (const hook of hooks) sayJson({ event, eventId: recorded?.eventId ?? null, ...hook });
+    for (const caveat of caveats) warn(`Note: ${caveat}`);
+  });
+
+async function explain(id: number | undefined, options: Options, self: Command): Promise<Firing> {
+  const { event, tool, input, pluginDir: pluginDirs } = options;
+  if (id !== undefined) {
+    if ([event, tool, input, pluginDirs].some((given) => given !== undefined))
+      self.error(
+        "error: --event, --tool, --input and --plugin-dir imagine an event, and do not go with an id",
+      );
+    return explainEvent(await caughtUp(options), id);
+  }
+  if (event === undefined) self.error("error: give the id of a recorded event, or --event to imagine one");
+  const project = options.project ?? currentProject();
+  return explainImagined(await caughtUp({ project }), { event, tool, input, project, pluginDirs });
+}
