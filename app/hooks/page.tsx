@@ -11,6 +11,7 @@ import { reportHooks } from "@/lib/actions/hooks/report";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { LATELY, ScopeChoices, scopeOf } from "./scope";
 import { Failures, OwnHooks, type SectionProps, Waits } from "./sections";
+import { Trial } from "./trial";
 
 export const metadata = { title: "Hooks" };
 
@@ -35,6 +36,7 @@ export default async function HooksPage(props: SearchProps) {
     <Page title="Hooks" note="Every hook that applies, what it did and what it cost.">
       <ScopeChoices scope={scope} page={hooksPage} />
       <HookProblems hooks={rows} files={files} shorten={scope.shorten} />
+      {scope.project && <Trial {...section} project={scope.project} />}
       {rows.length > 0 ? (
         <Section
           title={plural(rows.length, "hook")}

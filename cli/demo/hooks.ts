@@ -33,11 +33,14 @@ export interface OtherHook {
   timeout?: number;
   /** A plugin's hooks are in no settings file. */
   plugin?: boolean;
+  /** The folder of its plugin, if that is installed. */
+  pluginRoot?: string;
   answer(payload: Payload, at: Date): Answer;
 }
 
 export interface Run extends Answer {
   command: string;
+  pluginRoot?: string;
   ms: number;
 }
 
@@ -83,8 +86,8 @@ export function askOtherHooks(world: World, hooks: readonly OtherHook[], payload
   const { hook_event_name: event, session_id: sessionId } = payload;
   return hooks
     .filter((hook) => hook.event === event && matches(hook.matcher, payload.tool_name))
-    .map(({ command, answer }, nth) => {
-      const run = { command, ms: 40, ...answer(payload, at) };
+    .map(({ command, pluginRoot, answer }, nth) => {
+      const run = { command, pluginRoot, ms: 40, ...answer(payload, at) };
       const envFile = envFileOf(world.claude.config, sessionId, event, nth + 1);
       if (envFile && run.exports) put(envFile, run.exports, { at, flag: "a" });
       return run;

@@ -10,6 +10,7 @@ import {
   strandedLoop,
   unscopedLoop,
 } from "./scenarios/loop-problems";
+import { manyPlugins } from "./scenarios/many-plugins";
 import { pastHijack } from "./scenarios/past-hijack";
 import { preventedHijack } from "./scenarios/prevented-hijack";
 import { brokenSettings } from "./scenarios/settings";
@@ -29,6 +30,7 @@ export const scenarios: Scenario[] = [
   overwrittenLoop,
   hookProblems,
   tapped,
+  manyPlugins,
   everyday,
   checkout,
   carelessHooks,

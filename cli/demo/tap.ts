@@ -23,11 +23,11 @@ export function tapRuns(world: World, payload: Payload, at: Date, ask: () => Run
   const { cwd, session_id } = payload;
   const before = stateNote(payload);
   const runs = ask();
-  for (const [nth, { command, ms, stdout = "", stderr = "", exitCode = 0 }] of runs.entries()) {
+  for (const [nth, { command, pluginRoot, ms, stdout = "", stderr = "", exitCode = 0 }] of runs.entries()) {
     const run = join(world.home.root, "tap", String(nextPid++));
     const [began, ended] = [new Date(+at + 3 * nth), new Date(+at + Math.max(ms, 3 * nth + 1))];
     const plugin = command.includes("CLAUDE_PLUGIN_ROOT")
-      ? join(world.root, "plugins", "ralph-loop")
+      ? (pluginRoot ?? join(world.root, "plugins", "ralph-loop"))
       : undefined;
     const env = {
       "env.CLAUDE_PROJECT_DIR": cwd,

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { HOUR } from "@/cli/demo/clock";
+import { installPlugin } from "@/cli/demo/plugins";
 import type { Scenario } from "@/cli/demo/stage";
 import { put } from "@/cli/demo/world";
 
@@ -37,12 +38,6 @@ export const brokenSettings: Scenario = {
       "settings.json",
       json({ enabledPlugins, hooks }),
     );
-    const plugins = join(world.claude.config, "plugins");
-    const installPath = join(plugins, "cache", "team", "formatter");
-    put(join(installPath, "hooks", "hooks.json"), json({ hooks }), { at });
-    put(
-      join(plugins, "installed_plugins.json"),
-      json({ version: 2, plugins: { "formatter@team": [{ scope: "project", installPath, projectPath }] } }),
-    );
+    put(join(installPlugin(world, "formatter", projectPath), "hooks", "hooks.json"), json({ hooks }), { at });
   },
 };
