@@ -5,6 +5,7 @@ import { listSessions } from "@/db/queries/sessions";
 import { unique } from "@/domain/collections";
 import { placeOfHook } from "@/domain/hooks/hook";
 import {
+  describeFault,
   type Figures,
   foldOwnHooks,
   groupHooks,
@@ -48,7 +49,7 @@ export const hooksCommand = listCommand(
           `Session ${shortId(wait.sessionId)} ${wait.partial ? "lately " : ""}waited ${formatDuration(wait.waitedMs)} on hooks, ${formatShare(wait)} of its time at work.`,
       ),
       ...files.flatMap(({ file, faults }) =>
-        faults.map(({ line, reason }) => `${place({ file, line })} has ${reason}, so none of its hooks run.`),
+        faults.map((fault) => `${place({ file, line: fault.line })} ${describeFault(fault)}`),
       ),
       ...rows.flatMap((hook) => {
         const { definition, problems } = hook;

@@ -3,7 +3,7 @@ import { cx } from "@/components/ui/classes";
 import { panelClass } from "@/components/ui/page";
 import { Path } from "@/components/ui/path";
 import { type HookFile, type HookProblem, placeOfHook } from "@/domain/hooks/hook";
-import type { HookReport } from "@/domain/hooks/report";
+import { describeFault, type HookReport } from "@/domain/hooks/report";
 import type { Shorten } from "./hook-cells";
 
 interface HookProblemsProps {
@@ -22,9 +22,9 @@ function neverFiring(name: string, why: HookReport["neverFires"]) {
 export function HookProblems({ hooks, files, shorten }: HookProblemsProps) {
   const problems: { place: string; summary: string; fix?: HookProblem["fix"] }[] = [
     ...files.flatMap(({ file, faults }) =>
-      faults.map(({ line, reason }) => ({
-        place: placeOfHook({ file, line }),
-        summary: `The file has ${reason}, so none of its hooks run.`,
+      faults.map((fault) => ({
+        place: placeOfHook({ file, line: fault.line }),
+        summary: `The file ${describeFault(fault)}`,
       })),
     ),
     ...hooks.flatMap(({ definition, name, neverFires, problems }) =>

@@ -1,6 +1,6 @@
 import { groupBy, sum, unique } from "@/domain/collections";
 import { baseName, plural } from "@/domain/text/format";
-import type { HookDefinition, HookProblem, HookSource } from "./hook";
+import type { HookDefinition, HookFault, HookProblem, HookSource } from "./hook";
 import { shortPluginName } from "./name";
 import type { Timings } from "./run";
 import type { NeverFires } from "./selection";
@@ -161,6 +161,10 @@ const typeMeanings: Record<string, string> = {
   prompt: "It asks a model.",
   agent: "It starts an agent.",
 };
+
+/** Follows the file's name. */
+export const describeFault = ({ reason, contained }: HookFault) =>
+  `has ${reason}, so ${contained ? "that hook does not run" : "none of its hooks run"}.`;
 
 /** Why a hook does not run, if it does not. */
 export function whyIdle({ definition, neverFires }: HookReport): string | undefined {
