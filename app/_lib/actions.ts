@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { plural } from "@/domain/text/format";
 import { restoreAll } from "@/lib/actions/cleanup/restore";
+import { refuseIfVoid } from "@/lib/actions/install/check-install";
 import { install } from "@/lib/actions/install/install";
 import { reinstall } from "@/lib/actions/install/reinstall";
 import { restoreTask } from "@/lib/actions/tasks/restore";
@@ -13,7 +14,8 @@ const names = z.array(name).min(1);
 
 export const installAction = async () =>
   outcomeOf(z.undefined(), undefined, (context) => {
-    const { events } = install(context, { scope: "user" });
+    const { events, ...done } = install(context, { scope: "user" });
+    refuseIfVoid(context, "user", done);
     return {
       done: true,
       message: `Installed the recorder on ${plural(events.length, "event")}. Sessions that start from now on are recorded.`,

@@ -14,7 +14,8 @@ export const drainCommand = new Command("drain").action(async () => {
   // One drain waits, and takes along the payloads of all that would have started meanwhile.
   const queue = openLock(home.queue);
   if (!queue.tryAcquire()) return;
-  const { update, prune } = openAndUpgrade(process.env);
+  // A hook started this, but no session waits for it.
+  const { update, prune } = openAndUpgrade({ ...process.env, CLAUDE_PROJECT_DIR: undefined });
   await sleep(timings.turnSettles);
   queue.release();
   await update("running");

@@ -6,6 +6,7 @@ import { say, warn } from "@/cli/output";
 import { explain } from "@/db/faults";
 import { messageOf } from "@/domain/errors";
 import { plural } from "@/domain/text/format";
+import { checkInstall } from "@/lib/actions/install/check-install";
 import { sandboxProblem } from "@/lib/actions/install/doctor/sandbox-check";
 import { type InstallOptions, type InstallPlan, install, planInstall } from "@/lib/actions/install/install";
 import { tappedFiles, tapRisk, tapState } from "@/lib/actions/install/install-tap";
@@ -71,12 +72,19 @@ function apply(places: Places, options: InstallOptions): InstallPlan {
   rescueForgotten(places.home);
   const client = done.clientVersion ? ` of Claude Code ${done.clientVersion}` : "";
   const what = `${plural(done.events.length, "event")}${client}, through ${done.file}`;
-  if (done.recorder)
+  const { faults, isVoid, unchecked } = checkInstall(places, options.scope, done);
+  if (isVoid) {
+    say(`The recorder is in ${done.file}, but nothing will be recorded through it yet.`);
+    process.exitCode = 1;
+  } else if (done.recorder)
     say(done.changed ? `Recording ${what}.` : `Already recording ${what}. The scripts are up to date.`);
   else if (done.changed) say(`Removed the tap from ${done.file}, and the recorder that came with it.`);
   else say(`Left ${done.file} without the recorder. \`hookscope install\` with no switch adds it.`);
   if (done.backup) say(`The file as it was, less its secrets: ${done.backup}`);
-  if (done.recorder && done.changed) say("Start a session, then run `hookscope` to open the console.");
+  if (faults) warn(`${faults.summary} ${faults.fix.label}.`);
+  if (unchecked) say(`Not checked: whether Claude Code accepts the rest of that file (${unchecked}).`);
+  if (done.recorder && done.changed && !isVoid)
+    say("Start a session, then run `hookscope` to open the console.");
   return done;
 }
 

@@ -14,5 +14,5 @@ export function askClientVersion(env: Env): string | null {
 }
 
 /** A version manager's shim may print its own version first. */
-const versionIn = (output: string) =>
+export const versionIn = (output: string) =>
   (/(\d+\.\d+\.\d+)\S* \(Claude Code\)/.exec(output) ?? /^(\d+\.\d+\.\d+)\S*\s*$/.exec(output))?.[1] ?? null;

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { homePaths } from "@/lib/home/paths";
 import type { Env } from "@/lib/platform/env";
 
 const MANAGED =
@@ -34,6 +35,8 @@ export function claudePaths(env: Env) {
     temp: [join(temp, `claude-${process.getuid?.()}`), join(temp, "claude")],
     /** hookscope's installed scripts. */
     scripts: join(config, "hookscope"),
+    /** Where hookscope keeps what the client has said of each settings file. */
+    verdicts: homePaths(env).verdicts,
     /** There while the Bash tool is to get `CLAUDE_SESSION_ID`. */
     sessionIdSwitch: join(config, "hookscope", "session-id.on"),
     /** One scratch folder for each session. Other tools keep files here too. */

@@ -74,7 +74,7 @@ const table = [
   {
     version: "2.1.101",
     features: [
-      // An unknown event or a misshapen hook no longer voids the rest of its settings file.
+      // An unknown event no longer voids the rest of its settings file. A misshapen hook still does on 2.1.213.
       "contained-faults",
       // It loads the plugins that lie in `skills`. The version is an early guess.
       "skill-plugins",
@@ -92,8 +92,14 @@ const table = [
   },
   {
     version: "2.1.213",
-    // Hooks get CLAUDE_PID, by which the tap and the loop guard tell one from an MCP server.
-    features: ["pid-variable"],
+    features: [
+      // Hooks get CLAUDE_PID, by which the tap and the loop guard tell one from an MCP server.
+      "pid-variable",
+      // `claude doctor` needs no terminal.
+      "doctor",
+      // It does not overwrite its command line, as those that run in Node do.
+      "visible-arguments",
+    ],
   },
   { version: "2.1.219", events: ["DirectoryAdded"] },
   {
@@ -134,6 +140,10 @@ export const firstClientWith = (feature: Feature) => lastOf(clientVersions.slice
 export const lastClientWithout = (feature: Feature) => lastOf(clientVersions.slice(0, rowOf(feature)));
 
 export const clientHas = (version: string, feature: Feature) => isAtLeast(version, firstClientWith(feature));
+
+/** A client that is newer than any that was tried might do anything with the settings that it is shown. */
+export const answersDoctor = (version: string) =>
+  clientHas(version, "doctor") && isAtLeast(NEWEST_CLIENT, version);
 
 /** The events that it is safe to register a hook for. */
 export const recordedEvents = (client: string | null): string[] =>

@@ -38,6 +38,8 @@ export function homePaths(env: Env) {
     forgotten: join(root, "forgotten.jsonl"),
     /** Each `CLAUDE_CONFIG_DIR` that is recorded here. */
     configDirs: join(root, "config-dirs.jsonl"),
+    /** What the client has said of each settings file. */
+    verdicts: join(root, "verdicts.jsonl"),
     /** `<pid> <port> <start>` of the running console, in a form that `sh` can read without a process. */
     console: join(root, "console.pid"),
   };

@@ -24,6 +24,7 @@ import { importIncident } from "./sources/incident";
 import { scanLoops } from "./sources/loops";
 import { scanProcesses } from "./sources/processes";
 import { settingsSource } from "./sources/settings";
+import { scanSilence } from "./sources/silence";
 import { spoolSource } from "./sources/spool";
 import { drainTap } from "./sources/tap";
 import { taskCalls } from "./sources/task-calls";
@@ -65,6 +66,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
   const cursors = cursorStore(db);
   const drainSpool = spoolSource(log, home, readBacklog, tasks.takeSnapshot);
   const readTranscripts = transcriptSource(log, cursors, home, readBacklog);
+  let drainedAt = new Date(0);
 
   /** What is forgotten, and today's rules of redaction, hold for the log before anything is added to it. */
   async function prepareLog(): Promise<void> {
@@ -74,7 +76,9 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
 
   async function logSpool(): Promise<void> {
     await prepareLog();
+    const began = new Date();
     await drainSpool();
+    drainedAt = began;
   }
 
   /** The tap, and the transcripts of whoever is live or was in the spool. Returns the sessions with news. */
@@ -100,6 +104,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await scanEnv(log, { db, dirs, cursors }, only);
     await scanSettings(log, only, folders);
     if (!only) await log.write((batch) => scanHookScripts(batch, db, env));
+    await log.write((batch) => scanSilence(batch, db, dirs, drainedAt, only));
   }
 
   async function reassess(): Promise<void> {

@@ -50,6 +50,25 @@ export const hookscopeKinds = {
     metadata: whole,
   }),
 
+  "recording.silence": event({
+    manual:
+      "A session went on while hookscope's hooks in `file` sent nothing. `evidence` is why that was no choice",
+    schema: z.object({
+      file: z.string(),
+      /**
+       * `launch`: its command line asks for no such thing. `ran`: its transcript names our hooks. `untried`: the
+       * file has neither been judged by the client nor been seen to work.
+       */
+      evidence: z.enum(["launch", "ran", "untried"]),
+    }),
+    look: { name: "Hooks silent", icon: "dot", prose: true },
+    digest: ({ file }) => ({ label: `hookscope's hooks in ${file} sent nothing`, failed: true }),
+    metadata: whole,
+  }),
+
+  /** A silence that the session may have chosen, and that need not be looked into again. */
+  "note.silence": note({ schema: z.object({}), metadata: noFields }),
+
   "retention.prune": event({
     manual:
       "[Retention](data.md#retention) took `expiredSessions`, `expiredEvents`, `shedEvents` and `droppedSessions`. It also has `freedBytes`, and `excessBytes` still over the limit",

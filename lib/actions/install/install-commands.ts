@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import {
+  type Spelling,
   slashCommandAuthor,
   slashCommandFile,
   slashCommands,
@@ -11,9 +12,9 @@ import { textOf } from "@/lib/platform/files";
 import type { Places } from "@/lib/runtime/context";
 
 /** Writes our slash commands, except where the user has a file of that name. */
-export function installCommands({ claude }: Places, clientVersion: string | null): void {
+export function installCommands({ claude }: Places, spelling: Spelling): void {
   for (const name of slashCommands) {
-    const [file, text] = [slashCommandFile(claude, name), slashCommandText(name, clientVersion)];
+    const [file, text] = [slashCommandFile(claude, name), slashCommandText(claude, name, spelling)];
     if (slashCommandAuthor(claude, name) === "user" || textOf(file) === text) continue;
     mkdirSync(dirname(file), { recursive: true });
     writeFileAtomic.sync(file, text);

@@ -35,6 +35,7 @@ const scriptNames = [
   "dist",
   "node_modules",
   "releases",
+  "client",
   "clients",
   "installs.json",
   "edition.json",

@@ -17,12 +17,14 @@ import { readSettings, replaceSettings } from "@/lib/claude/settings/file";
 import { readLedger } from "@/lib/claude/settings/installed";
 import { isOwnHook } from "@/lib/claude/settings/own-entries";
 import { hasTap, withoutTap } from "@/lib/claude/settings/shell-prefix";
+import { spellingFor } from "@/lib/claude/settings/slash-commands";
 import { OLDEST_CLIENT, recordedEvents } from "@/lib/claude/versions";
 import { createHome } from "@/lib/home/paths";
 import { spoolObservation } from "@/lib/home/spool";
 import { removeIfEmpty } from "@/lib/platform/remove";
 import type { Places } from "@/lib/runtime/context";
 import { backUpSettings, redactSettingsBackups } from "./back-up-settings";
+import { pinClient } from "./check-install";
 import { partsAfter, type SwitchOptions } from "./choose-parts";
 import { installCommands } from "./install-commands";
 import { installScripts, recorderOf, removeScripts, setSwitch } from "./install-scripts";
@@ -70,7 +72,8 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   installScripts(places);
   installTap(places, plan.tap);
   noteEdition(places);
-  installCommands(places, plan.clientVersion);
+  installCommands(places, spellingFor(plan.clientVersion));
+  pinClient(places);
   redactSettingsBackups(places.home);
 
   remember(places, file, recorder ? entry : undefined);

@@ -7,10 +7,12 @@ import { messageOf } from "@/domain/errors";
 import { parseJson } from "@/domain/text/json";
 import { compareNaturally } from "@/domain/text/version";
 import { missingScripts } from "@/lib/claude/settings/installed";
+import { installedSpelling } from "@/lib/claude/settings/slash-commands";
 import { textOf } from "@/lib/platform/files";
 import { type Places, placesOf } from "@/lib/runtime/context";
 // biome-ignore lint/style/noRestrictedImports: the version is data, and belongs to no layer.
 import { version } from "@/package.json";
+import { installCommands } from "./install-commands";
 import { installScripts, put } from "./install-scripts";
 import { installTap } from "./install-tap";
 
@@ -49,6 +51,8 @@ export function refreshHooks(places: Places): void {
     if (distFolder() === realpathSync(join(places.claude.scripts, "dist"))) return;
     installScripts(asInstalled);
     installTap(asInstalled, false);
+    const spelling = installedSpelling(places.claude);
+    if (spelling) installCommands(asInstalled, spelling);
     noteEdition(asInstalled);
   } catch (error) {
     console.error(`hookscope: its hooks are out of date (${messageOf(error)}). Run \`hookscope install\`.`);

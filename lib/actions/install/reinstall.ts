@@ -2,6 +2,7 @@ import { foldersWithSettings } from "@/db/queries/settings";
 import { Refusal } from "@/domain/errors";
 import { scopes, settingsFile } from "@/lib/claude/settings/edit";
 import type { Context } from "@/lib/runtime/context";
+import { refuseIfVoid } from "./check-install";
 import { install } from "./install";
 
 /** Puts our hooks back into the user's settings file, or into that of a known project. */
@@ -15,7 +16,7 @@ export async function reinstall(context: Context, file: string): Promise<string>
     );
   if (!target)
     throw new Refusal(`${file} is no settings file that hookscope knows. Run \`hookscope install\`.`);
-  install(context, target);
+  refuseIfVoid(context, target.scope, install(context, target));
   await context.refresh();
   return `Recording again, through ${file}.`;
 }

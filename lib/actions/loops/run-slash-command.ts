@@ -5,7 +5,7 @@ import { hasOwnId, ownLoopPath, removeOwnLoop } from "@/lib/claude/loops/own-loo
 import { readLoopFile } from "@/lib/claude/loops/state";
 import { isSafeId } from "@/lib/claude/paths";
 import { projectRoot } from "@/lib/claude/sessions/project-root";
-import { slashCommandAuthor, slashCommands } from "@/lib/claude/settings/slash-commands";
+import { slashCommandAuthor } from "@/lib/claude/settings/slash-commands";
 import type { Places } from "@/lib/runtime/context";
 import { trashLoopFile } from "./cancel";
 import {
@@ -27,7 +27,7 @@ export interface Submission {
 /** Carries out `/hookscope:loop` or `/hookscope:cancel`, and returns the UserPromptSubmit hook's answer. */
 export async function runSlashCommand(places: Places, submission: Submission) {
   const [, typed, args = ""] = /^\s*\/hookscope:(\S+)(.*)$/s.exec(submission.prompt) ?? [];
-  const name = slashCommands.find((name) => name === typed);
+  const name = (["loop", "cancel"] as const).find((name) => name === typed);
   if (!name || !isSafeId(submission.sessionId) || slashCommandAuthor(places.claude, name) === "user") return;
   try {
     return name === "loop" ? start(places, submission, args) : tell(await cancel(places, submission));

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { unique } from "@/domain/collections";
 import type { HookFile, HookOrigin, HookSource, Off } from "@/domain/hooks/hook";
+import { withVerdict } from "@/lib/claude/doctor/verdicts";
 import type { ClaudePaths } from "@/lib/claude/paths";
 import { firstClientWith } from "@/lib/claude/versions";
 import { foldersUpFrom, locate } from "@/lib/platform/worktree";
@@ -15,6 +16,8 @@ import { membersOf } from "./splice";
 /* Every place from which the client takes hooks, and those from which people believe that it does. */
 
 const originOf = (source: HookSource, file: string): HookOrigin => ({ source, plugin: null, file });
+
+const readSettings = (claude: ClaudePaths, origin: HookOrigin) => withVerdict(claude, readHookFile(origin));
 
 /** The settings that apply to every project: the user's and the administrator's. */
 export function commonSettings(claude: ClaudePaths, disk: Disk): HookOrigin[] {
@@ -37,7 +40,7 @@ export function commonFiles(claude: ClaudePaths, installed: readonly Plugin[], d
   const { config } = claude;
   const plugins = [...installed.filter(({ project }) => !project), ...skillPlugins(disk, config)];
   return [
-    ...commonSettings(claude, disk).map((origin) => readHookFile(origin)),
+    ...commonSettings(claude, disk).map((origin) => readSettings(claude, origin)),
     ...misplacedIn(config, "user"),
     ...readSkillsAndAgents(disk, config, { source: "user", plugin: null }),
     ...plugins.flatMap((plugin) => readPlugin(plugin, disk)),
@@ -73,8 +76,8 @@ export function projectFiles(claude: ClaudePaths, installed: readonly Plugin[], 
   return [
     ...(repository === folder
       ? []
-      : [{ ...readHookFile(rootsLocal), since: firstClientWith("root-local-settings") }]),
-    ...projectSettings(claude, folder).map((origin) => readHookFile(origin)),
+      : [{ ...readSettings(claude, rootsLocal), since: firstClientWith("root-local-settings") }]),
+    ...projectSettings(claude, folder).map((origin) => readSettings(claude, origin)),
     ...others.flatMap((origin) => (origin.file === rootsLocal.file ? [] : inOtherFolder(origin, folder))),
     ...homes.flatMap((home) => misplacedIn(home, "project")),
     ...extras.map((file) => (isDistrusted && needsTrust(file) ? { ...file, unread: untrusted } : file)),

@@ -66,6 +66,19 @@ export function commandOutputs(messages: readonly Message[]): string[] {
     });
 }
 
+/** The commands of the hooks that the last rows tell of. */
+export function hooksNamedSince(path: string | null, since: Date): string[] {
+  return tailOf(path ?? "")
+    .split("\n")
+    .filter((line) => /"hookInfos"|"hookEvent"/.test(line))
+    .flatMap((line) => {
+      const row = parseJson(line).value;
+      if (!isObject(row) || Date.parse(String(row.timestamp)) < +since) return [];
+      return [row.hookInfos, row.attachment].flat().filter(isObject);
+    })
+    .flatMap(({ command }) => (typeof command === "string" ? command : []));
+}
+
 function tailOf(path: string): string {
   const stat = statOf(path);
   if (!stat?.isFile()) return "";

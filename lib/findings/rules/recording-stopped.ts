@@ -5,6 +5,7 @@ import { latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { formatList, plural } from "@/domain/text/format";
 import { installCommandFor, switchOnFix } from "@/lib/findings/analysis/hooks/install-fixes";
 import { endOf, type Flaw, flawPeriods, type View } from "@/lib/findings/analysis/hooks/settings-flaws";
+import { unexplainedSilence } from "@/lib/findings/analysis/hooks/silences";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const recordingStopped: Rule = {
@@ -16,12 +17,13 @@ export const recordingStopped: Rule = {
   manual: {
     meaning:
       "hookscope was installed, and its hooks have gone from the settings, its scripts are missing, or " +
-      "`disableAllHooks` is set. The finding says since when.",
+      "`disableAllHooks` is set. Or a session that began after the install went on while none of them " +
+      "fired, and did not choose that with a flag such as `--bare` or `--setting-sources`.",
     advice:
       "Press its button or run `hookscope install`, or remove `disableAllHooks`. If you meant to stop, " +
       "`hookscope uninstall` removes the finding.",
   },
-  find,
+  find: (history) => [...findStoppages(history), ...unexplainedSilence(history)],
 };
 
 interface Stoppage extends Flaw {
@@ -89,7 +91,7 @@ function* stoppagesIn({ files }: View): Generator<Stoppage> {
 
 const timeOf = (at: Date) => `${at.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
-function find(history: History): Draft[] {
+function findStoppages(history: History): Draft[] {
   const periods = flawPeriods(history, (view) => [...stoppagesIn(view)]);
   if (periods.length === 0) return [];
   const installed = latestOf(history.settings()).flatMap(({ file, installed }) => (installed ? file : []));

@@ -12,9 +12,9 @@ export const settingsInvalid: Rule = {
   manual: {
     meaning:
       "Claude Code cannot load a settings file, so none of its hooks run. The cause is a comment, a " +
-      "trailing comma, a wrong type for a setting such as `env`, or a misshapen hook on PreToolUse or " +
-      "PermissionRequest. On other events, Claude Code 2.1.358 drops only the misshapen hook, and 2.1.100 " +
-      "the file.",
+      "trailing comma, or any value that [the client rejects](debugging.md#check-the-set-up), such as " +
+      '`"cleanupPeriodDays": 0`. Of a misshapen hook that is not on PreToolUse or PermissionRequest, ' +
+      "2.1.358 drops only the hook.",
     advice: "Mend the line that the finding names.",
   },
   find,

@@ -6,6 +6,7 @@ import { projectsToWatch } from "@/db/queries/watch";
 import { unique } from "@/domain/collections";
 import type { HookFile } from "@/domain/hooks/hook";
 import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/domain/hooks/settings";
+import { askClient } from "@/lib/claude/doctor/verdicts";
 import type { ClaudePaths } from "@/lib/claude/paths";
 import { createDisk, type Disk } from "@/lib/claude/settings/disk";
 import { settingsFile } from "@/lib/claude/settings/edit";
@@ -18,7 +19,7 @@ import {
 } from "@/lib/claude/settings/installed";
 import { installedPlugins, type Plugin } from "@/lib/claude/settings/plugins";
 import { hasTap } from "@/lib/claude/settings/shell-prefix";
-import { commonFiles, projectFiles } from "@/lib/claude/settings/sources";
+import { commonFiles, commonSettings, projectFiles, projectSettings } from "@/lib/claude/settings/sources";
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Batch, Log } from "@/lib/ingest/log";
 import { redact } from "@/lib/ingest/redact";
@@ -56,6 +57,18 @@ function filesOf({ folder }: Place, installs: readonly Install[], disk: Disk): H
   const isUsers = ({ file, plugin }: HookFile) =>
     folder !== null && !plugin && installs.some(({ claude }) => file === settingsFile(claude, "user", ""));
   return files.filter((file) => !isUsers(file));
+}
+
+/** The client's word on the settings, which `filesOf` then finds. It is asked outside the log's lock. */
+function askAbout({ folder, dirs: [claude] }: Place, env: Env): void {
+  if (!claude) return;
+  const origins =
+    folder === null
+      ? commonSettings(claude, createDisk())
+      : unique([folder, locate(folder, env.HOME).repository]).flatMap((root) =>
+          projectSettings(claude, root),
+        );
+  askClient({ claude, env }, origins);
 }
 
 const installOf = (claude: ClaudePaths, disk: Disk): Install => ({
@@ -155,7 +168,9 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
   return async function scanSettings(log: Log, only?: readonly string[], folders: readonly string[] = []) {
     const dirs = configDirs.all();
     const shared = dirs.map(
-      (claude) => stampOf([ledgerFile(claude), switchOf(claude, "guard")]) + missingScripts(claude).join(),
+      (claude) =>
+        stampOf([ledgerFile(claude), switchOf(claude, "guard"), claude.verdicts]) +
+        missingScripts(claude).join(),
     );
     const places: Place[] = [
       ...dirs.map((claude) => ({ folder: null, dirs: [claude] })),
@@ -166,6 +181,9 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
       const stamp = `${shared}${place.folder !== null && !statOf(place.folder)}${stampOf(look?.files ?? [])}`;
       return stamp === look?.stamp ? [] : { place, stamp };
     });
+
+    // Only a hook's environment has this, and a session may be waiting for the hook.
+    if (!env.CLAUDE_PROJECT_DIR) for (const { place } of queue) askAbout(place, env);
 
     const seenAt = Date.now();
     while (queue.length > 0) {

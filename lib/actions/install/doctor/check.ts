@@ -1,4 +1,5 @@
 import type { HookFile, HookProblem } from "@/domain/hooks/hook";
+import type { Unjudged } from "@/lib/claude/doctor/verdicts";
 import type { Inventory } from "@/lib/claude/settings/inventory";
 import type { Places } from "@/lib/runtime/context";
 
@@ -9,6 +10,8 @@ export interface Setup extends Places, Inventory {
   hasSqlite: boolean;
   /** The settings files that have our hooks, or should have. */
   installs: HookFile[];
+  /** The settings files that the client has not judged. */
+  unjudged: Unjudged[];
 }
 
 export type Problem = Omit<HookProblem, "code"> & { code: string };
@@ -22,4 +25,6 @@ export interface Check {
   /** It is skipped where SQLite does not load. */
   needsSqlite?: boolean;
   examine(setup: Setup): Iterable<Problem>;
+  /** What it had to leave out, each with the reason. */
+  unchecked?(setup: Setup): string[];
 }

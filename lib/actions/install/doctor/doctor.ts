@@ -1,7 +1,12 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { sqliteLoads } from "@/db/sqlite-build";
 import { askClientVersion } from "@/lib/claude/ask-version";
+import { askClient } from "@/lib/claude/doctor/verdicts";
 import { readLedger } from "@/lib/claude/settings/installed";
-import { inventoryHooks } from "@/lib/claude/settings/inventory";
+import { type InventoryOptions, inventoryHooks } from "@/lib/claude/settings/inventory";
+import { statOf } from "@/lib/platform/files";
 import type { Places } from "@/lib/runtime/context";
 import type { Problem } from "./check";
 import { hookChecks } from "./hook-checks";
@@ -16,22 +21,41 @@ export interface CheckResult {
   claim: string;
   status: "ok" | "failed" | "skipped";
   problems: Problem[];
+  /** What it could not look at, each with the reason. */
+  unchecked: string[];
 }
 
-/** Runs every check on the set-up that sessions in `project` get. It changes nothing. */
-export function doctor(places: Places, project: string): CheckResult[] {
-  const inventory = inventoryHooks(places.claude, project);
+/** Runs every check on the set-up that sessions in `project` get. It changes none of it. */
+export function doctor(places: Places, project: string, pluginDirs: readonly string[] = []): CheckResult[] {
+  const [clientVersion, hasSqlite] = [askClientVersion(places.env), sqliteLoads()];
+  const inventory = judgedInventory(places, project, { pluginDirs, clientVersion });
   const ledger = readLedger(places);
   const installs = inventory.files.filter(
     ({ file, hooks }) => ledger[file] || hooks.some(({ ours }) => ours),
   );
-  const [clientVersion, hasSqlite] = [askClientVersion(places.env), sqliteLoads()];
   const setup = { ...places, ...inventory, project, installs, clientVersion, hasSqlite };
 
-  return checks.map(({ name: check, claim, needsInstall, needsSqlite, examine }) => {
+  return checks.map(({ name: check, claim, needsInstall, needsSqlite, examine, unchecked }) => {
     const isSkipped = (needsInstall && installs.length === 0) || (needsSqlite && !hasSqlite);
-    if (isSkipped) return { check, claim, status: "skipped", problems: [] };
+    if (isSkipped) return { check, claim, status: "skipped", problems: [], unchecked: [] };
     const problems = [...examine(setup)];
-    return { check, claim, status: problems.length > 0 ? "failed" : "ok", problems };
+    const status = problems.length > 0 ? "failed" : "ok";
+    return { check, claim, status, problems, unchecked: unchecked?.(setup) ?? [] };
   });
+}
+
+/** What the client says is kept for the ingest, unless that would take making a data folder. */
+function judgedInventory({ env, home, claude: own }: Places, project: string, options: InventoryOptions) {
+  const scratch = statOf(home.root)
+    ? undefined
+    : mkdtempSync(join(env.TMPDIR || tmpdir(), "hookscope-doctor-"));
+  const claude = scratch ? { ...own, verdicts: join(scratch, "verdicts") } : own;
+  try {
+    const unjudged = askClient({ claude, env }, inventoryHooks(claude, project, options).files, {
+      afresh: true,
+    });
+    return { ...inventoryHooks(claude, project, options), unjudged };
+  } finally {
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  }
 }

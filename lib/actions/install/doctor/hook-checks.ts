@@ -11,15 +11,24 @@ export const hookChecks: Check[] = [
     claim: "The client can load every settings file and plugin",
     examine: ({ files }) =>
       invalidAmong(files).map((file) => ({ code: "settings-invalid", ...describeInvalid(file) })),
+    unchecked: ({ unjudged, files }) => [
+      ...unjudged.map(({ file, reason }) => `the values in ${file} (${reason})`),
+      ...files
+        .filter(({ source, hooks }) => source === "managed" && hooks.length > 0)
+        .map(
+          ({ file }) =>
+            `the values in ${file} (\`claude doctor\` cannot be given a copy of managed settings)`,
+        ),
+    ],
   },
   {
     name: "hooks",
-    claim: "Each hook's script, event and timeout look sound",
+    claim: "Each hook can fire, and its script, input and timeout look sound",
     examine: ({ hooks, project, env, clientVersion }) =>
       hooks.flatMap((hook) =>
         lintHook(hook, { project, home: env.HOME, clientVersion }).map((problem) => ({
           ...problem,
-          summary: `${placeOfHook(hook)} (${hook.event}): ${problem.summary}`,
+          summary: `${hook.name} on ${hook.event} (${placeOfHook(hook)}): ${problem.summary}`,
         })),
       ),
   },

@@ -1,7 +1,6 @@
 import { enabledPlugins, type HookFault, type HookFile } from "@/domain/hooks/hook";
 import { formatList, plural } from "@/domain/text/format";
 import { describeFault } from "@/domain/text/json";
-import { lastClientWithout } from "@/lib/claude/versions";
 
 const MAX_FAULTS_NAMED = 3;
 
@@ -11,14 +10,18 @@ export function invalidAmong<File extends HookFile>(files: readonly File[]): Fil
   return files.filter(({ faults, plugin }) => faults.length > 0 && (!plugin || enabled.has(plugin.name)));
 }
 
-export function describeInvalid({ file, faults, hooks, plugin }: HookFile) {
+export function describeInvalid({ file, faults: all, hooks, plugin }: HookFile) {
+  // A fault that costs one hook must not be blamed for the loss of the file.
+  const voiding = all.filter(({ contained }) => !contained);
+  const faults = voiding.length > 0 ? voiding : all;
   const rest = faults.length - MAX_FAULTS_NAMED;
   const named = faults.slice(0, MAX_FAULTS_NAMED).map(describeFault);
   const list = formatList(rest > 0 ? [...named, plural(rest, "more fault")] : named);
   const recorder = hooks.some(({ ours }) => ours) ? ", hookscope's recorder included" : "";
-  const loss = faults.every(({ contained }) => contained)
-    ? `${faults.length > 1 ? "those hooks do" : "that hook does"} not run. On Claude Code ${lastClientWithout("contained-faults")} and older, none of its hooks run`
-    : `none of its hooks run${recorder}`;
+  const loss =
+    voiding.length === 0
+      ? `${faults.length > 1 ? "those hooks do" : "that hook does"} not run. An older Claude Code drops the whole file`
+      : `none of its hooks run${recorder}`;
   const [{ line }] = faults as [HookFault];
   return {
     summary: `${file} has ${list}, so ${loss}.`,
