@@ -94,7 +94,7 @@ function Hook({ hook, firing, wholeMs }: { hook: ConsideredHook; firing: Firing;
         >
           {name}
         </Name>
-        <span className={cx("shrink-0", tone)}>{main ? effectLooks[main.kind].word : word}</span>
+        <span className={cx("shrink-0", standing === "would run" ? tone : "text-muted")}>{word}</span>
         {place && (
           <span title={place} className="min-w-16 flex-1 truncate text-right text-muted">
             {place.split("/").slice(-2).join("/")}
@@ -106,7 +106,9 @@ function Hook({ hook, firing, wholeMs }: { hook: ConsideredHook; firing: Firing;
           key={`${effect.kind} ${effect.text}`}
           className={cx(
             "wrap-anywhere first-letter:uppercase",
-            effect.overruledBy !== undefined && "text-muted line-through",
+            effect.overruledBy === undefined
+              ? toneText[effectLooks[effect.kind].tone]
+              : "text-muted line-through",
           )}
         >
           {describeEffects([effect])}

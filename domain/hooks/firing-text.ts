@@ -53,9 +53,6 @@ export function summaryOf(firing: Firing): string {
   return `${plural(hooks.length, "hook")}: ${formatList(counts)}.`;
 }
 
-/** What came of a recorded firing, a line for each effect that stood. */
-export const outcomeOf = ({ stood }: Firing): string[] => stood.map(describeDeed);
-
 export const placeOf = ({ file, line }: ConsideredHook, { project }: Firing) =>
   file && `${relativeTo(project, file)}:${line}`;
 
@@ -82,13 +79,13 @@ function linesOfHook(hook: ConsideredHook, firing: Firing): string[] {
 
 /** A firing for a terminal or a test's report. What it quotes is recorded text, with its control characters. */
 export function formatFiring(firing: Firing): string {
-  const { label, recorded, caveats } = firing;
+  const { label, project, recorded, caveats } = firing;
   const where = recorded
     ? `${recorded.eventId === null ? "In" : `Event ${recorded.eventId} of`} session ${shortId(recorded.sessionId)}.`
-    : "Imagined, so nothing was run.";
+    : `Imagined in ${project}, running nothing.`;
   const paragraphs = [
     [titleOf(firing) + (label && `: ${oneLine(label, 100)}`), `${where} ${summaryOf(firing)}`],
-    outcomeOf(firing),
+    firing.stood.map(describeDeed),
     ...hooksToShow(firing).map((hook) => linesOfHook(hook, firing)),
     [
       ...caveats.map((caveat) => `Note: ${caveat}`),

@@ -10,7 +10,7 @@ import { SHED, SHORTENED } from "@/domain/events/event";
 import type { Outline } from "@/domain/events/timeline";
 import { type Finding, isHijack } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
-import { asText, readableOf } from "./readable";
+import { asText, type Block, readableOf } from "./readable";
 import { TextBlock } from "./text-block";
 import { useFirings } from "./use-firings";
 import { type FullEvent, useFullEvents } from "./use-full-events";
@@ -37,6 +37,8 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
     ) : (
       row.head.kind === "stop.block" && loopOf(model, findings, row)
     );
+  // What the hooks were asked about comes before them: the prompt, the command or the change.
+  const leading = hookEvent ? 0 : 1;
   const listed: [string, ReactNode][] = loop ? [["Loop", loop], ...facts] : facts;
 
   return (
@@ -63,13 +65,18 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
           ))}
         </dl>
       )}
-      {firings.map((firing) => (
-        <FiringView key={firing.event} firing={firing} current={row.head.id} onSelect={onSelect} />
+      {blocks.slice(0, leading).map(textBlock)}
+      {firings.map((firing, place) => (
+        <FiringView
+          key={firing.event}
+          // The two ends of a call have the same blind spots.
+          firing={place === firings.length - 1 ? firing : { ...firing, caveats: [] }}
+          current={row.head.id}
+          onSelect={onSelect}
+        />
       ))}
       {replay && <TextBlock title="Run it again, in a terminal" text={replay} />}
-      {blocks.map((block) => (
-        <TextBlock key={block.title} {...block} />
-      ))}
+      {blocks.slice(leading).map(textBlock)}
       {trigger && events[0]?.data.input === undefined && <HookInput trigger={trigger} />}
       {listed.length + blocks.length === 0 && (
         <p className="text-muted">This event has only the fields that all have. They are under JSON.</p>
@@ -77,6 +84,8 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
     </>
   );
 }
+
+const textBlock = (block: Block) => <TextBlock key={block.title} {...block} />;
 
 /** Whose loop a block may be. Only a finding can say that it is another's. */
 function loopOf({ captures, loopRows }: Model, findings: Finding[], { head }: Row): ReactNode {

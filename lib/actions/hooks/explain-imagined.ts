@@ -28,7 +28,7 @@ export function explainImagined(
 ): Firing {
   refuseUnknown(event);
   const field = traitsOf(event)?.subject;
-  if (tool && !field) throw new Refusal(`${event} has no tool, nor anything else for a matcher to test.`);
+  const caveats = tool && !field ? [`${event} has no tool, so ${tool} plays no part.`] : [];
   const payload = {
     cwd: project,
     ...(hasTool(event) ? { tool_input: input } : input),
@@ -40,7 +40,7 @@ export function explainImagined(
   const subject = trigger.tool ?? trigger.subject ?? null;
   const { label } = digestOf(event, payload);
   return {
-    ...{ event, subject, label: label === subject ? "" : label, project, recorded: null, caveats: [] },
+    ...{ event, subject, label: label === subject ? "" : label, project, recorded: null, caveats },
     ...redact(considerHooks(trigger, hooks)),
   };
 }

@@ -7,7 +7,7 @@ import type { HookDefinition } from "@/domain/hooks/hook";
 import { hooksAt } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds";
 import { effectsOf } from "@/lib/claude/dispatch/effects";
-import { isRunOf } from "@/lib/claude/firing/attribute";
+import { hooksBehind } from "@/lib/claude/firing/attribute";
 import type { Context } from "@/lib/runtime/context";
 import { explainEvent, settingsOf } from "./explain-event";
 
@@ -42,8 +42,7 @@ export function runNamer(context: Pick<Context, "db" | "env">): (event: Event) =
     if (sessionId === null) return nameOfRun(run);
     const hooks = sessions.get(sessionId) ?? hooksOfSession(sessionId);
     sessions.set(sessionId, hooks);
-    const fitting = hooks(at).filter((hook) => (run.command ? isRunOf(run, hook) : hook.event === run.event));
-    const [only, another] = new Set(fitting.map(({ name }) => name));
+    const [only, another] = new Set(hooksBehind(run, hooks(at)).map(({ name }) => name));
     if (only === undefined) return nameOfRun(run);
     if (run.command && another === undefined) return only;
     // It takes the whole firing to choose among several.

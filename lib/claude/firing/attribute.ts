@@ -17,12 +17,21 @@ export interface Attribution {
   suspects: Selection[];
 }
 
-/** Whether a run that has a name bears this hook's. */
-export function isRunOf({ event, command = "", pluginRoot }: HookRun, hook: HookDefinition): boolean {
-  if (pluginRoot !== undefined && hook.plugin && hook.plugin.root !== pluginRoot) return false;
-  return (
-    definitionsBehind({ event, hook: command, via: "", tool: "" }, [{ ...hook, ours: false }]).length > 0
+/** Those of the hooks that can have made a run, going by its name or else by its kind. */
+export function hooksBehind(run: HookRun, hooks: readonly HookDefinition[]): HookDefinition[] {
+  const { event, command = "", via = "", pluginRoot } = run;
+  const possible = hooks.filter(({ plugin }) => !pluginRoot || !plugin || plugin.root === pluginRoot);
+  const behind = definitionsBehind({ event, hook: command, via, tool: "" }, possible);
+  // The recorder's entry is also what continues hookscope's own loop.
+  return behind.length > 0 ? behind : hooks.filter((hook) => hook.ours && hook.command === command);
+}
+
+function selectionsBehind({ data }: SeenRun, selections: readonly Selection[]): Selection[] {
+  const behind = hooksBehind(
+    data,
+    selections.map(({ definition }) => definition),
   );
+  return selections.filter(({ definition }) => behind.includes(definition));
 }
 
 const unlikeliness = ({ fires }: Selection) => [true, null, false].indexOf(fires);
@@ -30,24 +39,16 @@ const unlikeliness = ({ fires }: Selection) => [true, null, false].indexOf(fires
 /** A Stop's summary lists every hook, and says nothing of what most of them answered. */
 export const isOnlyListed = ({ data }: SeenRun) => data.outcome === undefined;
 
-function canHaveMade({ via }: HookRun, { definition, fires }: Selection): boolean {
-  if (fires === false || definition.ours) return false;
-  // A hook that is not declared async can still send itself to the background.
-  if (via === "async") return definition.type === "command";
-  return via === "http" ? definition.type === "http" : !definition.async;
-}
-
 /** Shorter words could stand in a command by chance. */
 const TELLING_LENGTH = 8;
 
-function likeliest(run: HookRun, suspects: Selection[]): Selection[] {
-  const words = effectsOf(run).flatMap(({ text = "" }) => (text.length >= TELLING_LENGTH ? text : []));
-  const signs = [
-    (hook: HookDefinition) => words.some((text) => commandOfHook(hook).includes(text)),
-    (hook: HookDefinition) => run.via === "async" && hook.async,
-  ];
-  const fitting = signs.map((sign) => suspects.filter(({ definition }) => sign(definition)));
-  return fitting.find((some) => some.length > 0) ?? suspects;
+/** A hook that is written out in the settings may hold the very words of its answer. */
+function narrowByWords({ data }: SeenRun, suspects: Selection[]): Selection[] {
+  const words = effectsOf(data).flatMap(({ text = "" }) => (text.length >= TELLING_LENGTH ? text : []));
+  const quoted = suspects.filter(({ definition }) =>
+    words.some((text) => commandOfHook(definition).includes(text)),
+  );
+  return quoted.length > 0 ? quoted : suspects;
 }
 
 /** Says whose each run is: by its name or, where the client gave none, by ruling out the other hooks. */
@@ -57,16 +58,16 @@ export function attribute(selections: readonly Selection[], runs: readonly SeenR
   const likeliestFirst = selections.toSorted((a, b) => unlikeliness(a) - unlikeliness(b));
 
   for (const one of all.filter(({ run }) => run.data.command !== undefined)) {
-    const namesakes = likeliestFirst.filter(({ definition }) => isRunOf(one.run.data, definition));
+    const namesakes = selectionsBehind(one.run, likeliestFirst);
     one.selection = namesakes.find((selection) => !holderOf(selection)) ?? namesakes[0];
   }
 
   for (const one of all.filter(({ run }) => run.data.command === undefined)) {
     const isOpen = (selection: Selection) => {
       const holder = holderOf(selection);
-      return (!holder || isOnlyListed(holder.run)) && canHaveMade(one.run.data, selection);
+      return holder ? isOnlyListed(holder.run) : selection.fires !== false;
     };
-    one.suspects = likeliest(one.run.data, selections.filter(isOpen));
+    one.suspects = narrowByWords(one.run, selectionsBehind(one.run, selections.filter(isOpen)));
     const [suspect, another] = one.suspects;
     if (!suspect || another) continue;
     const listed = holderOf(suspect);
