@@ -21,6 +21,7 @@ import {
 } from "lucide-react";
 import { effectLooks } from "@/components/hooks/effect-look";
 import type { Tone } from "@/components/ui/classes";
+import { isPrompt } from "@/domain/events/notification";
 import type { Outline } from "@/domain/events/timeline";
 import { kindOf } from "@/domain/kinds";
 import type { IconName, Look } from "@/domain/kinds/kind";
@@ -51,10 +52,12 @@ const withIcon = (look: Look) => ({ ...look, icon: icons[look.icon] });
 
 export const lookOfKind = (kind: string) => withIcon(kindOf(kind).look);
 
-type Head = Pick<Outline, "kind" | "tool">;
+type Head = Pick<Outline, "kind" | "tool" | "label">;
 
-const declaredLook = (event: Head): Look =>
-  isToolCall(event) ? { name: event.tool ?? "Tool", icon: "tool" } : kindOf(event.kind).look;
+function declaredLook(event: Head): Look {
+  if (isToolCall(event)) return { name: event.tool ?? "Tool", icon: "tool" };
+  return kindOf(event.kind === "UserPromptSubmit" && !isPrompt(event) ? "Notification" : event.kind).look;
+}
 
 export const lookOf = (event: Head) => withIcon(declaredLook(event));
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Digest } from "@/domain/events/digest";
+import { isNotification, labelOfNotification, NOTIFICATION } from "@/domain/events/notification";
 import { fileOf, isTaskTool, type Payload, payloadSchema, toolArgument } from "@/domain/events/payload";
 import { relativeTo } from "@/domain/text/format";
 import { isObject } from "@/domain/text/json";
@@ -20,7 +21,8 @@ export const clientKinds: Record<string, ClientKind> = {
     look: { name: "Session start", icon: "play" },
     alsoKept: { source: oneWord, model: oneWord },
   },
-  UserPromptSubmit: { look: { name: "Prompt", icon: "message", tone: "accent", prose: true } },
+  UserPromptSubmit: { look: { name: "Prompt", icon: "message", tone: "accent", prose: true },
+ alsoKept: { prompt: (text) => (isNotification(text) ? NOTIFICATION : undefined) } },
   PreToolUse: { routine: true, toolContent: true },
   PermissionRequest: { look: { name: "Permission", icon: "hand", tone: "warning" }, toolContent: true },
   PermissionDenied: { failed: true, toolContent: true },
@@ -94,7 +96,8 @@ function digestOf(payload: Payload, failed: boolean): Partial<Digest> {
   const { prompt, error, message, last_assistant_message, source, reason, trigger, agent_type } = payload;
   const file = fileOf(payload);
   const subject = file ? relativeTo(payload.cwd, file) : toolArgument(payload, ...subjects);
-  const text = prompt ?? error ?? message ?? last_assistant_message;
+  const said = isNotification(prompt) ? labelOfNotification(prompt) : prompt;
+  const text = said ?? error ?? message ?? last_assistant_message;
   return {
     label: subject ?? text ?? source ?? reason ?? trigger ?? agent_type,
     tool: payload.tool_name,

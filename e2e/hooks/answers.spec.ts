@@ -141,7 +141,8 @@ for (const installed of [false, true]) {
     const { events, ofKind } = await eventsOf(world, session);
     expect(ofKind("PreToolUse").map(({ tool_name }) => tool_name)).toEqual(["Workflow", "Bash"]);
     expect(events.filter(({ kind, agentId }) => kind === "model.reply" && agentId)).toHaveLength(2);
-    expect(ofKind("UserPromptSubmit")).toMatchObject([{ prompt: "Hello" }]);
-    expect(ofKind("TaskNotification")).toHaveLength(1);
+    const labels = events.filter(({ kind }) => kind === "UserPromptSubmit").map(({ label }) => label);
+    const notifications = installed ? ['[background task] Dynamic workflow "Count" completed'] : [];
+    expect(labels).toEqual(["Hello", ...notifications]);
   });
 }

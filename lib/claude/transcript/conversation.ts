@@ -1,3 +1,4 @@
+import { isNotification } from "@/domain/events/notification";
 import { HALT, readHalt, readPermissionReason, readRefusal } from "./hook-answers";
 import { noteAbort, readAttachment, readDenial, readFeedback, readSummary, readTimeouts } from "./hook-rows";
 import type { Reading, RowObservation } from "./memory";
@@ -51,6 +52,7 @@ export function promptOf(row: Row): string | undefined {
   // Context from an editor comes in blocks before the user's own.
   const text = textsOf(blocks).at(-1);
   if (text === undefined || /^(<(local-command|bash)-|\[Request interrupted)/.test(text)) return undefined;
+  if (isNotification(text)) return undefined;
 
   const name = text.startsWith("<command-") ? tagged(text, "command-name") : undefined;
   return name === undefined ? text : `${name} ${tagged(text, "command-args") ?? ""}`.trim();
@@ -69,9 +71,9 @@ function readUser(reading: Reading): RowObservation[] {
 
   if (!row.isMeta && STOPPED_PROMPT.test(text)) return readNotice(text, reading);
 
+  if (!row.isMeta) memory.open = undefined;
   const prompt = promptOf(row);
   if (prompt === undefined || (transcript.agentId && memory.lastAt)) return [];
-  memory.open = undefined;
   return [submission(prompt, reading)];
 }
 

@@ -1,4 +1,5 @@
 import type { EventOf } from "@/domain/events/event";
+import { isNotification } from "@/domain/events/notification";
 import { fileOf, toolArgument } from "@/domain/events/payload";
 import type { History, Narrowing } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
@@ -39,6 +40,7 @@ export function startsIn(
 ): Start[] {
   const prompts = history
     .events(["UserPromptSubmit"], { mentioning: promptWords, ...narrowing })
+    .filter(({ data }) => !isNotification(data.prompt))
     .map(fromPrompt);
   const calls = [
     ...history.events(["PreToolUse"], { ...narrowing, tools: ["Skill"] }),
