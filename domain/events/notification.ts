@@ -5,7 +5,7 @@
 
 export const NOTIFICATION = "<task-notification>";
 
-export const isNotification = (prompt: unknown): prompt is string =>
+export const isNotification = (prompt: unknown) =>
   typeof prompt === "string" && prompt.trimStart().startsWith(NOTIFICATION);
 
 const LABEL = "[background task]";

@@ -21,8 +21,10 @@ export const clientKinds: Record<string, ClientKind> = {
     look: { name: "Session start", icon: "play" },
     alsoKept: { source: oneWord, model: oneWord },
   },
-  UserPromptSubmit: { look: { name: "Prompt", icon: "message", tone: "accent", prose: true },
- alsoKept: { prompt: (text) => (isNotification(text) ? NOTIFICATION : undefined) } },
+  UserPromptSubmit: {
+    look: { name: "Prompt", icon: "message", tone: "accent", prose: true },
+    alsoKept: { prompt: (text) => (isNotification(text) ? NOTIFICATION : undefined) },
+  },
   PreToolUse: { routine: true, toolContent: true },
   PermissionRequest: { look: { name: "Permission", icon: "hand", tone: "warning" }, toolContent: true },
   PermissionDenied: { failed: true, toolContent: true },
@@ -96,7 +98,7 @@ function digestOf(payload: Payload, failed: boolean): Partial<Digest> {
   const { prompt, error, message, last_assistant_message, source, reason, trigger, agent_type } = payload;
   const file = fileOf(payload);
   const subject = file ? relativeTo(payload.cwd, file) : toolArgument(payload, ...subjects);
-  const said = isNotification(prompt) ? labelOfNotification(prompt) : prompt;
+  const said = prompt && isNotification(prompt) ? labelOfNotification(prompt) : prompt;
   const text = said ?? error ?? message ?? last_assistant_message;
   return {
     label: subject ?? text ?? source ?? reason ?? trigger ?? agent_type,

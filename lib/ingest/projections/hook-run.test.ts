@@ -33,14 +33,19 @@ test.each([false, true])("context and rewrites are measured, with metadata-only 
   const rules = "Keep to the rules. ".repeat(100);
   for (const stdout of [`${rules}at 9:00`, `${rules}at 10:15`, "Other"])
     prints(session, "UserPromptSubmit", stdout, { content: stdout });
-  for (const input of [{ a: 1, b: 2 }, { b: 2, a: 1 }, { a: 2 }]) prints(session, "PreToolUse", rewriting(input));
+  for (const input of [{ a: 1, b: 2 }, { b: 2, a: 1 }, { a: 2 }])
+    prints(session, "PreToolUse", rewriting(input));
   prints(session, "PostToolUse", "Nobody reads this");
 
   const told = await answersOf(story, session, "context");
   expect(told.map(({ contextChars }) => contextChars)).toEqual([1907, 1908, 5]);
   expect(told.map(({ contextHash }) => contextHash === told[0].contextHash)).toEqual([true, true, false]);
   const rewrites = await answersOf(story, session, "rewrite");
-  expect(rewrites.map(({ rewriteHash }) => rewriteHash === rewrites[0].rewriteHash)).toEqual([true, true, false]);
+  expect(rewrites.map(({ rewriteHash }) => rewriteHash === rewrites[0].rewriteHash)).toEqual([
+    true,
+    true,
+    false,
+  ]);
   expect(listHookTallies(story.context.db, { having: "context" })).toMatchObject([{ contextChars: 3820 }]);
 });
 
@@ -70,7 +75,9 @@ test("a preview gives the size, and no file outside the session's folder is read
   const story = createStory();
   const file = story.write(join(story.project, "hook-notes.txt"), "Private");
   attach(story.session(), "hook_additional_context", "UserPromptSubmit", { content: [preview(file)] });
-  expect(await runsOf(story)).toMatchObject([{ context: "The start", contextChars: 14_950, contextCut: true }]);
+  expect(await runsOf(story)).toMatchObject([
+    { context: "The start", contextChars: 14_950, contextCut: true },
+  ]);
 });
 
 test("an older client's words for a stopped prompt and a denied call are neither a prompt nor a failure", async () => {
@@ -78,7 +85,9 @@ test("an older client's words for a stopped prompt and a denied call are neither
   const session = story.session({ hooks: false }).prompt("Go");
   session.row("user", { message: { content: "Operation stopped by hook: Not today" } });
   const content = "Hook PreToolUse:Bash denied this tool";
-  session.row("user", { message: { content: [{ type: "tool_result", tool_use_id: "a", is_error: true, content }] } });
+  session.row("user", {
+    message: { content: [{ type: "tool_result", tool_use_id: "a", is_error: true, content }] },
+  });
   expect(await story.events()).toMatchObject([
     { kind: "UserPromptSubmit" },
     { data: { event: "UserPromptSubmit", halted: true, stopReason: "Not today" } },
