@@ -53,6 +53,8 @@ export const hookRunSchema = z.object({
   permission: z.enum(["allow", "deny", "ask", "defer"]).optional(),
   /** It answered `continue: false`. */
   halted: z.boolean().optional(),
+  /** It printed `{"async":true}`, and the session went on without it. */
+  wentAsync: z.boolean().optional(),
   /** The hook's standard input. This and the rest are known only to the tap, whose `at` is when the run ended. */
   input: z.string().optional(),
   /** Whether a secret was taken out of `input`. */

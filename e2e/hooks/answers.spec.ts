@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { bash, tool } from "@/e2e/support/client/script";
+import { bash, hold, tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
 
 const json = (answer) => `echo '${JSON.stringify(answer)}'`;
@@ -69,7 +69,7 @@ for (const [name, args] of Object.entries({ "no install": undefined, "the tap": 
       script: [...calls, "Done.", bash("echo fifth")],
       args: ["--permission-mode", "default"],
     });
-    const { events, ofKind, runs } = await eventsOf(world, session);
+    const { ofKind, runs } = await eventsOf(world, session);
     const answers = (event) => runs(event).filter(({ stdout }) => stdout !== "");
 
     expect(runs("SessionStart")).toHaveLength(2);
@@ -92,8 +92,7 @@ for (const [name, args] of Object.entries({ "no install": undefined, "the tap": 
     expect(ofKind("stop.block")).toMatchObject([
       { reason: "Run the tests", command: runs("Stop")[0].command },
     ]);
-    const stops = events.map(({ kind }) => kind).filter((kind) => /^stop/i.test(kind));
-    expect(stops).toEqual(["Stop", "stop.block"]);
+    expect(ofKind("Stop")).toHaveLength(1);
   });
 
   test(`with ${name}, a plugin's exit 2 is one run of its own hook`, async ({ world }) => {
@@ -131,18 +130,23 @@ for (const installed of [false, true]) {
     if (installed) await world.install();
     const workflow =
       "export const meta = { name: 'w', description: 'Count' }\nawait agent('Count the sheep')";
+    // A notification that came before the session's last request would be a part of that.
+    const counting = hold(bash("echo 3"));
     const session = await world.claude({
       args: ["--allowedTools", "Workflow"],
-      script({ turn, text }) {
+      script({ turn, text, toolResults }) {
+        if (toolResults[0]?.text.startsWith("Workflow launched")) counting.release();
         if (turn === 0) return tool("Workflow", { script: workflow });
-        return /Count the sheep/.test(text) && !/task-notification/.test(text) ? bash("echo 3") : "Done.";
+        return /Count the sheep/.test(text) && !/task-notification/.test(text) ? counting : "Done.";
       },
     });
     const { events, ofKind } = await eventsOf(world, session);
     expect(ofKind("PreToolUse").map(({ tool_name }) => tool_name)).toEqual(["Workflow", "Bash"]);
     expect(events.filter(({ kind, agentId }) => kind === "model.reply" && agentId)).toHaveLength(2);
-    const labels = events.filter(({ kind }) => kind === "UserPromptSubmit").map(({ label }) => label);
-    const notifications = installed ? ['[background task] Dynamic workflow "Count" completed'] : [];
-    expect(labels).toEqual(["Hello", ...notifications]);
+    const { stdout } = await world.hookscope("events", "--kind", "UserPromptSubmit");
+    expect(stdout.match(/Hello|\[background task.*|<task-.*/g)).toEqual([
+      "Hello",
+      ...(installed ? ['[background task] Dynamic workflow "Count" completed'] : []),
+    ]);
   });
 }

@@ -11,7 +11,7 @@ const someFault = replacedBy("a fault");
 export const hookKinds = {
   "hook.run": event({
     manual:
-      "Another hook finished: `command`, `event`, and where known `outcome`, `exitCode`, `durationMs`, `stdout`, `stderr`, `tool`, `timeoutMs`, `via`, `dropped`, and [what the tap adds](tap.md#what-it-records)",
+      "Another hook finished: `command`, `event`, and where known `outcome`, `exitCode`, `durationMs`, `stdout`, `stderr`, `tool`, `timeoutMs`, `via`, `dropped`, `context`, `contextChars`, `contextCut`, `message`, `permission`, `halted`, and [what the tap adds](tap.md#what-it-records)",
     schema: hookRunSchema,
     look: { name: "Hook", icon: "hook" },
     digest(run) {
@@ -40,6 +40,7 @@ export const hookKinds = {
       rewriteHash: kept,
       permission: kept,
       halted: kept,
+      wentAsync: kept,
       plugin: kept,
       pluginRoot: kept,
       cwd: kept,

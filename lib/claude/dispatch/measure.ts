@@ -31,6 +31,7 @@ export function measured(run: HookRun, clientVersion?: string): HookRun {
     if (kind === "halted") measures.halted = true;
     if (permissions[kind]) measures.permission = permissions[kind];
   }
+  if (asksToGoAsync(run)) measures.wentAsync = true;
   return { ...measures, ...run };
 }
 
@@ -46,10 +47,10 @@ export function rehashed(run: HookRun): HookRun {
 }
 
 /** With `{"async":true}` as its first line, a hook sends itself to the background. */
-function wentAsync({ via, stdout = "" }: HookRun): boolean {
+function asksToGoAsync({ stdout = "" }: HookRun): boolean {
   const [line = ""] = stdout.trimStart().split("\n", 1);
   const answer = line.includes('"async"') && parseJson(line).value;
-  return via === "async" || (isObject(answer) && answer.async === true);
+  return isObject(answer) && answer.async === true;
 }
 
 export function runRowOf(event: Pick<RunRow, "id" | "sessionId" | "at">, stored: HookRun): RunRow {
@@ -65,7 +66,7 @@ export function runRowOf(event: Pick<RunRow, "id" | "sessionId" | "at">, stored:
     tool: run.tool ?? run.subject ?? "",
     verdict: verdictOf(run),
     durationMs: run.durationMs ?? null,
-    waitedMs: wentAsync(run) ? 0 : (run.durationMs ?? 0),
+    waitedMs: run.wentAsync || run.via === "async" ? 0 : (run.durationMs ?? 0),
     toolUseId: run.toolUseId ?? null,
     plugin: run.plugin ?? null,
     effect: mainEffectOf(effects)?.kind ?? null,

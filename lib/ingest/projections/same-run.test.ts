@@ -47,6 +47,15 @@ test.each(["tap", "transcript"])(
   async (first) => {
     const killed = { end: "cancelled=yes\0status=143" };
     const timeout = (timeoutMs) => ({ type: "hook_cancelled", timedOut: true, timeoutMs });
+    const telling = JSON.stringify({
+      hookSpecificOutput: { hookEventName: event, additionalContext: "Be brief" },
+    });
+    const unnamed = { command: undefined, stdout: undefined };
+    const refusal = {
+      type: "hook_non_blocking_error",
+      exitCode: 2,
+      stderr: "[sh /plugins/x/a]: No stderr output",
+    };
     expect(
       await merged(first, [
         ["check", {}],
@@ -56,6 +65,8 @@ test.each(["tap", "transcript"])(
         ["slow", killed, timeout(2000)],
         ["a\nb", { stdout: "lines" }, { command: "a␤b" }],
         ["later", { end: "status=1" }, { type: "async_hook_response", command: undefined, exitCode: 1 }],
+        ["tell", { stdout: telling }, { type: "hook_additional_context", content: ["Be brief"], ...unnamed }],
+        [`sh \${CLAUDE_PLUGIN_ROOT}/a`, { end: "status=2" }, { ...refusal, command: "sh /plugins/x/a" }],
       ]),
     ).toEqual([
       ["/run0", "success", undefined],
@@ -65,6 +76,8 @@ test.each(["tap", "transcript"])(
       ["/run4", "timeout", 2000],
       ["/run5", "success", undefined],
       ["/run6", "error", undefined],
+      ["/run7", "success", undefined],
+      ["/run8", "error", undefined],
     ]);
   },
 );

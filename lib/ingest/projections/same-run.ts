@@ -4,6 +4,7 @@ import { sources } from "@/domain/events/observation";
 import type { HookRun } from "@/domain/hooks/run";
 import { canSpell } from "@/domain/hooks/spelling";
 import { dataOf } from "@/domain/kinds";
+import { decisionIn } from "@/lib/claude/dispatch/answer";
 import type { IndexedEvents } from "./search";
 
 /*
@@ -104,13 +105,14 @@ const isPart = ({ command, via, context, message, permission, halted }: HookRun)
 function hasParts(tapped: HookRun, { context, contextHash, message, permission, halted }: HookRun): boolean {
   const says = (text: string) =>
     letters(tapped.stdout ?? "").includes(letters(JSON.stringify(opening(text))));
+  const decided =
+    tapped.outcome === "blocked" ? "deny" : (tapped.permission ?? decisionIn(tapped.stdout ?? ""));
   return (
     (context === undefined ||
       contextHash === tapped.contextHash ||
       (!!tapped.contextHash && says(context))) &&
     (message === undefined || tapped.stdout === undefined || says(message)) &&
-    (permission === undefined ||
-      (permission === "deny" ? tapped.outcome === "blocked" : permission === tapped.permission)) &&
+    (permission === undefined || permission === decided) &&
     (!halted || !!tapped.halted)
   );
 }
