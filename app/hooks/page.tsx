@@ -5,7 +5,7 @@ import { Choices } from "@/components/navigation/choices";
 import { contextPage, hooksPage, type SearchProps } from "@/components/navigation/pages";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
-import { foldOwnHooks, groupHooks, SILENT_RUNS, sortGroups, totalsOf } from "@/domain/hooks/report";
+import { foldOwnHooks, SILENT_RUNS, sortGroups, totalsOf } from "@/domain/hooks/report";
 import { formatCount, formatTotal, plural } from "@/domain/text/format";
 import { reportHooks } from "@/lib/actions/hooks/report";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -25,11 +25,11 @@ export default async function HooksPage(props: SearchProps) {
   const { hooks, files } = reportHooks(host, scope.project, LATELY);
   const rows = foldOwnHooks(hooks);
   const order = params.sort ?? undefined;
-  const { open } = params;
+  const { totals, except } = params;
   const { waitedMs, contextChars } = totalsOf(rows);
   const detail = [
-    { text: "Every hook", href: href({ open: null }), current: open === null },
-    { text: "Totals", href: href({ open: "none" }), current: open !== null },
+    { text: "Every hook", href: href({ totals: false, except: [] }), current: !totals },
+    { text: "Totals", href: href({ totals: true, except: [] }), current: totals },
   ];
 
   return (
@@ -44,12 +44,15 @@ export default async function HooksPage(props: SearchProps) {
           actions={<Choices label="Detail" choices={detail} />}
         >
           <HookTable
-            groups={sortGroups(groupHooks(rows), order)}
-            open={open}
+            groups={sortGroups(scope.group(rows), order)}
+            isOpen={({ key }) => totals === except.includes(key)}
             order={order}
             shorten={scope.shorten}
             hrefs={{
-              open: (key) => href({ open: open === key ? "none" : key }),
+              toggle: (key) =>
+                href({
+                  except: except.includes(key) ? except.filter((one) => one !== key) : [...except, key],
+                }),
               order: (sort) => href({ sort: sort ?? null }),
               failures: (hook) => `${href({ hook, before: null })}#failures`,
               context: (hook) => contextPage.href({ ...scope.params, hook }),

@@ -1,6 +1,7 @@
 import { Choices } from "@/components/navigation/choices";
 import { contextPage, hooksPage } from "@/components/navigation/pages";
 import { ProjectPicker } from "@/components/navigation/project-picker";
+import { groupHooks, type ListedHook } from "@/domain/hooks/report";
 import { baseName } from "@/domain/text/format";
 import { localProjects, type Reading } from "@/lib/actions/hooks/gather-hooks";
 
@@ -18,13 +19,16 @@ export function scopeOf(context: Reading, asked: { project: string | null; all: 
     .map((path): [string, string] => [path, project === null ? `${baseName(path)}/` : ""])
     .concat(env.HOME ? [[env.HOME, "~/"]] : [])
     .sort(([a], [b]) => b.length - a.length);
-  return {
-    known,
-    project,
-    params: { project, all: project === null },
-    shorten: (text: string) =>
-      prefixes.reduce((short, [path, name]) => short.replaceAll(`${path}/`, () => name), text),
-  };
+  const shorten = (text: string) =>
+    prefixes.reduce((short, [path, name]) => short.replaceAll(`${path}/`, () => name), text);
+
+  /** Where the settings of several folders are listed, a title says whose they are. */
+  const group = <Hook extends ListedHook>(hooks: readonly Hook[]) =>
+    groupHooks(hooks).map((group) => {
+      const [, folder] = /^([^~/].*)\/\.claude\/settings[^/]*$/.exec(shorten(group.place ?? "")) ?? [];
+      return folder ? { ...group, title: `${folder} › ${group.title}` } : group;
+    });
+  return { known, project, params: { project, all: project === null }, shorten, group };
 }
 
 const views = [

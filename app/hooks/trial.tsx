@@ -1,8 +1,7 @@
 import { FiringView } from "@/components/hooks/firing-view";
 import { TryCall } from "@/components/hooks/try-call";
 import { ButtonLink } from "@/components/ui/button";
-import { cx } from "@/components/ui/classes";
-import { panelClass, Section } from "@/components/ui/page";
+import { Section } from "@/components/ui/page";
 import { listSessions } from "@/db/queries/sessions";
 import { Refusal } from "@/domain/errors";
 import { launchOf } from "@/domain/sessions/launch";
@@ -51,11 +50,7 @@ function Answer({
       input: input === null ? undefined : parseInput(input),
       pluginDirs: latest && launchOf(latest)?.pluginDirs,
     });
-    return (
-      <div className={cx(panelClass, "px-3 py-2")}>
-        <FiringView firing={firing} />
-      </div>
-    );
+    return <FiringView firing={firing} />;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return (

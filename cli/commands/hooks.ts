@@ -12,6 +12,7 @@ import {
   type HookReport,
   marksOf,
   narrowingOf,
+  originOf,
   SILENT_RUNS,
   totalsOf,
   whyIdle,
@@ -130,16 +131,24 @@ function sayHooks(hooks: readonly HookReport[], project: string): void {
 function flatten(reported: ReportedHook, project: string) {
   const {
     key: _key,
-    stray: _stray,
+    suspects: _suspects,
     shares: _shares,
     settings: _settings,
     definition,
     timings,
     ...hook
   } = reported;
+  const origin = originOf(reported);
   return {
     project,
-    ...{ source: null, plugin: null, file: null, line: null, matcher: null, ours: false },
+    ...{
+      source: origin?.source ?? null,
+      plugin: origin?.plugin ?? null,
+      file: null,
+      line: null,
+      matcher: null,
+      ours: false,
+    },
     ...definition,
     ...hook,
     ...{ medianMs: null, p95Ms: null, worstMs: null, totalMs: null },

@@ -8,6 +8,7 @@ import {
   marksOf,
   nameInGroup,
   narrowingOf,
+  originOf,
   whyIdle,
 } from "@/domain/hooks/report";
 import { baseName, plural } from "@/domain/text/format";
@@ -23,6 +24,8 @@ function sharedOffReason({ hooks }: Group): string | undefined {
   const [reason, ...others] = new Set(hooks.map((hook) => hook.definition?.off && whyIdle(hook)));
   return others.length === 0 ? reason : undefined;
 }
+
+const anyOf = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 const Reason = ({ children }: { children: string }) => (
   <p className="wrap-anywhere whitespace-normal pb-1 font-normal text-muted text-xs">{children}</p>
@@ -41,7 +44,7 @@ export function GroupTitle({ group, open, href, shorten }: GroupTitleProps) {
   const troubled = group.hooks.filter(({ problems, neverFires }) => neverFires || problems.length > 0);
   return (
     <>
-      <div className="flex h-7 items-center gap-2">
+      <div className="flex h-6 items-center gap-2">
         <Link
           href={href}
           scroll={false}
@@ -60,20 +63,23 @@ export function GroupTitle({ group, open, href, shorten }: GroupTitleProps) {
 }
 
 export function HookTitle({ hook, group, shorten }: { hook: HookReport; group: Group; shorten: Shorten }) {
-  const { definition, command, problems, neverFires } = hook;
+  const { definition, suspects, command, problems, neverFires } = hook;
   const marks = marksOf(hook);
   const idle = whyIdle(hook);
   const isOff = definition?.off && !sharedOffReason(group);
   const notes = [
     `On ${hook.event} ${narrowingOf(definition)}`,
-    ...[idle, group.note && `${group.note}.`].flatMap((note) => note || []),
+    ...[
+      idle,
+      suspects.length > 0 ? `It is ${anyOf.format(suspects.map(({ name }) => name))}.` : group.note,
+    ].flatMap((note) => note || []),
     ...marks.map(({ meaning }) => meaning),
     ...problems.map(({ summary }) => summary),
   ];
   return (
     <div className="sm:pl-4.5">
       <div
-        className={`flex min-h-7 items-center gap-x-2 max-sm:flex-wrap ${idle || definition?.ours ? "text-muted" : ""}`}
+        className={`flex min-h-6 items-center gap-x-2 max-sm:flex-wrap ${idle || definition?.ours ? "text-muted" : ""}`}
       >
         <HookName
           name={nameInGroup(hook)}
@@ -98,7 +104,7 @@ export function HookTitle({ hook, group, shorten }: { hook: HookReport; group: G
           </Badge>
         )}
       </div>
-      <p className="-mt-1 truncate pb-1 text-muted text-xs sm:hidden">
+      <p className="truncate pb-1 text-muted text-xs sm:hidden">
         <Trigger hook={hook} />
       </p>
       {isOff && idle && <Reason>{shorten(idle)}</Reason>}
@@ -124,7 +130,7 @@ export const HookPlace = ({ hook: { definition } }: { hook: HookReport }) =>
   );
 
 export function GroupPlace({ group: { place, hooks }, shorten }: { group: Group; shorten: Shorten }) {
-  const plugin = hooks[0]?.definition?.plugin;
+  const plugin = hooks[0] && originOf(hooks[0])?.plugin;
   return (
     place && (
       <code title={place} className="block truncate font-normal text-muted text-xs">

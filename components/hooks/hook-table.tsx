@@ -13,13 +13,13 @@ import { GroupPlace, GroupTitle, HookPlace, HookTitle, type Shorten, Trigger } f
 
 interface HookTableProps {
   groups: HookGroup<HookReport>[];
-  /** The key of the one group whose hooks are listed. With null, all are. */
-  open: string | null;
+  /** Whether a group's hooks are listed under its totals. */
+  isOpen(group: HookGroup<HookReport>): boolean;
   order: HookOrder | undefined;
   shorten: Shorten;
   /** `key` is a hook's or a group's. */
   hrefs: {
-    open(key: string): string;
+    toggle(key: string): string;
     order(order: HookOrder | undefined): string;
     failures(key: string): string;
     context(key: string): string;
@@ -33,8 +33,7 @@ const nothing = <span className="font-normal text-muted">–</span>;
 
 const figure = (count: number) => (count > 0 ? count.toLocaleString("en-US") : nothing);
 
-export function HookTable({ groups, open, order, shorten, hrefs }: HookTableProps) {
-  const isOpen = ({ key }: HookGroup<HookReport>) => open === null || open === key;
+export function HookTable({ groups, isOpen, order, shorten, hrefs }: HookTableProps) {
   const rows = groups.flatMap((group): Row[] => [
     { ...totalsOf(group.hooks), key: group.key, group },
     ...(isOpen(group) ? group.hooks.map((hook) => ({ ...hook, group, hook })) : []),
@@ -59,6 +58,7 @@ export function HookTable({ groups, open, order, shorten, hrefs }: HookTableProp
       label="Hooks"
       rows={rows}
       keyOf={({ key }) => key}
+      dense
       isTotal={({ hook }) => !hook}
       columns={[
         {
@@ -67,12 +67,17 @@ export function HookTable({ groups, open, order, shorten, hrefs }: HookTableProp
             hook ? (
               <HookTitle hook={hook} group={group} shorten={shorten} />
             ) : (
-              <GroupTitle group={group} open={isOpen(group)} href={hrefs.open(group.key)} shorten={shorten} />
+              <GroupTitle
+                group={group}
+                open={isOpen(group)}
+                href={hrefs.toggle(group.key)}
+                shorten={shorten}
+              />
             ),
         },
         {
           name: "Event",
-          width: "w-38 lg:w-1/5",
+          width: "w-36 md:w-1/5",
           optional: "sm",
           cell: ({ group, hook }) =>
             hook ? (
@@ -83,7 +88,7 @@ export function HookTable({ groups, open, order, shorten, hrefs }: HookTableProp
         },
         {
           name: "Defined in",
-          width: "w-40 xl:w-48",
+          width: "w-47",
           optional: "md",
           cell: ({ group, hook }) =>
             hook ? <HookPlace hook={hook} /> : <GroupPlace group={group} shorten={shorten} />,
@@ -123,7 +128,7 @@ export function HookTable({ groups, open, order, shorten, hrefs }: HookTableProp
         timing("Median", "medianMs"),
         timing("95th", "p95Ms"),
         sorted("Waited", "waitedMs", {
-          width: "w-19 lg:w-32 xl:w-40",
+          width: "w-21 lg:w-32 xl:w-40",
           cell: ({ hook, waitedMs }) =>
             waitedMs > 0 ? (
               <div className="flex items-center justify-end gap-2">
@@ -131,7 +136,7 @@ export function HookTable({ groups, open, order, shorten, hrefs }: HookTableProp
                   share={waitedMs / mostMs}
                   className={`max-lg:hidden ${hook ? "text-accent/60" : "text-accent"}`}
                 />
-                <span className="w-13 shrink-0">{formatTotal(waitedMs)}</span>
+                <span className="w-14 shrink-0">{formatTotal(waitedMs)}</span>
               </div>
             ) : (
               nothing

@@ -10,7 +10,7 @@ export interface Choice {
 
 /** One of a few values, kept in the address. */
 export const Choices = ({ label, choices }: { label: string; choices: Choice[] }) => (
-  <nav aria-label={label} className="flex w-fit min-w-0 gap-0.5 rounded-md bg-line/60 p-0.5">
+  <nav aria-label={label} className="flex w-fit min-w-0 gap-0.5 rounded-md bg-line/60 p-0.5 max-md:flex-wrap">
     {choices.map(({ href, current, title, text }) => (
       <Link
         key={href}

@@ -3,6 +3,7 @@ import {
   createSerializer,
   type ParserMap,
   parseAsBoolean,
+  parseAsNativeArrayOf,
   parseAsStringLiteral,
   type SearchParams,
 } from "nuqs/server";
@@ -46,8 +47,9 @@ const hooksScope = { project: parseAsText, all: parseAsBoolean.withDefault(false
 export const hooksPage = definePage("/hooks", {
   ...hooksScope,
   sort: parseAsStringLiteral(hookOrders),
-  /** The one group whose hooks are listed, or `none`. */
-  open: parseAsText,
+  /** Whether groups show only their totals, and the groups that do otherwise. */
+  totals: parseAsBoolean.withDefault(false),
+  except: parseAsNativeArrayOf(parseAsText),
   /** The one hook whose failures are listed, and where their page begins. */
   hook: parseAsText,
   before: parseAsCursor,

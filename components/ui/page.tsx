@@ -14,7 +14,7 @@ export const Page = ({ title, note, actions, children }: Heading) => (
   <div className="mx-auto flex w-full max-w-400 flex-col gap-6 px-3 pt-5 pb-16 sm:px-6">
     <div className="-mb-1 flex min-h-7 items-center gap-3 max-md:flex-wrap">
       <h1 className="font-semibold text-base tracking-tight">{title}</h1>
-      <p className="flex-1 text-muted max-md:basis-48">{note}</p>
+      <p className="flex-1 text-muted max-md:not-empty:basis-48">{note}</p>
       {actions}
     </div>
     {children}
@@ -29,7 +29,7 @@ export function Section({ title, note, actions, children }: Heading) {
         <h2 id={id} className="shrink-0 font-semibold">
           {title}
         </h2>
-        <p className="flex-1 text-muted max-md:basis-48">{note}</p>
+        <p className="flex-1 text-muted max-md:not-empty:basis-48">{note}</p>
         {actions}
       </div>
       {children}

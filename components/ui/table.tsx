@@ -30,9 +30,11 @@ interface TableProps<Row> {
   headings?(row: Row, previous: Row | undefined): ReactNode;
   /** Marks the rows that sum up those below them. */
   isTotal?(row: Row): boolean;
+  /** For a table that is long, and has no buttons. */
+  dense?: boolean;
 }
 
-export function Table<Row>({ label, columns, rows, keyOf, headings, isTotal }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, keyOf, headings, isTotal, dense }: TableProps<Row>) {
   const cellClass = ({ right, optional }: Column<Row>) =>
     cx(
       "truncate px-3",
@@ -71,7 +73,13 @@ export function Table<Row>({ label, columns, rows, keyOf, headings, isTotal }: T
           {rows.map((row, index) => (
             <Fragment key={keyOf(row)}>
               {headings?.(row, rows[index - 1])}
-              <tr className={cx("h-8 border-t hover:bg-hover", isTotal?.(row) && "bg-canvas font-semibold")}>
+              <tr
+                className={cx(
+                  "border-t hover:bg-hover",
+                  dense ? "h-6.5" : "h-8",
+                  isTotal?.(row) && "bg-canvas font-semibold",
+                )}
+              >
                 {columns.map((column) => (
                   <td key={column.name} className={cellClass(column)}>
                     {column.cell(row)}

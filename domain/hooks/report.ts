@@ -12,9 +12,10 @@ export interface ListedHook {
   /** Its command line, URL or prompt. Null for runs that the client did not name and several hooks can have made. */
   command: string | null;
   event: string;
-  /** Null for runs that cannot be credited to one definition. `stray` then says why. */
+  /** Null for runs that cannot be credited to one definition. */
   definition: HookDefinition | null;
-  stray: keyof typeof strayGroups | null;
+  /** The definitions that can have made such runs. With none, it was only seen running. */
+  suspects: HookDefinition[];
 }
 
 export interface Figures {
@@ -33,6 +34,8 @@ export interface HookReport extends ListedHook, Figures {
   neverFires: NeverFires | null;
   /** It is sound, and none of the recorded calls was one for it. */
   unmatched: boolean;
+  /** How many of its runs changed a tool's input. */
+  rewrites: number;
   timings: Timings | null;
   lastRunAt: Date | null;
 }
@@ -50,11 +53,6 @@ export interface HookGroup<Hook> {
 export const SILENT_RUNS =
   "Transcripts omit a hook that succeeds silently, except on Stop, so without the tap a hook may have run more often than is counted.";
 
-const strayGroups = {
-  undefined: { title: "Only seen running", note: "In no file that applies here now" },
-  ambiguous: { title: "Not told apart", note: "Runs that any of several hooks can have made" },
-};
-
 const sourceTitles: Record<HookSource, string> = {
   user: "User settings",
   project: "Project settings",
@@ -64,9 +62,20 @@ const sourceTitles: Record<HookSource, string> = {
   plugin: "Plugin",
 };
 
-function headingOf({ definition, stray }: ListedHook): Omit<HookGroup<never>, "key" | "hooks"> {
-  if (!definition) return strayGroups[stray ?? "undefined"];
-  const { plugin, scope, source, file, off } = definition;
+/** A definition from the hook's plugin or file. Runs that the client did not name may still have one origin. */
+export function originOf({ definition, suspects }: ListedHook): HookDefinition | undefined {
+  const places = unique(suspects.map(({ plugin, file }) => plugin?.root ?? file));
+  return definition ?? (places.length === 1 ? suspects[0] : undefined);
+}
+
+function headingOf(hook: ListedHook): Omit<HookGroup<never>, "key" | "hooks"> {
+  const origin = originOf(hook);
+  if (!origin) {
+    return hook.suspects.length > 0
+      ? { title: "Not told apart", note: "Any of several hooks can have made these runs." }
+      : { title: "Only seen running", note: "It is in no file that applies here now." };
+  }
+  const { plugin, scope, source, file, off } = origin;
   if (plugin) return { title: shortPluginName(plugin.name), place: plugin.root };
   if (scope) return { title: `${scope.kind === "skill" ? "Skill" : "Agent"} ${scope.name}`, place: file };
   return { title: off?.cause === "misplaced" ? baseName(file) : sourceTitles[source], place: file };
@@ -143,13 +152,18 @@ export function foldOwnHooks(hooks: readonly HookReport[]): HookReport[] {
 }
 
 /** What sets a hook apart from a plain command that the session waits for. */
-export function marksOf({ definition, unmatched }: HookReport): { mark: string; meaning: string }[] {
+export function marksOf({
+  definition,
+  unmatched,
+  rewrites,
+}: HookReport): { mark: string; meaning: string }[] {
   if (!definition) return [];
   const { type, async, scope } = definition;
   return [
     type !== "command" && { mark: type, meaning: typeMeanings[type] ?? `Its type is ${type}.` },
     scope && { mark: scope.kind, meaning: `It holds only once the ${scope.kind} ${scope.name} is in use.` },
     async && { mark: "async", meaning: "It runs in the background, and nobody waits for it." },
+    rewrites > 0 && { mark: "rewrites", meaning: `It changed the input of ${plural(rewrites, "call")}.` },
     unmatched && { mark: "no match yet", meaning: "None of the recorded calls was one for it." },
   ].flatMap((mark) => mark || []);
 }

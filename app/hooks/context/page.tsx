@@ -11,7 +11,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { getSession } from "@/db/queries/sessions";
 import { sum } from "@/domain/collections";
-import { groupHooks, hooksUnder } from "@/domain/hooks/report";
+import { hooksUnder } from "@/domain/hooks/report";
 import type { ToldByHook } from "@/domain/hooks/told";
 import { plural } from "@/domain/text/format";
 import { gatherHooks, gatherSessionHooks } from "@/lib/actions/hooks/gather-hooks";
@@ -34,7 +34,7 @@ export default async function ContextPage(props: SearchProps) {
   const texts = isOne ? { offset: (page - 1) * PAGE, limit: PAGE } : { offset: 0, limit: FEW };
   const told = reportTold(host.db, hooksUnder(chosen, all), texts);
   const sizeOf = (hooks: ToldByHook[]) => sum(hooks.map(({ chars }) => chars));
-  const groups = groupHooks(told).sort((a, b) => sizeOf(b.hooks) - sizeOf(a.hooks));
+  const groups = scope.group(told).sort((a, b) => sizeOf(b.hooks) - sizeOf(a.hooks));
 
   const href = (hook?: string, page?: number) =>
     contextPage.href({ ...(session ? { session: session.id } : scope.params), hook, page });

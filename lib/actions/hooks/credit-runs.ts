@@ -41,7 +41,7 @@ export function creditRuns(db: Db, settings: readonly HookSetting[]): CreditedHo
     const keys = keysOf(setting.definitions);
     for (const [definition, key] of keys) {
       const { name, event, inEffect } = definition;
-      const listed = { key, name, event, command: commandOfHook(definition), definition, stray: null };
+      const listed = { key, name, event, command: commandOfHook(definition), definition, suspects: [] };
       const hook = defined.get(key) ?? { ...listed, shares: [], settings: [] };
       if (inEffect && !hook.definition?.inEffect) hook.definition = definition;
       hook.settings.push(setting);
@@ -80,18 +80,12 @@ function keysOf(definitions: readonly HookDefinition[]): Map<HookDefinition, str
   );
 }
 
-function strayOf(tally: HookTally, behind: readonly HookDefinition[]): ListedHook {
-  const command = nameBehind(tally, behind) || null;
-  const stray = behind.length > 0 ? "ambiguous" : "undefined";
+function strayOf(tally: HookTally, suspects: HookDefinition[]): ListedHook {
+  const { event } = tally;
+  const command = nameBehind(tally, suspects) || null;
   const name = command ? shortNameOf({ command }) : "Not named by Claude Code";
-  return {
-    key: hashId(tally.event, command, stray),
-    name,
-    command,
-    event: tally.event,
-    definition: null,
-    stray,
-  };
+  const key = hashId(event, command, ...keysOf(suspects).values());
+  return { key, name, command, event, definition: null, suspects };
 }
 
 /** Returns the way to split a tally by the definitions that can have made its runs. */

@@ -42,6 +42,7 @@ export function reportHooks(
       runs: runsOf(shares),
       blocks: runsOf(shares.filter(({ verdict }) => verdict === "blocked")),
       failures: runsOf(shares.filter(({ verdict }) => isFaulty(verdict))),
+      rewrites: sum(tallies.map(({ rewrites }) => rewrites)),
       contextChars: sum(tallies.map(({ contextChars }) => contextChars)),
       waitedMs: sum(shares.map(({ waitedMs }) => waitedMs)),
       timings: timingsOf(tallies),
