@@ -10,11 +10,13 @@ import { hooksAt, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf, digestOf } from "@/domain/kinds";
 import type { Session } from "@/domain/sessions/session";
 import { isImported } from "@/domain/sessions/session";
+import { effectsOf } from "@/lib/claude/dispatch/effects";
 import { hasTool } from "@/lib/claude/dispatch/events";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { isOnlyListed, type SeenRun } from "@/lib/claude/firing/attribute";
 import { considerHooks } from "@/lib/claude/firing/consider";
 import { caveatsOf, doubtAbout, type Witnesses } from "@/lib/claude/firing/doubts";
+import { wordingOf } from "@/lib/claude/firing/wording";
 import type { Context } from "@/lib/runtime/context";
 
 /** The firing that an event is a part of: the client's own event, a hook's run, or what came of a Stop. */
@@ -63,6 +65,7 @@ export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: numbe
     ...considerHooks(trigger, definitions, {
       runs,
       hasPayload,
+      wordingOf: (hook) => wordingOf(hook, setting),
       doubt: (hook) => doubtAbout(hook, witnesses),
     }),
     caveats: caveatsOf(witnesses),
@@ -84,7 +87,8 @@ function runsOf(db: Db, event: string, answers: readonly Head[]): SeenRun[] {
     durationMs: head.durationMs,
     data: dataOf("hook.run", dataAt(db, head)),
   }));
-  if (runs.some(({ data }) => data.outcome === "blocked" || data.context !== undefined)) return runs;
+  const effects = runs.flatMap(({ data }) => effectsOf(data));
+  if (effects.some(({ kind }) => kind === "blocked" || kind === "context")) return runs;
 
   // Of a hook that blocked a Stop, an old client leaves only the reason.
   for (const head of ofKind("stop.block")) {

@@ -1,9 +1,10 @@
 import type { FiredRun } from "@/domain/hooks/firing";
-import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
+import type { HookDefinition } from "@/domain/hooks/hook";
 import type { HookRun } from "@/domain/hooks/run";
 import type { Selection } from "@/domain/hooks/selection";
 import { effectsOf } from "@/lib/claude/dispatch/effects";
 import { definitionsBehind } from "@/lib/claude/dispatch/match";
+import { holdsWords } from "./wording";
 
 export interface SeenRun extends FiredRun {
   data: HookRun;
@@ -37,22 +38,23 @@ function selectionsBehind({ data }: SeenRun, selections: readonly Selection[]): 
 const unlikeliness = ({ fires }: Selection) => [true, null, false].indexOf(fires);
 
 /** A Stop's summary lists every hook, and says nothing of what most of them answered. */
-export const isOnlyListed = ({ data }: SeenRun) => data.outcome === undefined;
+export const isOnlyListed = ({ data }: SeenRun) =>
+  data.event.endsWith("Stop") && data.command !== undefined && data.outcome === undefined;
 
-/** Shorter words could stand in a command by chance. */
-const TELLING_LENGTH = 8;
+/** A hook's command and script. */
+export type Wording = (hook: HookDefinition) => string;
 
-/** A hook that is written out in the settings may hold the very words of its answer. */
-function narrowByWords({ data }: SeenRun, suspects: Selection[]): Selection[] {
-  const words = effectsOf(data).flatMap(({ text = "" }) => (text.length >= TELLING_LENGTH ? text : []));
-  const quoted = suspects.filter(({ definition }) =>
-    words.some((text) => commandOfHook(definition).includes(text)),
-  );
-  return quoted.length > 0 ? quoted : suspects;
+function authorsOf({ data }: SeenRun, suspects: Selection[], wordingOf: Wording): Selection[] {
+  const texts = effectsOf(data).flatMap(({ text }) => text ?? []);
+  return suspects.filter(({ definition }) => texts.some((text) => holdsWords(wordingOf(definition), text)));
 }
 
-/** Says whose each run is: by its name or, where the client gave none, by ruling out the other hooks. */
-export function attribute(selections: readonly Selection[], runs: readonly SeenRun[]): Attribution[] {
+/** Says whose each run is: by its name or, where the client gave none, by ruling out others or by its words. */
+export function attribute(
+  selections: readonly Selection[],
+  runs: readonly SeenRun[],
+  wordingOf: Wording,
+): Attribution[] {
   const all: Attribution[] = runs.map((run) => ({ run, selection: undefined, suspects: [] }));
   const holderOf = (selection: Selection) => all.find((one) => one.selection === selection);
   const likeliestFirst = selections.toSorted((a, b) => unlikeliness(a) - unlikeliness(b));
@@ -67,8 +69,9 @@ export function attribute(selections: readonly Selection[], runs: readonly SeenR
       const holder = holderOf(selection);
       return holder ? isOnlyListed(holder.run) : selection.fires !== false;
     };
-    one.suspects = narrowByWords(one.run, selectionsBehind(one.run, selections.filter(isOpen)));
-    const [suspect, another] = one.suspects;
+    one.suspects = selectionsBehind(one.run, selections.filter(isOpen));
+    const [suspect, another] =
+      one.suspects.length > 1 ? authorsOf(one.run, one.suspects, wordingOf) : one.suspects;
     if (!suspect || another) continue;
     const listed = holderOf(suspect);
     if (listed) {

@@ -5,7 +5,7 @@ import type { HookRun } from "@/domain/hooks/run";
 import type { Selection, Trigger } from "@/domain/hooks/selection";
 import { foldEffects } from "@/lib/claude/dispatch/fold";
 import { selectHooks } from "@/lib/claude/dispatch/select";
-import { type Attribution, attribute, type SeenRun } from "./attribute";
+import { type Attribution, attribute, type SeenRun, type Wording } from "./attribute";
 
 /** What the log holds of a firing. */
 export interface Evidence {
@@ -13,6 +13,7 @@ export interface Evidence {
   runs: readonly SeenRun[];
   /** Whether hookscope's recorder reported the event. */
   hasPayload: boolean;
+  wordingOf: Wording;
   /** Why a hook that matches, and left no trace, cannot be taken to have run. */
   doubt(hook: HookDefinition): string | undefined;
 }
@@ -24,7 +25,7 @@ export function considerHooks(
   evidence?: Evidence,
 ): Pick<Firing, "hooks" | "stood"> {
   const selections = selectHooks(trigger, definitions);
-  const attributions = attribute(selections, evidence?.runs ?? []);
+  const attributions = evidence ? attribute(selections, evidence.runs, evidence.wordingOf) : [];
   const { byRun } = foldEffects(
     trigger,
     attributions.map(({ run }) => run.data),
@@ -81,6 +82,8 @@ function whyItRan({ selection, suspects }: Attribution): string {
       ? `Claude Code did not name it. It is ${either.format(suspects.map(({ definition }) => definition.name))}; the tap would tell which.`
       : "It was seen to run, and is in none of the settings or plugins that hookscope read.";
   }
+  if (suspects.length > 1)
+    return "Claude Code did not name the hook that answered, but only this one has its words.";
   if (suspects.length > 0)
     return "Claude Code did not name the hook that answered, and no other known one fits.";
   if (selection.fires === null) return "It was seen to run.";
@@ -96,7 +99,7 @@ function unseenHook(selection: Selection, attributions: Attribution[], evidence?
   if (definition.ours && evidence.hasPayload)
     return { ...hook, fires: true, reason: "It recorded this event." };
   if (!fires) return hook;
-  if (attributions.some(({ suspects }) => suspects.includes(selection)))
+  if (attributions.some((one) => !one.selection && one.suspects.includes(selection)))
     return { ...hook, reason: `${reason} It may be the ${UNNAMED_HOOK}.` };
   const doubt = evidence.doubt(definition);
   return doubt
