@@ -4,6 +4,8 @@ import { isSafeId } from "@/lib/claude/paths";
 import { hookClient } from "@/lib/claude/sessions/clients";
 import { removeNotesOfGoneClients } from "@/lib/claude/sessions/current";
 import { makeSessionFolder, writeSetupLog } from "@/lib/claude/sessions/folder";
+import { launchOfClient } from "@/lib/claude/settings/launch";
+import { readProcess } from "@/lib/platform/processes";
 import type { Handler } from "./hook";
 
 /** A session may be resumed by another process, so this is noted at every start. */
@@ -11,6 +13,14 @@ export const noteProcess: Handler = ({ claude, env, shellParent, log }) => {
   const client = hookClient(env, shellParent);
   if (client) log({ kind: "note.process", data: client });
   removeNotesOfGoneClients(claude);
+};
+
+/** By the time of an ingest, a `-p` session has gone with its command line, and its plugins may have changed. */
+export const noteLaunch: Handler = ({ env, payload, shellParent, log }) => {
+  const client =
+    payload.source !== "compact" && readProcess(hookClient(env, shellParent)?.pid ?? shellParent);
+  if (!client) return;
+  log({ kind: "note.launch", data: launchOfClient(client, env.CLAUDE_PROJECT_DIR ?? process.cwd(), env) });
 };
 
 export const setUpFolder: Handler = ({ claude, sessionId, payload, log }) => {

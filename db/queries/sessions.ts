@@ -25,6 +25,7 @@ const select = (db: Db) =>
       parentId: sessions.parentId,
       clientVersion: sessions.clientVersion,
       transcript: sessions.transcript,
+      launches: sessions.launches,
       eventCount: sessions.eventCount,
       tokens: sessions.tokens,
       costUsd: sessions.costUsd,

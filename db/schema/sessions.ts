@@ -1,4 +1,5 @@
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { TimedLaunch } from "@/domain/sessions/launch";
 import { activities, sessionStatuses } from "@/domain/sessions/session";
 
 export const sessions = sqliteTable(
@@ -12,6 +13,7 @@ export const sessions = sqliteTable(
     parentId: text(),
     clientVersion: text(),
     transcript: text(),
+    launches: text({ mode: "json" }).$type<TimedLaunch[]>(),
     /** The task list that it shares, where it does not have its own. */
     taskList: text(),
 

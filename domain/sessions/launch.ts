@@ -2,6 +2,8 @@ import * as z from "zod";
 
 /** What a client's command line says about hooks. Nothing else of it is kept: it also holds the prompt. */
 export const launchSchema = z.object({
+  /** The client's process. */
+  pid: z.number().optional(),
   /** Each `--plugin-dir`, as an absolute path. */
   pluginDirs: z.array(z.string()),
   /** The file that `--settings` names, or `--settings` itself for JSON given in place. */
@@ -20,5 +22,5 @@ export type Launch = z.infer<typeof launchSchema>;
 export type TimedLaunch = Launch & { at: number };
 
 /** Undefined when no launch of the session was seen. With no time given, the latest. */
-export const launchOf = ({ launches }: { launches?: readonly TimedLaunch[] | null }, at?: Date) =>
+export const launchOf = ({ launches }: { launches: readonly TimedLaunch[] | null }, at?: Date) =>
   launches?.findLast((launch) => !at || launch.at <= +at) ?? launches?.[0];

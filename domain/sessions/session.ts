@@ -30,7 +30,7 @@ export interface Session {
   /** Its path lies in the session's config dir. */
   transcript: string | null;
   /** How its client was started, oldest first. Ask `launchOf`. */
-  launches?: TimedLaunch[] | null;
+  launches: TimedLaunch[] | null;
   eventCount: number;
   tokens: number;
   /** As the client recorded it; never estimated. */

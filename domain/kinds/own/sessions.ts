@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { exportedSessionSchema } from "@/domain/events/incident";
+import { hookFileSchema } from "@/domain/hooks/hook";
 import { event, note } from "@/domain/kinds/kind";
 import { kept, whole } from "@/domain/kinds/metadata";
 import { holdersSchema } from "@/domain/sessions/holders";
+import { launchSchema } from "@/domain/sessions/launch";
 import { processIdentitySchema } from "@/domain/sessions/process";
 
 const sessionFields = {
@@ -59,6 +61,17 @@ export const sessionKinds = {
   }),
 
   "note.process": note({ schema: processIdentitySchema, metadata: whole }),
+
+  "note.launch": note({
+    schema: launchSchema.extend({
+      /** Where the session began. */
+      folder: z.string(),
+      home: z.string().optional(),
+      /** Only in the spool: the log has them as `settings.change`. */
+      files: z.array(hookFileSchema).optional(),
+    }),
+    metadata: whole,
+  }),
 
   /** A process sent SessionEnd. */
   "note.release": note({ schema: z.object({ pid: z.number() }), metadata: whole }),

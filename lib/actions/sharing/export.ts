@@ -16,7 +16,11 @@ export function exportIncident(db: Db, ids: readonly string[]) {
   const findings = [...new Map(involved.map((finding) => [finding.id, finding])).values()];
 
   function* entries(): Generator<IncidentLine> {
-    for (const id of sessionIds) yield { type: "session", session: findSession(db, id) };
+    for (const id of sessionIds) {
+      // These name files of this machine, which mean nothing on another.
+      const { transcript, launches, ...session } = findSession(db, id);
+      yield { type: "session", session };
+    }
     for (const sessionId of sessionIds) {
       for (let cursor: string | null | undefined; cursor !== null; ) {
         const page = listEvents(db, { sessionId, cursor, limit: PAGE });

@@ -36,13 +36,9 @@ const isInline = (settings: string) => settings.trimStart().startsWith("{");
  * How a running client was started, and what the files that it was given say about hooks. A client that runs in
  * Node overwrites its command line, and so seems to have had no flags.
  */
-export function launchOfClient(
-  { pid, args }: Pick<RunningProcess, "pid" | "args">,
-  folder: string,
-  fallback: Env = {},
-) {
+export function launchOfClient({ pid, args }: RunningProcess, folder: string, fallback: Env = {}) {
   const env = environmentOf(pid) ?? fallback;
-  return { ...readLaunch(args, env, folder), folder };
+  return { ...readLaunch(args, env, folder), pid, folder, home: env.HOME };
 }
 
 /** A path is kept only if it exists, so that nothing of a prompt is ever taken for one. */

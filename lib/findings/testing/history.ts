@@ -75,6 +75,7 @@ class HistoryBuilder {
       parentId: null,
       clientVersion: null,
       transcript: null,
+      launches: null,
       costUsd: null,
       eventCount: 0,
       tokens: 0,

@@ -1,6 +1,7 @@
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
 import type { DataOf } from "@/domain/kinds";
+import { launchSchema } from "@/domain/sessions/launch";
 import type { Activity } from "@/domain/sessions/session";
 import { taskOf } from "@/lib/findings/analysis/loops/prompt-text";
 import type { Projected } from "./event";
@@ -14,6 +15,7 @@ export const newSession = (id: string, at: Date): StoredSession => ({
   parentId: null,
   clientVersion: null,
   transcript: null,
+  launches: null,
   taskList: null,
   title: null,
   firstPrompt: null,
@@ -37,6 +39,11 @@ export const isSignOfLife = ({ source, kind }: StoredObservation) =>
 export function applyNote(session: StoredSession, note: DataOf<"note.session">): void {
   if (note.project && note.project !== session.project) moveTo(session, note.project);
   Object.assign(session, note);
+}
+
+export function applyLaunch(session: StoredSession, note: DataOf<"note.launch">, at: Date): void {
+  const launch = { ...launchSchema.parse(note), at: +at };
+  session.launches = [...(session.launches ?? []), launch].sort((a, b) => a.at - b.at);
 }
 
 /** Every rule here takes the earliest or the latest by time, so the order of arrival changes nothing. */

@@ -8,6 +8,7 @@ import { type Survey, statusOf, surveyClients } from "@/lib/claude/sessions/live
 import type { ConfigDirs } from "@/lib/ingest/config-dirs";
 import type { Log } from "@/lib/ingest/log";
 import { noteHolders, rivalsOf } from "./holders";
+import { scanLaunches } from "./launches";
 
 /** The client writes its last rows just after SessionEnd. Anything later means that it was resumed. */
 const LAST_WORDS_MS = 5000;
@@ -20,6 +21,7 @@ export async function scanProcesses(log: Log, db: Db, dirs: ConfigDirs, only?: r
   await log.write((batch) => {
     dirs.remember(sessionsToWatch(db, only));
     const survey = surveyWith(db, dirs.all());
+    scanLaunches(batch, survey);
     const ids = only && [...only, ...survey.registered.map(({ sessionId }) => sessionId)];
     const recorded = processesToWatch(db, ids);
     const held = groupBy(recorded, ({ sessionId }) => sessionId);

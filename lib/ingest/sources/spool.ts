@@ -11,6 +11,7 @@ import { faultOf, GRACE_MS, type Spooled } from "@/lib/ingest/reading/spool";
 import { entriesOf } from "@/lib/platform/files";
 import { readProcess, thisMachine } from "@/lib/platform/processes";
 import { logFeed } from "./feed";
+import { logLaunch } from "./launches";
 
 /** Fewer files than this are read before a thread would have started. */
 const BACKLOG_FILES = 3000;
@@ -28,8 +29,9 @@ export function spoolSource(
   function take({ observations, taskSnapshots }: Spooled, batch: Batch, introduced: Set<string>): void {
     for (const snapshot of taskSnapshots) takeSnapshot(batch, snapshot);
     for (const observation of observations) {
-      batch.enter(observation);
-      const { sessionId, position, at } = observation;
+      const { source, sessionId, position, at, kind, json } = observation;
+      if (kind === "note.launch") logLaunch(batch, { source, sessionId, position, at }, JSON.parse(json));
+      else batch.enter(observation);
       for (const note of notesOn(observation, batch, introduced)) {
         batch.record({
           source: "scan",
