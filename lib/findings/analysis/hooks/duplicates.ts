@@ -1,6 +1,6 @@
 import { groupBy, unique } from "@/domain/collections";
 import { commandOfHook, type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
-import { formatList, oneLine } from "@/domain/text/format";
+import { formatList } from "@/domain/text/format";
 
 export interface Duplicate {
   identity: string;
@@ -14,9 +14,12 @@ interface Folders {
   home?: string;
 }
 
-/** The client runs a hook that two settings files share once, but a plugin's copy of it as well. */
+/**
+ * The client runs a hook that two settings files share once, but a plugin's copy of it as well.
+ * A skill's or an agent's hooks are left out: they may never be active together with the others.
+ */
 export function duplicatesAmong(hooks: readonly HookDefinition[], folders: Folders): Duplicate[] {
-  const running = hooks.filter(({ inEffect }) => inEffect);
+  const running = hooks.filter(({ inEffect, scope }) => inEffect && !scope);
   const inPlugins = groupBy(
     running.filter(({ plugin }) => plugin),
     (hook) => spelledOut(hook, folders),
@@ -62,7 +65,7 @@ const alternativesOf = ({ matcher }: HookDefinition) =>
   !matcher || ["*", ".*"].includes(matcher) ? null : matcher.split("|").map((name) => name.trim());
 
 export const describeDuplicate = ({ inSettings, inPlugin, events }: Duplicate) => ({
-  summary: `\`${oneLine(commandOfHook(inSettings), 80)}\` runs twice on ${formatList(events)}: it is registered in ${placeOfHook(inSettings)} and in the plugin ${inPlugin.plugin?.name} (${placeOfHook(inPlugin)}).`,
+  summary: `\`${inSettings.name}\` runs twice on ${formatList(events)}: it is registered in ${placeOfHook(inSettings)} and in the plugin ${inPlugin.plugin?.name} (${placeOfHook(inPlugin)}).`,
   fix: {
     label: `Remove it from ${placeOfHook(inSettings)}`,
     detail: "The plugin's copy goes on running, and is updated with the plugin.",
