@@ -26,6 +26,7 @@ const select = (db: Db) =>
       clientVersion: sessions.clientVersion,
       transcript: sessions.transcript,
       launches: sessions.launches,
+      goals: sessions.goals,
       eventCount: sessions.eventCount,
       tokens: sessions.tokens,
       costUsd: sessions.costUsd,

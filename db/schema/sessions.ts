@@ -1,4 +1,5 @@
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Goal } from "@/domain/hooks/goal";
 import type { TimedLaunch } from "@/domain/sessions/launch";
 import { activities, sessionStatuses } from "@/domain/sessions/session";
 
@@ -14,6 +15,7 @@ export const sessions = sqliteTable(
     clientVersion: text(),
     transcript: text(),
     launches: text({ mode: "json" }).$type<TimedLaunch[]>(),
+    goals: text({ mode: "json" }).$type<Goal[]>(),
     /** The task list that it shares, where it does not have its own. */
     taskList: text(),
 

@@ -6,10 +6,10 @@ import { commandsOf } from "@/domain/text/shell-words";
 const shell = /^(?:ba|z|da)?sh$/;
 /** Programs, and their verbs, that only start what follows. */
 const launcher =
-  /^(?:(?:ba|z|da)?sh|node|bunx?|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh|powershell|npx|uvx?|pipx|poetry|pnpm|yarn|run|dlx|exec|env|nohup|timeout|source|\.|if|then|else|elif|do|[!{]|\d+s?|\w+=.*)$/s;
+  /^(?:(?:ba|z|da)?sh|node|bunx?|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh|powershell|npx|uvx?|pipx|poetry|pnpm|yarn|run|dlx|exec|env|nohup|xargs|timeout|source|\.|if|then|else|elif|do|[!{]|\d+s?|\w+=.*)$/s;
 /** What a command does around its work. */
 const plumbing =
-  /^(?:\[\[?|\]\]?|\}|:|test|cd|export|set|command|which|read|cat|echo|printf|exit|true|false|fi|done|for|while|case|esac|trap|jq|grep|sed|awk|head|tail|tr|cut|xargs|mkdir|sleep)$/;
+  /^(?:\[\[?|\]\]?|\}|:|test|cd|export|set|command|which|read|cat|echo|printf|exit|true|false|fi|done|for|while|case|esac|trap|jq|grep|sed|awk|head|tail|tr|cut|mkdir|sleep)$/;
 const scriptEnding = /(?<=\w)\.(?:[cm]?[jt]s|(?:ba|z)?sh|py|rb|pl|php|ps1|cmd)$/;
 /** A script that runs the one named after it. */
 const wrapper = /^(?:run|run[-_]hooks?|hooks?|(?:\w+[-_])*(?:runner|wrapper|launcher|bootstrap))$/;
@@ -45,12 +45,15 @@ export const markingWordsOf = (command: string, args: readonly string[] = []): s
           .split("/")
           .slice(-2)
           .filter((step) => /^[\w.-]+$/.test(step));
-      return isPlain(word.replace(/^--/, "")) && !plumbing.test(word) ? word : [];
+      return isPlain(word.replace(/^--/, "")) && !plumbing.test(word) && !launcher.test(word) ? word : [];
     }),
   );
 
+/** A test in double brackets, and a pattern of `case`, have a syntax of their own and run nothing. */
+const tests = /\[\[ .{0,500}? \]\]|(?<=\sin\s|;;)\s*[^\s()]+\)/gs;
+
 const wordListsOf = (script: string) =>
-  Array.from(commandsOf(script), ({ words }) => words.map(({ text }) => text));
+  Array.from(commandsOf(script.replace(tests, " :;")), ({ words }) => words.map(({ text }) => text));
 
 const subjectsOf = (command: string, args?: readonly string[]): Subject[] =>
   (args ? [[command, ...args]] : wordListsOf(command)).flatMap((words) => subjectsIn(words));

@@ -3,6 +3,7 @@ import { groupBy } from "@/domain/collections";
 import { launchOf } from "@/domain/sessions/launch";
 import type { Session } from "@/domain/sessions/session";
 import { definitionsOf, layered } from "./definitions";
+import { goalHooks } from "./goal";
 import { type HookDefinition, hookFileSchema } from "./hook";
 
 /** What a file says about hooks, from one change to the next. */
@@ -21,6 +22,8 @@ export const settingsChangeSchema = hookFileSchema.extend({
   guard: z.boolean().optional(),
   /** It came from a command line, and holds only for the sessions whose launch has this mark. */
   given: z.string().optional(),
+  /** An earlier scan found nothing of it. */
+  appeared: z.boolean().optional(),
   /** When the scan saw it. Changes that one scan saw count as one step. */
   seenAt: z.number(),
 });
@@ -59,8 +62,8 @@ export const configDirOfTranscript = (transcript: string | null) =>
   /^(\/.*)\/projects\/[^/]+\/[^/]+\.jsonl$/.exec(transcript ?? "")?.[1];
 
 /**
- * The hooks that a session had at a time or, with none given, has now. Before a file was first seen, it is taken
- * to have been as it was then.
+ * The hooks that a session had at a time or, with none given, has now. A file that the very first scan found is
+ * taken to have always been so.
  */
 export function hooksAt(versions: readonly SettingsVersion[], session: Session, at?: Date): HookDefinition[] {
   const launch = launchOf(session, at);
@@ -71,10 +74,10 @@ export function hooksAt(versions: readonly SettingsVersion[], session: Session, 
     ({ folder, worktree, given }) =>
       (!given || given === launch?.given) && (folder !== null || !config || worktree === config),
   );
-  const then = Array.from(
-    groupBy(seen, keyOfFile).values(),
-    (same) => same.findLast(({ event }) => !at || event.at <= at) ?? same[0],
+  const then = [...groupBy(seen, keyOfFile).values()].flatMap(
+    (same) => same.findLast(({ event }) => !at || event.at <= at) ?? (same[0].appeared ? [] : same[0]),
   );
   const files = [...filesFor(then, session.project), ...then.filter(({ given }) => given)];
-  return definitionsOf(files, { launch, clientVersion: session.clientVersion });
+  const defined = definitionsOf(files, { launch, clientVersion: session.clientVersion });
+  return [...defined, ...goalHooks(session.goals, at)];
 }

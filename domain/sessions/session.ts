@@ -1,3 +1,4 @@
+import type { Goal } from "@/domain/hooks/goal";
 import type { TimedLaunch } from "./launch";
 
 export const sessionStatuses = ["live", "ended", "dead", "unknown"] as const;
@@ -31,6 +32,8 @@ export interface Session {
   transcript: string | null;
   /** How its client was started, oldest first. Ask `launchOf`. */
   launches: TimedLaunch[] | null;
+  /** Each `/goal` that was typed, oldest first. */
+  goals: Goal[] | null;
   eventCount: number;
   tokens: number;
   /** As the client recorded it; never estimated. */

@@ -17,8 +17,8 @@ export function exportIncident(db: Db, ids: readonly string[]) {
 
   function* entries(): Generator<IncidentLine> {
     for (const id of sessionIds) {
-      // These name files of this machine, which mean nothing on another.
-      const { transcript, launches, ...session } = findSession(db, id);
+      // These serve to look up the session's hooks, which only this machine can.
+      const { transcript, launches, goals, ...session } = findSession(db, id);
       yield { type: "session", session };
     }
     for (const sessionId of sessionIds) {

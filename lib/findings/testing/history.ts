@@ -76,6 +76,7 @@ class HistoryBuilder {
       clientVersion: null,
       transcript: null,
       launches: null,
+      goals: null,
       costUsd: null,
       eventCount: 0,
       tokens: 0,

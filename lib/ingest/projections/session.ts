@@ -1,5 +1,6 @@
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
+import { goalOf } from "@/domain/hooks/goal";
 import type { DataOf } from "@/domain/kinds";
 import { launchSchema } from "@/domain/sessions/launch";
 import type { Activity } from "@/domain/sessions/session";
@@ -16,6 +17,7 @@ export const newSession = (id: string, at: Date): StoredSession => ({
   clientVersion: null,
   transcript: null,
   launches: null,
+  goals: null,
   taskList: null,
   title: null,
   firstPrompt: null,
@@ -42,9 +44,11 @@ export function applyNote(session: StoredSession, note: DataOf<"note.session">):
 }
 
 export function applyLaunch(session: StoredSession, note: DataOf<"note.launch">, at: Date): void {
-  const launch = { ...launchSchema.parse(note), at: +at };
-  session.launches = [...(session.launches ?? []), launch].sort((a, b) => a.at - b.at);
+  session.launches = withTimed(session.launches, { ...launchSchema.parse(note), at: +at });
 }
+
+const withTimed = <Item extends { at: number }>(items: readonly Item[] | null, item: Item) =>
+  [...(items ?? []), item].sort((a, b) => a.at - b.at);
 
 /** Every rule here takes the earliest or the latest by time, so the order of arrival changes nothing. */
 export function applyEvent(
@@ -73,6 +77,9 @@ export function applyEvent(
   if (rank(firstPrompt, at) < rank(session.firstPrompt, session.firstPromptAt)) {
     Object.assign(session, { firstPrompt, firstPromptAt: at });
   }
+
+  const goal = kind === "UserPromptSubmit" && !before && goalOf(data.prompt, at);
+  if (goal) session.goals = withTimed(session.goals, goal);
 
   const activity = before && seen.source !== "payload" ? undefined : activityAfter(seen, session.activity);
   if (activity) applyActivity(session, activity, at);
