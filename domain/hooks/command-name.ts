@@ -103,8 +103,9 @@ function subjectOf(program: string, args: readonly string[]): Subject[] | undefi
 
 /** Of a long chain of subcommands, the last is the one that differs. */
 function verbsOf(args: readonly string[]): string[] {
-  const end = args.findIndex((word) => !isPlain(word));
-  const verbs = end < 0 ? [...args] : args.slice(0, end);
+  const words = args.filter((word) => !/^(?:--silent|--quiet|--yes|-[sqy])$/.test(word));
+  const end = words.findIndex((word) => !isPlain(word));
+  const verbs = end < 0 ? words : words.slice(0, end);
   return verbs.length > 2 ? verbs.slice(-1) : verbs;
 }
 

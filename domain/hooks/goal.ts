@@ -17,7 +17,12 @@ export function goalOf(prompt: unknown, at: Date): Goal | undefined {
 export function goalHooks(goals: readonly Goal[] | null, at?: Date): HookDefinition[] {
   const prompt = goals?.findLast((goal) => !at || goal.at <= +at)?.condition;
   if (!prompt) return [];
-  const origin = { source: "session", plugin: null, file: "/goal", scope: { kind: "command", name: "/goal" } } as const;
+  const origin = {
+    source: "session",
+    plugin: null,
+    file: "/goal",
+    scope: { kind: "command", name: "/goal" },
+  } as const;
   const entry = { event: "Stop", matcher: null, type: "prompt", prompt, async: false, line: 1, ours: false };
   return [{ ...origin, ...entry, name: "/goal", inEffect: true }];
 }

@@ -17,6 +17,7 @@ test.each([
   ["bash -lc 'cat | python3 ~/hooks/scan.py'", "scan"],
   ["sh -e ./check.sh --config rules.js", "check"],
   ["node tools/linter/dist/index.js", "linter"],
+  ["npm run --silent format", "npm run format"],
   ["python3 -m guard.cli", "guard.cli"],
   ["npx -y @acme/flow@2 hooks pre-edit --file x", "flow hooks pre-edit"],
   ["jq -r .tool_input.file_path | xargs npx prettier --write", "prettier"],

@@ -22,7 +22,10 @@ function tagged(world) {
     markdown: (path, name) =>
       world.write(
         path,
-        `---\nname: ${name}\ndescription: Use: now\nhooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: echo ${name} >>${log}\n---\nGo on.\n`.replaceAll("\n", "\r\n"),
+        `---\nname: ${name}\ndescription: Use: now\nhooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: echo ${name} >>${log}\n---\nGo on.\n`.replaceAll(
+          "\n",
+          "\r\n",
+        ),
       ),
     plugin(root, name, tag = name, manifest = {}) {
       json(join(root, ".claude-plugin/plugin.json"), { name, ...manifest });
@@ -35,7 +38,10 @@ function tagged(world) {
       rmSync(log, { force: true });
       const client = await world.claude({ script: [bash("true")], ...options });
       expect((await client.done).code).toBe(0);
-      return { id: client.id, ran: existsSync(log) ? readFileSync(log, "utf8").trim().split("\n").sort() : [] };
+      return {
+        id: client.id,
+        ran: existsSync(log) ? readFileSync(log, "utf8").trim().split("\n").sort() : [],
+      };
     },
   };
 }
@@ -46,7 +52,8 @@ const running = (hooks) =>
     .filter(({ inEffect, ours }) => inEffect && !ours)
     .map(tagOf)
     .sort();
-const causes = (hooks) => Object.fromEntries(hooks.flatMap((hook) => (hook.off ? [[tagOf(hook), hook.off.cause]] : [])));
+const causes = (hooks) =>
+  Object.fromEntries(hooks.flatMap((hook) => (hook.off ? [[tagOf(hook), hook.off.cause]] : [])));
 
 /** What the log says that a session had at its last event. */
 async function recorded(world, id) {
@@ -58,7 +65,9 @@ async function recorded(world, id) {
   return hooksAt(versions, session, new Date(session.lastEventAt));
 }
 
-test("the inventory has the hooks that the client runs, from every source and every folder", async ({ world }) => {
+test("the inventory has the hooks that the client runs, from every source and every folder", async ({
+  world,
+}) => {
   const { root, project, claudeDir } = world;
   const { json, hooks, markdown, plugin, run } = tagged(world);
   const succeed = async (program, ...args) => expect((await world.start(program, args).done).code).toBe(0);
@@ -73,7 +82,10 @@ test("the inventory has the hooks that the client runs, from every source and ev
     json(join(folder, ".claude/hooks.json"), hooks(`${name}-stray`));
     plugin(join(folder, ".claude/skills/kit"), `${name}-kit`);
   }
-  json(join(claudeDir, "settings.json"), { ...hooks("user"), enabledPlugins: { "unused@skills-dir": false } });
+  json(join(claudeDir, "settings.json"), {
+    ...hooks("user"),
+    enabledPlugins: { "unused@skills-dir": false },
+  });
   plugin(join(claudeDir, "skills/mine"), "mine");
   plugin(join(claudeDir, "skills/unused"), "unused");
   markdown(join(claudeDir, "skills/deploy/SKILL.md"), "deploy");
@@ -92,7 +104,8 @@ test("the inventory has the hooks that the client runs, from every source and ev
     ],
   });
   await succeed(clientProgram(), "plugin", "marketplace", "add", market);
-  for (const name of ["listed", "twin"]) await succeed(clientProgram(), "plugin", "install", `${name}@market`);
+  for (const name of ["listed", "twin"])
+    await succeed(clientProgram(), "plugin", "install", `${name}@market`);
   plugin(join(market, "twin"), "twin", "edited");
   await world.install({ version: "2.1.100" });
 
@@ -118,7 +131,11 @@ test("the inventory has the hooks that the client runs, from every source and ev
   const listed = inventory(app, { pluginDirs: plugins, settings });
   expect(running(listed)).toEqual(inApp.ran);
   expect(running(await recorded(world, inApp.id))).toEqual(inApp.ran);
-  expect(causes(listed)).toMatchObject({ root: "other-folder", "app-stray": "misplaced", helper: "misplaced" });
+  expect(causes(listed)).toMatchObject({
+    root: "other-folder",
+    "app-stray": "misplaced",
+    helper: "misplaced",
+  });
   expect(listed.find(({ scope }) => scope?.name === "deploy")).toMatchObject({ line: 9 });
 
   // An old client runs the copy that was installed.
@@ -127,7 +144,9 @@ test("the inventory has the hooks that the client runs, from every source and ev
   expect(always(inventory(app, { clientVersion: "2.1.100" }))).toEqual(old.ran);
 });
 
-test("a session keeps the hooks of its own launch and config dir, whatever comes after it", async ({ world }) => {
+test("a session keeps the hooks of its own launch and config dir, whatever comes after it", async ({
+  world,
+}) => {
   const { root, project, claudeDir } = world;
   const { json, hooks, plugin, run } = tagged(world);
   const other = { CLAUDE_CONFIG_DIR: join(root, "work") };
@@ -139,13 +158,18 @@ test("a session keeps the hooks of its own launch and config dir, whatever comes
 
   plugin(join(root, "kit"), "kit", "first");
   const settings = JSON.stringify({ ...hooks("flag"), env: { NOTE: "swordfish" } });
-  const first = await run({ plugins: ["../kit"], args: ["--settings", settings, "--setting-sources", "user"] });
+  const first = await run({
+    plugins: ["../kit"],
+    args: ["--settings", settings, "--setting-sources", "user"],
+  });
   plugin(join(root, "kit"), "kit", "second");
   const second = await run({ plugins: ["../kit"], env: other });
   rmSync(join(root, "kit"), { recursive: true });
   expect(first.ran).toEqual(["first", "first-after", "flag", "user"]);
   expect(second.ran).toEqual(["project", "second", "second-after", "work"]);
-  expect(JSON.stringify([await world.list("events"), await world.list("sessions")])).not.toContain("swordfish");
+  expect(JSON.stringify([await world.list("events"), await world.list("sessions")])).not.toContain(
+    "swordfish",
+  );
 
   json(join(project, ".claude/settings.local.json"), hooks("later"));
   for (const { id, ran } of [first, second]) expect(running(await recorded(world, id))).toEqual(ran);
@@ -163,7 +187,10 @@ test("a session keeps the hooks of its own launch and config dir, whatever comes
 
 test("/goal is listed as the Stop hook that it is", async ({ world }) => {
   await world.install();
-  const client = await world.claude({ prompt: "/goal the tests pass", script: () => '{"ok":true,"reason":"They do."}' });
+  const client = await world.claude({
+    prompt: "/goal the tests pass",
+    script: () => '{"ok":true,"reason":"They do."}',
+  });
   await client.done;
   const hooks = (await recorded(world, client.id)).filter(({ ours }) => !ours);
   expect(hooks).toMatchObject([{ name: "/goal", event: "Stop", type: "prompt", prompt: "the tests pass" }]);

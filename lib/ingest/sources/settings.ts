@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/open";
 import { foldersWithSettings, lastInstallAction, settingsVersionsIn } from "@/db/queries/settings";
 import { projectsToWatch } from "@/db/queries/watch";
+import { cursorStore } from "@/db/writes/cursors";
 import { unique } from "@/domain/collections";
 import type { HookFile } from "@/domain/hooks/hook";
 import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/domain/hooks/settings";
@@ -88,6 +89,7 @@ const installerOf = ({ file, hooks }: HookFile, installs: readonly Install[]) =>
 
 /** Logs each change to what settings and plugins say about hooks. While nothing changes, it only stats. */
 export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
+  const cursors = cursorStore(db);
   const looks = new Map<string, { files: string[]; stamp: string }>();
 
   function projectsToScan(
@@ -131,6 +133,9 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     const known = new Map(latestOf(scanned).map((version) => [keyOfFile(version), version]));
     const [first] = known.values();
     const worktree = first?.worktree ?? (folder === null ? config : locate(folder, env.HOME).worktree);
+    // A place that has no hooks leaves nothing in the log to show that it was scanned.
+    const mark = join(folder ?? config, folder ? ".claude" : "settings.json");
+    const wasScanned = cursors.peek(mark) !== undefined;
     const disk = createDisk();
     const files = filesOf(place, installs, disk);
     const stateOf = (file: HookFile): State => ({
@@ -160,8 +165,12 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     const isNews = (state: State) =>
       saysAnything(state) || (state.file === join(config, "settings.json") && configDirs.all().length > 1);
     for (const [key, state] of states) {
-      if (known.has(key) || isNews(state)) logIfChanged(batch, redact(state), known.get(key), seenAt);
+      const before = known.get(key);
+      const appeared = before ? before.appeared : wasScanned;
+      if (before || isNews(state))
+        logIfChanged(batch, redact({ ...state, ...(appeared && { appeared }) }), before, seenAt);
     }
+    if (!wasScanned) cursors.save({ path: mark, stamp: "", offset: 0, tail: "", memory: {} });
     return [...files.map(({ file }) => file), ...disk.tried];
   }
 
