@@ -21,4 +21,6 @@ ALTER TABLE `hook_tallies` ADD `waited_ms` integer DEFAULT 0 NOT NULL;--> statem
 ALTER TABLE `hook_tallies` ADD `context_chars` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE `hook_tallies` ADD `context_cuts` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE `hook_tallies` ADD `rewrites` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
+ALTER TABLE `sessions` ADD `launches` text;--> statement-breakpoint
+ALTER TABLE `sessions` ADD `goals` text;--> statement-breakpoint
 ALTER TABLE `stale` ADD `since` integer;

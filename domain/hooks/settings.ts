@@ -3,7 +3,6 @@ import { groupBy } from "@/domain/collections";
 import { launchOf } from "@/domain/sessions/launch";
 import type { Session } from "@/domain/sessions/session";
 import { definitionsOf, layered } from "./definitions";
-import { goalHooks } from "./goal";
 import { type HookDefinition, hookFileSchema } from "./hook";
 
 /** What a file says about hooks, from one change to the next. */
@@ -78,6 +77,5 @@ export function hooksAt(versions: readonly SettingsVersion[], session: Session, 
     (same) => same.findLast(({ event }) => !at || event.at <= at) ?? (same[0].appeared ? [] : same[0]),
   );
   const files = [...filesFor(then, session.project), ...then.filter(({ given }) => given)];
-  const defined = definitionsOf(files, { launch, clientVersion: session.clientVersion });
-  return [...defined, ...goalHooks(session.goals, at)];
+  return definitionsOf(files, { launch, clientVersion: session.clientVersion });
 }
