@@ -93,7 +93,7 @@ export function syntaxError(run: Ending): string | undefined {
 export function crashLine(run: Ending): string | undefined {
   const lines = complaintOf(run).split("\n");
   const start = lines.findLastIndex((line) =>
-    /^(?:Traceback \(most recent| {2}File ".*", line \d)/.test(line),
+    /^(?:Traceback \(most recent| {0,2}File ".*", line \d)/.test(line),
   );
   if (start >= 0) return lines.slice(start + 1).find((line) => /^\S/.test(line));
   const frame = lines.findIndex((line) => /^\s+at .*(?::\d+\)?|<anonymous>\))(?: \{)?$/.test(line));
@@ -109,14 +109,16 @@ export function hasBrokenDown(run: Ending): boolean {
   return Boolean(missingProgram(run) ?? missingModule(run) ?? crash);
 }
 
-/** A line that prints to standard output, or a checker that reports there. */
-const PRINTS =
-  /\b(?:echo|printf|print|puts|console\.log|stdout|cat <<|np[mx]|pnpm|yarn|bunx?|make|cargo|go|tsc|eslint|biome|ruff|mypy|pytest)\b(?!.*(?:>|stderr|[^|]\|[^|]))/;
+/** What prints to standard output, and the checkers that report there. */
+const PRINTER =
+  /\b(?:echo|printf|print|puts|console\.log|stdout|cat <<|np[mx]|pnpm|yarn|bunx?|make|cargo|go|tsc|eslint|biome|ruff|mypy|pytest)(?!\w)(.*)/;
 
 /** Whether a command or a script seems to write to standard output. */
 export const mayPrint = (source: string) =>
-  source
-    .split(/\n|;|&&|\|\|/)
-    .some(
-      (line) => !/^\s*#/.test(line) && PRINTS.test(line.slice(0, 500).replace(/"[^"]*"|'[^']*'|2>&1/g, "")),
+  source.split(/\n|;|&&|\|\|/).some((statement) => {
+    const rest = /^\s*#/.test(statement) ? undefined : PRINTER.exec(statement)?.[1];
+    return (
+      rest !== undefined &&
+      !/>|stderr|\|(?!\s*(?:head|tail)\b)/.test(rest.replace(/"[^"]*"|'[^']*'|2>\S+/g, ""))
     );
+  });

@@ -122,7 +122,9 @@ function shapeReader(text: string) {
     const input = type === "mcp_tool" ? members.get("input") : undefined;
     const id = stringIn(node, "id") ?? stringIn(node.parent?.parent?.parent, "id");
     const timeout = expect(members.get("timeout"), "number");
-    const async = expect(members.get("async"), "boolean")?.value ?? false;
+    const async = ["async", "asyncRewake"]
+      .map((key) => expect(members.get(key), "boolean")?.value)
+      .includes(true);
     if (timeout && timeout.value <= 0) reject(timeout, 'a "timeout" that is not above 0');
     if (!field && members.has("command")) reject(node, `a hook of the unknown type "${type}"`);
     if (faults.length > faultsBefore) return [];

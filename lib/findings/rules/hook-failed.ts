@@ -29,7 +29,7 @@ export const hookFailed: Rule = {
   title: "Hook failed",
   severity: "warning",
   alarms: false,
-  content: { quotes: "the hook's output and its cause, and only for a failing exit code" },
+  content: { quotes: "the hook's output, and only where its exit code shows the failure" },
   manual: {
     meaning:
       "A hook's script is missing, lacks its run bit or has CRLF line endings; the hook crashed, or exited " +
@@ -51,7 +51,7 @@ interface Failure extends FaultyHook {
 function find(history: History): Draft[] {
   const tallies = namedTallies(history, { verdicts }).filter((named) => !isOurDoing(history, named));
   const failures = groupByHook(history, tallies).map((faulty): Failure => {
-    const cause = causeOf(faulty);
+    const cause = causeOf(faulty, history.settings().at(-1)?.home);
     const isOver = cause.isMended || hasChanged(history, faulty) || hasPassed(history, faulty, cause);
     return { ...faulty, cause, open: !isOver };
   });

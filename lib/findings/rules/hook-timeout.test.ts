@@ -17,3 +17,23 @@ test("a limit in milliseconds is found before any run", () => {
   history.settings(hooksOn("PreToolUse", { command: GUARD, timeout: 2 }));
   expect(history.findings()).toMatchObject([{ status: "resolved" }]);
 });
+
+test.each([
+  [{}, 1500, 1],
+  [{}, undefined, 1],
+  [{}, 40, 0],
+  [{ async: true }, 1500, 0],
+])("a SessionEnd hook with %j, cancelled after %s ms, raises %i", (fields, durationMs, count) => {
+  const { history, session } = withHooks();
+  history.settings(hooksOn("SessionEnd", { command: GUARD, ...fields }));
+  session.end().hookRun({ event: "SessionEnd", command: GUARD, outcome: "cancelled", durationMs });
+  expect(history.findings()).toHaveLength(count);
+});
+
+test("a plugin's SessionEnd hook needs more than a timeout of its own", () => {
+  const { history, session } = withHooks();
+  session.end().hookRun({ event: "SessionEnd", command: GUARD, plugin: "saver", outcome: "cancelled" });
+  expect(history.findings()).toMatchObject([
+    { fixes: [{ label: expect.stringMatching(/SESSIONEND_HOOKS_TIMEOUT_MS/) }] },
+  ]);
+});

@@ -1,8 +1,9 @@
+import type { Fix } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/definitions";
 import { commandOfHook, placeOfHook, timeoutProblem } from "@/domain/hooks/hook";
 import { formatDuration } from "@/domain/text/format";
-import { adviceFor, type Remedy } from "@/lib/findings/analysis/hooks/advice";
+import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
 import {
   affectedByRuns,
   commonDraft,
@@ -55,18 +56,29 @@ const isCutOffAtEnd = ({ tally, behind }: NamedTally) =>
   !behind.some(({ async }) => async) &&
   (tally.worstMs === 0 || tally.worstMs > (SESSION_END_S * 1000) / 2);
 
-function limitOf({ last: { data }, definition }: FaultyHook): number | undefined {
-  if (data.timeoutMs) return data.timeoutMs / 1000;
-  return definition?.timeout ?? (data.event === "SessionEnd" ? SESSION_END_S : undefined);
+/** The client waits no longer at the end for a plugin's hook, whatever its `timeout`. */
+const isPluginsEnd = ({ tally, definition, last }: FaultyHook) =>
+  tally.event === "SessionEnd" && Boolean(definition?.plugin ?? last.data.plugin);
+
+function limitOf(faulty: FaultyHook): number | undefined {
+  const { timeoutMs, event, durationMs = 0 } = faulty.last.data;
+  if (timeoutMs) return timeoutMs / 1000;
+  if (isPluginsEnd(faulty)) return durationMs < 2 * SESSION_END_S * 1000 ? SESSION_END_S : undefined;
+  return faulty.definition?.timeout ?? (event === "SessionEnd" ? SESSION_END_S : undefined);
 }
 
-function remedyFor(faulty: FaultyHook): Remedy {
-  if (faulty.tally.event === "SessionEnd" && faulty.definition?.timeout === undefined) {
+function fixesFor(faulty: FaultyHook): Fix[] {
+  const { tally, definition } = faulty;
+  if (isPluginsEnd(faulty)) {
+    const detail = `A plugin's "timeout" does not lengthen a session's end. Start Claude Code with this set to 30000.`;
+    return [{ action: "manual", label: "Set CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS", detail }];
+  }
+  if (tally.event === "SessionEnd" && definition?.timeout === undefined) {
     const detail = `Without one, a SessionEnd hook has ${SESSION_END_S} s. Add "timeout": 30, in seconds.${whereOf(faulty)}`;
-    return { label: 'Set its "timeout"', detail };
+    return adviceFor(definition, { label: 'Set its "timeout"', detail });
   }
   const detail = `"timeout" is in seconds. A hook whose answer nobody waits for can be "async": true.${whereOf(faulty)}`;
-  return { label: "Make it quicker, or give it longer", detail };
+  return adviceFor(definition, { label: "Make it quicker, or give it longer", detail });
 }
 
 function timeoutsInRuns(history: History): Draft[] {
@@ -81,6 +93,7 @@ function timeoutsInRuns(history: History): Draft[] {
     const hasLonger = registeredNow(history, faulty).some(
       ({ timeout, async }) =>
         definition &&
+        !isPluginsEnd(faulty) &&
         (async !== definition.async ||
           (timeout !== definition.timeout && (timeout ?? Infinity) > (seconds ?? 0))),
     );
@@ -95,7 +108,7 @@ function timeoutsInRuns(history: History): Draft[] {
       severity: severityOf(faulty),
       summary: `${subjectOf(faulty)} ${what}`,
       story: [{ text: `The hook ${what}`, event: last }],
-      fixes: isOver ? [] : adviceFor(definition, remedyFor(faulty)),
+      fixes: isOver ? [] : fixesFor(faulty),
     };
   });
 }

@@ -28,7 +28,7 @@ export interface Cause {
   unstarted?: string;
 }
 
-type Reader = (faulty: FaultyHook, said: string) => Cause | undefined;
+type Reader = (faulty: FaultyHook, said: string, home?: string) => Cause | undefined;
 
 const noServer: Reader = ({ last: { data }, command }, said) => {
   if (data.via !== "http") return undefined;
@@ -61,26 +61,28 @@ const lineEndings: Reader = (_, said) => {
 };
 
 /** Whichever program was handed the first half of the path complains of that. */
-const splitPath: Reader = ({ session, definition, last }, said) => {
+const splitPath: Reader = ({ session, definition, last, command }, said, home) => {
   const folders = {
     CLAUDE_PROJECT_DIR: session.project,
     CLAUDE_PLUGIN_ROOT: definition?.plugin?.root ?? last.data.pluginRoot,
+    HOME: home,
   };
-  for (const [variable, folder] of Object.entries(folders)) {
+  const split = Object.entries(folders).filter(([, folder]) => {
     const [, head] = /^(\S+)\s/.exec(folder ?? "") ?? [];
-    if (!head || !/(?:[:'’`\n]|$)/y.test(said.split(head)[1] ?? " ")) continue;
-    if (definition?.command?.includes("CLAUDE_PLUGIN_ROOT") && !definition.command.includes(variable))
-      continue;
-    return {
-      text: `$${variable} has no quotes around it, so the shell splits ${folder} at its space`,
-      remedy: {
-        label: "Quote the variable",
-        detail: `Write "$${variable}" wherever a command or its script has it. In JSON that is \\"$${variable}\\".`,
-      },
-      shared: `unquoted ${variable} ${definition?.plugin?.name}`,
-      anyInput: true,
-    };
-  }
+    const sequels = head ? said.split(head).slice(1) : [];
+    return sequels.some((sequel) => /^(?:[:'’`\n]|$)/.test(sequel));
+  });
+  const [variable, folder] = split.find(([name]) => command.includes(name)) ?? split[0] ?? [];
+  if (!variable) return undefined;
+  return {
+    text: `$${variable} has no quotes around it, so the shell splits ${folder} at its space`,
+    remedy: {
+      label: "Quote the variable",
+      detail: `Write "$${variable}" wherever a command or its script has it. In JSON that is \\"$${variable}\\".`,
+    },
+    shared: `unquoted ${variable} ${definition?.plugin?.name}`,
+    anyInput: command.includes(variable),
+  };
 };
 
 const noRunBit: Reader = ({ last, command }, said) => {
@@ -183,7 +185,7 @@ function exitCodeOf({ last: { data }, command }: FaultyHook, said: string): Caus
   const text = `${exitCode ? `it exited ${exitCode}` : "it ended in an error"} and said ${words ? `“${words}”` : "nothing"}`;
   const shared = command ? `exit ${command} ${text}` : undefined;
   if (!traitsOf(event)?.blockTo || via === "async") {
-    const detail = `It can block nothing here, so have it exit 0 unless it is broken.`;
+    const detail = "It can block nothing here, so have it exit 0 unless it is broken.";
     return { text, shared, remedy: { label: "Mend the hook", detail } };
   }
   const detail =
@@ -199,10 +201,10 @@ function exitCodeOf({ last: { data }, command }: FaultyHook, said: string): Caus
 const readers = [noServer, lineEndings, splitPath, noRunBit, noProgram, noModule, damagedState, crash];
 
 /** The shell says "not found" of a script with CRLF as well, so a look at the file is the better witness. */
-export function causeOf(faulty: FaultyHook): Cause {
+export function causeOf(faulty: FaultyHook, home?: string): Cause {
   const { last, script, session } = faulty;
   const said = complaintOf(last.data);
-  const cause = readers.map((read) => read(faulty, said)).find(Boolean) ?? exitCodeOf(faulty, said);
+  const cause = readers.map((read) => read(faulty, said, home)).find(Boolean) ?? exitCodeOf(faulty, said);
   const isItsScript =
     script?.path && cause.unstarted !== undefined && mentions(cause.unstarted || script.path, script.path);
   if (!isItsScript) return cause;

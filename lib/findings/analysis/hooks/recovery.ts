@@ -4,6 +4,7 @@ import type { EventRow } from "@/domain/events/event";
 import type { History } from "@/domain/findings/history";
 import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import { HOOK_MEMORY_MS, type Verdict } from "@/domain/hooks/run";
+import { launchOf } from "@/domain/sessions/launch";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { isObject } from "@/domain/text/json";
 import { hasTool } from "@/lib/claude/dispatch/events";
@@ -19,9 +20,18 @@ const isSameHook =
     (command ? [command] : behind.map(commandOfHook)).includes(commandOfHook(hook)) &&
     (!definition || definition.plugin?.name === hook.plugin?.name);
 
+/** A `--plugin-dir` is read when a session starts, and at no other time. */
+const cameWith = (session: Session, { definition }: FaultyHook) =>
+  launchOf(session)?.pluginDirs.some((folder) => folder === definition?.plugin?.root) ?? false;
+
 /** How the hook is registered today. */
-export const registeredNow = (history: History, faulty: FaultyHook) =>
-  history.hooksOf(faulty.session).filter((hook) => hook.inEffect && isSameHook(faulty)(hook));
+export function registeredNow(history: History, faulty: FaultyHook): HookDefinition[] {
+  const later = cameWith(faulty.session, faulty) ? history.sessions(faulty.last.at) : [];
+  const latest = later
+    .filter((session) => cameWith(session, faulty))
+    .reduce((a, b) => (b.startedAt > a.startedAt ? b : a), faulty.session);
+  return history.hooksOf(latest).filter((hook) => hook.inEffect && isSameHook(faulty)(hook));
+}
 
 /** An update gives a plugin a new folder. */
 const essenceOf = ({ matcher, condition, plugin }: HookDefinition) =>
@@ -33,9 +43,9 @@ export function hasChanged(history: History, faulty: FaultyHook): boolean {
   const then = behind.filter(({ inEffect }) => inEffect).map(essenceOf);
   const isAsItWas = (hook: HookDefinition) => then.includes(essenceOf(hook));
   if (then.length > 0 && !registeredNow(history, faulty).some(isAsItWas)) return true;
-  // Of a hook that no scan has found, no change would ever be seen.
-  if (!script) return +history.now - +last.at > HOOK_MEMORY_MS;
-  return !script.problem && (script.times?.modified ?? 0) > +last.at;
+  if (script && !script.problem && (script.times?.modified ?? 0) > +last.at) return true;
+  // Where no scan would ever see it go, time has to do.
+  return (!script || cameWith(faulty.session, faulty)) && +history.now - +last.at > HOOK_MEMORY_MS;
 }
 
 /** The events whose hooks leave a row in the transcript whenever they go wrong. */
