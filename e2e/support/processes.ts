@@ -9,6 +9,7 @@ export const jsonLines = (text) =>
     .slice(0, -1)
     .map((line) => JSON.parse(line));
 
+/** With `input: null`, its standard input stays open. */
 export function startProcess(program, args, { env, cwd, input = "" }) {
   const child = spawn(program, args, { env, cwd });
   const output = { stdout: "", stderr: "" };
@@ -18,12 +19,14 @@ export function startProcess(program, args, { env, cwd, input = "" }) {
     });
   }
   // A program is free to exit without reading.
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  if (input !== null) child.stdin.end(input);
 
   const done = once(child, "close").then(([code, signal]) => ({ code, signal, ...output }));
 
   return {
     pid: child.pid,
+    stdin: child.stdin,
     /** What it has printed so far. */
     output,
     done,
@@ -32,12 +35,12 @@ export function startProcess(program, args, { env, cwd, input = "" }) {
       return done;
     },
     /** Waits for a match in standard output, and fails if the process ends without one. */
-    async printed(pattern) {
-      while (!pattern.test(output.stdout)) {
+    async printed(pattern, from = 0) {
+      while (!pattern.test(output.stdout.slice(from))) {
         const ended = await Promise.race([done, once(child.stdout, "data").then(() => false)]);
         if (ended) throw new Error(`${program} ended without printing ${pattern}: ${JSON.stringify(ended)}`);
       }
-      return output.stdout.match(pattern);
+      return output.stdout.slice(from).match(pattern);
     },
     /** Asks first, so that a client ends its own children. */
     async end() {

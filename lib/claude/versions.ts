@@ -50,16 +50,33 @@ const table = [
     // A hook on these replaces the client's own handling of work trees.
     unrecordedEvents: ["WorktreeCreate", "WorktreeRemove"],
   },
+  {
+    version: "2.1.63",
+    // A hook may know a renamed tool by its earlier name: Task is Agent.
+    features: ["tool-aliases"],
+  },
   { version: "2.1.69", events: ["InstructionsLoaded"] },
   { version: "2.1.76", events: ["PostCompact", "Elicitation", "ElicitationResult"] },
   { version: "2.1.78", events: ["StopFailure"] },
   { version: "2.1.83", events: ["CwdChanged", "FileChanged"] },
   { version: "2.1.84", events: ["TaskCreated"] },
-  { version: "2.1.89", events: ["PermissionDenied"] },
+  {
+    version: "2.1.85",
+    // It heeds a hook's `if`. Older ones run the hook regardless.
+    features: ["if"],
+  },
+  {
+    version: "2.1.89",
+    events: ["PermissionDenied"],
+    // A PreToolUse hook can defer a call, and long context is cut to a preview.
+    features: ["defer", "context-cuts"],
+  },
   {
     version: "2.1.90",
     // It repeats every result that PostToolUse has already brought. The version is an early guess.
     unrecordedEvents: ["PostToolBatch"],
+    // Exit 2 blocks although the hook printed JSON.
+    features: ["exit-2-with-json"],
   },
   {
     version: "2.1.100",
@@ -69,6 +86,9 @@ const table = [
       "task-ids-from-folder",
       // Its transcripts have rows about hooks. The silence of older ones proves nothing.
       "hook-rows",
+      // Two plugins' copies of one command both run. SubagentStop tests its matcher.
+      "copies-by-plugin",
+      "subagent-stop-matchers",
     ],
   },
   {
@@ -81,9 +101,44 @@ const table = [
     ],
   },
   {
+    version: "2.1.105",
+    // A PreCompact hook can block.
+    features: ["compaction-blocks"],
+  },
+  {
+    version: "2.1.121",
+    // A PostToolUse hook can replace any tool's output.
+    features: ["tool-output-rewrites"],
+  },
+  {
     version: "2.1.152",
     // It fires for every piece of text on its way to the screen. Transcripts have that text.
     unrecordedEvents: ["MessageDisplay"],
+  },
+  {
+    version: "2.1.163",
+    // A Stop hook's `additionalContext` continues the turn.
+    features: ["stop-context"],
+  },
+  {
+    version: "2.1.176",
+    // A path in an `if` is a gitignore pattern, no longer a wildcard over the whole path.
+    features: ["if-gitignore"],
+  },
+  {
+    version: "2.1.191",
+    // Commas separate the names of a matcher, and spaces around them do no harm.
+    features: ["comma-matchers"],
+  },
+  {
+    version: "2.1.195",
+    // A hyphen no longer makes a matcher a regular expression.
+    features: ["hyphen-matchers"],
+  },
+  {
+    version: "2.1.199",
+    // The user is shown a block that an event cannot honour.
+    features: ["block-notices"],
   },
   {
     version: "2.1.211",
@@ -99,6 +154,13 @@ const table = [
       "doctor",
       // It does not overwrite its command line, as those that run in Node do.
       "visible-arguments",
+      // More tools go by earlier names. An `if` sees through `xargs`, and finds `src/**` only at the top.
+      "more-tool-aliases",
+      "if-xargs",
+      "if-anchored-folders",
+      // Exit 2 holds against another hook's "allow", and beside JSON that is rejected.
+      "exit-2-outranks",
+      "exit-2-with-bad-json",
     ],
   },
   { version: "2.1.219", events: ["DirectoryAdded"] },
@@ -111,6 +173,10 @@ const table = [
       "numeric-task-ids",
       // A transcript tells a hook's timeout from an interrupt, except in the rows that name no hook.
       "marked-timeouts",
+      // Output in braces that does not parse is an error, no longer plain text.
+      "broken-json-errors",
+      // A refused prompt still shows the hooks' messages.
+      "messages-with-refusals",
     ],
   },
 ] as const satisfies readonly ClientVersion<string>[];

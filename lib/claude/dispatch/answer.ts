@@ -1,5 +1,8 @@
-import type { Dropped } from "@/domain/hooks/run";
+import type { Dropped, HookRun } from "@/domain/hooks/run";
 import { isObject, parseJson, placeOf } from "@/domain/text/json";
+import { featuresOf, type Has } from "./client";
+import { traitsOf } from "./events";
+import { exitCounts, rejectionOf, strayFieldOf } from "./shape";
 
 type Answer = Record<string, unknown>;
 
@@ -14,15 +17,26 @@ export type Reading =
   | { treatment: "passed" | "answered" | "blocked" | "failed"; dropped?: undefined }
   | { treatment: "ignored"; dropped: Dropped };
 
-/** How the client treats what a hook left behind. It obeys JSON whatever the exit code, unless that is 2. */
-export function readAnswer({ event, exitCode = 0, stdout = "" }: HookResult): Reading {
-  if (exitCode === 2) return { treatment: "blocked" };
+/** How the client treats what a hook left behind. It obeys JSON whatever the exit code. */
+export function readAnswer(
+  { event, exitCode = 0, stdout = "" }: HookResult,
+  clientVersion?: string,
+): Reading {
+  const has = featuresOf(clientVersion);
   const answer = objectIn(stdout.trim());
+  if (exitCode === 2 && exitCounts(event, answer, has)) return { treatment: "blocked" };
   if (!answer && exitCode !== 0) return { treatment: "failed" };
 
-  const fault = answer ? shapeFault(answer, event) : textFault(stdout, event);
+  const fault = answer ? shapeFault(answer, event, has) : textFault(stdout, event);
   if (fault) return { treatment: "ignored", dropped: { decision: decisionIn(stdout), ...fault } };
   return { treatment: !answer ? "passed" : refuses(answer) ? "blocked" : "answered" };
+}
+
+/** The run of a hook that was seen to end by itself. */
+export function runOfResult(result: HookResult & Partial<HookRun>, clientVersion?: string): HookRun {
+  const { treatment, dropped } = readAnswer(result, clientVersion);
+  const outcome = treatment === "blocked" ? "blocked" : treatment === "failed" ? "error" : "success";
+  return { ...result, dropped, outcome };
 }
 
 function objectIn(text: string): Answer | undefined {
@@ -48,41 +62,11 @@ export function decisionIn(text: string): string | undefined {
   return /\bsystemMessage\b/.test(text) ? "message" : undefined;
 }
 
-const fieldTypes = {
-  continue: "boolean",
-  suppressOutput: "boolean",
-  stopReason: "string",
-  reason: "string",
-  systemMessage: "string",
-};
-
-const misshapen = (field: string, reason: string): Dropped => ({ cause: "misshapen", field, reason });
-
-function shapeFault(answer: Answer, event: string): Dropped | undefined {
-  const { decision, hookSpecificOutput: specific } = answer;
-  for (const [field, type] of Object.entries(fieldTypes)) {
-    if (field in answer && typeof answer[field] !== type)
-      return misshapen(field, `a "${field}" that is not a ${type}`);
-  }
-  if (decision !== undefined && decision !== "approve" && decision !== "block")
-    return misshapen(
-      "decision",
-      `"decision": ${JSON.stringify(decision)}, which must be "approve" or "block"`,
-    );
-
-  if (specific === undefined) {
-    // The client passes over fields that it does not know, without a word.
-    const stray = !decision && ["permissionDecision", "additionalContext"].find((field) => field in answer);
-    return stray ? misshapen(stray, `"${stray}" outside "hookSpecificOutput"`) : undefined;
-  }
-  const field = "hookSpecificOutput.hookEventName";
-  if (!isObject(specific) || specific.hookEventName === undefined)
-    return misshapen(field, `"hookSpecificOutput" with no "hookEventName": "${event}"`);
-  if (specific.hookEventName !== event)
-    return misshapen(
-      field,
-      `"hookEventName": ${JSON.stringify(specific.hookEventName)} in place of "${event}"`,
-    );
+function shapeFault(answer: Answer, event: string, has: Has): Dropped | undefined {
+  const rejection = rejectionOf(answer, event, has);
+  if (rejection) return { cause: "misshapen", field: rejection.field, reason: rejection.reason };
+  const field = strayFieldOf(answer);
+  return field ? { cause: "misshapen", field, reason: `"${field}" outside "hookSpecificOutput"` } : undefined;
 }
 
 /** A field of an answer with a value that it could have, however badly quoted. */
@@ -90,7 +74,7 @@ const ANSWER_FIELD =
   /\b(?:hookSpecificOutput["']?\s*:\s*\{|(?:permissionD|d)ecision["']?\s*:\s*["']?(?:deny|block|ask|allow|approve)\b|continue["']\s*:\s*false|systemMessage["']\s*:)/;
 
 /** Here plain text is for the model, and may well quote some JSON. */
-const takesProse = (event: string) => event === "SessionStart" || event === "UserPromptSubmit";
+const takesProse = (event: string) => traitsOf(event)?.context === "text";
 
 /** Why output that is not one JSON object was meant to be. Undefined for plain text, with braces or without. */
 function textFault(stdout: string, event: string): Dropped | undefined {

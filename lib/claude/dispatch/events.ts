@@ -1,50 +1,84 @@
+import type { HookEntry } from "@/domain/hooks/hook";
+
 /** How the client treats the hooks of one event. */
 interface EventTraits {
   /** The field of the payload that matchers are tested against. With none, they are ignored. */
   subject?: string;
-  /** All that the field can hold, where that is a closed list. */
+  /** What that field is known to hold. With `closed`, it holds nothing else. */
   values?: readonly string[];
-  /** Who is given the reason of a block. With nobody, the event cannot be blocked. */
-  blockTo?: "model" | "user";
+  closed?: boolean;
+  /** A comma, a space or a hyphen makes a matcher a regular expression, as on older clients. */
+  narrowLists?: boolean;
+  /** The types of hook that it does not run. */
+  refuses?: readonly string[];
+  /** Who is given the reason of a block. With none, the event cannot be blocked. */
+  blockTo?: "model" | "user" | "nobody";
+  /** It shows the user the reason of a block that it cannot honour. */
+  notice?: boolean;
   /** What it takes for the model: `additionalContext`, or plain output as well. */
   context?: "json" | "text";
+  /** It heeds `continue: false`. */
+  halts?: boolean;
+  /** It shows no `systemMessage`. */
+  mute?: boolean;
 }
 
+/** A model cannot be asked outside a turn. */
+const outsideTurn = { refuses: ["prompt", "agent"] };
+const unheard = { ...outsideTurn, mute: true };
+const start = { closed: true, notice: true, refuses: [...outsideTurn.refuses, "http"] };
+const compaction = { ...unheard, subject: "trigger", values: ["manual", "auto"], closed: true };
 const tool = { subject: "tool_name" };
-const compaction = { subject: "trigger", values: ["manual", "auto"] };
+const step = { blockTo: "model", context: "json", halts: true } as const;
+const prompt = { blockTo: "user", context: "text", halts: true } as const;
+const agent = { subject: "agent_type", values: ["general-purpose", "Explore", "Plan"] };
 
 const traits: Record<string, EventTraits> = {
-  Setup: { subject: "trigger", values: ["init", "maintenance"], context: "json" },
+  Setup: { ...start, subject: "trigger", values: ["init", "maintenance"], context: "json" },
   SessionStart: {
+    ...start,
     subject: "source",
     values: ["startup", "resume", "clear", "compact", "fork"],
     context: "text",
   },
-  UserPromptSubmit: { blockTo: "user", context: "text" },
-  UserPromptExpansion: { subject: "command_name", blockTo: "user", context: "text" },
-  PreToolUse: { ...tool, blockTo: "model", context: "json" },
-  PermissionRequest: tool,
+  UserPromptSubmit: prompt,
+  UserPromptExpansion: { ...prompt, subject: "command_name" },
+  PreToolUse: { ...tool, ...step },
+  PermissionRequest: { ...tool, mute: true, halts: true },
   PermissionDenied: tool,
-  PostToolUse: { ...tool, blockTo: "model", context: "json" },
-  PostToolUseFailure: { ...tool, blockTo: "model", context: "json" },
-  PostToolBatch: { blockTo: "user", context: "json" },
-  Notification: { subject: "notification_type" },
-  SubagentStart: { subject: "agent_type", context: "json" },
-  SubagentStop: { subject: "agent_type", blockTo: "model", context: "json" },
-  Stop: { blockTo: "model", context: "json" },
-  StopFailure: { subject: "error" },
+  PostToolUse: { ...tool, ...step },
+  PostToolUseFailure: { ...tool, ...step, halts: false },
+  PostToolBatch: step,
+  SubagentStart: { ...outsideTurn, ...agent, context: "json", notice: true },
+  SubagentStop: { ...agent, ...step },
+  Stop: step,
+  StopFailure: { ...unheard, subject: "error", narrowLists: true },
+  Notification: {
+    ...unheard,
+    subject: "notification_type",
+    values: ["permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog"],
+  },
   PreCompact: { ...compaction, blockTo: "user" },
   PostCompact: compaction,
-  SessionEnd: { subject: "reason" },
-  TeammateIdle: { blockTo: "model" },
+  SessionEnd: {
+    ...unheard,
+    subject: "reason",
+    values: ["clear", "resume", "logout", "prompt_input_exit", "bypass_permissions_disabled", "other"],
+    closed: true,
+  },
+  TeammateIdle: { blockTo: "model", halts: true },
   TaskCreated: { blockTo: "model" },
-  TaskCompleted: { blockTo: "model" },
-  ConfigChange: { subject: "source", blockTo: "user" },
-  InstructionsLoaded: { subject: "load_reason" },
-  Elicitation: { subject: "mcp_server_name", blockTo: "user" },
-  ElicitationResult: { subject: "mcp_server_name", blockTo: "user" },
-  FileChanged: { subject: "file_path" },
-  CwdChanged: {},
+  TaskCompleted: { blockTo: "model", halts: true },
+  ConfigChange: { ...unheard, subject: "source", blockTo: "nobody" },
+  InstructionsLoaded: { ...unheard, subject: "load_reason" },
+  Elicitation: { ...unheard, subject: "mcp_server_name", blockTo: "nobody" },
+  ElicitationResult: { ...unheard, subject: "mcp_server_name", blockTo: "nobody" },
+  FileChanged: { ...outsideTurn, subject: "file_path", narrowLists: true },
+  CwdChanged: outsideTurn,
+  DirectoryAdded: { ...outsideTurn, subject: "source" },
+  WorktreeCreate: { ...unheard, blockTo: "user" },
+  WorktreeRemove: unheard,
+  MessageDisplay: unheard,
 };
 
 /** Undefined for an event of which nothing is known. */
@@ -52,3 +86,6 @@ export const traitsOf = (event: string): EventTraits | undefined =>
   Object.hasOwn(traits, event) ? traits[event] : undefined;
 
 export const hasTool = (event: string) => traitsOf(event)?.subject === tool.subject;
+
+export const whyUnsupported = ({ event, type }: HookEntry): string | undefined =>
+  traitsOf(event)?.refuses?.includes(type) ? `${event} runs no hooks of type "${type}".` : undefined;
