@@ -3,12 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { complaintOf, type HookRun, type Verdict, verdictOf } from "@/domain/hooks/run";
 import { shellQuote } from "@/domain/text/shell";
-import { readAnswer } from "@/lib/claude/dispatch/answer";
-import { effectOf } from "@/lib/claude/dispatch/effect";
+import { runOfResult } from "@/lib/claude/dispatch/answer";
 import { type HookEnding, runHook } from "@/lib/claude/dispatch/run-hook";
 import { redact } from "@/lib/ingest/redact";
 import type { Env } from "@/lib/platform/env";
 import { textOf } from "@/lib/platform/files";
+import { forecastOf } from "./forecast";
 import type { ReplayPlan } from "./plan-replay";
 
 export interface Replay extends HookEnding {
@@ -42,7 +42,7 @@ export async function replay(plan: ReplayPlan, interrupt?: AbortSignal): Promise
       ...{ event, command, cwd, ...ending },
       exports: textOf(envFile) ?? "",
       verdict: verdictOf(run),
-      effect: effectOf(run),
+      effect: forecastOf(run),
       recorded: recorded ? summaryOf(recorded) : null,
       differences: recorded ? differences(recorded, run) : [],
       warnings,
@@ -62,9 +62,7 @@ function asRun({ event, command, isAsync }: ReplayPlan, ending: HookEnding): Hoo
   const { exitCode, timedOut, stdout, stderr } = ending;
   const run = { event, command, stdout, stderr, via: isAsync ? ("async" as const) : undefined };
   if (timedOut || exitCode === null) return { ...run, outcome: timedOut ? "timeout" : "error" };
-  const { treatment, dropped } = readAnswer({ event, exitCode, stdout });
-  const outcome = treatment === "blocked" ? "blocked" : treatment === "failed" ? "error" : "success";
-  return { ...run, exitCode, dropped, outcome };
+  return runOfResult({ ...run, exitCode });
 }
 
 const told: Record<Verdict, string> = {

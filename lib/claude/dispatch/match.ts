@@ -1,8 +1,7 @@
 import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import type { HookTally, TallyKey, Verdict } from "@/domain/hooks/run";
 import { canSpell, isSameSpelling } from "@/domain/hooks/spelling";
-import { traitsOf } from "./events";
-import { matches, matchesAll } from "./matcher";
+import { testMatcher } from "./matcher";
 
 type Ran = Pick<TallyKey, "event" | "hook" | "via" | "tool">;
 
@@ -44,7 +43,7 @@ export const hooksOn = (event: string, tool: string, hooks: readonly HookDefinit
   );
 
 const fits = (matcher: string | null, event: string, tool: string) =>
-  !tool || !traitsOf(event)?.subject || matchesAll(matcher) || matches(matcher, tool);
+  testMatcher(matcher, { event, subject: tool }).fires !== false;
 
 /** What a run's hook is known by. It stays "" when the client did not say and several can be meant. */
 export function nameBehind(ran: Ran, behind: readonly HookDefinition[]): string {

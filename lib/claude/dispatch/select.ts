@@ -27,7 +27,8 @@ export function selectHooks(trigger: Trigger, definitions: readonly HookDefiniti
 
 function identityOf(hook: HookDefinition, has: Has): string {
   const owner = has("copies-by-plugin") && (hook.plugin?.root ?? (hook.scope?.kind === "skill" && hook.file));
-  return JSON.stringify([owner, hook.type, commandOfHook(hook), !hook.args, has("if") && hook.condition]);
+  const { type, shell = "bash", args, condition } = hook;
+  return JSON.stringify([owner, type, shell, commandOfHook(hook), args, has("if") && condition]);
 }
 
 function ruleOn(hook: HookDefinition, trigger: Trigger): Ruling {

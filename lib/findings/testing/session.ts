@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { HookRun } from "@/domain/hooks/run";
 import type { Session } from "@/domain/sessions/session";
-import { readAnswer } from "@/lib/claude/dispatch/answer";
+import { runOfResult } from "@/lib/claude/dispatch/answer";
 import type { PastEvent } from "./past";
 
 export const LOOP_HOOK = "$CLAUDE_PLUGIN_ROOT/hooks/stop.sh";
@@ -61,9 +61,7 @@ export class SessionBuilder {
 
   /** Its outcome, unless given, is what the client would make of its exit code and output. */
   hookRun(run: HookRun): this {
-    const { treatment, dropped } = readAnswer(run);
-    const outcome = treatment === "failed" ? "error" : treatment === "blocked" ? "blocked" : "success";
-    return this.event("hook.run", { outcome, dropped, ...run });
+    return this.event("hook.run", { ...runOfResult(run), ...run });
   }
 
   stop(reply?: string): this {

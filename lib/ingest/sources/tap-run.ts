@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Observation } from "@/domain/events/observation";
 import type { HookRun } from "@/domain/hooks/run";
 import { isObject, parseJson } from "@/domain/text/json";
-import { readAnswer } from "@/lib/claude/dispatch/answer";
+import { runOfResult } from "@/lib/claude/dispatch/answer";
 import { measured } from "@/lib/claude/dispatch/measure";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { recordedVariables } from "@/lib/claude/settings/shell-prefix";
@@ -87,11 +87,8 @@ export function readTappedRun({
 }
 
 function judge(event: string, exitCode: number, stdout?: string): Pick<HookRun, "outcome" | "dropped"> {
-  const { treatment, dropped } = readAnswer({ event, exitCode, stdout });
-  return {
-    dropped,
-    outcome: treatment === "blocked" ? "blocked" : treatment === "failed" ? "error" : "success",
-  };
+  const { outcome, dropped } = runOfResult({ event, exitCode, stdout });
+  return { outcome, dropped };
 }
 
 function shorten(texts: Record<"input" | "stdout" | "stderr", string>): Partial<HookRun> {
