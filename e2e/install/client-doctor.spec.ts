@@ -33,6 +33,8 @@ test("a value that voids the settings after the install is one finding, until it
 }) => {
   await world.install();
   const file = editSettings(world, { cleanupPeriodDays: 0 });
+  const { hooks } = JSON.parse(readFileSync(file, "utf8"));
+  editSettings(world, { hooks: { ...hooks, Stop: [...hooks.Stop, ...hookOn("Stop", {}).Stop] } });
   const session = await world.claude();
   await session.done;
   expect(session.hookRuns()).toEqual([]);
@@ -42,6 +44,8 @@ test("a value that voids the settings after the install is one finding, until it
   expect(finding).toMatchObject({ kind: "settings-invalid", status: "open" });
   expect(finding.summary).toContain(`${file} has a "cleanupPeriodDays" that Claude Code rejects`);
   expect(finding.summary).toContain("none of its hooks run, hookscope's recorder included");
+  const why = await world.list("why", "--event", "Stop");
+  expect(why).toMatchObject([{ fires: false }, { fires: false }]);
   expect(await world.hookscope("install", withClient())).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("nothing will be recorded"),

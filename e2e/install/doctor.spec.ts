@@ -77,3 +77,16 @@ test("findings --check fails in a fresh checkout whose settings are broken", asy
     stdout: expect.stringContaining("settings-invalid"),
   });
 });
+
+test("a plugin that is not installed is checked too, and its hooks are named", async ({ world }) => {
+  const plugin = join(world.root, "my plugin");
+  const hooks = [{ type: "command", command: '"$CLAUDE_PLUGIN_ROOT/guard.sh"' }];
+  world.write(join(plugin, ".claude-plugin/plugin.json"), '{"name":"safety"}');
+  world.write(
+    join(plugin, "hooks/hooks.json"),
+    JSON.stringify({ hooks: { PreToolUse: [{ matcher: "bash", hooks }] } }),
+  );
+  const { stdout } = await world.hookscope("doctor", "--plugin-dir", plugin);
+  expect(stdout).toMatch(/safety › guard on PreToolUse .*guard\.sh does not exist/);
+  expect(stdout).toContain("not checked: the values in the hooks of 1 plugin");
+});

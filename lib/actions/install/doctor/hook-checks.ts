@@ -1,8 +1,10 @@
+import { unique } from "@/domain/collections";
 import { placeOfHook } from "@/domain/hooks/hook";
+import { plural } from "@/domain/text/format";
 import { lintHook } from "@/lib/claude/settings/inventory";
 import { describeDuplicate, duplicatesAmong } from "@/lib/findings/analysis/hooks/duplicates";
 import { describeInvalid, invalidAmong } from "@/lib/findings/analysis/hooks/invalid-settings";
-import type { Check } from "./check";
+import type { Check, Setup } from "./check";
 
 /** Everyone's hooks, none of which is run. */
 export const hookChecks: Check[] = [
@@ -11,15 +13,7 @@ export const hookChecks: Check[] = [
     claim: "The client can load every settings file and plugin",
     examine: ({ files }) =>
       invalidAmong(files).map((file) => ({ code: "settings-invalid", ...describeInvalid(file) })),
-    unchecked: ({ unjudged, files }) => [
-      ...unjudged.map(({ file, reason }) => `the values in ${file} (${reason})`),
-      ...files
-        .filter(({ source, hooks }) => source === "managed" && hooks.length > 0)
-        .map(
-          ({ file }) =>
-            `the values in ${file} (\`claude doctor\` cannot be given a copy of managed settings)`,
-        ),
-    ],
+    unchecked: (setup) => [...uncheckedValues(setup)],
   },
   {
     name: "hooks",
@@ -42,3 +36,16 @@ export const hookChecks: Check[] = [
       })),
   },
 ];
+
+/** Where only the syntax and the shape were checked, since the client did not judge the rest. */
+function* uncheckedValues({ unjudged, files }: Setup): Generator<string> {
+  for (const { file, reason } of unjudged) yield `the values in ${file} (${reason})`;
+  const hooked = files.filter(({ hooks }) => hooks.length > 0);
+  for (const { file } of hooked.filter(({ source }) => source === "managed")) {
+    yield `the values in ${file} (\`claude doctor\` takes no copy of managed settings)`;
+  }
+  const plugins = unique(hooked.flatMap(({ plugin }) => plugin?.root ?? []));
+  if (plugins.length > 0) {
+    yield `the values in the hooks of ${plural(plugins.length, "plugin")} (\`claude plugin validate DIR\` checks those)`;
+  }
+}
