@@ -8,6 +8,10 @@ export interface Word {
 export interface ShellCommand {
   line: number;
   words: Word[];
+  /** Each with its operator, such as `>>` or `<<<`. */
+  redirections: (Word & { operator: string })[];
+  /** It follows a `|`. */
+  piped: boolean;
   /** The script ends inside one of its quotes or substitutions. */
   unclosed: boolean;
 }
@@ -90,19 +94,23 @@ export function* commandsOf(script: string): Generator<ShellCommand> {
   }
 
   const documents: string[] = [];
-  for (let line = 1; at < script.length; ) {
+  for (let line = 1, piped = false; at < script.length; ) {
     const start = at;
     const words: Word[] = [];
+    const redirections: ShellCommand["redirections"] = [];
     for (;;) {
       take(/(?:[ \t]|\\\n)*(?:#[^\n]*)?/y);
       const [, redirection] = take(/\d*(<<<|<<-?|[<>][>&|]?)[ \t]*/y) ?? [];
       const word = takeWord();
       if (!word) break;
-      if (!redirection) words.push(word);
-      else if (/^<<-?$/.test(redirection)) documents.push(word.text);
+      if (redirection) redirections.push({ ...word, operator: redirection });
+      else words.push(word);
+      if (redirection === "<<" || redirection === "<<-") documents.push(word.text);
     }
-    if (take(/./sy)?.[0] === "\n") documents.splice(0).forEach(skipDocument);
-    if (words.length > 0) yield { line, words, unclosed };
+    const [separator] = take(/\|\||./sy) ?? [];
+    if (separator === "\n") documents.splice(0).forEach(skipDocument);
+    if (words.length > 0) yield { line, words, redirections, piped, unclosed };
+    if (words.length > 0 || separator === "|") piped = separator === "|";
     line += script.slice(start, at).split("\n").length - 1;
   }
 }
