@@ -5,7 +5,7 @@ import { spoolObservation } from "@/lib/home/spool";
 import type { Handler, Hook } from "./hook";
 import { answerStop, claimAfterCommand, claimFromTranscript } from "./loop";
 import { startReaper, undoReap } from "./reaper";
-import { exportSession, noteLaunch, noteProcess, setUpFolder } from "./session";
+import { exportSession, noteLaunch, noteNesting, noteProcess, setUpFolder } from "./session";
 import { makeTasksFolder, snapshotTasks } from "./tasks";
 
 /*
@@ -17,7 +17,7 @@ const handlers: Record<string, Handler[]> = {
   Stop: [claimFromTranscript, answerStop],
   PostToolUse: [claimAfterCommand],
   Setup: [setUpFolder],
-  SessionStart: [noteProcess, noteLaunch, undoReap, setUpFolder, exportSession, makeTasksFolder, startReaper],
+  SessionStart: [noteProcess, noteLaunch, noteNesting, undoReap, setUpFolder, exportSession, makeTasksFolder, startReaper],
 };
 
 /** One step's failure must cost neither the session nor the other steps. record.sh discards the report. */

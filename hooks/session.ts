@@ -4,6 +4,7 @@ import { isSafeId } from "@/lib/claude/paths";
 import { hookClient } from "@/lib/claude/sessions/clients";
 import { removeNotesOfGoneClients } from "@/lib/claude/sessions/current";
 import { makeSessionFolder, writeSetupLog } from "@/lib/claude/sessions/folder";
+import { sessionWhoseHookStarted } from "@/lib/claude/sessions/nesting";
 import { launchOfClient } from "@/lib/claude/settings/launch";
 import { readProcess } from "@/lib/platform/processes";
 import type { Handler } from "./hook";
@@ -21,6 +22,13 @@ export const noteLaunch: Handler = ({ env, payload, shellParent, log }) => {
     payload.source !== "compact" && readProcess(hookClient(env, shellParent)?.pid ?? shellParent);
   if (!client) return;
   log({ kind: "note.launch", data: launchOfClient(client, env.CLAUDE_PROJECT_DIR ?? process.cwd(), env) });
+};
+
+export const noteNesting: Handler = ({ claude, env, payload, shellParent, log }) => {
+  if (payload.source === "clear" || payload.source === "compact") return;
+  const client = hookClient(env, shellParent);
+  const by = client && sessionWhoseHookStarted(claude, client.pid);
+  if (by) log({ kind: "session.nested", data: { by } });
 };
 
 export const setUpFolder: Handler = ({ claude, sessionId, payload, log }) => {

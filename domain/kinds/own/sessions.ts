@@ -6,6 +6,7 @@ import { kept, whole } from "@/domain/kinds/metadata";
 import { holdersSchema } from "@/domain/sessions/holders";
 import { launchSchema } from "@/domain/sessions/launch";
 import { processIdentitySchema } from "@/domain/sessions/process";
+import { shortId } from "@/domain/text/format";
 
 const sessionFields = {
   project: kept,
@@ -27,6 +28,14 @@ export const sessionKinds = {
     look: { name: "Session folder", icon: "folder" },
     digest: ({ path }) => ({ label: path }),
     metadata: { path: kept, trigger: kept, cwd: kept },
+  }),
+
+  "session.nested": event({
+    manual: "A hook of the session `by` started this one",
+    schema: z.object({ by: z.string() }),
+    look: { name: "Started by a hook", icon: "hook", prose: true },
+    digest: ({ by }) => ({ label: `of session ${shortId(by)}` }),
+    metadata: whole,
   }),
 
   "model.reply": event({

@@ -60,3 +60,10 @@ function describeScoped(event: string, name: string, reads: string): { clause: s
     },
   };
 }
+
+export const RECURSION_FIX: Fix = {
+  label: "Start the inner session without hooks",
+  detail:
+    `Give the hook's claude --settings '{"disableAllHooks":true}'. Or start it as IN_HOOK=1 claude …, and begin ` +
+    'the hook with [ -n "$IN_HOOK" ] && exit 0. Testing stop_hook_active does not help: it is false in a new session.',
+};

@@ -26,7 +26,7 @@ export function hookClient(env: Env, shellParent: number): ProcessIdentity | und
 const clientProgram = /(^|\/)claude(\.exe)?$|\/claude\/versions\/[^/]+$|\/claude-code\/cli\.js$/;
 const interpreter = /(^|\/)(node|bun|sh|bash|dash)$/;
 
-function isClient(args: string[]): boolean {
+export function isClient(args: string[]): boolean {
   const [program = "", ...rest] = isLinux() ? args : rejoinPaths(args);
   const script = interpreter.test(program) ? rest.find((arg) => !arg.startsWith("-")) : program;
   return clientProgram.test(script ?? "");

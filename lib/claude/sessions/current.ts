@@ -18,7 +18,7 @@ export function currentSession(claude: ClaudePaths, env: Env): string | undefine
   if (!client) return namedIn(env) ?? folderIn(env);
   if (env.CLAUDE_PID === String(client)) return namedIn(env);
 
-  const held = notedFor(claude, client) ?? registeredFor(claude, client);
+  const held = sessionHeldBy(claude, client);
   const inherited = environmentOf(client);
   if (!inherited) return held ?? namedIn(env) ?? folderIn(env);
   const own = Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== inherited[name]));
@@ -43,6 +43,9 @@ const envFileIn = (env: Env) => [basename(dirname(env.CLAUDE_ENV_FILE ?? ""))].f
 
 /** Where record.sh notes the session of each older client, in a file named after its pid. */
 const notesFolder = ({ scripts }: ClaudePaths) => join(scripts, "clients");
+
+export const sessionHeldBy = (claude: ClaudePaths, client: number) =>
+  notedFor(claude, client) ?? registeredFor(claude, client);
 
 const notedFor = (claude: ClaudePaths, pid: number) =>
   textOf(join(notesFolder(claude), String(pid)))?.trim() || undefined;

@@ -2,8 +2,12 @@ import { accessSync, closeSync, constants, openSync, readSync } from "node:fs";
 import { type HookDefinition, type HookProblem, timeoutProblem } from "@/domain/hooks/hook";
 import { shellQuote } from "@/domain/text/shell";
 import { isAtLeast } from "@/domain/text/version";
+import { matchesAll } from "@/lib/claude/dispatch/matcher";
+import { describeMisread, RECURSION_FIX } from "@/lib/claude/hook-code/describe";
+import { inspectHook } from "@/lib/claude/hook-code/inspect";
 import { acceptedEvents, clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { statOf } from "@/lib/platform/files";
+import { neverFiresProblem } from "./dead-hook";
 import { type Script, type Surroundings, scriptOf } from "./hook-script";
 
 export interface LintOptions extends Surroundings {
@@ -14,9 +18,10 @@ export interface LintOptions extends Surroundings {
 export function lintHook(hook: HookDefinition, options: LintOptions = {}): HookProblem[] {
   const script = hook.ours ? undefined : scriptOf(hook, options);
   return [
-    eventProblem(hook, options.clientVersion ?? null),
+    eventProblem(hook, options.clientVersion ?? null) ?? neverFiresProblem(hook, options.clientVersion),
     timeoutProblem(hook),
     ...(script ? scriptProblems(script) : []),
+    ...codeProblems(hook, options),
   ].filter((problem) => problem !== undefined);
 }
 
@@ -37,6 +42,21 @@ function eventProblem({ event }: HookDefinition, version: string | null): HookPr
     summary: `Claude Code${version ? ` ${version}` : ""} has no event "${event}", so ${voids ? "no hook in this file runs" : "this hook never runs"}.`,
     fix: { label: "Use an event that the client knows", detail },
   };
+}
+
+/** Every session has these, however little it does. */
+const inescapableEvents = ["SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"];
+
+function* codeProblems(hook: HookDefinition, surroundings: Surroundings): Generator<HookProblem> {
+  const { misreads = [], startsClient } = inspectHook(hook, surroundings).code ?? {};
+  for (const misread of misreads) {
+    const { clause, fix } = describeMisread(hook.event, misread);
+    yield { code: "bad-input", summary: `It ${clause}`, fix };
+  }
+  if (startsClient === "always" && inescapableEvents.includes(hook.event) && matchesAll(hook.matcher)) {
+    const summary = `It starts Claude Code, whose own ${hook.event} will run it again, and so on without end.`;
+    yield { code: "recursion", summary, fix: RECURSION_FIX };
+  }
 }
 
 function* scriptProblems({ path, direct, splitAt }: Script): Generator<HookProblem> {

@@ -1,0 +1,102 @@
+import { groupBy } from "@/domain/collections";
+import type { Event } from "@/domain/events/event";
+import type { History } from "@/domain/findings/history";
+import type { HookDefinition } from "@/domain/hooks/hook";
+import type { Trigger } from "@/domain/hooks/selection";
+import type { SettingsVersion } from "@/domain/hooks/settings";
+import type { Session } from "@/domain/sessions/session";
+import { triggerOf } from "@/lib/claude/dispatch/trigger";
+import { isInUse } from "@/lib/findings/analysis/recency";
+import type { DraftStep } from "@/lib/findings/rule";
+import { hooksOf, originOf, weekBefore } from "./had-hooks";
+
+/** What a rule looks for in the definitions of hooks. */
+export interface Search {
+  /** Names the flaw that a hook has among these, if it has one. Hooks that give one name are one finding. */
+  flawOf(hook: HookDefinition, hooks: readonly HookDefinition[], session: Session): string | undefined;
+  /** Whether the flaw mattered to an event. */
+  bearsOn(hook: HookDefinition, trigger: Trigger): boolean;
+}
+
+type Hooks = [HookDefinition, ...HookDefinition[]];
+
+/** A flaw, as the latest session to have had it did. */
+export interface FlawedHooks {
+  identity: string;
+  open: boolean;
+  hooks: Hooks;
+  session: Session;
+  /** The version of the file that has it. */
+  version: SettingsVersion;
+  /** The latest events that it bore on, oldest first. */
+  repeats: Event[];
+  sessionIds: string[];
+  lastAt: Date;
+  ending: DraftStep;
+}
+
+/** So that a finding which stays open costs each turn the same. */
+const SESSIONS_READ = 5;
+const EVENTS_READ = 100;
+
+/** The flaws in the hooks that the work tree's sessions have had. Those of any other hook are left to the lint. */
+export function flawedHooks(history: History, from: Date | undefined, search: Search): FlawedHooks[] {
+  const known = new Map<readonly HookDefinition[], Map<string | undefined, Hooks>>();
+  function flawsOf(session: Session, at?: Date) {
+    const hooks = hooksOf(history, session, at);
+    const flaws = known.get(hooks) ?? groupBy(hooks, (hook) => search.flawOf(hook, hooks, session));
+    known.set(hooks, flaws);
+    return flaws;
+  }
+
+  /** A file that was written after a session is no part of its past. */
+  const flawsAt = (session: Session, at?: Date) =>
+    [...flawsOf(session, at)].flatMap(([identity, hooks]) => {
+      const isThen = ({ file, event }: SettingsVersion) => file === hooks[0].file && (!at || event.at <= at);
+      const version = identity && history.settings().findLast(isThen);
+      return version ? { identity, hooks, session, version } : [];
+    });
+  const flawsIn = (session: Session) => [session.lastEventAt, session.startedAt].flatMap((at) => flawsAt(session, at));
+
+  function eventsOf(identity: string, session: Session): Event[] {
+    const kinds = flawsIn(session).flatMap((had) => (had.identity === identity ? had.hooks : []));
+    const events = history.events([...new Set(kinds.map(({ event }) => event))], {
+      sessionId: session.id,
+      latest: EVENTS_READ,
+    });
+    const setting = { project: session.project ?? undefined, clientVersion: session.clientVersion ?? undefined };
+    return events.filter(({ kind, data, at }) =>
+      flawsOf(session, at)
+        .get(identity)
+        ?.some((hook) => hook.event === kind && search.bearsOn(hook, triggerOf(kind, data, setting))),
+    );
+  }
+
+  const sessions = history.sessions(from).toSorted(byRecency);
+  // What has been written into the project since its last session awaits the next.
+  const awaiting = sessions.slice(0, 1).flatMap((session) => flawsAt(session));
+  const found = [...sessions.flatMap(flawsIn), ...awaiting.filter(({ version }) => version.folder !== null)];
+
+  return Array.from(groupBy(found, ({ identity }) => identity).values(), ([flaw]) => {
+    const { identity, hooks, session, version } = flaw;
+    const lately = history.sessions(weekBefore(session.lastEventAt)).toSorted(byRecency);
+    const had = lately.filter((one) => flawsIn(one).some((its) => its.identity === identity)).slice(0, SESSIONS_READ);
+    const repeats = had.flatMap((one) => eventsOf(identity, one)).sort((a, b) => +a.at - +b.at);
+
+    // Of a hook that depends on how a session is started, the latest session to see its file has the last word.
+    const seesIt = (one: Session) => hooksOf(history, one).some((hook) => originOf(hook) === originOf(hooks[0]));
+    const judges = [lately.find(seesIt) ?? session, ...had.filter((one) => isInUse(history, one))];
+    const open = judges.some((one) => flawsOf(one).has(identity));
+    const change = history.settings().findLast(({ file }) => file === version.file);
+    return {
+      ...flaw,
+      open,
+      repeats,
+      sessionIds: had.map(({ id }) => id),
+      lastAt: new Date(Math.max(+version.event.at, +session.startedAt, +(repeats.at(-1)?.at ?? 0))),
+      ending: { text: "It has been mended since.", event: open || change === version ? undefined : change?.event },
+    };
+  });
+}
+
+const byRecency = (a: Session, b: Session) => +b.lastEventAt - +a.lastEventAt || a.id.localeCompare(b.id);
