@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { hookCodeSchema } from "./code";
 
 /** `flag` is `--settings`. */
 export const hookSources = ["user", "project", "local", "flag", "managed", "plugin"] as const;
@@ -51,6 +52,8 @@ export const hookEntrySchema = z.object({
   line: z.number(),
   /** It is hookscope's recorder. */
   ours: z.boolean(),
+  /** Only in the log, and only where there is something to tell. */
+  code: hookCodeSchema.optional(),
 });
 
 /** Something for which the client passes over a file's hooks. */
@@ -123,6 +126,9 @@ export interface HookProblem {
     | "crlf-shebang"
     | "unquoted-path"
     | "unknown-event"
+    | "never-fires"
+    | "bad-input"
+    | "recursion"
     | "timeout-unit";
   summary: string;
   fix: { label: string; detail: string; command?: string };

@@ -13,7 +13,7 @@ export function inspectHook(
   surroundings: Surroundings,
   others = (): readonly HookEntry[] => readHookFile(hook).hooks,
 ): { code?: HookCode; scripts: string[] } {
-  if (hook.ours || hook.command === undefined) return { scripts: [] };
+  if (hook.ours || hook.command === undefined || hook.shell === "powershell") return { scripts: [] };
   const { sources, paths: scripts } = sourcesOf(hook, surroundings);
   const misreads = misreadsOf(hook, sources, others);
   const starts = startsClient(sources);

@@ -68,7 +68,7 @@ function isSet(name: string, { text, hook }: Subject): boolean {
   );
 }
 
-const FALLBACK = /:-|\s-[zn] |\|\||\?\?|\bor\b|\bif\b|\belse\b/;
+const FALLBACK = /:-|\s-[zn] |\|\||\?\?|\bor\b|\bif (?:not\b|\(!)|\belse\b/;
 const linesAround = ({ text }: Source, line: number, reach: number) =>
   text.split("\n").slice(Math.max(line - 1 - reach, 0), line + reach).join("\n");
 
@@ -123,6 +123,10 @@ const gistOf = (event: string) =>
 
 const FUNCTION = /^([ \t]*)(?:function +[\w:-]+|[\w:-]+ *\(\))(?:[^\n]*\}[ \t]*$|.*?^\1\})/gms;
 
+/** An option, a subcommand, or an argument with a default, is for whoever runs the script by hand. */
+const OPTIONAL_IN_SHELL = /\{1:?-[^}"]|= "?[\w-]+"? |\bcase\b[^*]*$/;
+const OPTIONAL_IN_PROGRAM = /\] *(?:==|in )|(?:else|or|\|\||\?\?) +(?!["']{2}|None)/;
+
 function argument(source: Source, { hook, takesPayload }: Subject): Found[] {
   const { text, calls, runBy, path } = source;
   const meant = gistOf(hook.event);
@@ -142,13 +146,9 @@ function argument(source: Source, { hook, takesPayload }: Subject): Found[] {
         name,
         line: lineAt(text, index),
       }));
-  // An option, or an argument with a default, is for whoever runs the script by hand.
-  const isOptional = ({ line }: Read) =>
-    /\{1:?-[^}]|["' ]--?[a-z]+["')]|==|\bcase\b|(?:else|or|\|\||\?\?) +(?!["']{2}|None)/.test(
-      calls ? linesAround(source, line, 0).replace(/\|\|.*|\belse\b.*/, "") : linesAround(source, line, 0),
-    ) && !/grep|\*/.test(linesAround(source, line, 0));
+  const optional = calls ? OPTIONAL_IN_SHELL : OPTIONAL_IN_PROGRAM;
   return reads
-    .filter((read) => !isOptional(read))
+    .filter(({ line }) => !optional.test(linesAround(source, line, 0)))
     .map(({ name, line }) => ({ kind: "argument", name: calls ? "$1" : name, meant, line }));
 }
 

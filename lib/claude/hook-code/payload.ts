@@ -28,10 +28,15 @@ function takesInput(call: Call): boolean {
 export const readsStdin = ({ text, calls }: Source) =>
   calls ? text.includes("/dev/stdin") || calls.some((call) => !call.feed && takesInput(call)) : STDIN.test(text);
 
+const CAPTURE = /^"?\$\((?:(?:timeout \S+ )?cat(?: -)?|[^)]*\/dev\/stdin)(?: 2>| \|\||\))/;
+
 /** The fields that are read from the top of the payload. */
 export function fieldsRead({ text, calls }: Source): Read[] {
   if (!calls) return fieldsInProgram(text);
-  const holders = holdersIn(text, /\b(\w+)=([^\n;]*)/g, (value) => /^"?\$\((?:cat(?: -)?|[^)]*\/dev\/stdin)[ )]/.test(value));
+  const holders = [
+    ...holdersIn(text, /\b(\w+)=([^\n;]*)/g, (value) => CAPTURE.test(value)),
+    ...calls.flatMap(({ program, feed, args }) => (program === "read" && !feed && args.at(-1)?.text) || []),
+  ];
   const hasPayload = ({ feed }: Call) => !feed || variablesIn(feed).some((name) => holders.includes(name));
   return calls.filter(hasPayload).flatMap((call) => {
     // After a `|`, a filter is about something else.

@@ -4,17 +4,8 @@ import { CONTEXT_LIMIT } from "@/domain/hooks/effect";
 import type { RunRow } from "@/domain/hooks/tally";
 import { plural } from "@/domain/text/format";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
-import {
-  type Author,
-  authorOf,
-  capitalised,
-  culpritOf,
-  isRemoved,
-  laterFirings,
-  placeFacts,
-  recurring,
-  sinceThen,
-} from "@/lib/findings/analysis/hooks/had-hooks";
+import { type Author, authorOf, capitalised, culpritOf, isRemoved, laterFirings, placeFacts } from "@/lib/findings/analysis/hooks/authors";
+import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 const LIMIT = plural(CONTEXT_LIMIT, "character");

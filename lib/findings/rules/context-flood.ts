@@ -4,17 +4,8 @@ import type { RunRow } from "@/domain/hooks/tally";
 import { formatBytes, plural } from "@/domain/text/format";
 import { hasTool } from "@/lib/claude/dispatch/events";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
-import {
-  type Author,
-  authorOf,
-  capitalised,
-  culpritOf,
-  isRemoved,
-  laterFirings,
-  placeFacts,
-  recurring,
-  sinceThen,
-} from "@/lib/findings/analysis/hooks/had-hooks";
+import { type Author, authorOf, capitalised, culpritOf, isRemoved, laterFirings, placeFacts } from "@/lib/findings/analysis/hooks/authors";
+import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 /** A shorter text is a reminder, which is repeated on purpose. */

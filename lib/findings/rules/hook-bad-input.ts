@@ -5,7 +5,8 @@ import { selectHooks } from "@/lib/claude/dispatch/select";
 import { describeMisread } from "@/lib/claude/hook-code/describe";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
 import { type FlawedHooks, flawedHooks, type Search } from "@/lib/findings/analysis/hooks/flawed-hooks";
-import { originOf, sinceThen } from "@/lib/findings/analysis/hooks/had-hooks";
+import { originOf } from "@/lib/findings/analysis/hooks/session-hooks";
+import { sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const hookBadInput: Rule = {

@@ -7,16 +7,8 @@ import { foldEffects } from "@/lib/claude/dispatch/fold";
 import { selectHooks } from "@/lib/claude/dispatch/select";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { adviceFor, isAnothers } from "@/lib/findings/analysis/hooks/advice";
-import {
-  type Author,
-  authorOf,
-  capitalised,
-  culpritOf,
-  definitionsNow,
-  laterFirings,
-  recurring,
-  sinceThen,
-} from "@/lib/findings/analysis/hooks/had-hooks";
+import { type Author, authorOf, capitalised, culpritOf, definitionsNow, laterFirings } from "@/lib/findings/analysis/hooks/authors";
+import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const hookConflict: Rule = {

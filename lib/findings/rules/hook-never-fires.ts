@@ -1,5 +1,5 @@
 import { unique } from "@/domain/collections";
-import { commandOfHook, type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, placeOfHook } from "@/domain/hooks/hook";
 import { digestOf } from "@/domain/kinds";
 import { formatList, oneLine, plural } from "@/domain/text/format";
 import { hasTool } from "@/lib/claude/dispatch/events";
@@ -7,7 +7,8 @@ import { wasMeantFor } from "@/lib/claude/dispatch/never-fires";
 import { neverFiresProblem } from "@/lib/claude/settings/dead-hook";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
 import { type FlawedHooks, flawedHooks, type Search } from "@/lib/findings/analysis/hooks/flawed-hooks";
-import { originOf, sinceThen } from "@/lib/findings/analysis/hooks/had-hooks";
+import { originOf } from "@/lib/findings/analysis/hooks/session-hooks";
+import { sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const hookNeverFires: Rule = {
@@ -27,15 +28,9 @@ export const hookNeverFires: Rule = {
 };
 
 const search: Search = {
-  flawOf(hook, hooks, { clientVersion }) {
-    if (!neverFiresProblem(hook, clientVersion)) return undefined;
-    const { off, event, matcher, condition } = hook;
-    if (!off) return JSON.stringify([originOf(hook), event, matcher, condition]);
-    // Such a file may be only the source from which the settings were made.
-    const isCopy = (other: HookDefinition) =>
-      other.inEffect && other.event === event && commandOfHook(other) === commandOfHook(hook);
-    return hooks.some(isCopy) ? undefined : JSON.stringify([originOf(hook), off.cause]);
-  },
+  flawOf: (hook, { clientVersion }) =>
+    neverFiresProblem(hook, clientVersion) &&
+    JSON.stringify([originOf(hook), hook.off?.cause ?? [hook.event, hook.matcher, hook.condition]]),
   bearsOn: wasMeantFor,
 };
 

@@ -7,17 +7,9 @@ import { selectHooks } from "@/lib/claude/dispatch/select";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { RECURSION_FIX } from "@/lib/claude/hook-code/describe";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
-import {
-  type Author,
-  authorAmong,
-  capitalised,
-  culpritOf,
-  definitionsNow,
-  hooksOf,
-  placeFacts,
-  recurring,
-  sinceThen,
-} from "@/lib/findings/analysis/hooks/had-hooks";
+import { type Author, authorAmong, capitalised, culpritOf, definitionsNow, placeFacts } from "@/lib/findings/analysis/hooks/authors";
+import { hooksOf } from "@/lib/findings/analysis/hooks/session-hooks";
+import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import { activeSessionIds } from "@/lib/findings/analysis/recency";
 import type { Draft, Rule } from "@/lib/findings/rule";
 

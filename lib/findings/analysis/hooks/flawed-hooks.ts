@@ -8,12 +8,13 @@ import type { Session } from "@/domain/sessions/session";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { isInUse } from "@/lib/findings/analysis/recency";
 import type { DraftStep } from "@/lib/findings/rule";
-import { hooksOf, originOf, weekBefore } from "./had-hooks";
+import { weekBefore } from "@/lib/findings/analysis/recurring";
+import { hooksOf, originOf } from "./session-hooks";
 
 /** What a rule looks for in the definitions of hooks. */
 export interface Search {
-  /** Names the flaw that a hook has among these, if it has one. Hooks that give one name are one finding. */
-  flawOf(hook: HookDefinition, hooks: readonly HookDefinition[], session: Session): string | undefined;
+  /** Names the flaw that a hook has, if it has one. Hooks that give one name are one finding. */
+  flawOf(hook: HookDefinition, session: Session): string | undefined;
   /** Whether the flaw mattered to an event. */
   bearsOn(hook: HookDefinition, trigger: Trigger): boolean;
 }
@@ -44,7 +45,7 @@ export function flawedHooks(history: History, from: Date | undefined, search: Se
   const known = new Map<readonly HookDefinition[], Map<string | undefined, Hooks>>();
   function flawsOf(session: Session, at?: Date) {
     const hooks = hooksOf(history, session, at);
-    const flaws = known.get(hooks) ?? groupBy(hooks, (hook) => search.flawOf(hook, hooks, session));
+    const flaws = known.get(hooks) ?? groupBy(hooks, (hook) => search.flawOf(hook, session));
     known.set(hooks, flaws);
     return flaws;
   }

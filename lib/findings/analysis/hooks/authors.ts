@@ -1,32 +1,14 @@
-import { groupBy, unique } from "@/domain/collections";
+import { unique } from "@/domain/collections";
 import type { EventRow } from "@/domain/events/event";
 import type { History } from "@/domain/findings/history";
 import { commandOfHook, type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
 import { shortNameOf } from "@/domain/hooks/name";
 import type { TallyKey } from "@/domain/hooks/run";
-import { launchOf } from "@/domain/sessions/launch";
 import type { Session } from "@/domain/sessions/session";
 import { hasTool } from "@/lib/claude/dispatch/events";
 import { definitionsBehind } from "@/lib/claude/dispatch/match";
 import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
-import { shared } from "@/lib/findings/analysis/shared";
-import type { Lately } from "@/lib/findings/rule";
-
-const views = shared(() => new Map<string, HookDefinition[]>());
-
-/** `history.hooksOf`, worked out once for all the sessions that were started alike under the same settings. */
-export function hooksOf(history: History, session: Session, at?: Date): HookDefinition[] {
-  const { project, transcript, clientVersion } = session;
-  const changes = history.settings().filter(({ event }) => !at || event.at <= at).length;
-  const launch = { ...launchOf(session, at), at: 0 };
-  const key = JSON.stringify([project, transcript?.replace(/[^/]*$/, ""), clientVersion, launch, changes]);
-  const hooks = views(history).get(key) ?? history.hooksOf(session, at);
-  views(history).set(key, hooks);
-  return hooks;
-}
-
-/** A plugin's files move with each version. */
-export const originOf = ({ plugin, file }: HookDefinition) => plugin?.name ?? file;
+import { hooksOf, originOf } from "./session-hooks";
 
 /** The hook behind a run. */
 export interface Author {
@@ -106,25 +88,3 @@ export function laterFirings(history: History, author: Author, run: TallyKey & {
 const ranIn = (history: History, { event, hook, at }: TallyKey & { at: Date }, sessionId: string) =>
   hook !== "" && history.hookTallies({ event, from: at }).some((tally) => tally.sessionId === sessionId && tally.hook === hook);
 
-export const weekBefore = (at: Date) => new Date(+at - 7 * 86_400_000);
-
-/** For a rule whose findings come only of what the sessions with news have done. */
-export const sinceThen = (_: History, since: Date): Lately => ({ from: since, reopenedFrom: since });
-
-interface Incident {
-  identity: string;
-  at: Date;
-}
-
-/**
- * Groups incidents into findings, the latest incident first. A finding tells of its last week, so that one which
- * stays open costs each turn the same.
- */
-export function recurring<Found extends Incident>(from: Date | undefined, incidentsFrom: (from?: Date) => Found[]) {
-  const fresh = incidentsFrom(from);
-  const all = from && fresh.length > 0 ? incidentsFrom(weekBefore(from)) : fresh;
-  const latestFirst = all.toSorted((a, b) => +b.at - +a.at);
-  return Array.from(groupBy(latestFirst, ({ identity }) => identity).values())
-    .filter(([last]) => !from || last.at >= from)
-    .map(([last, ...others]) => ({ last, all: [last, ...others.filter(({ at }) => at >= weekBefore(last.at))] }));
-}
