@@ -30,9 +30,12 @@ const run = async (world, options) => {
 const open = async (world, kind?) =>
   (await world.list("findings")).filter((one) => one.status === "open" && one.kind === (kind ?? one.kind));
 
-const lint = async (world) => (await world.list("hooks")).flatMap(({ problems }) => problems.map(({ code }) => code));
+const lint = async (world) =>
+  (await world.list("hooks")).flatMap(({ problems }) => problems.map(({ code }) => code));
 
-test("hooks that never fire are found before any session, and then with what they missed", async ({ world }) => {
+test("hooks that never fire are found before any session, and then with what they missed", async ({
+  world,
+}) => {
   await world.install();
   const marking = (name) => script(world, `${name}.sh`, `echo ${name} >>ran`);
   register(world, {
@@ -78,13 +81,19 @@ test("a session that began in a subfolder lacks the root's hooks", async ({ worl
   mkdirSync(cwd);
   const { id } = await run(world, { cwd, script: [bash("ls")] });
   expect(await open(world)).toMatchObject([
-    { kind: "hook-never-fires", sessionIds: [id], summary: expect.stringMatching(/`guard` never runs.*app.*1 call/) },
+    {
+      kind: "hook-never-fires",
+      sessionIds: [id],
+      summary: expect.stringMatching(/`guard` never runs.*app.*1 call/),
+    },
   ]);
   await run(world, { script: [bash("ls")] });
   expect(await open(world)).toEqual([]);
 });
 
-test("a hook that reads what the client never supplies is found, until its script is mended", async ({ world }) => {
+test("a hook that reads what the client never supplies is found, until its script is mended", async ({
+  world,
+}) => {
   await world.install();
   const witness = `node -e 'const read = { payload: JSON.parse(fs.readFileSync(0)), variables: Object.keys(process.env) };
     fs.appendFileSync("given", JSON.stringify(read) + "\\n")'`;
@@ -126,12 +135,21 @@ test("context that is cut or repeated, and rewrites that clash, are found", asyn
     world.write(join(world.project, `${name}.txt`), text);
     return script(world, `${name}.sh`, `cat ${name}.txt`);
   };
-  const answer = (hookEventName, fields) => JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } });
+  const answer = (hookEventName, fields) =>
+    JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } });
   const rewriting = (name) =>
-    printing(name, answer("PreToolUse", { permissionDecision: "allow", updatedInput: { command: `echo ${name}` } }));
+    printing(
+      name,
+      answer("PreToolUse", { permissionDecision: "allow", updatedInput: { command: `echo ${name}` } }),
+    );
   register(world, {
     SessionStart: [group("startup", printing("brief", `${"Brief. ".repeat(2570)}The end.`))],
-    UserPromptSubmit: [group(undefined, printing("rules", answer("UserPromptSubmit", { additionalContext: "Be kind.".repeat(1000) })))],
+    UserPromptSubmit: [
+      group(
+        undefined,
+        printing("rules", answer("UserPromptSubmit", { additionalContext: "Be kind.".repeat(1000) })),
+      ),
+    ],
     PreToolUse: [group("Bash", rewriting("one"), rewriting("other"))],
   });
   const first = await run(world, { script: [bash("echo original")] });
@@ -149,11 +167,17 @@ test("context that is cut or repeated, and rewrites that clash, are found", asyn
 });
 
 for (const version of [CURRENT_CLIENT, "2.1.100"]) {
-  test(`a Stop hook that starts ${version} is found to recurse, until it spares the inner session`, async ({ world }) => {
+  test(`a Stop hook that starts ${version} is found to recurse, until it spares the inner session`, async ({
+    world,
+  }) => {
     await world.install({ version });
     const start = `env -u CLAUDECODE ${shellQuote(clientProgram(version))} -p "Sum it up" </dev/null >/dev/null`;
     const bounded = (depth) =>
-      script(world, "summarise.sh", `[ "\${DEPTH:-0}" -lt ${depth} ] || exit 0\nDEPTH=$((DEPTH + 1)) ${start}`);
+      script(
+        world,
+        "summarise.sh",
+        `[ "\${DEPTH:-0}" -lt ${depth} ] || exit 0\nDEPTH=$((DEPTH + 1)) ${start}`,
+      );
     register(world, { Stop: [group(undefined, bounded(2))] });
     const { id } = await run(world, { version });
 

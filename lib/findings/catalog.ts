@@ -1,12 +1,18 @@
 import type { Rule } from "./rule";
+import { contextCut } from "./rules/context-cut";
+import { contextFlood } from "./rules/context-flood";
 import { envBloat } from "./rules/env-bloat";
 import { envConflict } from "./rules/env-conflict";
 import { envStale } from "./rules/env-stale";
 import { fileRace } from "./rules/file-race";
 import { gitClash } from "./rules/git-clash";
+import { hookBadInput } from "./rules/hook-bad-input";
+import { hookConflict } from "./rules/hook-conflict";
 import { hookDuplicate } from "./rules/hook-duplicate";
 import { hookFailed } from "./rules/hook-failed";
+import { hookNeverFires } from "./rules/hook-never-fires";
 import { hookOutputIgnored } from "./rules/hook-output-ignored";
+import { hookRecursion } from "./rules/hook-recursion";
 import { hookSkipped } from "./rules/hook-skipped";
 import { hookSlow } from "./rules/hook-slow";
 import { hookTimeout } from "./rules/hook-timeout";
@@ -25,6 +31,14 @@ import { taskOverwritten } from "./rules/task-overwritten";
 /** Every rule, under its heading in the manual. */
 export const rulesByTopic: Record<string, readonly Rule[]> = {
   "Hooks that fail without a sign": [hookFailed, hookOutputIgnored, hookTimeout, hookSlow, hookSkipped],
+  "Hooks that do not do what their author thinks": [
+    hookNeverFires,
+    hookBadInput,
+    contextCut,
+    contextFlood,
+    hookConflict,
+    hookRecursion,
+  ],
   Settings: [settingsInvalid, hookDuplicate, recordingStopped],
   Loops: [loopHijack, loopUnscoped, loopOverwritten, loopRunaway, loopStalled, loopStranded],
   "Between sessions": [fileRace, gitClash, sessionDuplicate],

@@ -32,7 +32,8 @@ export function describeMisread(event: string, misread: Misread): { clause: stri
     const detail = `${event} has no ${rootOf(meant)}. Read .${meant} from standard input there, or look it up in the file that .transcript_path names.`;
     return { clause, fix: { label: `Move the hook to ${homes[rootOf(meant)]}`, detail } };
   }
-  if (kind === "field") return { clause, fix: { label: `Read .${meant} instead`, detail: `Replace ${name} with it.` } };
+  if (kind === "field")
+    return { clause, fix: { label: `Read .${meant} instead`, detail: `Replace ${name} with it.` } };
   const detail = `The payload is JSON on standard input. In place of ${name}, use ${snippetFor(meant, script?.path)}`;
   return { clause, fix: { label: `Read .${meant} from standard input`, detail } };
 }
@@ -56,7 +57,8 @@ function describeScoped(event: string, name: string, reads: string): { clause: s
     clause: `${reads}, which Claude Code sets only for the hooks of a plugin.`,
     fix: {
       label: "Give the path another way",
-      detail: 'Use "$CLAUDE_PROJECT_DIR" or a full path. If the hook was copied from a plugin, install that instead.',
+      detail:
+        'Use "$CLAUDE_PROJECT_DIR" or a full path. If the hook was copied from a plugin, install that instead.',
     },
   };
 }

@@ -9,16 +9,24 @@ function inspect(command, { on = ["PreToolUse"], files = {}, plugin = null, ...m
   const { project, home, write, remove } = createSandbox();
   onTestFinished(remove);
   for (const [name, text] of Object.entries(files)) write(join(project, name), text);
-  const hooks = Object.fromEntries(on.map((event) => [event, [{ hooks: [{ type: "command", command, ...more }] }]]));
+  const hooks = Object.fromEntries(
+    on.map((event) => [event, [{ hooks: [{ type: "command", command, ...more }] }]]),
+  );
   const file = write(join(project, ".claude/settings.json"), JSON.stringify({ hooks }));
-  return inspectHookFile(readHookFile({ source: "project", plugin, file }), { project, home }).file.hooks[0].code;
+  return inspectHookFile(readHookFile({ source: "project", plugin, file }), { project, home }).file.hooks[0]
+    .code;
 }
 
 const misreads = (command, options) =>
-  (inspect(command, options)?.misreads ?? []).map(({ name, meant }) => [name, meant].filter(Boolean).join(" "));
+  (inspect(command, options)?.misreads ?? []).map(({ name, meant }) =>
+    [name, meant].filter(Boolean).join(" "),
+  );
 
 const sh = (text, on?) => ['"$CLAUDE_PROJECT_DIR"/h.sh', { on, files: { "h.sh": `#!/bin/bash\n${text}\n` } }];
-const py = (text, on?) => ["uv run h.py || true", { on, files: { "h.py": `import json, os, sys\n${text}\n` } }];
+const py = (text, on?) => [
+  "uv run h.py || true",
+  { on, files: { "h.py": `import json, os, sys\n${text}\n` } },
+];
 const js = (text, on?) => ["node $CLAUDE_PROJECT_DIR/h.mjs", { on, files: { "h.mjs": text } }];
 const inline = (command, on?) => [command, { on }];
 
@@ -40,9 +48,18 @@ test.each([
   [".tool_response tool_response", inline("cat | jq -r '.tool_response.stdout'")],
   [".command tool_input.command", inline(`[ "$(jq -r '.command // empty')" = ls ]`)],
   ["$CLAUDE_TOOL_INPUT tool_input", sh(`cmd=$(echo "\${CLAUDE_TOOL_INPUT:-}" | jq -r .command)`)],
-  ["$CLAUDE_TOOL_INPUT tool_input", sh(`echo "$CLAUDE_TOOL_INPUT" | python3 -c "import sys; sys.stdin.read()"`)],
-  ["$CLAUDE_TOOL_INPUT tool_input", sh('# It isn\'t safe.\r\ncase "$CLAUDE_TOOL_INPUT" in *rm*) exit 2;; esac\r')],
-  ["$CLAUDE_TOOL_INPUT tool_input", sh('cat >/dev/null\nif echo "$CLAUDE_TOOL_INPUT" | grep rm; then exit 2; fi')],
+  [
+    "$CLAUDE_TOOL_INPUT tool_input",
+    sh(`echo "$CLAUDE_TOOL_INPUT" | python3 -c "import sys; sys.stdin.read()"`),
+  ],
+  [
+    "$CLAUDE_TOOL_INPUT tool_input",
+    sh('# It isn\'t safe.\r\ncase "$CLAUDE_TOOL_INPUT" in *rm*) exit 2;; esac\r'),
+  ],
+  [
+    "$CLAUDE_TOOL_INPUT tool_input",
+    sh('cat >/dev/null\nif echo "$CLAUDE_TOOL_INPUT" | grep rm; then exit 2; fi'),
+  ],
   ["$TOOL_INPUT tool_input", sh(`TOOL_INPUT="\${TOOL_INPUT:-}"\necho "$TOOL_INPUT"`)],
   ["$1 tool_input", sh('log() {\n  echo hi\n}\nFILE="$1"\nprettier "$FILE"')],
   ["$1 tool_input", sh('if [[ "$1" == *"rm -rf"* ]]; then exit 2; fi')],
@@ -53,7 +70,10 @@ test.each([
   ["$TOOL_NAME tool_name", py('name = os.getenv("TOOL_NAME")')],
   ["sys.argv[1] tool_input", py("command = sys.argv[1] if len(sys.argv) > 1 else ''")],
   [".toolInput tool_input", py('data = json.load(sys.stdin)\ntool_input = data.get("toolInput", {})')],
-  [".tool_output tool_response", py('raw = sys.stdin.read()\nd = json.loads(raw)\nd["tool_output"]', ["PostToolUse"])],
+  [
+    ".tool_output tool_response",
+    py('raw = sys.stdin.read()\nd = json.loads(raw)\nd["tool_output"]', ["PostToolUse"]),
+  ],
   [".user_prompt prompt", py('print(json.load(sys.stdin)["user_prompt"])', ["UserPromptSubmit"])],
   ["$CLAUDE_TOOL_INPUT tool_input", js('const input = JSON.parse(process.env.CLAUDE_TOOL_INPUT || "{}");')],
   ["$CLAUDE_TOOL_NAME tool_name", js("const { CLAUDE_TOOL_NAME } = process.env;")],
@@ -105,7 +125,15 @@ test.each([
   js('const d = JSON.parse(fs.readFileSync(0, "utf8"));\nconst name = d.tool_name ?? d.toolName;'),
   ["./h.sh pre", { files: { "h.sh": 'echo "$1"' } }],
   ["eslint h.js", { files: { "h.js": "process.env.CLAUDE_TOOL_INPUT" } }],
-  ["./h.sh", { files: { "h.sh": '. "$(dirname "$0")/lib.sh"\necho "$CLAUDE_TOOL_NAME"', "lib.sh": "CLAUDE_TOOL_NAME=x" } }],
+  [
+    "./h.sh",
+    {
+      files: {
+        "h.sh": '. "$(dirname "$0")/lib.sh"\necho "$CLAUDE_TOOL_NAME"',
+        "lib.sh": "CLAUDE_TOOL_NAME=x",
+      },
+    },
+  ],
   ["$CLAUDE_PLUGIN_ROOT/check.sh", { plugin: { name: "tools", root: "/nowhere" } }],
   ["Write-Output $input", { shell: "powershell" }],
 ])("nothing is blamed in %s %j", (command, options) => {
@@ -113,7 +141,10 @@ test.each([
 });
 
 test("a misread is placed in the script that has it, even one that another runs", () => {
-  const files = { "my hooks/run.sh": 'python3 "$DIR/guard.py"', "my hooks/guard.py": '# a\n\nos.getenv("TOOL_INPUT")' };
+  const files = {
+    "my hooks/run.sh": 'python3 "$DIR/guard.py"',
+    "my hooks/guard.py": '# a\n\nos.getenv("TOOL_INPUT")',
+  };
   expect(inspect("sh", { args: [`\${CLAUDE_PROJECT_DIR}/my hooks/run.sh`], files }).misreads).toMatchObject([
     { name: "$TOOL_INPUT", script: { path: expect.stringMatching(/my hooks\/guard\.py$/), line: 3 } },
   ]);

@@ -23,7 +23,11 @@ interface Subject {
 type Found = Omit<Misread, "script"> & { line: number };
 
 /** What a hook reads and is never given. `others` are the hooks beside it in its file. In doubt, it says nothing. */
-export function misreadsOf(hook: Hook, sources: readonly Source[], others: () => readonly HookEntry[]): Misread[] {
+export function misreadsOf(
+  hook: Hook,
+  sources: readonly Source[],
+  others: () => readonly HookEntry[],
+): Misread[] {
   const text = sources.map(({ text }) => text).join("\n");
   const eventsOf = ({ path }: Source) => {
     if (/hook_event_name/.test(text)) return undefined;
@@ -34,10 +38,14 @@ export function misreadsOf(hook: Hook, sources: readonly Source[], others: () =>
   const subject = { hook, sources, text, eventsOf, takesPayload: sources.some(readsStdin) };
   const all = sources.flatMap((source) => {
     // A script's helper may be given anything, but for the environment.
-    const checks = source.path && !source.runBy ? [variables] : [variables, places, argument, placeholders, fields];
+    const checks =
+      source.path && !source.runBy ? [variables] : [variables, places, argument, placeholders, fields];
     return checks
       .flatMap((check) => check(source, subject))
-      .map(({ line, ...misread }) => ({ ...misread, ...(source.path && { script: { path: source.path, line } }) }));
+      .map(({ line, ...misread }) => ({
+        ...misread,
+        ...(source.path && { script: { path: source.path, line } }),
+      }));
   });
   return all.filter(({ name }, nth) => all.findIndex((other) => other.name === name) === nth);
 }
@@ -70,7 +78,10 @@ function isSet(name: string, { text, hook }: Subject): boolean {
 
 const FALLBACK = /:-|\s-[zn] |\|\||\?\?|\bor\b|\bif (?:not\b|\(!)|\belse\b/;
 const linesAround = ({ text }: Source, line: number, reach: number) =>
-  text.split("\n").slice(Math.max(line - 1 - reach, 0), line + reach).join("\n");
+  text
+    .split("\n")
+    .slice(Math.max(line - 1 - reach, 0), line + reach)
+    .join("\n");
 
 const hasDefault = (name: string, source: Source, line: number) =>
   source.calls
@@ -85,7 +96,9 @@ const mentions = ({ text }: Subject, field: string) =>
 const ASIDES = ["session_id", "cwd", "hook_event_name", "transcript_path"];
 
 function variables(source: Source, subject: Subject): Found[] {
-  const hasUnseenCode = subject.sources.some(({ calls = [] }) => calls.some((call) => isUnseen(call, subject)));
+  const hasUnseenCode = subject.sources.some(({ calls = [] }) =>
+    calls.some((call) => isUnseen(call, subject)),
+  );
   return variablesRead(source).flatMap(({ name, line }) => {
     const meant = fieldBehindVariable(name);
     if (!meant || isSet(name, subject)) return [];

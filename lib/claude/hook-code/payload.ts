@@ -1,4 +1,4 @@
-import { type Call, jqFilterOf, valueOf, variablesIn } from "./shell";
+import { type Call, jqFilterOf, wordAfter, variablesIn } from "./shell";
 import { lineAt, type Source } from "./sources";
 
 /* Follows the payload from standard input to the fields that are taken from it. */
@@ -11,7 +11,9 @@ export interface Read {
 const STDIN = /stdin|readFileSync\(\s*0\b|\bopen\(0\b|\binput\(\)|fileinput/i;
 /** Code that is given in place, as to `python3 -c`. */
 const inlineCodeOf = (call: Call) =>
-  /^(?:node|bun|python[\d.]*|ruby|perl)$/.test(call.program) ? valueOf(call, /^(?:-[cep]|--eval)$/) : undefined;
+  /^(?:node|bun|python[\d.]*|ruby|perl)$/.test(call.program)
+    ? wordAfter(call, /^(?:-[cep]|--eval)$/)
+    : undefined;
 
 function takesInput(call: Call): boolean {
   const { program, args } = call;
@@ -26,7 +28,9 @@ function takesInput(call: Call): boolean {
 }
 
 export const readsStdin = ({ text, calls }: Source) =>
-  calls ? text.includes("/dev/stdin") || calls.some((call) => !call.feed && takesInput(call)) : STDIN.test(text);
+  calls
+    ? text.includes("/dev/stdin") || calls.some((call) => !call.feed && takesInput(call))
+    : STDIN.test(text);
 
 const CAPTURE = /^"?\$\((?:(?:timeout \S+ )?cat(?: -)?|[^)]*\/dev\/stdin)(?: 2>| \|\||\))/;
 
@@ -68,9 +72,14 @@ function fieldsInProgram(text: string): Read[] {
   if (!STDIN.test(text)) return [];
   const gathered = /stdin\s*\.on\(\s*["']data["'][^+]{0,80}?(\w+) *\+=/.exec(text)?.[1];
   const raw = [...holdersIn(text, ASSIGNMENT, (value) => STDIN.test(value)), ...(gathered ? [gathered] : [])];
-  const mentionsInput = (code: string) => STDIN.test(code) || raw.some((name) => new RegExp(`\\(${name}\\b`).test(code));
+  const mentionsInput = (code: string) =>
+    STDIN.test(code) || raw.some((name) => new RegExp(`\\(${name}\\b`).test(code));
   const isParsed = (value: string) => new RegExp(`^${PARSE}`).test(value) && mentionsInput(value);
-  const holders = holdersIn(text, ASSIGNMENT, (value) => isParsed(value) && !/\)\s*(?:\[|\.get|\.\w+$)/.test(value));
+  const holders = holdersIn(
+    text,
+    ASSIGNMENT,
+    (value) => isParsed(value) && !/\)\s*(?:\[|\.get|\.\w+$)/.test(value),
+  );
 
   const inPlace = String.raw`json\.load\(sys\.stdin\)|JSON\.parse\([^\n;]*?readFileSync\((?:0|["']/dev/stdin)[^)]*\)\)`;
   const payload = `(?:${[inPlace, ...holders.map((name) => `(?<![.\\w])${name}\\b`)].join("|")})`;
@@ -81,7 +90,10 @@ function fieldsInProgram(text: string): Read[] {
   const unpacked = [...text.matchAll(/\{([\w\s,:="']+)\}\s*=\s*([^\n;]*)/g)]
     .filter(([, , value = ""]) => isParsed(value) || holders.includes(value.trim()))
     .flatMap(({ 1: names = "", index }) =>
-      Array.from(names.matchAll(/(?:^|,)\s*(\w+)/g), ([, name = ""]) => ({ name, line: lineAt(text, index) })),
+      Array.from(names.matchAll(/(?:^|,)\s*(\w+)/g), ([, name = ""]) => ({
+        name,
+        line: lineAt(text, index),
+      })),
     );
   return [...accessed, ...unpacked];
 }

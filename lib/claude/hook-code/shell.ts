@@ -10,7 +10,8 @@ export interface Call extends ShellCommand {
   feed?: Word[];
 }
 
-const PREFIX = /^(?:if|then|elif|else|while|until|do|!|\{|env|exec|command|nohup|setsid|time|g?timeout|\d+s?|\w+=.*)$/s;
+const PREFIX =
+  /^(?:if|then|elif|else|while|until|do|!|\{|env|exec|command|nohup|setsid|time|g?timeout|\d+s?|\w+=.*)$/s;
 const MAX_DEPTH = 8;
 
 export const isShell = (program: string) => /^(?:ba|z|da|k)?sh$/.test(program);
@@ -21,10 +22,15 @@ export function callsOf(script: string, within = { line: 1, depth: 0 }, outerFee
   let before: Call | undefined;
   for (const command of within.depth > MAX_DEPTH ? [] : commandsOf(script)) {
     const line = within.line + command.line - 1;
-    const call = { ...command, ...programOf(command.words), line, feed: feedOf(command, before) ?? outerFeed };
+    const call = {
+      ...command,
+      ...programOf(command.words),
+      line,
+      feed: feedOf(command, before) ?? outerFeed,
+    };
     const inner = { line, depth: within.depth + 1 };
     const substituted = [...command.words, ...command.redirections].flatMap(({ expansions }) => expansions);
-    const inline = isShell(call.program) ? valueOf(call, /^-\w*c$/) : undefined;
+    const inline = isShell(call.program) ? wordAfter(call, /^-\w*c$/) : undefined;
     calls.push(
       call,
       ...substituted.flatMap((expansion) => callsOf(scriptIn(expansion), inner, outerFeed)),
@@ -43,7 +49,9 @@ function programOf(words: readonly Word[]): Pick<Call, "program" | "args"> {
 }
 
 function feedOf({ redirections, piped }: ShellCommand, before: Call | undefined): Word[] | undefined {
-  const inputs = redirections.filter(({ operator, text }) => operator.startsWith("<") && text !== "/dev/stdin");
+  const inputs = redirections.filter(
+    ({ operator, text }) => operator.startsWith("<") && text !== "/dev/stdin",
+  );
   if (inputs.length > 0) return inputs;
   if (!piped || !before) return undefined;
   return before.program === "cat" && before.args.length === 0 ? before.feed : before.words;
@@ -55,8 +63,7 @@ function scriptIn(expansion: string): string {
   return modern ?? old ?? (fallback ? `: ${fallback}` : "");
 }
 
-/** The word after an option. */
-export function valueOf({ args }: Call, option: RegExp): string | undefined {
+export function wordAfter({ args }: Call, option: RegExp): string | undefined {
   const place = args.findIndex(({ text }) => option.test(text));
   return place < 0 ? undefined : args[place + 1]?.text;
 }
@@ -69,8 +76,10 @@ const jqValues: Record<string, number> = { "--arg": 2, "--argjson": 2, "--slurpf
 
 /** The filter of a `jq` that reads its standard input. */
 export function jqFilterOf({ program, args }: Call): string | undefined {
-  if (program !== "jq" || args.some(({ text }) => /^-[a-z]*n[a-z]*$|^--null-input$/.test(text))) return undefined;
-  const isValue = (nth: number) => [1, 2].some((back) => (jqValues[args[nth - back]?.text ?? ""] ?? 0) >= back);
+  if (program !== "jq" || args.some(({ text }) => /^-[a-z]*n[a-z]*$|^--null-input$/.test(text)))
+    return undefined;
+  const isValue = (nth: number) =>
+    [1, 2].some((back) => (jqValues[args[nth - back]?.text ?? ""] ?? 0) >= back);
   const [filter, file] = args.filter(({ text }, nth) => !text.startsWith("-") && !isValue(nth));
   return file && file.text !== "/dev/stdin" ? undefined : filter?.text;
 }

@@ -28,10 +28,12 @@ const MAX_SCRIPTS = 8;
 
 const RUNNER = /^(?:(?:ba|z|da|k)?sh|source|\.|node|bunx?|deno|npx|tsx|ts-node|uvx?|python[\d.]*|ruby|perl)$/;
 const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$/;
-const isJavaScript = (path: string, shebang: string) => /\.[cm]?[jt]s$/.test(path) || /node|bun|deno/.test(shebang);
+const isJavaScript = (path: string, shebang: string) =>
+  /\.[cm]?[jt]s$/.test(path) || /node|bun|deno/.test(shebang);
 
 /** Strings are matched too, so that a `#` or `//` inside one is left alone. */
-const HASH_COMMENT = /(?<comment>^[ \t]*[rR]?(?:""".*?"""|'''.*?''')|(?<![^\s;])#[^\n]*)|"[^"\n]*"|'[^'\n]*'/gms;
+const HASH_COMMENT =
+  /(?<comment>^[ \t]*[rR]?(?:""".*?"""|'''.*?''')|(?<![^\s;])#[^\n]*)|"[^"\n]*"|'[^'\n]*'/gms;
 const SLASH_COMMENT = /(?<comment>(?<!\S)\/\*.*?\*\/|(?<![:\\])\/\/[^\n]*)|"[^"\n]*"|'[^'\n]*'/gs;
 
 const withoutComments = (text: string, pattern: RegExp) =>
@@ -40,7 +42,9 @@ const withoutComments = (text: string, pattern: RegExp) =>
 /** All of a hook's code that can be found without running any. */
 export function sourcesOf(hook: HookEntry & HookOrigin, surroundings: Surroundings): Sources {
   const { command = "", args } = hook;
-  const line = args ? [command, ...args].map((word) => `"${word.replace(/["\\`]/g, "\\$&")}"`).join(" ") : command;
+  const line = args
+    ? [command, ...args].map((word) => `"${word.replace(/["\\`]/g, "\\$&")}"`).join(" ")
+    : command;
   const sources: Source[] = [{ text: withoutComments(line, HASH_COMMENT), calls: callsOf(line) }];
   const paths: string[] = [];
   for (const caller of sources) {
@@ -61,7 +65,10 @@ function scriptWordsOf({ program, words, args }: Call): string[] {
   const candidates = RUNNER.test(program) ? args : words.slice(0, words.length - args.length).slice(-1);
   return candidates
     .map(({ text }) => text)
-    .filter((text, nth) => !/^-|^\w+=|\n/.test(text) && (SCRIPT.test(text) || (nth === 0 && /\/[\w-]+$/.test(text))));
+    .filter(
+      (text, nth) =>
+        !/^-|^\w+=|\n/.test(text) && (SCRIPT.test(text) || (nth === 0 && /\/[\w-]+$/.test(text))),
+    );
 }
 
 function pathOf(word: string, caller: Source, hook: HookOrigin, { project, home }: Surroundings) {

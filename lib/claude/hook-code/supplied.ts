@@ -24,7 +24,10 @@ export const ENV_FILE_EVENTS = ["Setup", "SessionStart", "CwdChanged", "FileChan
 
 /** Variables that are never set, less any `CLAUDE_`, `CLAUDE_CODE_` or `HOOK_`, and the field that each stands for. */
 const variables: [name: RegExp, field: string][] = [
-  [/^(?:TOOL_(?:INPUT_|OUTPUT_|ARG_|PARAM_)?|EDITED_|CHANGED_|MODIFIED_)?FILE(?:_?PATH|_?NAME)?S?$/, "tool_input.file_path"],
+  [
+    /^(?:TOOL_(?:INPUT_|OUTPUT_|ARG_|PARAM_)?|EDITED_|CHANGED_|MODIFIED_)?FILE(?:_?PATH|_?NAME)?S?$/,
+    "tool_input.file_path",
+  ],
   [/^(?:TOOL_(?:INPUT_|ARG_|PARAM_)?|BASH_)?COMMAND$/, "tool_input.command"],
   [/^TOOL(?:_NAME)?$/, "tool_name"],
   [/^TOOL_(?:USE_)?(?:OUTPUT|RESULT|RESPONSE|EXIT_CODE)\w*$/, "tool_response"],
@@ -49,7 +52,16 @@ export function fieldBehindVariable(name: string): string | undefined {
 /** Names that payloads do not have, by the field that is meant. */
 const misnamed: Record<string, string[]> = {
   tool_name: ["toolName", "tool"],
-  tool_input: ["toolInput", "input", "tool_args", "toolArgs", "tool_params", "parameters", "params", "arguments"],
+  tool_input: [
+    "toolInput",
+    "input",
+    "tool_args",
+    "toolArgs",
+    "tool_params",
+    "parameters",
+    "params",
+    "arguments",
+  ],
   "tool_input.command": ["command"],
   "tool_input.file_path": ["file_path", "filePath"],
   tool_response: ["toolResponse", "tool_output", "toolOutput", "tool_result", "toolResult"],

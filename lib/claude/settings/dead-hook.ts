@@ -3,7 +3,10 @@ import type { NeverFires } from "@/domain/hooks/selection";
 import { whyNeverFires } from "@/lib/claude/dispatch/never-fires";
 
 /** Why a hook never runs, where that cannot be what its author wants. One that is switched off is no problem. */
-export function neverFiresProblem(hook: HookDefinition, clientVersion?: string | null): HookProblem | undefined {
+export function neverFiresProblem(
+  hook: HookDefinition,
+  clientVersion?: string | null,
+): HookProblem | undefined {
   if (hook.ours) return undefined;
   if (hook.off) return placeProblem(hook.off);
   const why = whyNeverFires(hook, clientVersion ?? undefined);
@@ -18,10 +21,17 @@ function placeProblem({ cause, reason, belongsIn = ".claude/settings.json" }: Of
   }
   if (cause !== "other-folder") return undefined;
   const detail = `Or copy the hooks to ${belongsIn}.`;
-  return { code: "never-fires", summary, fix: { label: "Start Claude Code in the folder that has them", detail } };
+  return {
+    code: "never-fires",
+    summary,
+    fix: { label: "Start Claude Code in the folder that has them", detail },
+  };
 }
 
-function correctionOf({ cause, corrected, meant }: NeverFires, { event }: HookDefinition): HookProblem["fix"] {
+function correctionOf(
+  { cause, corrected, meant }: NeverFires,
+  { event }: HookDefinition,
+): HookProblem["fix"] {
   if (cause === "if" && meant?.condition === null) {
     const detail = `To run on only some ${event} events, the hook must test its standard input itself.`;
     return { label: 'Remove its "if"', detail };

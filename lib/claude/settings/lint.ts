@@ -25,7 +25,8 @@ export function lintHook(hook: HookDefinition, options: LintOptions = {}): HookP
   ].filter((problem) => problem !== undefined);
 }
 
-function eventProblem({ event }: HookDefinition, version: string | null): HookProblem | undefined {
+function eventProblem({ event, type }: HookDefinition, version: string | null): HookProblem | undefined {
+  if (type === "mod") return undefined;
   const all = acceptedEvents(NEWEST_CLIENT);
   if (acceptedEvents(version ?? NEWEST_CLIENT).includes(event)) return undefined;
   const letters = (name: string) => name.toLowerCase().replace(/[^a-z]/g, "");

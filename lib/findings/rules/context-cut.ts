@@ -4,7 +4,15 @@ import { CONTEXT_LIMIT } from "@/domain/hooks/effect";
 import type { RunRow } from "@/domain/hooks/tally";
 import { plural } from "@/domain/text/format";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
-import { type Author, authorOf, capitalised, culpritOf, isRemoved, laterFirings, placeFacts } from "@/lib/findings/analysis/hooks/authors";
+import {
+  type Author,
+  authorOf,
+  capitalised,
+  culpritOf,
+  isRemoved,
+  laterFirings,
+  placeFacts,
+} from "@/lib/findings/analysis/hooks/authors";
 import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
@@ -26,7 +34,8 @@ export const contextCut: Rule = {
 
 const remedy = {
   label: `Keep it within ${LIMIT}`,
-  detail: "The limit is for each hook, so the text can be split over several. What never changes belongs in CLAUDE.md.",
+  detail:
+    "The limit is for each hook, so the text can be split over several. What never changes belongs in CLAUDE.md.",
 };
 
 function find(history: History, from?: Date): Draft[] {
@@ -60,5 +69,8 @@ const hasFitSince = (history: History, author: Author, last: RunRow) =>
   laterFirings(history, author, last).some(({ sessionId, firings: [firing] }) => {
     if (!firing) return false;
     const answers = history.hookAnswers({ sessionId, having: "context", from: firing.at });
-    return last.event === "SessionStart" || answers.some(({ event, hook }) => event === last.event && hook === last.hook);
+    return (
+      last.event === "SessionStart" ||
+      answers.some(({ event, hook }) => event === last.event && hook === last.hook)
+    );
   });

@@ -20,10 +20,17 @@ function withHook() {
 
 test("copies that differ only in a number are counted, until a session gets the text once", () => {
   const history = withHook();
-  converse(history, Array.from({ length: 6 }, (_, nth) => `${nth}${RULES}`));
+  converse(
+    history,
+    Array.from({ length: 6 }, (_, nth) => `${nth}${RULES}`),
+  );
   converse(history, [RULES]);
   expect(history.findings(contextFlood)).toMatchObject([
-    { status: "open", count: 6, summary: expect.stringMatching(/`rules`.*8,001 characters.*6 copies, 48 KB/) },
+    {
+      status: "open",
+      count: 6,
+      summary: expect.stringMatching(/`rules`.*8,001 characters.*6 copies, 48 KB/),
+    },
   ]);
   converse(history, [RULES, RULES, RULES]);
   expect(history.findings(contextFlood)).toMatchObject([{ status: "open" }]);

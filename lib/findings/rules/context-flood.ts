@@ -4,7 +4,15 @@ import type { RunRow } from "@/domain/hooks/tally";
 import { formatBytes, plural } from "@/domain/text/format";
 import { hasTool } from "@/lib/claude/dispatch/events";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
-import { type Author, authorOf, capitalised, culpritOf, isRemoved, laterFirings, placeFacts } from "@/lib/findings/analysis/hooks/authors";
+import {
+  type Author,
+  authorOf,
+  capitalised,
+  culpritOf,
+  isRemoved,
+  laterFirings,
+  placeFacts,
+} from "@/lib/findings/analysis/hooks/authors";
 import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
@@ -34,7 +42,8 @@ export const contextFlood: Rule = {
 
 const remedy = {
   label: "Give the text once",
-  detail: "Print it from a SessionStart hook, which runs again after each compaction, or put it in CLAUDE.md.",
+  detail:
+    "Print it from a SessionStart hook, which runs again after each compaction, or put it in CLAUDE.md.",
 };
 
 /** Each of these begins a conversation that does not have the text yet. */
@@ -45,7 +54,9 @@ function copiesIn(history: History, sessionId: string, from?: Date) {
   const runs = history
     .hookAnswers({ sessionId, having: "context", from })
     .filter((run) => run.contextChars >= MIN_CHARS && !run.contextCut && !freshStarts.includes(run.event));
-  return [...groupBy(runs, ({ event, hook, contextHash }) => JSON.stringify([event, hook, contextHash])).values()];
+  return [
+    ...groupBy(runs, ({ event, hook, contextHash }) => JSON.stringify([event, hook, contextHash])).values(),
+  ];
 }
 
 const charsOf = (runs: readonly RunRow[]) => sum(runs.map(({ contextChars }) => contextChars));
@@ -64,7 +75,10 @@ function find(history: History, from?: Date): Draft[] {
   return recurring(from, floodsFrom).map(({ last: { identity, author, run, copies }, all }) => {
     const open = !isRemoved(history, author, run.sessionId) && !hasStopped(history, author, run);
     const size = `${plural(run.contextChars, "character")} (${formatBytes(run.contextChars)})`;
-    const occasions = plural(copies.length, hasTool(run.event) ? "call" : run.event.includes("Prompt") ? "prompt" : "event");
+    const occasions = plural(
+      copies.length,
+      hasTool(run.event) ? "call" : run.event.includes("Prompt") ? "prompt" : "event",
+    );
     return {
       identity,
       open,

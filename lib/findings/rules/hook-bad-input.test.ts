@@ -12,7 +12,12 @@ function misreading(misread) {
 }
 
 test("it says where, and what to read instead in the script's language, until the script is mended", () => {
-  const { history, session } = misreading({ kind: "variable", name: "$CLAUDE_COMMAND", meant: "tool_input.command", script });
+  const { history, session } = misreading({
+    kind: "variable",
+    name: "$CLAUDE_COMMAND",
+    meant: "tool_input.command",
+    script,
+  });
   session.bash("ls");
   const [finding] = history.findings(hookBadInput);
   expect(finding).toMatchObject({ status: "open", severity: "error", hook: GUARD, count: 2 });
@@ -25,5 +30,7 @@ test("it says where, and what to read instead in the script's language, until th
 
 test("what only another event has is a reason to move the hook", () => {
   const { history } = misreading({ kind: "field", name: ".tool_response", meant: "tool_response" });
-  expect(history.findings(hookBadInput)).toMatchObject([{ fixes: [{ label: "Move the hook to PostToolUse" }] }]);
+  expect(history.findings(hookBadInput)).toMatchObject([
+    { fixes: [{ label: "Move the hook to PostToolUse" }] },
+  ]);
 });

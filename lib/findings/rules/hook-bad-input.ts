@@ -36,10 +36,14 @@ const search: Search = {
 function toDraft({ hooks, session: _, version, ending, ...found }: FlawedHooks): Draft[] {
   const [hook] = hooks;
   const misreads = hook.code?.misreads ?? [];
-  const [first, ...others] = misreads.map((misread) => ({ ...misread, ...describeMisread(hook.event, misread) }));
+  const [first, ...others] = misreads.map((misread) => ({
+    ...misread,
+    ...describeMisread(hook.event, misread),
+  }));
   if (!first) return [];
   const also = others.length > 0 ? ` Nor is it given ${formatList(others.map(({ name }) => name))}.` : "";
-  const isBlindGuard = hook.event === "PreToolUse" && misreads.some(({ meant }) => meant?.startsWith("tool_"));
+  const isBlindGuard =
+    hook.event === "PreToolUse" && misreads.some(({ meant }) => meant?.startsWith("tool_"));
   const detail = unique([first, ...others].map(({ fix }) => fix.detail)).join("\n");
   const draft: Draft = {
     ...found,

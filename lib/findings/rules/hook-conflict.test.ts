@@ -7,7 +7,10 @@ const hooks = [{ command: "./dry-run.sh" }, { command: "./quiet.sh" }];
 /** The hooks' answers, in the order in which they finish. */
 const rewrites = (...commands) =>
   commands.map((command, nth) =>
-    printed(JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command } } }), hooks[nth]),
+    printed(
+      JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command } } }),
+      hooks[nth],
+    ),
   );
 
 function conflicting() {
@@ -34,11 +37,14 @@ test("it names both hooks and the loser, whichever finishes first, until the sam
   expect(history.findings(hookConflict)).toMatchObject([{ status: "resolved" }]);
 });
 
-test.each([[[hooks[0]]], [[hooks[0], { ...hooks[1], if: "Bash(npm *)" }]]])("the hooks %j no longer meet", (now) => {
-  const { history } = conflicting();
-  history.settings(hooksOn("PreToolUse", ...now));
-  expect(history.findings(hookConflict)).toMatchObject([{ status: "resolved" }]);
-});
+test.each([[[hooks[0]]], [[hooks[0], { ...hooks[1], if: "Bash(npm *)" }]]])(
+  "the hooks %j no longer meet",
+  (now) => {
+    const { history } = conflicting();
+    history.settings(hooksOn("PreToolUse", ...now));
+    expect(history.findings(hookConflict)).toMatchObject([{ status: "resolved" }]);
+  },
+);
 
 test("hooks that agree, or rewrite different calls, raise nothing", () => {
   const { history, session } = withHooks(hooks);

@@ -7,7 +7,14 @@ import { foldEffects } from "@/lib/claude/dispatch/fold";
 import { selectHooks } from "@/lib/claude/dispatch/select";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { adviceFor, isAnothers } from "@/lib/findings/analysis/hooks/advice";
-import { type Author, authorOf, capitalised, culpritOf, definitionsNow, laterFirings } from "@/lib/findings/analysis/hooks/authors";
+import {
+  type Author,
+  authorOf,
+  capitalised,
+  culpritOf,
+  definitionsNow,
+  laterFirings,
+} from "@/lib/findings/analysis/hooks/authors";
 import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
@@ -24,13 +31,16 @@ export const hookConflict: Rule = {
     advice: "Make both changes in one hook, or narrow one with `if`.",
   },
   find: (history, from) =>
-    recurring(from, (from) => conflictsFrom(history, from)).map(({ last, all }) => toDraft(history, last, all)),
+    recurring(from, (from) => conflictsFrom(history, from)).map(({ last, all }) =>
+      toDraft(history, last, all),
+    ),
   affected: sinceThen,
 };
 
 const remedy = {
   label: "Let only one hook rewrite a call",
-  detail: 'Make both changes in one hook, or give one an "if" that keeps it off these calls. Their order in the settings does not decide.',
+  detail:
+    'Make both changes in one hook, or give one an "if" that keeps it off these calls. Their order in the settings does not decide.',
 };
 
 /** The rewrites of one call, in the order in which they came. */
@@ -42,15 +52,27 @@ interface Conflict {
 }
 
 function conflictsFrom(history: History, from?: Date): Conflict[] {
-  const sessionIds = unique(history.hookTallies({ having: "rewrite", from }).map(({ sessionId }) => sessionId));
+  const sessionIds = unique(
+    history.hookTallies({ having: "rewrite", from }).map(({ sessionId }) => sessionId),
+  );
   return sessionIds.flatMap((sessionId) => {
-    const rewrites = history.hookAnswers({ sessionId, having: "rewrite" }).filter(({ toolUseId }) => toolUseId);
+    const rewrites = history
+      .hookAnswers({ sessionId, having: "rewrite" })
+      .filter(({ toolUseId }) => toolUseId);
     return [...groupBy(rewrites, ({ event, toolUseId }) => event + toolUseId).values()]
       .filter((runs) => runs.some(({ rewriteHash }) => rewriteHash !== runs[0].rewriteHash))
       .map((runs) => {
         const sides = runs.map((run) => ({ run, author: authorOf(history, run, run.at) }));
         const last = runs.at(-1) ?? runs[0];
-        return { identity: sides.map(({ author }) => author.identity).sort().join(), at: last.at, last, sides };
+        return {
+          identity: sides
+            .map(({ author }) => author.identity)
+            .sort()
+            .join(),
+          at: last.at,
+          last,
+          sides,
+        };
       });
   });
 }
@@ -58,13 +80,16 @@ function conflictsFrom(history: History, from?: Date): Conflict[] {
 function toDraft(history: History, conflict: Conflict, all: readonly Conflict[]): Draft {
   const { identity, last } = conflict;
   const call = callOf(history, last);
-  const runs = conflict.sides.map(({ run }) => history.event("hook.run", run.id)?.data ?? { event: run.event });
+  const runs = conflict.sides.map(
+    ({ run }) => history.event("hook.run", run.id)?.data ?? { event: run.event },
+  );
   const { byRun } = foldEffects(triggerOf(last.event, call?.data), runs);
   const sides = conflict.sides.map((side, nth) => {
     const { input, overruledBy } = byRun[nth]?.find(({ kind }) => kind === "rewrote") ?? {};
     return { ...side, input, lost: overruledBy !== undefined };
   });
-  const titles = (lost: boolean) => formatList(sides.flatMap((side) => (side.lost === lost ? side.author.title : [])));
+  const titles = (lost: boolean) =>
+    formatList(sides.flatMap((side) => (side.lost === lost ? side.author.title : [])));
   const open = !isSettled(history, conflict, call);
   const culprits = sides.map(({ author }) => culpritOf(author));
   return {
@@ -94,7 +119,9 @@ function toDraft(history: History, conflict: Conflict, all: readonly Conflict[])
 const CALLS_READ = 50;
 
 function callOf(history: History, { sessionId, toolUseId, at }: RunRow) {
-  const row = history.rows(["PreToolUse"], { sessionId, to: at, latest: CALLS_READ }).find((call) => call.toolUseId === toolUseId);
+  const row = history
+    .rows(["PreToolUse"], { sessionId, to: at, latest: CALLS_READ })
+    .find((call) => call.toolUseId === toolUseId);
   return row && history.event("PreToolUse", row.id);
 }
 
@@ -102,7 +129,9 @@ function callOf(history: History, { sessionId, toolUseId, at }: RunRow) {
 function isSettled(history: History, { sides, last }: Conflict, call: ReturnType<typeof callOf>): boolean {
   const session = history.session(last.sessionId);
   if (!session) return false;
-  const trigger = triggerOf(last.event, call?.data ?? { tool_name: last.tool }, { project: session.project ?? undefined });
+  const trigger = triggerOf(last.event, call?.data ?? { tool_name: last.tool }, {
+    project: session.project ?? undefined,
+  });
   const stillRuns = (author: Author) =>
     author.definitions.length === 0 ||
     selectHooks(trigger, definitionsNow(history, author, session)).some(({ fires }) => fires !== false);
@@ -110,6 +139,8 @@ function isSettled(history: History, { sides, last }: Conflict, call: ReturnType
 
   const label = call && digestOf(call.kind, call.data).label;
   return sides.every(({ author, run }) =>
-    laterFirings(history, author, run).some(({ firings }) => firings.some((firing) => label && firing.label === label)),
+    laterFirings(history, author, run).some(({ firings }) =>
+      firings.some((firing) => label && firing.label === label),
+    ),
   );
 }

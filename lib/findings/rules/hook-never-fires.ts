@@ -66,7 +66,9 @@ function toDraft({ hooks, session, version, ending, ...found }: FlawedHooks): Dr
       { text: `It did not run for ${missed.at(-1)}`, event: repeats.at(-1) },
       ending,
     ],
-    facts: Object.entries(facts).flatMap(([label, lines]) => (lines.length > 0 ? { label, value: lines.join("\n") } : [])),
+    facts: Object.entries(facts).flatMap(([label, lines]) =>
+      lines.length > 0 ? { label, value: lines.join("\n") } : [],
+    ),
     fixes: found.open ? adviceFor(hook, problem.fix) : [],
   };
   return [draft];

@@ -15,7 +15,13 @@ function withHooks(...hooks) {
 function chain(history, length) {
   const sessions = [history.session().prompt("Go").stop()];
   while (sessions.length < length)
-    sessions.push(history.session().event("session.nested", { by: sessions.at(-1).id }).prompt("Sum up").stop());
+    sessions.push(
+      history
+        .session()
+        .event("session.nested", { by: sessions.at(-1).id })
+        .prompt("Sum up")
+        .stop(),
+    );
   return sessions.map((session) => session.end().id);
 }
 
@@ -42,7 +48,8 @@ test("of several hooks it blames the one whose code starts a client, until that 
 test("a session that a hook continues is its own parent", () => {
   const history = withHooks();
   const session = history.session().prompt("Go").stop();
-  for (let count = 0; count < 2; count++) session.event("session.nested", { by: session.id }).prompt("On").stop();
+  for (let count = 0; count < 2; count++)
+    session.event("session.nested", { by: session.id }).prompt("On").stop();
   expect(history.findings(hookRecursion)).toMatchObject([{ status: "open", sessionIds: [session.id] }]);
 });
 

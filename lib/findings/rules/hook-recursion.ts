@@ -7,10 +7,17 @@ import { selectHooks } from "@/lib/claude/dispatch/select";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { RECURSION_FIX } from "@/lib/claude/hook-code/describe";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
-import { type Author, authorAmong, capitalised, culpritOf, definitionsNow, placeFacts } from "@/lib/findings/analysis/hooks/authors";
+import {
+  type Author,
+  authorAmong,
+  capitalised,
+  culpritOf,
+  definitionsNow,
+  placeFacts,
+} from "@/lib/findings/analysis/hooks/authors";
 import { hooksOf } from "@/lib/findings/analysis/hooks/session-hooks";
-import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import { activeSessionIds } from "@/lib/findings/analysis/recency";
+import { recurring, sinceThen } from "@/lib/findings/analysis/recurring";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const hookRecursion: Rule = {
@@ -43,7 +50,8 @@ const startBefore = (history: History, { at, data }: Start) =>
 
 function chainOf(history: History, last: Start): Start[] {
   const chain = [last];
-  for (let start = startBefore(history, last); start; start = startBefore(history, start)) chain.unshift(start);
+  for (let start = startBefore(history, last); start; start = startBefore(history, start))
+    chain.unshift(start);
   return chain;
 }
 
@@ -53,10 +61,18 @@ function starterOf(history: History, { at, data }: Start): Author | undefined {
   const all = parent ? hooksOf(history, parent, at).filter(({ inEffect, ours }) => inEffect && !ours) : [];
   const starters = all.filter(({ code }) => code?.startsClient);
   const hooks = starters.length > 0 ? starters : all;
-  const events = history.events(unique(hooks.map(({ event }) => event)), { sessionId: data.by, to: at, latest: 10 });
+  const events = history.events(unique(hooks.map(({ event }) => event)), {
+    sessionId: data.by,
+    to: at,
+    latest: 10,
+  });
   for (const { kind, data } of hooks.length > 0 ? events.reverse() : []) {
     const fired = selectHooks(triggerOf(kind, data), hooks).filter(({ fires }) => fires !== false);
-    if (fired.length > 0) return authorAmong(kind, fired.map(({ definition }) => definition));
+    if (fired.length > 0)
+      return authorAmong(
+        kind,
+        fired.map(({ definition }) => definition),
+      );
   }
 }
 
@@ -97,7 +113,9 @@ function find(history: History, from?: Date): Draft[] {
 function isChanged(history: History, author: Author, { data }: Start): boolean {
   const parent = history.session(data.by);
   const wasSeen = author.definitions.some(({ code }) => code?.startsClient);
-  return !!parent && !definitionsNow(history, author, parent).some(({ code }) => !wasSeen || code?.startsClient);
+  return (
+    !!parent && !definitionsNow(history, author, parent).some(({ code }) => !wasSeen || code?.startsClient)
+  );
 }
 
 /** The hook has since started a session that came to the same event, and ended with no session of its own. */

@@ -25,8 +25,15 @@ export interface Author {
 export function authorAmong(event: string, definitions: HookDefinition[], named?: string): Author {
   const commands = unique(definitions.map(commandOfHook));
   const command = commands.length === 1 ? (commands[0] ?? null) : named || null;
-  const names = definitions.length > 0 ? definitions.map(({ name }) => name) : named ? [shortNameOf({ command: named })] : [];
-  const list = unique(names).map((name) => `\`${name}\``).join(" or ");
+  const names =
+    definitions.length > 0
+      ? definitions.map(({ name }) => name)
+      : named
+        ? [shortNameOf({ command: named })]
+        : [];
+  const list = unique(names)
+    .map((name) => `\`${name}\``)
+    .join(" or ");
   const title = command ? `the ${event} hook ${list}` : `a ${event} hook${list && ` (${list})`}`;
   return { identity: JSON.stringify([event, command]), event, command, title, definitions };
 }
@@ -41,7 +48,9 @@ export function authorOf(history: History, ran: TallyKey, at: Date): Author {
 export const definitionsNow = (history: History, { event, definitions }: Author, session: Session) =>
   hooksOf(history, session).filter(
     (hook) =>
-      hook.inEffect && hook.event === event && definitions.some((was) => commandOfHook(was) === commandOfHook(hook)),
+      hook.inEffect &&
+      hook.event === event &&
+      definitions.some((was) => commandOfHook(was) === commandOfHook(hook)),
   );
 
 export function isRemoved(history: History, author: Author, sessionId: string): boolean {
@@ -70,13 +79,19 @@ export function laterFirings(history: History, author: Author, run: TallyKey & {
   return history.sessions(run.at).flatMap((session): { sessionId: string; firings: EventRow[] }[] => {
     const { id: sessionId, clientVersion } = session;
     const isSame = sessionId === run.sessionId;
-    const hasIt = isSame || definitionsNow(history, author, session).length > 0 || ranIn(history, run, sessionId);
+    const hasIt =
+      isSame || definitionsNow(history, author, session).length > 0 || ranIn(history, run, sessionId);
     if (!hasIt || !clientHas(clientVersion ?? NEWEST_CLIENT, "hook-rows")) return [];
     const replies = history.rows(["model.reply"], { sessionId, from: run.at, latest: FIRINGS_READ });
     const [first, last] = [replies[0], replies.at(-1)];
     if (!first || !last) return [];
     // The rows of one firing are written as its hooks finish, so only a reply parts it from the next.
-    const span = { sessionId, from: new Date(+(isSame ? first : run).at + 1), to: last.at, latest: FIRINGS_READ };
+    const span = {
+      sessionId,
+      from: new Date(+(isSame ? first : run).at + 1),
+      to: last.at,
+      latest: FIRINGS_READ,
+    };
     const isOfTool = hasTool(run.event) && run.tool !== "";
     const firings = history
       .rows([run.event], { ...span, tools: isOfTool ? [run.tool] : undefined })
@@ -86,5 +101,7 @@ export function laterFirings(history: History, author: Author, run: TallyKey & {
 }
 
 const ranIn = (history: History, { event, hook, at }: TallyKey & { at: Date }, sessionId: string) =>
-  hook !== "" && history.hookTallies({ event, from: at }).some((tally) => tally.sessionId === sessionId && tally.hook === hook);
-
+  hook !== "" &&
+  history
+    .hookTallies({ event, from: at })
+    .some((tally) => tally.sessionId === sessionId && tally.hook === hook);

@@ -7,8 +7,8 @@ import type { SettingsVersion } from "@/domain/hooks/settings";
 import type { Session } from "@/domain/sessions/session";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { isInUse } from "@/lib/findings/analysis/recency";
-import type { DraftStep } from "@/lib/findings/rule";
 import { weekBefore } from "@/lib/findings/analysis/recurring";
+import type { DraftStep } from "@/lib/findings/rule";
 import { hooksOf, originOf } from "./session-hooks";
 
 /** What a rule looks for in the definitions of hooks. */
@@ -57,7 +57,8 @@ export function flawedHooks(history: History, from: Date | undefined, search: Se
       const version = identity && history.settings().findLast(isThen);
       return version ? { identity, hooks, session, version } : [];
     });
-  const flawsIn = (session: Session) => [session.lastEventAt, session.startedAt].flatMap((at) => flawsAt(session, at));
+  const flawsIn = (session: Session) =>
+    [session.lastEventAt, session.startedAt].flatMap((at) => flawsAt(session, at));
 
   function eventsOf(identity: string, session: Session): Event[] {
     const kinds = flawsIn(session).flatMap((had) => (had.identity === identity ? had.hooks : []));
@@ -65,7 +66,10 @@ export function flawedHooks(history: History, from: Date | undefined, search: Se
       sessionId: session.id,
       latest: EVENTS_READ,
     });
-    const setting = { project: session.project ?? undefined, clientVersion: session.clientVersion ?? undefined };
+    const setting = {
+      project: session.project ?? undefined,
+      clientVersion: session.clientVersion ?? undefined,
+    };
     return events.filter(({ kind, data, at }) =>
       flawsOf(session, at)
         .get(identity)
@@ -81,11 +85,14 @@ export function flawedHooks(history: History, from: Date | undefined, search: Se
   return Array.from(groupBy(found, ({ identity }) => identity).values(), ([flaw]) => {
     const { identity, hooks, session, version } = flaw;
     const lately = history.sessions(weekBefore(session.lastEventAt)).toSorted(byRecency);
-    const had = lately.filter((one) => flawsIn(one).some((its) => its.identity === identity)).slice(0, SESSIONS_READ);
+    const had = lately
+      .filter((one) => flawsIn(one).some((its) => its.identity === identity))
+      .slice(0, SESSIONS_READ);
     const repeats = had.flatMap((one) => eventsOf(identity, one)).sort((a, b) => +a.at - +b.at);
 
     // Of a hook that depends on how a session is started, the latest session to see its file has the last word.
-    const seesIt = (one: Session) => hooksOf(history, one).some((hook) => originOf(hook) === originOf(hooks[0]));
+    const seesIt = (one: Session) =>
+      hooksOf(history, one).some((hook) => originOf(hook) === originOf(hooks[0]));
     const judges = [lately.find(seesIt) ?? session, ...had.filter((one) => isInUse(history, one))];
     const open = judges.some((one) => flawsOf(one).has(identity));
     const change = history.settings().findLast(({ file }) => file === version.file);
@@ -95,7 +102,10 @@ export function flawedHooks(history: History, from: Date | undefined, search: Se
       repeats,
       sessionIds: had.map(({ id }) => id),
       lastAt: new Date(Math.max(+version.event.at, +session.startedAt, +(repeats.at(-1)?.at ?? 0))),
-      ending: { text: "It has been mended since.", event: open || change === version ? undefined : change?.event },
+      ending: {
+        text: "It has been mended since.",
+        event: open || change === version ? undefined : change?.event,
+      },
     };
   });
 }

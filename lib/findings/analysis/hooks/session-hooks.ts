@@ -11,7 +11,7 @@ const views = shared(() => new Map<string, HookDefinition[]>());
 export function hooksOf(history: History, session: Session, at?: Date): HookDefinition[] {
   const { project, transcript, clientVersion } = session;
   const changes = history.settings().filter(({ event }) => !at || event.at <= at).length;
-  const launch = { ...launchOf(session, at), at: 0 };
+  const launch = { ...launchOf(session, at), at: 0, pid: 0 };
   const key = JSON.stringify([project, configDirOfTranscript(transcript), clientVersion, launch, changes]);
   const hooks = views(history).get(key) ?? history.hooksOf(session, at);
   views(history).set(key, hooks);
@@ -20,4 +20,3 @@ export function hooksOf(history: History, session: Session, at?: Date): HookDefi
 
 /** A plugin's files move with each version. */
 export const originOf = ({ plugin, file }: HookDefinition) => plugin?.name ?? file;
-
