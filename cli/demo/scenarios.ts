@@ -11,6 +11,7 @@ import {
   unscopedLoop,
 } from "./scenarios/loop-problems";
 import { manyPlugins } from "./scenarios/many-plugins";
+import { talkativeHooks, uselessGuards } from "./scenarios/mistaken-hooks";
 import { pastHijack } from "./scenarios/past-hijack";
 import { preventedHijack } from "./scenarios/prevented-hijack";
 import { brokenSettings } from "./scenarios/settings";
@@ -29,6 +30,8 @@ export const scenarios: Scenario[] = [
   strandedLoop,
   overwrittenLoop,
   hookProblems,
+  uselessGuards,
+  talkativeHooks,
   tapped,
   manyPlugins,
   everyday,
