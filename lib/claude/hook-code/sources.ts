@@ -98,4 +98,8 @@ function readSource(path: string, runner: string): Source | undefined {
   };
 }
 
-export const lineAt = (text: string, index: number) => text.slice(0, index).split("\n").length;
+export function lineAt(text: string, index: number): number {
+  let line = 1;
+  for (let end = text.indexOf("\n"); end >= 0 && end < index; end = text.indexOf("\n", end + 1)) line++;
+  return line;
+}

@@ -68,6 +68,39 @@ const loopwork = {
   },
 };
 
+const answer = (session, hookEvent, command, stdout, toolUseID?) =>
+  session.row("attachment", {
+    attachment: { type: "hook_success", hookEvent, command, stdout, exitCode: 0, toolUseID },
+  });
+
+function register(story, matcher, command) {
+  const hooks = {
+    PreToolUse: [{ matcher, hooks: [{ type: "command", command }] }],
+    Stop: [{ hooks: [{ type: "command", command: "sum-up" }] }],
+  };
+  story.writeAt(join(story.project, ".claude/settings.json"), JSON.stringify({ hooks }));
+}
+
+const hookwork = {
+  wait: filework.wait,
+  turn: (session) => session.prompt("list").tool("Bash", { command: "ls" }).stop(),
+  deadMatcher: (_, story) => register(story, "bash", "guard"),
+  badInput: (_, story) => register(story, "Bash", "guard $CLAUDE_TOOL_INPUT"),
+  mend: (_, story) => register(story, "Bash", "guard"),
+  cut: (session) => answer(session, "SessionStart", "brief", "x".repeat(18_000)),
+  flood(session) {
+    for (let copy = 0; copy < 4; copy++) answer(session.prompt("on"), "UserPromptSubmit", "rules", "x".repeat(8000));
+  },
+  conflict(session, story) {
+    const call = `${+story.tick()}`;
+    for (const command of ["one", "other"]) {
+      const hookSpecificOutput = { hookEventName: "PreToolUse", updatedInput: { command } };
+      answer(session, "PreToolUse", command, JSON.stringify({ hookSpecificOutput }), call);
+    }
+  },
+  recurse: (session) => session.stop().fact("session.nested", { by: session.id }),
+};
+
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ["Date"] });
   return () => vi.useRealTimers();
@@ -114,6 +147,11 @@ test.each([
     "loops, hooks and exports",
     loopwork,
     ["loop-hijack", "loop-runaway", "loop-stalled", "env-bloat", "hook-failed"],
+  ],
+  [
+    "mistaken hooks",
+    hookwork,
+    ["hook-never-fires", "hook-bad-input", "context-cut", "context-flood", "hook-conflict", "hook-recursion"],
   ],
 ])(
   "findings about %s are, after every update, those of the whole history and of a rebuild",
