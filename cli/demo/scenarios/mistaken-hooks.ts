@@ -27,7 +27,8 @@ function projectWith({ project, clock }: Stage, name: string, hooks: Scripted[])
   const files = Object.fromEntries(hooks.map(({ command, script }) => [command, `#!/bin/sh\n${script}\n`]));
   const made = project(name, { hooks, files });
   const at = clock.pass();
-  for (const file of [".claude/settings.json", ...Object.keys(files)]) utimesSync(join(made.path, file), at, at);
+  for (const file of [".claude/settings.json", ...Object.keys(files)])
+    utimesSync(join(made.path, file), at, at);
   return made;
 }
 
@@ -59,7 +60,8 @@ export const talkativeHooks: Scenario = {
       hook("style-guide", "UserPromptSubmit", "cat STYLE.md", style),
     ]);
     const writer = stage.session(handbook, { title: "Rewrite the onboarding chapter" });
-    for (const part of ["opening", "steps", "table", "summary"]) writer.turn(`Rewrite the ${part}`, [], "Done.");
+    for (const part of ["opening", "steps", "table", "summary"])
+      writer.turn(`Rewrite the ${part}`, [], "Done.");
     writer.end();
 
     const prompt = "Add a line on this work to JOURNAL.md";

@@ -1,4 +1,4 @@
-import { type Call, jqFilterOf, wordAfter, variablesIn } from "./shell";
+import { type Call, jqFilterOf, variablesIn, wordAfter } from "./shell";
 import { lineAt, type Source } from "./sources";
 
 /* Follows the payload from standard input to the fields that are taken from it. */

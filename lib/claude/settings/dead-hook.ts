@@ -13,7 +13,11 @@ export function neverFiresProblem(
   return why && { code: "never-fires", summary: why.reason, fix: correctionOf(why, hook) };
 }
 
-function placeProblem({ cause, reason, belongsIn = "the plugin's hooks/hooks.json" }: Off): HookProblem | undefined {
+function placeProblem({
+  cause,
+  reason,
+  belongsIn = "the plugin's hooks/hooks.json",
+}: Off): HookProblem | undefined {
   const summary = `${reason.replace(/^[a-z]+(?= )/, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`;
   if (cause === "misplaced") {
     const fix = { label: "Move the hooks", detail: `They belong under "hooks" in ${belongsIn}.` };

@@ -89,7 +89,8 @@ const hookwork = {
   mend: (_, story) => register(story, "Bash", "guard"),
   cut: (session) => answer(session, "SessionStart", "brief", "x".repeat(18_000)),
   flood(session) {
-    for (let copy = 0; copy < 4; copy++) answer(session.prompt("on"), "UserPromptSubmit", "rules", "x".repeat(8000));
+    for (let copy = 0; copy < 4; copy++)
+      answer(session.prompt("on"), "UserPromptSubmit", "rules", "x".repeat(8000));
   },
   conflict(session, story) {
     const call = `${+story.tick()}`;
