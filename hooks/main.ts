@@ -17,7 +17,16 @@ const handlers: Record<string, Handler[]> = {
   Stop: [claimFromTranscript, answerStop],
   PostToolUse: [claimAfterCommand],
   Setup: [setUpFolder],
-  SessionStart: [noteProcess, noteLaunch, noteNesting, undoReap, setUpFolder, exportSession, makeTasksFolder, startReaper],
+  SessionStart: [
+    noteProcess,
+    noteLaunch,
+    noteNesting,
+    undoReap,
+    setUpFolder,
+    exportSession,
+    makeTasksFolder,
+    startReaper,
+  ],
 };
 
 /** One step's failure must cost neither the session nor the other steps. record.sh discards the report. */

@@ -123,6 +123,10 @@ test.each([
   py('data = json.load(sys.stdin)\nrow = json.loads(line)\nrow.get("tool_name")', ["Stop"]),
   js("// process.env.CLAUDE_TOOL_INPUT\n/* process.env.TOOL_NAME */"),
   js('const d = JSON.parse(fs.readFileSync(0, "utf8"));\nconst name = d.tool_name ?? d.toolName;'),
+  js("const python = `path = sys.argv[1]`;"),
+  js("module.exports = (data) => data.session_id ?? process.env.CLAUDE_TOOL_INPUT ?? data.tool_input;"),
+  sh(`while read -r call; do jq .input <<<"$call"; done <calls.jsonl`),
+  ["./h.sh stop", { on: ["Stop"], files: { "h.sh": '[ "$1" = pre ] && jq .tool_input' } }],
   ["./h.sh pre", { files: { "h.sh": 'echo "$1"' } }],
   ["eslint h.js", { files: { "h.js": "process.env.CLAUDE_TOOL_INPUT" } }],
   [

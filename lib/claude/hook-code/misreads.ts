@@ -46,6 +46,9 @@ const hasArguments = ({ path, runBy }: Source) =>
 const gistOf = (event: string) =>
   hasTool(event) ? "tool_input" : ["prompt", "message"].find((field) => hasField(event, field));
 
+/** Not in a string, which is the code of some other program. */
+const PYTHON_ARGUMENT = /sys\.argv\[1\](?<!^\s*f?["'].*)/gm;
+const NODE_ARGUMENT = /process\.argv\[2\]/g;
 const FUNCTION = /^([ \t]*)(?:function +[\w:-]+|[\w:-]+ *\(\))(?:[^\n]*\}[ \t]*$|.*?^\1\})/gms;
 
 /** An option, a subcommand, or an argument with a default, is for whoever runs the script by hand. */
@@ -65,10 +68,13 @@ function argument(source: Source, { hook, takesPayload }: Subject): Found[] {
     ? variablesRead(source).filter(
         ({ name, line }) => name === "1" && !bodies.some(([from = 0, to = 0]) => from <= line && line <= to),
       )
-    : Array.from(text.matchAll(/sys\.argv\[1\]|process\.argv\[2\]/g), ({ 0: name, index }) => ({
-        name,
-        line: lineAt(text, index),
-      }));
+    : Array.from(
+        text.matchAll(path?.endsWith(".py") ? PYTHON_ARGUMENT : NODE_ARGUMENT),
+        ({ 0: name, index }) => ({
+          name,
+          line: lineAt(text, index),
+        }),
+      );
   const optional = calls ? OPTIONAL_IN_SHELL : OPTIONAL_IN_PROGRAM;
   return reads
     .filter(({ line }) => !optional.test(linesAround(source, line, 0)))

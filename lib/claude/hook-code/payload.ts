@@ -39,9 +39,11 @@ export function fieldsRead({ text, calls }: Source): Read[] {
   if (!calls) return fieldsInProgram(text);
   const holders = [
     ...holdersIn(text, /\b(\w+)=([^\n;]*)/g, (value) => CAPTURE.test(value)),
-    ...calls.flatMap(({ program, feed, args }) => (program === "read" && !feed && args.at(-1)?.text) || []),
+    ...calls.flatMap(({ words, feed }) => (words[0]?.text === "read" && !feed && words.at(-1)?.text) || []),
   ];
-  const hasPayload = ({ feed }: Call) => !feed || variablesIn(feed).some((name) => holders.includes(name));
+  // Once the payload has been taken, what reads its own input is in a function or a loop that is given another.
+  const hasPayload = ({ feed }: Call) =>
+    feed ? variablesIn(feed).some((name) => holders.includes(name)) : holders.length === 0;
   return calls.filter(hasPayload).flatMap((call) => {
     // After a `|`, a filter is about something else.
     const [filter = ""] = (jqFilterOf(call) ?? "").split("|");

@@ -40,6 +40,9 @@ const hasDefault = (name: string, source: Source, line: number) =>
     : /\?|\|\||\b(?:if|or)\b/.test(linesAround(source, line, 1)) ||
       new RegExp(`${name}["'],`).test(source.text);
 
+/** Those are not read, and one of them may take the payload. */
+const OWN_MODULES = /(?:require\(|from )["']\.|module\.exports|sys\.path|^from \./m;
+
 /** A hook can do its job without these, so that a default for one is no mistake. */
 const ASIDES = ["session_id", "cwd", "hook_event_name", "transcript_path"];
 
@@ -54,8 +57,8 @@ export function variables(source: Source, subject: Subject): Found[] {
     // A plain name may be the user's own, or come from code that could not be read.
     const isTelling = /^(?:TOOL_|USER_PROMPT|HOOK_INPUT)/.test(name) || !source.path;
     if (!name.startsWith("CLAUDE_") && (hasUnseenCode || !isTelling)) return [];
-    const isFallback = mentions(subject, meant) || FALLBACK.test(linesAround(source, line, 2));
-    if (subject.takesPayload && isFallback) return [];
+    if (subject.takesPayload && FALLBACK.test(linesAround(source, line, 2))) return [];
+    if ((subject.takesPayload || OWN_MODULES.test(source.text)) && mentions(subject, meant)) return [];
     if (ASIDES.includes(meant) && hasDefault(name, source, line)) return [];
     return { kind: "variable", name: `$${name}`, meant, line };
   });

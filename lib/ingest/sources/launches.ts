@@ -1,6 +1,7 @@
 import type { Observation } from "@/domain/events/observation";
 import type { DataOf } from "@/domain/kinds";
 import { hashId } from "@/domain/text/hash";
+import { inspectHookFile } from "@/lib/claude/hook-code/inspect";
 import type { Survey } from "@/lib/claude/sessions/liveness";
 import { launchOfClient } from "@/lib/claude/settings/launch";
 import type { Batch } from "@/lib/ingest/log";
@@ -14,9 +15,10 @@ type Report = Pick<Observation, "source" | "position" | "sessionId" | "at">;
 export function logLaunch(
   batch: Batch,
   report: Report,
-  { files = [], ...launch }: DataOf<"note.launch">,
+  { files: found = [], ...launch }: DataOf<"note.launch">,
 ): void {
   const { folder, home } = launch;
+  const files = found.map((file) => inspectHookFile(file, { project: folder, home }).file);
   const given = files.length > 0 ? hashId(folder, JSON.stringify(redact(files))) : undefined;
   files.forEach((file, index) => {
     const data = {

@@ -8,6 +8,7 @@ import { unique } from "@/domain/collections";
 import type { HookFile } from "@/domain/hooks/hook";
 import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/domain/hooks/settings";
 import { askClient } from "@/lib/claude/doctor/verdicts";
+import { inspectHookFile } from "@/lib/claude/hook-code/inspect";
 import type { ClaudePaths } from "@/lib/claude/paths";
 import { createDisk, type Disk } from "@/lib/claude/settings/disk";
 import { settingsFile } from "@/lib/claude/settings/edit";
@@ -151,8 +152,11 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     }
     // Nothing is left to record in a project that has been deleted.
     const isThere = folder === null || statOf(folder) !== undefined;
-    for (const file of files) {
+    const scriptsOf = new Map<string, string[]>();
+    for (const found of files) {
+      const { file, scripts } = inspectHookFile(found, { project: folder ?? undefined, home: env.HOME });
       const key = keyOfFile({ ...file, folder });
+      scriptsOf.set(key, scripts);
       const install = isThere && !file.unread ? installerOf(file, installs) : undefined;
       states.set(key, {
         ...stateOf(file),
@@ -167,11 +171,11 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
     for (const [key, state] of states) {
       const before = known.get(key);
       const appeared = before ? before.appeared : wasScanned;
-      if (before || isNews(state))
-        logIfChanged(batch, redact({ ...state, ...(appeared && { appeared }) }), before, seenAt);
+      const next = redact({ ...state, ...(appeared && { appeared }) });
+      if (before || isNews(state)) logIfChanged(batch, next, before, seenAt, scriptsOf.get(key));
     }
     if (!wasScanned) cursors.save({ path: mark, stamp: "", offset: 0, tail: "", memory: {} });
-    return [...files.map(({ file }) => file), ...disk.tried];
+    return [...files.map(({ file }) => file), ...disk.tried, ...[...scriptsOf.values()].flat()];
   }
 
   return async function scanSettings(log: Log, only?: readonly string[], folders: readonly string[] = []) {
@@ -228,7 +232,13 @@ const saysAnything = (state: State) =>
     state.allowManagedHooksOnly ??
     state.enabledPlugins) !== undefined;
 
-function logIfChanged(batch: Batch, state: State, before: SettingsVersion | undefined, seenAt: number): void {
+function logIfChanged(
+  batch: Batch,
+  state: State,
+  before: SettingsVersion | undefined,
+  seenAt: number,
+  scripts: readonly string[] = [],
+): void {
   // `home` is that of whoever looked, and no part of the file.
   const isSame =
     before &&
@@ -238,8 +248,11 @@ function logIfChanged(batch: Batch, state: State, before: SettingsVersion | unde
     );
   if (isSame) return;
   // The file's own time says since when, unless the change was elsewhere or the file was moved here.
-  const written = Math.floor(statOf(state.file)?.mtimeMs ?? seenAt);
-  const isOwnTime = written > (before?.event.at.getTime() ?? 0) && written < seenAt && !state.missingScripts;
+  const since = before?.event.at.getTime() ?? 0;
+  const ofFile = Math.floor(statOf(state.file)?.mtimeMs ?? seenAt);
+  const ofScripts = scripts.map((script) => Math.floor(statOf(script)?.mtimeMs ?? 0));
+  const written = ofFile > since ? ofFile : Math.max(0, ...ofScripts);
+  const isOwnTime = written > since && written < seenAt && !state.missingScripts;
   const at = new Date(isOwnTime ? written : seenAt);
   batch.found(null, { kind: "settings.change", data: { ...state, seenAt } }, { at });
 }
