@@ -87,7 +87,8 @@ export function verdictOf(run: HookRun): Verdict {
   const seemsWell = outcome === "success" || (outcome === "blocked" && run.exitCode === 2);
   if (outcome === "error" || (seemsWell && hasBrokenDown(run))) return "failed";
   if (outcome !== "success") return outcome;
-  return /^\s*\{\s*["}]/.test(stdout) ? "answered" : "passed";
+  const part = run.context ?? run.message ?? run.permission ?? run.halted;
+  return part !== undefined || /^\s*\{\s*["}]/.test(stdout) ? "answered" : "passed";
 }
 
 /** One line on a run that went wrong. */

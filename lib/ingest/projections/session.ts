@@ -1,5 +1,6 @@
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
+import { isPrompt } from "@/domain/events/notification";
 import { goalOf } from "@/domain/hooks/goal";
 import type { DataOf } from "@/domain/kinds";
 import { launchSchema } from "@/domain/sessions/launch";
@@ -73,7 +74,7 @@ export function applyEvent(
   // A bare command, such as /clear or /model, names a session only until it has a real prompt.
   const rank = (prompt: string | null, time: Date | null) =>
     prompt && time ? time.getTime() * (/^\/\S+$/.test(prompt) ? 2 : 1) : Number.POSITIVE_INFINITY;
-  const firstPrompt = kind === "UserPromptSubmit" ? taskOf(event.label) : null;
+  const firstPrompt = isPrompt(event) ? taskOf(event.label) : null;
   if (rank(firstPrompt, at) < rank(session.firstPrompt, session.firstPromptAt)) {
     Object.assign(session, { firstPrompt, firstPromptAt: at });
   }
