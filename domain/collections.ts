@@ -16,3 +16,17 @@ export function groupBy<Item, Key>(
 export const unique = <Item>(items: Iterable<Item>) => [...new Set(items)];
 
 export const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
+
+/** Works out each answer once. Questions with the same key are the same question. */
+export function memoized<Question, Answer>(
+  answer: (question: Question) => Answer,
+  keyOf: (question: Question) => unknown = (question) => question,
+): (question: Question) => Answer {
+  const known = new Map<unknown, { answer: Answer }>();
+  return (question) => {
+    const key = keyOf(question);
+    const entry = known.get(key) ?? { answer: answer(question) };
+    known.set(key, entry);
+    return entry.answer;
+  };
+}

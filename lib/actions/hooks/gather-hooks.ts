@@ -8,7 +8,8 @@ import { isImported, type Session } from "@/domain/sessions/session";
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
 import { redact } from "@/lib/ingest/redact";
 import type { Context } from "@/lib/runtime/context";
-import { type CreditedHook, creditRuns, type HookSetting } from "./credit-runs";
+import { type CreditedHook, creditRuns } from "./credit-runs";
+import type { HookSetting } from "./divide-tally";
 
 export type Reading = Pick<Context, "db" | "claude" | "env">;
 

@@ -69,6 +69,19 @@ test("context that the client does not name counts for the one plugin that can h
   expect(totals(await report(story, story.project, { pluginDirs }), "contextChars")).toEqual({ coach: 9 });
 });
 
+test("context that the client does not name goes to the hook whose script has its words", async () => {
+  const story = createStory();
+  settle(story, story.project, { UserPromptSubmit: [entry("sh a.sh"), entry("sh b.sh")] });
+  story.write(join(story.project, "b.sh"), 'tell "Answer in one short line."');
+  const content = ["Answer in one short line."];
+  note(story.session().prompt("Hello"), {
+    type: "hook_additional_context",
+    hookEvent: "UserPromptSubmit",
+    content,
+  });
+  expect(await report(story)).toMatchObject([{ contextChars: 0 }, { contextChars: 25 }]);
+});
+
 test("over all projects a hook is one row, and a project inside another counts once", async () => {
   const story = createStory();
   settle(story, story.home, { Stop: [entry("./a.sh")] });

@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import { listEvents } from "@/db/queries/events";
 import { toolsCalled } from "@/db/queries/hook-report";
 import { type Page, type PageRequest, toPage } from "@/db/queries/page";
-import { sum } from "@/domain/collections";
+import { memoized, sum } from "@/domain/collections";
 import type { HookDefinition, HookFile } from "@/domain/hooks/hook";
 import type { HookReport } from "@/domain/hooks/report";
 import { isFaulty, type RunMark, timingsOf } from "@/domain/hooks/run";
@@ -12,7 +12,8 @@ import { whyNeverFires } from "@/lib/claude/dispatch/never-fires";
 import { selectHooks } from "@/lib/claude/dispatch/select";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { lintHook } from "@/lib/claude/settings/inventory";
-import type { CreditedHook, HookSetting, Share } from "./credit-runs";
+import type { CreditedHook, Share } from "./credit-runs";
+import type { HookSetting } from "./divide-tally";
 import { type GatherOptions, gatherHooks, type Reading } from "./gather-hooks";
 
 export type ReportedHook = HookReport & CreditedHook;
@@ -24,7 +25,7 @@ export function reportHooks(
   options?: GatherOptions,
 ): { hooks: ReportedHook[]; files: HookFile[] } {
   const { hooks, files } = gatherHooks(context, project, options);
-  const matchIn = callMatcher(context.db);
+  const matcherOf = memoized((setting: HookSetting) => callMatcher(context.db, setting));
 
   function report(hook: CreditedHook): ReportedHook {
     const { definition, shares, settings } = hook;
@@ -33,7 +34,7 @@ export function reportHooks(
     const runsOf = (some: Share[]) => sum(some.map(({ tally }) => tally.runs));
     const neverFires = (definition && whyNeverFires(definition, clientVersion)) ?? null;
     const isSilent = definition?.inEffect && !definition.ours && !neverFires && shares.length === 0;
-    const matches = isSilent ? settings.map((setting) => matchIn(setting, definition)) : [];
+    const matches = isSilent ? settings.map((setting) => matcherOf(setting)(definition)) : [];
     return {
       ...hook,
       problems: definition ? lintHook(definition, { project, home, clientVersion }) : [],
@@ -59,28 +60,24 @@ export function reportHooks(
 const MOST_CALLS = 500;
 
 /** Returns the way to tell whether any recorded call was one for a hook. Each query is made once. */
-function callMatcher(db: Db) {
-  const answers = new Map<HookSetting, Map<string, unknown>>();
-  function once<Answer>(setting: HookSetting, question: string, ask: () => Answer): Answer {
-    const known = answers.get(setting) ?? new Map();
-    answers.set(setting, known);
-    if (!known.has(question)) known.set(question, ask());
-    return known.get(question);
-  }
+function callMatcher(db: Db, { sessionIds, definitions: _, ...place }: HookSetting) {
+  const toolsOn = memoized((event: string) => (hasTool(event) ? toolsCalled(db, sessionIds, event) : []));
+  const callsOf = memoized(
+    (filter: { kinds: string[]; tools: string[] }) =>
+      listEvents(db, { ...filter, sessionIds, limit: MOST_CALLS }),
+    JSON.stringify,
+  );
 
-  return (setting: HookSetting, hook: HookDefinition): "none" | "maybe" | "no calls" => {
-    const { sessionIds, definitions: _, ...place } = setting;
+  return (hook: HookDefinition): "none" | "maybe" | "no calls" => {
     const { event } = hook;
-    const called = hasTool(event) ? once(setting, event, () => toolsCalled(db, sessionIds, event)) : [];
+    const called = toolsOn(event);
     if (called.length === 0) return "no calls";
 
     const mayFire = (trigger: Trigger) => selectHooks(trigger, [hook]).some(({ fires }) => fires !== false);
     const tools = called.filter((tool) => mayFire({ ...place, event, tool }));
     if (tools.length === 0) return "none";
     if (!hook.condition) return "maybe";
-    const { items, next } = once(setting, `${event}\0${tools}`, () =>
-      listEvents(db, { sessionIds, kinds: [event], tools, limit: MOST_CALLS }),
-    );
+    const { items, next } = callsOf({ kinds: [event], tools });
     return next || items.some(({ data }) => mayFire(triggerOf(event, data, place))) ? "maybe" : "none";
   };
 }
