@@ -77,7 +77,7 @@ export function FiringView({ firing, current, onSelect }: FiringViewProps) {
 }
 
 function Hook({ hook, firing, wholeMs }: { hook: ConsideredHook; firing: Firing; wholeMs: number }) {
-  const { name, command, reason, effects, run } = hook;
+  const { name, command, reason, fix, effects, run } = hook;
   const standing = standingOf(hook, firing);
   const [word, Icon] = looks[standing];
   const main = mainEffectOf(effects.filter(({ overruledBy }) => overruledBy === undefined));
@@ -120,6 +120,7 @@ function Hook({ hook, firing, wholeMs }: { hook: ConsideredHook; firing: Firing;
         {run && effects.length === 0 && "No effect. "}
         {reason}
       </p>
+      {fix && <p className="wrap-anywhere">Fix: {fix}</p>}
       {run && <Timing run={run} wholeMs={wholeMs} tone={tone} />}
     </div>
   );

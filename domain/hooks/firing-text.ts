@@ -65,12 +65,12 @@ const marks: Record<Standing, string> = {
 };
 
 function linesOfHook(hook: ConsideredHook, firing: Firing): string[] {
-  const { name, command, reason, effect, run } = hook;
+  const { name, command, reason, fix, effect, run } = hook;
   const standing = standingOf(hook, firing);
   const took = typeof run?.durationMs === "number" ? ` in ${formatDuration(run.durationMs)}` : "";
   const verdict = standing === "inferred" ? "ran (inferred)" : standing + took;
   const origin = [placeOf(hook, firing), command && command !== name && oneLine(command, 80)];
-  const details = [effect && `→ ${effect}`, reason, origin.filter(Boolean).join("  ")];
+  const details = [effect && `→ ${effect}`, reason, fix && `Fix: ${fix}`, origin.filter(Boolean).join("  ")];
   return [
     `${marks[standing]} ${name}  ${verdict}`,
     ...details.flatMap((line) => (line ? `    ${line}` : [])),

@@ -45,6 +45,8 @@ export interface ConsideredHook {
   fires: boolean | null;
   /** In whole sentences. */
   reason: string;
+  /** For a hook that would run had it been written as its author meant, or in the right place: what to change. */
+  fix: string | null;
   /** Null when no run was seen. If it `fires` all the same, that is inferred from the settings. */
   run: FiredRun | null;
   effects: Effect[];

@@ -2,9 +2,12 @@ import { listSessions } from "@/db/queries/sessions";
 import { Refusal } from "@/domain/errors";
 import type { Firing } from "@/domain/hooks/firing";
 import { digestOf } from "@/domain/kinds";
+import { respelt } from "@/lib/claude/dispatch/dead-matcher";
 import { hasTool, traitsOf } from "@/lib/claude/dispatch/events";
+import { knownTools } from "@/lib/claude/dispatch/tools";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
 import { considerHooks } from "@/lib/claude/firing/consider";
+import { caveatsOfMods } from "@/lib/claude/firing/doubts";
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
 import { acceptedEvents, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { redact } from "@/lib/ingest/redact";
@@ -28,7 +31,6 @@ export function explainImagined(
 ): Firing {
   refuseUnknown(event);
   const field = traitsOf(event)?.subject;
-  const caveats = tool && !field ? [`${event} has no tool, so ${tool} plays no part.`] : [];
   const payload = {
     cwd: project,
     ...(hasTool(event) ? { tool_input: input } : input),
@@ -38,11 +40,20 @@ export function explainImagined(
   const trigger = triggerOf(event, payload, { project, home: env.HOME, clientVersion });
   const { hooks } = inventoryHooks(claude, project, { pluginDirs, clientVersion });
   const subject = trigger.tool ?? trigger.subject ?? null;
+  const caveats = [...caveatsOfTool(event, tool), ...caveatsOfMods(hooks)];
   const { label } = digestOf(event, payload);
   return {
     ...{ event, subject, label: label === subject ? "" : label, project, recorded: null, caveats },
     ...redact(considerHooks(trigger, hooks)),
   };
+}
+
+function caveatsOfTool(event: string, tool: string | undefined): string[] {
+  if (!tool) return [];
+  const { subject, values } = traitsOf(event) ?? {};
+  if (!subject) return [`${event} has no tool, so ${tool} plays no part.`];
+  const spelt = respelt(tool, hasTool(event) ? knownTools : (values ?? []));
+  return spelt && spelt !== tool ? [`Claude Code never sends "${tool}": it spells that ${spelt}.`] : [];
 }
 
 function refuseUnknown(event: string): void {

@@ -4,6 +4,7 @@ import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import type { HookRun } from "@/domain/hooks/run";
 import type { Selection, Trigger } from "@/domain/hooks/selection";
 import { foldEffects } from "@/lib/claude/dispatch/fold";
+import { wasMeantFor, whyNeverFires } from "@/lib/claude/dispatch/never-fires";
 import { selectHooks } from "@/lib/claude/dispatch/select";
 import { type Attribution, attribute, type SeenRun, type Wording } from "./attribute";
 
@@ -33,7 +34,10 @@ export function considerHooks(
   const seen = attributions.map((attribution, place) => seenHook(attribution, byRun[place] ?? []));
   const unseen = selections
     .filter((selection) => attributions.every((one) => one.selection !== selection))
-    .map((selection) => unseenHook(selection, attributions, evidence));
+    .map((selection) => ({
+      ...unseenHook(selection, attributions, evidence),
+      ...remedyOf(selection, trigger),
+    }));
   const stood = seen.flatMap(({ name, effects }) =>
     effects.flatMap((effect) => (effect.overruledBy === undefined ? { ...effect, by: name } : [])),
   );
@@ -68,6 +72,7 @@ function seenHook(attribution: Attribution, effects: Effect[]): ConsideredHook {
     ...identity,
     fires: true,
     reason: whyItRan(attribution),
+    fix: null,
     effect: describeEffects(effects),
     effects,
     run,
@@ -92,9 +97,23 @@ function whyItRan({ selection, suspects }: Attribution): string {
     : `It was seen to run, although the settings as read say otherwise: ${selection.reason}`;
 }
 
+/** A hook that no event can set off has a better reason to give than that this one did not. */
+function remedyOf({ definition, fires, reason }: Selection, trigger: Trigger): Partial<ConsideredHook> {
+  if (fires !== false) return {};
+  const { off } = definition;
+  const dead = off ? undefined : whyNeverFires(definition, trigger.clientVersion);
+  const changes = [
+    dead?.corrected && `Write ${dead.corrected}.`,
+    dead?.meant?.condition === null && 'Remove its "if".',
+    off?.belongsIn && `Move it to ${off.belongsIn}.`,
+  ];
+  const fix = wasMeantFor(definition, trigger) ? changes.filter(Boolean).join(" ") : "";
+  return { reason: dead?.reason ?? reason, fix: fix || null };
+}
+
 function unseenHook(selection: Selection, attributions: Attribution[], evidence?: Evidence): ConsideredHook {
   const { definition, fires, reason } = selection;
-  const hook = { ...identityOf(definition), fires, reason, effect: null, effects: [], run: null };
+  const hook = { ...identityOf(definition), fires, reason, fix: null, effect: null, effects: [], run: null };
   if (!evidence) return hook;
   if (definition.ours && evidence.hasPayload)
     return { ...hook, fires: true, reason: "It recorded this event." };

@@ -3,6 +3,7 @@ import type { SettingsVersion } from "@/domain/hooks/settings";
 import { launchOf } from "@/domain/sessions/launch";
 import type { Session } from "@/domain/sessions/session";
 import { isImported } from "@/domain/sessions/session";
+import { formatList } from "@/domain/text/format";
 import { clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 
 /** What was there to see a firing. */
@@ -47,8 +48,14 @@ export function doubtAbout(hook: HookDefinition, witnesses: Witnesses): string |
     return "But the transcript does not say whether the tool ran and failed, or never ran.";
 }
 
+/** A mod runs inside the client, and chooses its events in code. */
+export function caveatsOfMods(definitions: readonly HookDefinition[]): string[] {
+  const mods = definitions.flatMap(({ type, inEffect, name }) => (type === "mod" && inEffect ? name : []));
+  return mods.length > 0 ? [`A mod can act on any event and leave no trace: ${formatList(mods)}.`] : [];
+}
+
 /** What could not be checked of the firing as a whole. */
-export function caveatsOf({ session, at, hasTap, wasOverridden }: Witnesses): string[] {
+export function caveatsOf({ session, at, definitions, hasTap, wasOverridden }: Witnesses): string[] {
   const { worktree, clientVersion } = session;
   const abroad = isImported(worktree);
   return [
@@ -61,5 +68,6 @@ export function caveatsOf({ session, at, hasTap, wasOverridden }: Witnesses): st
     !hasTap &&
       !clientHas(clientVersion ?? NEWEST_CLIENT, "hook-rows") &&
       `Claude Code ${clientVersion} may leave no trace of a hook that does not block.`,
+    ...caveatsOfMods(definitions),
   ].filter((caveat) => caveat !== false);
 }
