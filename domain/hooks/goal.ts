@@ -1,3 +1,5 @@
+import type { HookDefinition } from "./hook";
+
 /** What a `/goal` asked for, from a time in milliseconds on. Null clears it. */
 export interface Goal {
   at: number;
@@ -9,4 +11,18 @@ export function goalOf(prompt: unknown, at: Date): Goal | undefined {
   const [, text] = /^\/goal\s+(\S.*)/s.exec(typeof prompt === "string" ? prompt.trim() : "") ?? [];
   if (text === undefined) return undefined;
   return { at: +at, condition: /^(?:clear|stop|off|reset|none|cancel)$/i.test(text) ? null : text };
+}
+
+/** The client makes a Stop hook of a goal, and drops it once a model finds the goal met. */
+export function goalHooks(goals: readonly Goal[] | null, at?: Date): HookDefinition[] {
+  const prompt = goals?.findLast((goal) => !at || goal.at <= +at)?.condition;
+  if (!prompt) return [];
+  const origin = {
+    source: "session",
+    plugin: null,
+    file: "/goal",
+    scope: { kind: "command", name: "/goal" },
+  } as const;
+  const entry = { event: "Stop", matcher: null, type: "prompt", prompt, async: false, line: 1, ours: false };
+  return [{ ...origin, ...entry, name: "/goal", inEffect: true }];
 }

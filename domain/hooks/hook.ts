@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { hookCodeSchema } from "./code";
 
-/** `flag` is `--settings`. */
-export const hookSources = ["user", "project", "local", "flag", "managed", "plugin"] as const;
+/** `flag` is `--settings`, and `session` what the client itself adds as it runs. */
+export const hookSources = ["user", "project", "local", "flag", "managed", "plugin", "session"] as const;
 
 const origin = {
   source: z.enum(hookSources),
@@ -18,7 +18,7 @@ const origin = {
     .nullable(),
   file: z.string(),
   /** The skill or agent in whose front matter it stands. Its hooks hold only once that is in use. */
-  scope: z.object({ kind: z.enum(["skill", "agent"]), name: z.string() }).optional(),
+  scope: z.object({ kind: z.enum(["skill", "agent", "command"]), name: z.string() }).optional(),
 };
 
 /** A hook as its file has it. Headers and the settings' `env` can hold secrets, and are never read. */

@@ -60,6 +60,7 @@ const sourceTitles: Record<HookSource, string> = {
   flag: "--settings",
   managed: "Managed settings",
   plugin: "Plugin",
+  session: "Claude Code",
 };
 
 /** A definition from the hook's plugin or file. Runs that the client did not name may still have one origin. */
@@ -77,7 +78,8 @@ function headingOf(hook: ListedHook): Omit<HookGroup<never>, "key" | "hooks"> {
   }
   const { plugin, scope, source, file, off } = origin;
   if (plugin) return { title: shortPluginName(plugin.name), place: plugin.root };
-  if (scope) return { title: `${scope.kind === "skill" ? "Skill" : "Agent"} ${scope.name}`, place: file };
+  if (scope && source !== "session")
+    return { title: `${scope.kind === "skill" ? "Skill" : "Agent"} ${scope.name}`, place: file };
   return { title: off?.cause === "misplaced" ? baseName(file) : sourceTitles[source], place: file };
 }
 

@@ -3,6 +3,7 @@ import { groupBy } from "@/domain/collections";
 import { launchOf } from "@/domain/sessions/launch";
 import type { Session } from "@/domain/sessions/session";
 import { definitionsOf, layered } from "./definitions";
+import { goalHooks } from "./goal";
 import { type HookDefinition, hookFileSchema } from "./hook";
 
 /** What a file says about hooks, from one change to the next. */
@@ -60,6 +61,9 @@ export const filesFor = (files: readonly SettingsVersion[], project: string | nu
 export const configDirOfTranscript = (transcript: string | null) =>
   /^(\/.*)\/projects\/[^/]+\/[^/]+\.jsonl$/.exec(transcript ?? "")?.[1];
 
+/** Naming hooks takes a parse of each command, and most sessions of a work tree have the same ones. */
+const definitionsByFiles = new WeakMap<readonly SettingsVersion[], Map<string, HookDefinition[]>>();
+
 /**
  * The hooks that a session had at a time or, with none given, has now. A file that the very first scan found is
  * taken to have always been so.
@@ -77,5 +81,15 @@ export function hooksAt(versions: readonly SettingsVersion[], session: Session, 
     (same) => same.findLast(({ event }) => !at || event.at <= at) ?? (same[0].appeared ? [] : same[0]),
   );
   const files = [...filesFor(then, session.project), ...then.filter(({ given }) => given)];
-  return definitionsOf(files, { launch, clientVersion: session.clientVersion });
+  const { clientVersion } = session;
+  const known = definitionsByFiles.get(versions) ?? new Map<string, HookDefinition[]>();
+  const key = JSON.stringify([
+    files.map(({ event }) => event.id),
+    launch?.settingSources,
+    launch?.bare,
+    clientVersion,
+  ]);
+  const defined = known.get(key) ?? definitionsOf(files, { launch, clientVersion });
+  definitionsByFiles.set(versions, known.set(key, defined));
+  return [...defined, ...goalHooks(session.goals, at)];
 }

@@ -184,3 +184,14 @@ test("a session keeps the hooks of its own launch and config dir, whatever comes
   expect(running(await recorded(world, bare.id))).toEqual([]);
   reply.release();
 });
+
+test("/goal is listed as the Stop hook that it is", async ({ world }) => {
+  await world.install();
+  const client = await world.claude({
+    prompt: "/goal the tests pass",
+    script: () => '{"ok":true,"reason":"They do."}',
+  });
+  await client.done;
+  const hooks = (await recorded(world, client.id)).filter(({ ours }) => !ours);
+  expect(hooks).toMatchObject([{ name: "/goal", event: "Stop", type: "prompt", prompt: "the tests pass" }]);
+});
