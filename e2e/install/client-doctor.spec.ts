@@ -45,7 +45,7 @@ test("a value that voids the settings after the install is one finding, until it
   expect(finding.summary).toContain(`${file} has a "cleanupPeriodDays" that Claude Code rejects`);
   expect(finding.summary).toContain("none of its hooks run, hookscope's recorder included");
   const why = await world.list("why", "--event", "Stop");
-  expect(why).toMatchObject([{ fires: false }, { fires: false }]);
+  expect(why[0]).toMatchObject({ fires: false, reason: expect.stringContaining("cleanupPeriodDays") });
   expect(await world.hookscope("install", withClient())).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("nothing will be recorded"),

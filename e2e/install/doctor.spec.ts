@@ -88,5 +88,6 @@ test("a plugin that is not installed is checked too, and its hooks are named", a
   );
   const { stdout } = await world.hookscope("doctor", "--plugin-dir", plugin);
   expect(stdout).toMatch(/safety › guard on PreToolUse .*guard\.sh does not exist/);
+  expect(stdout).toMatch(/safety › guard on PreToolUse .*matcher/);
   expect(stdout).toContain("not checked: the values in the hooks of 1 plugin");
 });
