@@ -14,7 +14,7 @@ export function RowEffects({ row, refusal }: { row: Row; refusal: string | undef
       {refusal && (
         <span
           title={refusal}
-          className="max-w-2/5 truncate rounded bg-warning-soft px-1.5 font-medium text-warning text-xs leading-4.5"
+          className="@max-2xl:max-w-1/5 max-w-2/5 truncate rounded bg-warning-soft px-1.5 font-medium text-warning text-xs leading-4.5"
         >
           {refusal}
         </span>

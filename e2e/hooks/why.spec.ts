@@ -199,6 +199,6 @@ test("the timeline says what hooks did to a row, and its panel why", async ({ wo
     await expect(row(text)).toBeVisible();
 
   await page.keyboard.press("/");
-  await page.keyboard.type("tree is frozen");
+  await page.getByRole("combobox", { name: "Search" }).fill("tree is frozen");
   await expect(page.getByRole("option", { name: "read-only" })).toBeVisible();
 });

@@ -31,7 +31,7 @@ export function runNamer(context: Pick<Context, "db" | "env">): (event: Event) =
     const versions = settingsOf(context.db, session);
     const changes = [
       ...versions.map(({ event }) => +event.at),
-      ...(session.launches ?? []).map(({ at }) => at),
+      ...[...(session.launches ?? []), ...(session.goals ?? [])].map(({ at }) => at),
     ];
     const periods: HookDefinition[][] = [];
     return (at) => (periods[changes.filter((time) => time <= +at).length] ??= hooksAt(versions, session, at));

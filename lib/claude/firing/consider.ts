@@ -123,5 +123,5 @@ function unseenHook(selection: Selection, attributions: Attribution[], evidence?
   const doubt = evidence.doubt(definition);
   return doubt
     ? { ...hook, fires: null, reason: `${reason} ${doubt}` }
-    : { ...hook, reason: `${reason} Its run is inferred, since a silent hook leaves no trace.` };
+    : { ...hook, reason: `${reason} A silent run can only be inferred.` };
 }

@@ -26,7 +26,7 @@ export interface Witnesses {
 
 /** Its file was last written after the event, and not read before. */
 const mayBeNewer = (hook: HookDefinition, { versions, at }: Witnesses) =>
-  !versions.some(({ file, event }) => file === hook.file && event.at <= at);
+  (versions.find(({ file }) => file === hook.file)?.event.at ?? at) > at;
 
 /** Why a hook that matches, and left no trace, cannot be taken to have run. */
 export function doubtAbout(hook: HookDefinition, witnesses: Witnesses): string | undefined {
