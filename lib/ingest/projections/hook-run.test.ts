@@ -95,6 +95,18 @@ test("an older client's words for a stopped prompt and a denied call are neither
   ]);
 });
 
+test("the reason for refusing a prompt is not told to the model, and the session is idle", async () => {
+  const story = createStory();
+  const session = story.session({ live: true });
+  session.payload("UserPromptSubmit", { prompt: "Go" });
+  const content = "UserPromptSubmit operation blocked by hook:\nNot today\n\nOriginal prompt: Go";
+  session.row("system", { subtype: "informational", content });
+  expect(await answersOf(story, session, "context")).toEqual([]);
+  expect(await runsOf(story)).toMatchObject([{ outcome: "blocked", stdout: "Not today" }]);
+  expect(await story.events({ kinds: ["UserPromptSubmit"] })).toHaveLength(1);
+  expect(await story.sessions()).toMatchObject([{ activity: "idle" }]);
+});
+
 test("rows that are unknown or misshapen, and hookscope's own answers, make no run", async () => {
   const story = createStory();
   const session = story.session();
