@@ -15,7 +15,6 @@ import {
   originOf,
   SILENT_RUNS,
   totalsOf,
-  whyIdle,
 } from "@/domain/hooks/report";
 import { formatShare } from "@/domain/hooks/wait";
 import { formatCount, formatDuration, oneLine, relativeTo, shortId } from "@/domain/text/format";
@@ -52,19 +51,18 @@ export const hooksCommand = listCommand(
       ...files.flatMap(({ file, faults }) =>
         faults.map((fault) => `${place({ file, line: fault.line })} ${describeFault(fault)}`),
       ),
-      ...rows.flatMap((hook) => {
-        const { definition, problems } = hook;
-        if (!definition) return [];
-        const mends = problems.map(
-          ({ summary, fix }) => `${summary} ${fix.label}: ${fix.command ?? fix.detail}`,
-        );
-        // A whole file is off for one reason, which is then said once.
-        const where = definition.off ? relativeTo(project, definition.file) : place(definition);
-        const idle = definition.off?.cause === "void-file" ? undefined : whyIdle(hook);
-        return [
-          ...(idle ? [`${where}: ${idle}`] : []),
-          ...mends.map((mend) => `${place(definition)}: ${mend}`),
-        ];
+      ...rows.flatMap(({ definition, problems }) =>
+        problems.map(
+          ({ summary, fix }) =>
+            `${definition && place(definition)}: ${summary} ${fix.label}: ${fix.command ?? fix.detail}`,
+        ),
+      ),
+      ...rows.flatMap(({ definition, problems }) => {
+        const isSaid =
+          definition?.off?.cause === "void-file" || problems.some(({ code }) => code === "never-fires");
+        return definition?.off && !isSaid
+          ? `Off in ${relativeTo(project, definition.file)}: ${definition.off.reason}.`
+          : [];
       }),
       ...hooks.flatMap((hook) =>
         listFailures([hook], { limit: 1 }).items.map(

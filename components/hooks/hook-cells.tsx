@@ -41,7 +41,7 @@ interface GroupTitleProps {
 export function GroupTitle({ group, open, href, shorten }: GroupTitleProps) {
   const Chevron = open ? ChevronDown : ChevronRight;
   const off = sharedOffReason(group);
-  const troubled = group.hooks.filter(({ problems, neverFires }) => neverFires || problems.length > 0);
+  const troubled = group.hooks.filter(({ problems }) => problems.length > 0);
   return (
     <>
       <div className="flex h-6 items-center gap-2">
@@ -63,7 +63,9 @@ export function GroupTitle({ group, open, href, shorten }: GroupTitleProps) {
 }
 
 export function HookTitle({ hook, group, shorten }: { hook: HookReport; group: Group; shorten: Shorten }) {
-  const { definition, suspects, command, problems, neverFires } = hook;
+  const { definition, suspects, command, neverFires } = hook;
+  // That it never fires has a mark of its own.
+  const problems = hook.problems.filter(({ code }) => code !== "never-fires");
   const marks = marksOf(hook);
   const idle = whyIdle(hook);
   const isOff = definition?.off && !sharedOffReason(group);
@@ -123,7 +125,8 @@ export function Trigger({ hook: { event, definition } }: { hook: HookReport }) {
 
 /** The heading has the folders, so a hook's own row needs only the file's name and the line. */
 export const HookPlace = ({ hook: { definition } }: { hook: HookReport }) =>
-  definition && (
+  definition &&
+  definition.source !== "session" && (
     <code title={placeOfHook(definition)} className="flex text-muted text-xs">
       <span className="truncate">{baseName(definition.file)}</span>:{definition.line}
     </code>
@@ -132,7 +135,8 @@ export const HookPlace = ({ hook: { definition } }: { hook: HookReport }) =>
 export function GroupPlace({ group: { place, hooks }, shorten }: { group: Group; shorten: Shorten }) {
   const plugin = hooks[0] && originOf(hooks[0])?.plugin;
   return (
-    place && (
+    place &&
+    hooks[0]?.definition?.source !== "session" && (
       <code title={place} className="block truncate font-normal text-muted text-xs">
         {plugin ? plugin.name : shorten(place).replace(/[^/]*$/, "")}
       </code>

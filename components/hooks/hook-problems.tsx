@@ -12,28 +12,17 @@ interface HookProblemsProps {
   shorten: Shorten;
 }
 
-function neverFiring(name: string, why: HookReport["neverFires"]) {
-  if (!why) return [];
-  const fix = why.corrected ? { label: "Correct the line", detail: "", command: why.corrected } : undefined;
-  return [{ summary: `${name} never fires. ${why.reason}`, fix }];
-}
-
 /** What is wrong as far as can be told without running anything, each with its fix. */
 export function HookProblems({ hooks, files, shorten }: HookProblemsProps) {
-  const problems: { place: string; summary: string; fix?: HookProblem["fix"] }[] = [
+  const problems: { name?: string; place: string; summary: string; fix?: HookProblem["fix"] }[] = [
     ...files.flatMap(({ file, faults }) =>
       faults.map((fault) => ({
         place: placeOfHook({ file, line: fault.line }),
         summary: `The file ${describeFault(fault)}`,
       })),
     ),
-    ...hooks.flatMap(({ definition, name, neverFires, problems }) =>
-      definition
-        ? [...neverFiring(name, neverFires), ...problems].map((problem) => ({
-            ...problem,
-            place: placeOfHook(definition),
-          }))
-        : [],
+    ...hooks.flatMap(({ definition, name, problems }) =>
+      definition ? problems.map((problem) => ({ ...problem, name, place: placeOfHook(definition) })) : [],
     ),
   ];
   const distinct = new Map(problems.map((problem) => [problem.place + problem.summary, problem]));
@@ -41,14 +30,17 @@ export function HookProblems({ hooks, files, shorten }: HookProblemsProps) {
 
   return (
     <ul aria-label="Problems" className={cx(panelClass, "divide-y")}>
-      {Array.from(distinct, ([key, { place, summary, fix }]) => (
+      {Array.from(distinct, ([key, { name, place, summary, fix }]) => (
         <li key={key} className="flex gap-x-2 px-3 py-2 max-md:flex-wrap">
           <TriangleAlert className="mt-0.75 text-danger" />
           <div className="wrap-anywhere min-w-0 flex-1">
-            <p>{shorten(summary)}</p>
+            <p>
+              {name && <b className="font-semibold">{name}: </b>}
+              {shorten(summary)}
+            </p>
             {fix && (
               <p className="text-muted">
-                {fix.label}. {fix.detail}{" "}
+                {fix.label}. {shorten(fix.detail)}{" "}
                 {fix.command && (
                   <code className="mt-0.5 block select-all text-ink text-xs">{fix.command}</code>
                 )}

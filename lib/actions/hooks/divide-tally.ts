@@ -67,10 +67,11 @@ export function tallyDivider(db: Db, { definitions, sessionIds: _, ...place }: H
     const runs = () => runsOfTally(db, tally);
     if (behind.length < 2) return [{ tally, runs, behind }];
 
-    const calls = hasTool(tally.event) && behind.some(({ condition }) => condition) && callsOf(tally);
+    const hasIf = hasTool(tally.event) && behind.some(({ condition }) => condition);
+    const calls = hasIf ? callsOf(tally) : undefined;
     const turns = new Map<string, number>();
     function makersOf(run: RunRow): number[] {
-      const call = calls && calls.get(run.toolUseId);
+      const call = calls?.get(run.toolUseId);
       const left = narrow(run, call ? possible(triggerOf(tally.event, call, place), behind) : rows);
       const makers = left.map(({ definition }) => behind.indexOf(definition));
       if (!allRanAlike(left)) return makers;

@@ -2,9 +2,11 @@ import { historyOf } from "@/db/queries/history";
 import { listProjects } from "@/db/queries/inbox";
 import { listSessions } from "@/db/queries/sessions";
 import { groupBy, unique } from "@/domain/collections";
-import type { HookFile } from "@/domain/hooks/hook";
+import { goalHooks } from "@/domain/hooks/goal";
+import type { HookDefinition, HookFile } from "@/domain/hooks/hook";
 import { launchOf } from "@/domain/sessions/launch";
 import { isImported, type Session } from "@/domain/sessions/session";
+import { oneLine } from "@/domain/text/format";
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
 import { redact } from "@/lib/ingest/redact";
 import type { Context } from "@/lib/runtime/context";
@@ -43,7 +45,7 @@ export function gatherHooks(
     const inventory = inventoryHooks(claude, folder, { pluginDirs: plugins, clientVersion });
     for (const file of inventory.files) files.set(file.file, file);
     // Runs were redacted as they were logged, and must be known by the same text.
-    const definitions = redact(inventory.hooks);
+    const definitions = [...redact(inventory.hooks), ...goalsOf(sessions)];
     return {
       project: folder,
       home: env.HOME,
@@ -71,6 +73,15 @@ export function gatherHooks(
     return [...plain, ...launched].map(({ folder, plugins, some }) => settingOf(folder, plugins, some));
   });
   return { hooks: creditRuns(db, settings), files: [...files.values()] };
+}
+
+/** No file has these: the client makes a Stop hook of each `/goal`. */
+function goalsOf(sessions: readonly Session[]): HookDefinition[] {
+  const hooks = sessions.flatMap(({ goals }) => (goals ?? []).flatMap((goal) => goalHooks([goal])));
+  return Array.from(
+    groupBy(hooks, ({ prompt = "" }) => prompt),
+    ([condition, [hook]]) => ({ ...hook, name: `${hook.name} ${oneLine(condition, 40)}` }),
+  );
 }
 
 /** The hooks that one session had when it was last active, each with its runs there. */

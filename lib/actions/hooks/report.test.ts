@@ -82,6 +82,14 @@ test("context that the client does not name goes to the hook whose script has it
   expect(await report(story)).toMatchObject([{ contextChars: 0 }, { contextChars: 25 }]);
 });
 
+test("a goal is listed as the client's own Stop hook", async () => {
+  const story = createStory();
+  story.session().prompt("/goal the tests pass").stop({ command: "the tests pass" });
+  expect(groupHooks(await report(story))).toMatchObject([
+    { title: "Claude Code", hooks: [{ name: "/goal the tests pass", runs: 1 }] },
+  ]);
+});
+
 test("over all projects a hook is one row, and a project inside another counts once", async () => {
   const story = createStory();
   settle(story, story.home, { Stop: [entry("./a.sh")] });
