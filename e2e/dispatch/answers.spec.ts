@@ -8,9 +8,7 @@ import { foldEffects } from "@/lib/claude/dispatch/fold";
 import { clientHas } from "@/lib/claude/versions";
 import { casesFor, wordsIn } from "./answer-cases";
 import { SEEDS } from "./seeds";
-import { fileIn, openStage } from "./stage";
-
-const HOOKS = 3;
+import { fileIn, HOOKS, openStage } from "./stage";
 
 /** How many cases each event gets, and how often the model is asked in a turn that no hook changes. */
 const events = {

@@ -7,17 +7,19 @@ import { expect } from "@/e2e/support/world";
 import { wordsIn } from "./answer-cases";
 import { hooksBlock } from "./witness";
 
+/** How many hooks answer each event of a turn. */
+export const HOOKS = 3;
+
 /**
- * Plays the answer that waits for it, once. It ends only after its peers have begun and the client has reaped the hook before it, so the
- * order in which the answers arrive is the test's choice.
+ * Plays the answer that waits for it, once. Pipes chain the hooks of an event, so that none ends before all have
+ * begun, and each only after the client has reaped the one before it: the order of the answers is the test's choice.
  */
 const PLAYER = `[ -e "$1.code" ] && [ ! -e "$1.pid" ] || exit 0
 echo $$ >"$1.pid"
 . "$1.code"
-for peer in $peers; do
-  until [ -s "$peer.pid" ]; do sleep 0.02; done
-done
-if [ -n "$after" ]; then
+[ -z "$holds" ] || exec 3>"$holds"
+if [ -n "$awaits" ]; then
+  read -r nothing <"$awaits"
   read -r pid <"$after.pid"
   while kill -0 "$pid" 2>/dev/null; do sleep 0.02; done
   sleep 0.02
@@ -44,6 +46,8 @@ export const fileIn = (world) => (name, gated) =>
 export async function openStage(world, version, slotsByEvent, opening?) {
   const folder = join(world.root, "answers");
   const player = world.write(join(world.root, "player.sh"), PLAYER);
+  const pipes = Array.from({ length: HOOKS - 1 }, (_, at) => join(world.root, `pipe${at}`));
+  await world.start("mkfifo", pipes).done;
   const hooks = Object.entries(slotsByEvent).flatMap(([event, length]) =>
     Array.from({ length }, (_, slot) => ({
       event,
@@ -57,8 +61,9 @@ export async function openStage(world, version, slotsByEvent, opening?) {
     mkdirSync(folder);
     const places = slots.map((slot) => join(folder, `${event}${slot}`));
     for (const [at, { exitCode, stdout, stderr }] of answers.entries()) {
-      const [peers, after] = event === "SessionStart" ? ["", ""] : [places.join(" "), places[at - 1] ?? ""];
-      const fields = Object.entries({ code: `${exitCode}`, stdout, stderr, peers, after });
+      const [holds = "", awaits = ""] = event === "SessionStart" ? [] : [pipes[at], pipes[at - 1]];
+      const after = places[at - 1] ?? "";
+      const fields = Object.entries({ code: `${exitCode}`, stdout, stderr, holds, awaits, after });
       world.write(
         `${places[at]}.code`,
         fields.map(([name, text]) => `${name}=${shellQuote(text)}\n`).join(""),

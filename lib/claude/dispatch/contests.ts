@@ -61,11 +61,16 @@ const permission: Contest = (effect, all) => {
   return first && effect.place > first.place ? { by: first, unheard: true } : STANDS;
 };
 
+/** Within one answer, `continue: false` comes before a block. */
+function firstEnding(all: Placed[]): Placed | undefined {
+  const first = all.find(among("halted", "blocked"));
+  return all.find(({ kind, place }) => kind === "halted" && place === first?.place) ?? first;
+}
+
 /** The first hook to refuse a prompt, or to end the turn, is the last that is heard. */
 const prompt: Contest = (effect, all, { has }) => {
-  const first = all.find(among("halted", "blocked"));
-  if (!first) return STANDS;
-  const end = all.find(({ kind, place }) => kind === "halted" && place === first.place) ?? first;
+  const end = firstEnding(all);
+  if (!end) return STANDS;
   const isShown = effect.kind === "message" && has("messages-with-refusals") && effect.place <= end.place;
   // A refusal takes the prompt out of the conversation, and all that came with it.
   const isKept = end.kind === "halted" && effect.place < end.place;
@@ -88,8 +93,14 @@ const toolResult: Contest = (effect, all) => {
 
 /** A block ends the turn too, and the turn has only one reason for ending. */
 const batch: Contest = (effect, all) => {
-  const end = all.findLast(among("halted")) ?? all.findLast(among("blocked"));
+  const end = firstEnding(all);
   return among("halted", "blocked")(effect) && effect !== end ? { by: end, unheard: true } : STANDS;
+};
+
+/** A subagent that is halted has no next turn in which to hear anything. */
+const subagentStop: Contest = (effect, all) => {
+  const halt = all.findLast(among("halted"));
+  return halt && among("halted", "blocked", "context")(effect) ? { by: halt, unheard: true } : STANDS;
 };
 
 /** The loser's reason still enters the conversation. */
@@ -108,6 +119,7 @@ const contests = new Map<string, Contest>([
   ["UserPromptExpansion", prompt],
   ["PostToolUse", toolResult],
   ["PostToolBatch", batch],
+  ["SubagentStop", subagentStop],
 ]);
 
 export const contestOn = (event: string): Contest => contests.get(event) ?? haltBeatsBlock;

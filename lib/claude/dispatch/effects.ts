@@ -2,7 +2,7 @@ import { CONTEXT_LIMIT, type Effect } from "@/domain/hooks/effect";
 import { describeFailure, type HookRun } from "@/domain/hooks/run";
 import { featuresOf, type Has } from "./client";
 import { traitsOf } from "./events";
-import { type Said, saidBy } from "./said";
+import { isBrokenJson, type Said, saidBy } from "./said";
 
 const permissions = { allow: "allowed", ask: "asked", defer: "deferred" } as const;
 
@@ -11,12 +11,16 @@ const NO_REASON = { exit: "No stderr output", json: "Blocked by hook" };
 
 /** What one run's answer does, if no other hook answers. */
 export function effectsOf(run: HookRun, clientVersion?: string | null): Effect[] {
-  const { outcome, dropped, via } = run;
+  const { event, outcome, dropped, via, stdout = "" } = run;
   const has = featuresOf(clientVersion);
   const loss: Effect[] = dropped ? [{ kind: "dropped", text: describeFailure(run) }] : [];
   if (outcome === "cancelled") return [];
-  if (outcome === "error" || outcome === "timeout")
-    return dropped ? loss : [{ kind: "failed", text: describeFailure(run), to: "user" }];
+  if (outcome === "error" || outcome === "timeout") {
+    const isShown = outcome === "error" && !traitsOf(event)?.mute && !isBrokenJson(stdout, has);
+    return dropped
+      ? loss
+      : [{ kind: "failed", text: describeFailure(run), to: isShown ? "user" : undefined }];
+  }
 
   const said = saidBy(run, has);
   // Nobody waits for an async hook, so it decides nothing, and only its JSON is passed on later.

@@ -29,7 +29,8 @@ test.each([
   [{ condition: "bash(git *)" }, '"if": "Bash(git *)"'],
   [{ condition: "Bash(git *)|Bash(rm *)" }, undefined],
   [{ condition: "tool_input.command matches 'rm'" }, undefined],
-  [{ matcher: "Write", condition: "Edit(*.ts)" }, '"matcher": "Edit"'],
+  [{ matcher: "Write", condition: "Edit(*.ts)" }, '"if": "Write(*.ts)"'],
+  [{ matcher: "Edit", condition: "Bash(git *)" }, '"matcher": "Bash"'],
 ])("%j never fires", (fields, corrected) => {
   const dead = whyNeverFires(hook(fields));
   expect(dead?.reason).toBeTruthy();

@@ -41,7 +41,10 @@ function whyDeadIf({ event, matcher, condition }: HookEntry, has: Has): NeverFir
 
   const names = tool === "Task" || tool === "Agent" ? ["Task", "Agent"] : [tool];
   if (!spelt || names.some((name) => matches(matcher, name, event, has))) return undefined;
-  return dead(`is for ${tool}, which its matcher "${matcher}" leaves out`, { matcher: tool });
+  // Unlike a permission rule, an `if` on Edit does not cover Write.
+  const isSibling = tool === "Edit" && matches(matcher, "Write", event, has);
+  const meant = isSibling ? { condition: condition.replace(tool, "Write") } : { matcher: tool };
+  return dead(`is for ${tool}, which its matcher "${matcher}" leaves out`, meant);
 }
 
 /** Whether the hook would have run for this, had it been written as its author meant, and been in effect. */

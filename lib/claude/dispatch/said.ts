@@ -23,6 +23,10 @@ export interface Said {
 const objectIn = (value: unknown) => (isObject(value) ? value : undefined);
 const textIn = (value: unknown) => (typeof value === "string" && value ? value : undefined);
 
+/** The client reports such output as an error of its own, whatever the hook's exit code or complaint. */
+export const isBrokenJson = (stdout: string, has: Has) =>
+  has("broken-json-errors") && /^\{.*\}$/s.test(stdout.trim()) && parseJson(stdout).fault !== undefined;
+
 /** Where the client rejects the output, nothing is left of it but perhaps an exit 2. */
 export function saidBy(run: HookRun, has: Has): Said {
   const { event, outcome, exitCode, stdout = "", stderr = "" } = run;
@@ -40,8 +44,7 @@ export function saidBy(run: HookRun, has: Has): Said {
     said.block = { reason: textIn(output), byExit: false };
 
   const wasJson = run.shortened?.includes("stdout") && output.startsWith("{");
-  const isBrokenJson = has("broken-json-errors") && /^\{.*\}$/s.test(output);
-  if (!answer && !wasJson && !isBrokenJson && (exitCode === 2 || outcome !== "blocked"))
+  if (!answer && !wasJson && !isBrokenJson(output, has) && (exitCode === 2 || outcome !== "blocked"))
     said.plain = textIn(output);
 
   return {
