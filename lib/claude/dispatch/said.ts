@@ -3,7 +3,7 @@ import { SHED_TEXT } from "@/domain/events/event";
 import type { HookRun } from "@/domain/hooks/run";
 import { isObject, parseJson } from "@/domain/text/json";
 import type { Has } from "./client";
-import { exitCounts, rejectionOf } from "./shape";
+import { exitCounts, isAnswerField, rejectionOf } from "./shape";
 
 /** What a hook said, before its event has decided what to make of it. */
 export interface Said {
@@ -24,8 +24,16 @@ const objectIn = (value: unknown) => (isObject(value) ? value : undefined);
 const textIn = (value: unknown) => (typeof value === "string" && value ? value : undefined);
 
 /** The client reports such output as an error of its own, whatever the hook's exit code or complaint. */
-export const isBrokenJson = (stdout: string, has: Has) =>
-  has("broken-json-errors") && /^\{.*\}$/s.test(stdout.trim()) && parseJson(stdout).fault !== undefined;
+export function isBrokenJson(stdout: string, has: Has): boolean {
+  const output = stdout.trim();
+  if (!has("broken-json-errors") || !/^\{.*\}$/s.test(output) || !parseJson(output).fault) return false;
+  // A log of JSON lines is plain text, unless one of them looks like an answer.
+  const isLogLine = (line: string) => {
+    const { value, fault } = parseJson(line);
+    return !line.trim() || (!fault && !Object.keys(objectIn(value) ?? {}).some(isAnswerField));
+  };
+  return !output.split("\n").every(isLogLine);
+}
 
 /** Where the client rejects the output, nothing is left of it but perhaps an exit 2. */
 export function saidBy(run: HookRun, has: Has): Said {

@@ -24,6 +24,8 @@ const common: Shapes = {
   decision: ["approve", "block"],
 };
 
+export const isAnswerField = (name: string) => name === "hookSpecificOutput" || Object.hasOwn(common, name);
+
 function misfit(fields: Record<string, unknown>, shapes: Shapes, path = ""): Rejection | undefined {
   for (const [name, shape] of Object.entries(shapes)) {
     const [value, field] = [fields[name], path + name];
