@@ -1,4 +1,4 @@
-import { FileCode, FileCog, Fingerprint, FolderGit2, ListTodo } from "lucide-react";
+import { FileCode, FileCog, Fingerprint, FolderGit2, ListTodo, Webhook } from "lucide-react";
 import { findingTitle, lookOf } from "@/components/findings/finding-label";
 import { Link } from "@/components/navigation/link";
 import { cx, toneText } from "@/components/ui/classes";
@@ -13,6 +13,7 @@ export const thingIcons = {
   "source file": FileCode,
   "work tree": FolderGit2,
   "session id": Fingerprint,
+  hook: Webhook,
 };
 
 export const thingName = ({ kind, name }: FindingLink["through"]) =>

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { originSchema, sayings } from "./origin";
 
 export const severities = ["error", "warning", "info"] as const;
 export const findingStatuses = ["open", "resolved", "dismissed"] as const;
@@ -25,7 +26,7 @@ const linkSchema = z.object({
   effect: z.object({ sessionId: z.string(), eventId }),
   /** Findings that give the same `kind` and `name` share a row. A file is named by its path. */
   through: z.object({
-    kind: z.enum(["state file", "task", "source file", "work tree", "session id"]),
+    kind: z.enum(["state file", "task", "source file", "work tree", "session id", "hook"]),
     name: z.string(),
   }),
 });
@@ -82,7 +83,32 @@ const HIJACK = "loop-hijack";
 
 const hijackSchema = commonSchema.extend({ kind: z.literal(HIJACK), ...hijackFieldsSchema.shape });
 
-export const findingSchema = z.union([hijackSchema, commonSchema.refine(({ kind }) => kind !== HIJACK)]);
+const foreignFieldsSchema = originSchema.extend({
+  victim: z.string(),
+  /** The hook's command, where it is known. */
+  hook: z.string().nullable(),
+  /** The hook's short name, and the client's event that it ran on. */
+  hookName: z.string().nullable(),
+  hookEvent: z.string(),
+  said: z.enum(sayings),
+  /** The victim's event at which the hook first said it. */
+  saidId: eventId,
+  /** What the victim edited in the turns that followed from it, and the calls that did. */
+  changedFiles: z.array(z.string()),
+  editIds: z.array(eventId),
+});
+
+const FOREIGN = ["foreign-block", "foreign-context"] as const;
+
+const foreignSchema = commonSchema.extend({ kind: z.enum(FOREIGN), ...foreignFieldsSchema.shape });
+
+const isForeignKind = (kind: string) => FOREIGN.some((foreign) => foreign === kind);
+
+export const findingSchema = z.union([
+  hijackSchema,
+  foreignSchema,
+  commonSchema.refine(({ kind }) => kind !== HIJACK && !isForeignKind(kind)),
+]);
 
 export type Severity = (typeof severities)[number];
 export type Step = z.infer<typeof stepSchema>;
@@ -91,9 +117,13 @@ export type Link = z.infer<typeof linkSchema>;
 export type CommonFinding = z.infer<typeof commonSchema>;
 export type HijackFields = z.infer<typeof hijackFieldsSchema>;
 export type Hijack = z.infer<typeof hijackSchema>;
-export type Finding = CommonFinding | Hijack;
+export type ForeignFields = z.infer<typeof foreignFieldsSchema>;
+export type Foreign = z.infer<typeof foreignSchema>;
+export type Finding = CommonFinding | Hijack | Foreign;
 
 export const isHijack = (finding: Finding): finding is Hijack => finding.kind === HIJACK;
+
+export const isForeign = (finding: Finding): finding is Foreign => isForeignKind(finding.kind);
 
 /** What a line or a badge says of a finding: a list need not send the browser every story. */
 export type Headline = Pick<
@@ -103,7 +133,7 @@ export type Headline = Pick<
 
 export function headlineOf(finding: Finding): Headline {
   const { id, kind, title, status, severity, summary, project, sessionIds, lastAt } = finding;
-  const victim = isHijack(finding) ? finding.victim : undefined;
+  const victim = isHijack(finding) || isForeign(finding) ? finding.victim : undefined;
   return { id, kind, title, status, severity, summary, project, sessionIds, lastAt, victim };
 }
 

@@ -2,7 +2,7 @@ import type { Db } from "@/db/open";
 import { getSession } from "@/db/queries/sessions";
 import { seqAt } from "@/db/writes/log";
 import type { IncidentLine } from "@/domain/events/incident";
-import { type Finding, findingSchema, isHijack } from "@/domain/findings/finding";
+import { type Finding, findingSchema, isForeign, isHijack } from "@/domain/findings/finding";
 import { IMPORTED, isImported } from "@/domain/sessions/session";
 import { hashId } from "@/domain/text/hash";
 import type { Batch, Log } from "@/lib/ingest/log";
@@ -93,6 +93,11 @@ function renumbered(finding: Finding, localId: (id: number) => number | undefine
     ...(isHijack(finding) && {
       firstBlockId: localId(finding.firstBlockId),
       freedAtId: finding.freedAtId && (localId(finding.freedAtId) ?? null),
+    }),
+    ...(isForeign(finding) && {
+      sourceId: localId(finding.sourceId),
+      saidId: localId(finding.saidId),
+      editIds: finding.editIds.flatMap((id) => localId(id) ?? []),
     }),
   }).data;
 }

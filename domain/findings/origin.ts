@@ -1,0 +1,37 @@
+import * as z from "zod";
+
+/** What a hook can say to a session. */
+export const sayings = ["block", "denial", "context", "rewrite"] as const;
+
+/** What a session did that words can come from. A `command` is a slash command, or a script that Bash ran. */
+export const deeds = ["prompt", "reply", "write", "command", "hook"] as const;
+
+/** What shows that the two belong together. */
+export const ties = ["words", "file name", "session id"] as const;
+
+export type SayingKind = (typeof sayings)[number];
+export type DeedKind = (typeof deeds)[number];
+
+/** The way from one session to what a hook said to another. */
+export const originSchema = z.object({
+  owner: z.string(),
+  /** The owner's event that it goes back to, and what that was. */
+  sourceId: z.number(),
+  source: z.enum(deeds),
+  tie: z.enum(ties),
+  /** What crossed, as the hook put it. */
+  words: z.string(),
+  /** The file that carried it, by its full path, where one can be shown. */
+  carrier: z.string().nullable(),
+  /** The carrier is a plugin's or a hook's own state, and no part of anybody's work. */
+  carrierIsState: z.boolean(),
+});
+
+export type Origin = z.infer<typeof originSchema>;
+
+/** The origin of one event, which need be no finding: a memory plugin recalls ended sessions on purpose. */
+export interface EventOrigin extends Origin {
+  said: SayingKind;
+  /** How the owner stood to the session at the time. */
+  standing: "running" | "ended" | "other project";
+}
