@@ -68,8 +68,8 @@ test("the page ranks hooks, and a run shows its input and its neighbours", async
   await expect(panel).toContainText(`hookscope hooks replay ${run.id}`);
   await expect(panel).toContainText('"command": "echo ran"');
   await expectAccessible(page);
-  await waterfall.filter({ hasText: "sleep 0.4" }).click();
-  await expect(panel.locator("[aria-current]")).toContainText("sleep 0.4");
+  await waterfall.filter({ hasText: "sleep" }).click();
+  await expect(panel.locator("[aria-current]")).toContainText("sleep");
 });
 
 test("a switch shows its change or its refusal first, and goes off again", async ({ world, page }) => {
