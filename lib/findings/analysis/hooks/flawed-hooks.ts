@@ -57,8 +57,21 @@ export function flawedHooks(history: History, from: Date | undefined, search: Se
       const version = identity && history.settings().findLast(isThen);
       return version ? { identity, hooks, session, version } : [];
     });
-  const flawsIn = (session: Session) =>
-    [session.lastEventAt, session.startedAt].flatMap((at) => flawsAt(session, at));
+
+  /** The latest first. */
+  function flawsIn(session: Session) {
+    const { startedAt, lastEventAt } = session;
+    const changes = history
+      .settings()
+      .flatMap(({ event: { at } }) => (startedAt < at && at <= lastEventAt ? at : []));
+    return [startedAt, ...changes].sort((a, b) => +b - +a).flatMap((at) => flawsAt(session, at));
+  }
+
+  /** `sessions` are the most recent first. What was written into the project after them awaits the next. */
+  function flawsAmong(sessions: readonly Session[]) {
+    const awaiting = sessions.slice(0, 1).flatMap((session) => flawsAt(session));
+    return [...sessions.flatMap(flawsIn), ...awaiting.filter(({ version }) => version.folder !== null)];
+  }
 
   function eventsOf(identity: string, session: Session): Event[] {
     const kinds = flawsIn(session).flatMap((had) => (had.identity === identity ? had.hooks : []));
@@ -77,37 +90,38 @@ export function flawedHooks(history: History, from: Date | undefined, search: Se
     );
   }
 
-  const sessions = history.sessions(from).toSorted(byRecency);
-  // What has been written into the project since its last session awaits the next.
-  const awaiting = sessions.slice(0, 1).flatMap((session) => flawsAt(session));
-  const found = [...sessions.flatMap(flawsIn), ...awaiting.filter(({ version }) => version.folder !== null)];
+  const found = flawsAmong(history.sessions(from).toSorted(byRecency));
+  return Array.from(
+    groupBy(found, ({ identity }) => identity),
+    ([identity, [seen]]) => {
+      // A session that is idle and not over is among those since `from`, though later ones may not be.
+      const isIt = (flaw: typeof seen) => flaw.identity === identity;
+      const flaw =
+        flawsAmong(history.sessions(seen.session.lastEventAt).toSorted(byRecency)).find(isIt) ?? seen;
+      const { hooks, session, version } = flaw;
+      const lately = history.sessions(weekBefore(session.lastEventAt)).toSorted(byRecency);
+      const had = lately.filter((one) => flawsIn(one).some(isIt)).slice(0, SESSIONS_READ);
+      const repeats = had.flatMap((one) => eventsOf(identity, one)).sort((a, b) => +a.at - +b.at);
 
-  return Array.from(groupBy(found, ({ identity }) => identity).values(), ([flaw]) => {
-    const { identity, hooks, session, version } = flaw;
-    const lately = history.sessions(weekBefore(session.lastEventAt)).toSorted(byRecency);
-    const had = lately
-      .filter((one) => flawsIn(one).some((its) => its.identity === identity))
-      .slice(0, SESSIONS_READ);
-    const repeats = had.flatMap((one) => eventsOf(identity, one)).sort((a, b) => +a.at - +b.at);
-
-    // Of a hook that depends on how a session is started, the latest session to see its file has the last word.
-    const seesIt = (one: Session) =>
-      hooksOf(history, one).some((hook) => originOf(hook) === originOf(hooks[0]));
-    const judges = [lately.find(seesIt) ?? session, ...had.filter((one) => isInUse(history, one))];
-    const open = judges.some((one) => flawsOf(one).has(identity));
-    const change = history.settings().findLast(({ file }) => file === version.file);
-    return {
-      ...flaw,
-      open,
-      repeats,
-      sessionIds: had.map(({ id }) => id),
-      lastAt: new Date(Math.max(+version.event.at, +session.startedAt, +(repeats.at(-1)?.at ?? 0))),
-      ending: {
-        text: "It has been mended since.",
-        event: open || change === version ? undefined : change?.event,
-      },
-    };
-  });
+      // Of a hook that depends on how a session is started, the latest session to see its file has the last word.
+      const seesIt = (one: Session) =>
+        hooksOf(history, one).some((hook) => originOf(hook) === originOf(hooks[0]));
+      const judges = [lately.find(seesIt) ?? session, ...had.filter((one) => isInUse(history, one))];
+      const open = judges.some((one) => flawsOf(one).has(identity));
+      const change = history.settings().findLast(({ file }) => file === version.file);
+      return {
+        ...flaw,
+        open,
+        repeats,
+        sessionIds: had.map(({ id }) => id),
+        lastAt: new Date(Math.max(+version.event.at, +session.startedAt, +(repeats.at(-1)?.at ?? 0))),
+        ending: {
+          text: "It has been mended since.",
+          event: open || change === version ? undefined : change?.event,
+        },
+      };
+    },
+  );
 }
 
 const byRecency = (a: Session, b: Session) => +b.lastEventAt - +a.lastEventAt || a.id.localeCompare(b.id);
