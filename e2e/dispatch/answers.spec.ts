@@ -35,15 +35,18 @@ function predict({ id, event, gated, answers }, clientVersion) {
   const { stood, toModel, toUser } = foldEffects({ event, clientVersion }, runs);
   const find = (...kinds) => stood.find(({ kind }) => kinds.includes(kind));
 
-  let requests = events[event]?.requests ?? 1;
-  if (event.endsWith("Stop")) requests += find("blocked", "context") && !find("halted") ? 1 : 0;
-  else if (find("halted") || (find("blocked") && /Prompt|Batch/.test(event))) requests -= 1;
-
-  // With `-p` nobody can be asked, so a question is as good as a no.
+  // With `-p` nobody can be asked, so a question is as good as a no. A halt waits for the call, and goes with it.
   const isAsked = find("asked") && (gated || clientVersion !== "2.1.17");
-  const mayRun = !find("denied") && !isAsked && (!gated || find("allowed"));
-  const read = mayRun ? basename(find("rewrote")?.input.file_path ?? id) : null;
-  return { requests, read, model: wordsOfEffects(toModel), user: wordsOfEffects(toUser) };
+  const isDeclined = !find("denied") && (isAsked || (gated && !find("allowed")));
+  const heard = (effects) => wordsOfEffects(effects.filter(({ kind }) => !(isDeclined && kind === "halted")));
+  const halts = find("halted") && !isDeclined;
+
+  let requests = events[event]?.requests ?? 1;
+  if (event.endsWith("Stop")) requests += find("blocked", "context") && !halts ? 1 : 0;
+  else if (halts || (find("blocked") && /Prompt|Batch/.test(event))) requests -= 1;
+
+  const read = find("denied") || isDeclined ? null : basename(find("rewrote")?.input.file_path ?? id);
+  return { requests, read, model: heard(toModel), user: heard(toUser) };
 }
 
 /** The rows that the client draws for the user. */

@@ -177,6 +177,10 @@ const table = [
       "broken-json-errors",
       // A refused prompt still shows the hooks' messages.
       "messages-with-refusals",
+      // A block holds although its `hookSpecificOutput` names another event.
+      "blocks-with-wrong-event",
+      // The prefix in an `if` may have several spaces between its words.
+      "if-loose-spaces",
     ],
   },
 ] as const satisfies readonly ClientVersion<string>[];

@@ -19,7 +19,7 @@ const oneSpace = (text: string) => text.replace(/[ \t]+/g, " ");
  */
 export function matchesCommand(rule: string, line: string, has: Has): boolean | null {
   const commands = [...commandsOf(line)];
-  const prefix = /^(.+):\*$/.exec(rule)?.[1];
+  const prefix = /^(.+):\*$/.exec(has("if-loose-spaces") ? oneSpace(rule) : rule)?.[1];
   const starts = has("if-xargs") ? ["", "xargs "] : [""];
   const isMatch = (text: string) =>
     starts.some((start) =>

@@ -27,6 +27,7 @@ const toolCall: Contest = (effect, all) => {
   const [decision] = decisions.flatMap((kind) => all.findLast(among(kind)) ?? []);
   if (effect.kind === "rewrote")
     return { by: decision?.kind === "denied" ? decision : all.findLast(among("rewrote")) };
+  if (effect.kind === "halted") return { by: undefined, unheard: effect !== all.findLast(among("halted")) };
   if (!among(...decisions)(effect) || effect === decision) return STANDS;
   return { by: effect.kind === decision?.kind ? undefined : decision, unheard: true };
 };
@@ -48,10 +49,8 @@ const olderToolCall: Contest = (effect, all, context) => {
 
   if (isWiped(effect)) return { by: { place: runs.length - 1 } };
   if (inJson && isExit(effect)) return { by: inJson.kind === "denied" ? undefined : inJson, unheard: true };
-  if (effect.kind === "halted") {
-    const denial = left.findLast(among("denied"));
-    return { by: denial, unheard: denial !== undefined };
-  }
+  const denial = left.findLast(among("denied"));
+  if (effect.kind === "halted" && denial) return { by: denial, unheard: true };
   return effect.kind === "denied" && !isExit(effect) ? STANDS : toolCall(effect, left, context);
 };
 
@@ -71,7 +70,7 @@ function firstEnding(all: Placed[]): Placed | undefined {
 const prompt: Contest = (effect, all, { has }) => {
   const end = firstEnding(all);
   if (!end) return STANDS;
-  const isShown = effect.kind === "message" && has("messages-with-refusals") && effect.place <= end.place;
+  const isShown = effect.kind === "message" && has("messages-with-refusals") && effect.place === end.place;
   // A refusal takes the prompt out of the conversation, and all that came with it.
   const isKept = end.kind === "halted" && effect.place < end.place;
   return effect === end || isShown || isKept ? STANDS : { by: end, unheard: true };

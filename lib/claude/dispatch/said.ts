@@ -65,7 +65,8 @@ export function saidBy(run: HookRun, has: Has): Said {
 }
 
 function readJson(answer: Record<string, unknown>, event: string, has: Has): Said {
-  const specific = objectIn(answer.hookSpecificOutput) ?? {};
+  const given = objectIn(answer.hookSpecificOutput);
+  const specific = given?.hookEventName === event ? given : {};
   const reason = textIn(answer.reason);
   const said: Said = {
     block: answer.decision === "block" ? { reason, byExit: false } : undefined,

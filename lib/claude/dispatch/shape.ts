@@ -50,6 +50,7 @@ export function rejectionOf(answer: Record<string, unknown>, event: string, has:
   const { hookEventName: named } = specific;
   if (named !== event) {
     const wrongEvent = typeof named === "string" && traitsOf(named) !== undefined;
+    if (wrongEvent && answer.decision === "block" && has("blocks-with-wrong-event")) return undefined;
     return { field, reason: `"hookEventName": ${JSON.stringify(named)} in place of "${event}"`, wrongEvent };
   }
   if (event.endsWith("Stop") && !has("stop-context"))
