@@ -30,7 +30,10 @@ export const hooksCommand = listCommand(
   .action(async (options: ListOptions & { pluginDir?: string[] }) => {
     const project = options.project ?? currentProject();
     const context = await caughtUp({ project });
-    const { hooks, files } = reportHooks(context, project, { pluginDirs: options.pluginDir });
+    const { hooks, files } = reportHooks(context, project, {
+      pluginDirs: options.pluginDir,
+      asLaunched: true,
+    });
     if (options.json) {
       for (const hook of hooks) sayJson(flatten(hook, project));
       return;

@@ -9,7 +9,9 @@ const launcher =
   /^(?:(?:ba|z|da)?sh|node|bunx?|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh|powershell|npx|uvx?|pipx|poetry|pnpm|yarn|run|dlx|exec|env|nohup|xargs|timeout|source|\.|if|then|else|elif|do|[!{]|\d+s?|\w+=.*)$/s;
 /** What a command does around its work. */
 const plumbing =
-  /^(?:\[\[?|\]\]?|\}|:|test|cd|export|set|command|which|read|cat|echo|printf|exit|true|false|fi|done|for|while|case|esac|trap|jq|grep|sed|awk|head|tail|tr|cut|mkdir|sleep)$/;
+  /^(?:\[\[?|\]\]?|\}|:|test|cd|export|set|command|which|read|cat|echo|printf|exit|true|false|fi|done|for|while|case|esac|trap|jq|grep|sed|awk|head|tail|tr|cut|ls|mkdir|sleep)$/;
+/** Plumbing that only looks about, or leaves. */
+const probe = /^(?:ls|test|which|exit)\b/;
 const scriptEnding = /(?<=\w)\.(?:[cm]?[jt]s|(?:ba|z)?sh|py|rb|pl|php|ps1|cmd)$/;
 /** A script that runs the one named after it. */
 const wrapper = /^(?:run|run[-_]hooks?|hooks?|(?:\w+[-_])*(?:runner|wrapper|launcher|bootstrap))$/;
@@ -32,7 +34,8 @@ export function scriptNameOf(command: string, args?: readonly string[]): string 
 export function inlineNameOf(command: string, args?: readonly string[]): string | undefined {
   const [, comment] = /^\s*#\s+([a-z][a-z /-]+)/i.exec(command) ?? [];
   const subjects = subjectsOf(command, args);
-  return comment?.trim() ?? (subjects.find(({ rank }) => rank === 1) ?? subjects[0])?.name;
+  const doer = subjects.find(({ rank }) => rank === 1) ?? subjects.find(({ name }) => !probe.test(name));
+  return comment?.trim() ?? (doer ?? subjects[0])?.name;
 }
 
 /** The words by which one command line can be told from another that is much like it. */
@@ -56,7 +59,21 @@ const wordListsOf = (script: string) =>
   Array.from(commandsOf(script.replace(tests, " :;")), ({ words }) => words.map(({ text }) => text));
 
 const subjectsOf = (command: string, args?: readonly string[]): Subject[] =>
-  (args ? [[command, ...args]] : wordListsOf(command)).flatMap((words) => subjectsIn(words));
+  (args ? [[command, ...args]] : withScriptsInPlace(wordListsOf(command))).flatMap((words) =>
+    subjectsIn(words),
+  );
+
+/** A command that looks for its script in several places keeps the path in a variable. */
+function withScriptsInPlace(lists: readonly string[][]): string[][] {
+  const scripts = new Map<string, string>();
+  return lists.map((words) =>
+    words.map((word) => {
+      const [, name, value = ""] = /^(\w+)=(.*)/s.exec(word) ?? [];
+      if (name && isScript(value)) scripts.set(name, value);
+      return scripts.get(/^\$\{?(\w+)\}?$/.exec(word)?.[1] ?? "") ?? word;
+    }),
+  );
+}
 
 function subjectsIn(words: readonly string[]): Subject[] {
   let program = "";

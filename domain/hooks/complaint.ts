@@ -78,6 +78,17 @@ export function missingModule(run: Ending): { language: string; module: string }
   }
 }
 
+const noPackages = [
+  /^(?:error:|×) ((?:No solution found|No interpreter found|Failed to (?:fetch|download)).*)/,
+  /^npm (?:error|ERR!) (code (?:E404|ETARGET|ENOTCACHED|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT))/,
+];
+
+/** Why uv or npx could not get what a script needs. At exit 2, a script may be passing on what its own check said. */
+export function unfetchedPackages(run: Ending): string | undefined {
+  const isRunners = run.exitCode !== 2 || /^uvx? /.test(run.command ?? "");
+  return isRunners ? firstCapture(complaintOf(run), noPackages) : undefined;
+}
+
 /** Shells exit 2 for this too. A hook that checks the syntax of some other script has refused on purpose. */
 export function syntaxError(run: Ending): string | undefined {
   const [line, source] =
@@ -103,7 +114,7 @@ export function crashLine(run: Ending): string | undefined {
 /** It did not do its work, though its exit code is that of a pass or of a refusal. */
 export function hasBrokenDown(run: Ending): boolean {
   if (!run.stderr) return false;
-  if (run.exitCode === 2) return Boolean(unopenedScript(run) ?? syntaxError(run));
+  if (run.exitCode === 2) return Boolean(unopenedScript(run) ?? syntaxError(run) ?? unfetchedPackages(run));
   // After a call, a traceback may be that of the code which the hook checks.
   const crash = run.event === "PreToolUse" ? crashLine(run) : undefined;
   return Boolean(missingProgram(run) ?? missingModule(run) ?? crash);

@@ -38,4 +38,6 @@ export interface NeverFires {
   corrected?: string;
   /** The same as fields. Null stands for one to remove. */
   meant?: { matcher?: string | null; condition?: string | null };
+  /** The event on which its matcher would match. */
+  belongsOn?: string;
 }

@@ -109,6 +109,29 @@ for (const installed of [true, false]) {
   });
 }
 
+test("a session's --plugin-dir is known from its start, and needs no naming again", async ({ world }) => {
+  await world.install();
+  const plugin = join(world.root, "kit");
+  const hooks = {
+    SessionStart: [{ hooks: [{ type: "command", command: "true", statusMessage: "Warming" }] }],
+  };
+  world.write(join(plugin, ".claude-plugin/plugin.json"), JSON.stringify({ name: "kit" }));
+  world.write(join(plugin, "hooks/hooks.json"), JSON.stringify({ hooks }));
+  const session = await world.claude({ plugins: [plugin], script: [bash("echo hello")] });
+  await session.done;
+  const firingOf = async (kind) => {
+    const [{ id }] = await world.list("events", "--kind", kind);
+    return world.list("why", String(id));
+  };
+
+  expect(await firingOf("SessionStart")).toContainEqual(
+    expect.objectContaining({ name: "kit › Warming", fires: true }),
+  );
+  const fired = (await firingOf("PreToolUse")).filter(({ fires }) => fires);
+  expect(fired).toHaveLength(session.hookRuns("PreToolUse").length);
+  expect((await world.list("hooks")).map(({ name }) => name)).toContain("kit › Warming");
+});
+
 test("it imagines an event with no install, runs nothing, and refuses what makes no sense", async ({
   world,
 }) => {

@@ -45,7 +45,7 @@ test("a run that the client did not name goes to the hook with its words, and ot
   expect(await explain("PreToolUse")).toMatchObject([
     [
       { name: "paths", effect: expect.stringContaining("/etc/hosts") },
-      { name: "git", fires: true, run: null },
+      { name: "git", fires: true, run: null, reason: expect.stringContaining("refused too") },
     ],
     [
       { name: "unnamed hook", source: null, reason: expect.stringContaining("paths or git") },
@@ -99,4 +99,23 @@ test("with no payloads, a run that is told before its Stop does not go to the St
     [{ effect: "no effect" }],
     [{ effects: [{ kind: "failed" }] }],
   ]);
+});
+
+test("a background hook's empty answer adds no stranger to those that a Stop's summary lists", async () => {
+  const hooks = [{ command: "./costs.sh" }, { command: "./notify.sh" }];
+  const { session, explain } = setUp(
+    "Stop",
+    hooks.map((hook) => ({ ...hook, async: true })),
+  );
+  session.row("system", { subtype: "stop_hook_summary", toolUseID: "stop", hookInfos: hooks });
+  const answer = {
+    hookEvent: "Stop",
+    hookName: "Stop",
+    processId: "async_hook_7",
+    exitCode: 0,
+    stdout: "{}",
+  };
+  session.row("attachment", { attachment: { type: "async_hook_response", response: {}, ...answer } });
+  const [considered] = await explain("Stop");
+  expect(considered.map(({ name }) => name).sort()).toEqual(["costs", "notify"]);
 });

@@ -6,7 +6,7 @@ import type { Session } from "@/domain/sessions/session";
 
 /**
  * How long each session waited on hooks. `hooks` are those of their project. Only its present definition says
- * that a hook is `async`, so one from `--plugin-dir` counts as waited for.
+ * that a hook is `async`, so one that has none counts as waited for.
  */
 export function reportWaits(
   db: Db,

@@ -3,7 +3,7 @@ import type { NeverFires } from "@/domain/hooks/selection";
 import { formatList } from "@/domain/text/format";
 import type { Has } from "./client";
 import { parseRule } from "./condition";
-import { hasTool, traitsOf } from "./events";
+import { eventsWith, hasTool, traitsOf } from "./events";
 import { matches, namesIn, patternOf } from "./matcher";
 import { knownTools } from "./tools";
 
@@ -38,11 +38,20 @@ export function whyDeadMatcher(matcher: string, event: string, has: Has): NeverF
   const reason = `Its matcher "${matcher}" ${why}.`;
   const mended = faults.map((fault, at) => (fault ? fault.meant : closed ? undefined : parts[at]));
   const meant = unique(mended).join("|");
-  if (mended.includes(undefined) || !patternOf(meant)) return { cause: "matcher", reason };
+  if (mended.includes(undefined) || !patternOf(meant))
+    return { cause: "matcher", reason, belongsOn: rightEventOf(parts) };
   const [first, ...others] = faults;
   // An `if` holds one rule, so a matcher of several keeps only their tools.
   const condition = others.length === 0 && has("if") ? first?.condition : undefined;
   return { cause: "matcher", reason, meant: { matcher: meant, ...(condition && { condition }) } };
+}
+
+/** The one event that has all of these values, as Setup has `init`. */
+function rightEventOf([first = "", ...rest]: readonly string[]): string | undefined {
+  const [event, another] = eventsWith(first).filter((one) =>
+    rest.every((value) => eventsWith(value).includes(one)),
+  );
+  return another ? undefined : event;
 }
 
 /** Split at each `|` that is outside brackets. */

@@ -85,6 +85,10 @@ const traits: Record<string, EventTraits> = {
 export const traitsOf = (event: string): EventTraits | undefined =>
   Object.hasOwn(traits, event) ? traits[event] : undefined;
 
+/** The events whose matchers can see this value. */
+export const eventsWith = (value: string): string[] =>
+  Object.keys(traits).filter((event) => traitsOf(event)?.values?.includes(value));
+
 export const hasTool = (event: string) => traitsOf(event)?.subject === tool.subject;
 
 export const whyUnsupported = ({ event, type }: HookEntry): string | undefined =>

@@ -66,3 +66,13 @@ test("a dead hook missed only the calls that its corrected form matches", () => 
     wasMeantFor(hook({ matcher: "Bash(git *)" }), { event: "PreToolUse", tool: "Bash", input: { command } });
   expect(["ls && git push", "ls"].map(missed)).toEqual([true, false]);
 });
+
+test.each([
+  ["init|maintenance", "Setup"],
+  ["nightly", undefined],
+])("the matcher %s of a SessionStart hook belongs on %s", (matcher, belongsOn) => {
+  expect(whyNeverFires(hook({ event: "SessionStart", matcher }))).toMatchObject({
+    cause: "matcher",
+    belongsOn,
+  });
+});

@@ -31,11 +31,18 @@ export function considerHooks(
     trigger,
     attributions.map(({ run }) => run.data),
   );
-  const seen = attributions.map((attribution, place) => seenHook(attribution, byRun[place] ?? []));
+  const seen = attributions.flatMap((attribution, place) => {
+    const effects = byRun[place] ?? [];
+    return effects.length === 0 && isListedAlready(attribution, attributions)
+      ? []
+      : seenHook(attribution, effects);
+  });
+  const wasDenied = byRun.flat().some(({ kind }) => kind === "denied");
+  const hasRecorder = selections.some(({ definition, fires }) => definition.ours && fires);
   const unseen = selections
     .filter((selection) => attributions.every((one) => one.selection !== selection))
     .map((selection) => ({
-      ...unseenHook(selection, attributions, evidence),
+      ...unseenHook(selection, { attributions, wasDenied, hasRecorder }, evidence),
       ...remedyOf(selection, trigger),
     }));
   const stood = seen.flatMap(({ name, effects }) =>
@@ -46,6 +53,12 @@ export function considerHooks(
     stood: stood.sort((a, b) => effectKinds.indexOf(a.kind) - effectKinds.indexOf(b.kind)),
   };
 }
+
+/** The late, unnamed answer of a background hook, where a Stop's summary has each that can have given it. */
+const isListedAlready = ({ selection, suspects }: Attribution, all: readonly Attribution[]) =>
+  !selection &&
+  suspects.length > 0 &&
+  suspects.every((suspect) => all.some((one) => one.selection === suspect));
 
 function rankOf({ effects, run, fires, ours }: ConsideredHook): number {
   const main = mainEffectOf(effects);
@@ -111,17 +124,29 @@ function remedyOf({ definition, fires, reason }: Selection, trigger: Trigger): P
   return { reason: dead?.reason ?? reason, fix: fix || null };
 }
 
-function unseenHook(selection: Selection, attributions: Attribution[], evidence?: Evidence): ConsideredHook {
+/** What is known of a firing's other hooks. */
+interface Others {
+  attributions: readonly Attribution[];
+  wasDenied: boolean;
+  /** One of hookscope's entries matches, which accounts for the payload. */
+  hasRecorder: boolean;
+}
+
+function unseenHook(selection: Selection, others: Others, evidence?: Evidence): ConsideredHook {
+  const { attributions, wasDenied, hasRecorder } = others;
   const { definition, fires, reason } = selection;
   const hook = { ...identityOf(definition), fires, reason, fix: null, effect: null, effects: [], run: null };
   if (!evidence) return hook;
-  if (definition.ours && evidence.hasPayload)
+  if (definition.ours && evidence.hasPayload && (fires || !hasRecorder))
     return { ...hook, fires: true, reason: "It recorded this event." };
   if (!fires) return hook;
   if (attributions.some((one) => !one.selection && one.suspects.includes(selection)))
     return { ...hook, reason: `${reason} It may be the ${UNNAMED_HOOK}.` };
   const doubt = evidence.doubt(definition);
-  return doubt
-    ? { ...hook, fires: null, reason: `${reason} ${doubt}` }
-    : { ...hook, reason: `${reason} A silent run can only be inferred.` };
+  if (doubt) return { ...hook, fires: null, reason: `${reason} ${doubt}` };
+  const absence =
+    wasDenied && !definition.async
+      ? "Its run is inferred: it was silent, or it refused too, since Claude Code keeps only one refusal."
+      : "A silent run can only be inferred.";
+  return { ...hook, reason: `${reason} ${absence}` };
 }

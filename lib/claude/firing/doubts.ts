@@ -24,9 +24,11 @@ export interface Witnesses {
   wasOverridden: boolean;
 }
 
-/** Its file was last written after the event, and not read before. */
-const mayBeNewer = (hook: HookDefinition, { versions, at }: Witnesses) =>
-  (versions.find(({ file }) => file === hook.file)?.event.at ?? at) > at;
+/** Its file was last written after the event, and not read before. One given at launch was there from the start. */
+function mayBeNewer(hook: HookDefinition, { versions, at }: Witnesses): boolean {
+  const first = versions.find(({ file }) => file === hook.file);
+  return first !== undefined && !first.given && first.event.at > at;
+}
 
 /** Why a hook that matches, and left no trace, cannot be taken to have run. */
 export function doubtAbout(hook: HookDefinition, witnesses: Witnesses): string | undefined {

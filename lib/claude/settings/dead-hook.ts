@@ -33,9 +33,11 @@ function placeProblem({
 }
 
 function correctionOf(
-  { cause, corrected, meant }: NeverFires,
+  { cause, corrected, meant, belongsOn }: NeverFires,
   { event }: HookDefinition,
 ): HookProblem["fix"] {
+  if (belongsOn)
+    return { label: `Move the hook to ${belongsOn}`, detail: "Its matcher is one for that event." };
   if (cause === "if" && meant?.condition === null) {
     const detail = `To run on only some ${event} events, the hook must test its standard input itself.`;
     return { label: 'Remove its "if"', detail };

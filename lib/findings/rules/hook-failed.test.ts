@@ -10,6 +10,7 @@ test.each([
   [failed(127, "./guard.sh: line 3: jq: command not found"), /jq was not found/],
   [failed(127, "/usr/bin/env: ‘bash\\r’: No such file or directory", { command: "x" }), /CRLF/],
   [failed(126, "/bin/sh: 1: ./other.sh: Permission denied", { command: "./other.sh" }), /not executable/],
+  [failed(2, "error: No interpreter found for Python 3.14", { command: "uv run a.py" }), /uv could.*blocks/],
   [failed(1, "oops"), /exited 1 and said “oops”/],
   [{ via: "http", outcome: "error", stderr: "connect ECONNREFUSED 127.0.0.1:9" }, /An http hook.*no server/],
   [failed(2, missingPython, { command: "python3 gone.py" }), /gone.py was not found.*blocks/],
@@ -95,6 +96,8 @@ test.each([
   [126, "zsh:1: permission denied: ./guard.sh", /not executable/, "Set its run bit"],
   [1, python("ModuleNotFoundError: No module named 'yaml'"), /Python module yaml/, "package that has yaml"],
   [0, node("Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'zx' imported from x"), /module zx/, "has zx"],
+  [1, "error: No solution found when resolving script dependencies", /uv could not get/, "Let uv get"],
+  [1, "npm error code ENOTFOUND\nnpm error network request failed", /npm could not get/, "Let npm get"],
   [1, node("Error: Cannot find module '/shop/lib.js'"), /lib.js was not found/, "Put lib.js in place"],
   [
     1,

@@ -5,6 +5,7 @@ import {
   missingModule,
   missingProgram,
   syntaxError,
+  unfetchedPackages,
 } from "@/domain/hooks/complaint";
 import { baseName, oneLine, relativeTo } from "@/domain/text/format";
 import { traitsOf } from "@/lib/claude/dispatch/events";
@@ -149,6 +150,23 @@ const noModule: Reader = (faulty) => {
   };
 };
 
+const noPackages: Reader = ({ last }, said) => {
+  const why = unfetchedPackages(last.data);
+  if (!why) return undefined;
+  const runner = said.startsWith("npm") ? "npm" : "uv";
+  return {
+    text: `${runner} could not get the packages that it needs (“${oneLine(why, 120)}”)`,
+    remedy: {
+      label: `Let ${runner} get its packages`,
+      detail:
+        "Run the hook's command once in a terminal that can reach the registry, and mend what it reports.",
+    },
+    shared: `packages ${runner}`,
+    anyInput: true,
+    isLocal: true,
+  };
+};
+
 const damagedState: Reader = ({ script, last, session }) => {
   const { what, damage, suppliedAt } = script?.lack ?? {};
   if (!what || !damage || (suppliedAt ?? Infinity) < +last.at) return undefined;
@@ -198,7 +216,17 @@ function exitCodeOf({ last: { data }, command }: FaultyHook, said: string): Caus
 }
 
 /** The most telling first: a split path, for one, also reads as a missing file. */
-const readers = [noServer, lineEndings, splitPath, noRunBit, noProgram, noModule, damagedState, crash];
+const readers = [
+  noServer,
+  lineEndings,
+  splitPath,
+  noRunBit,
+  noProgram,
+  noModule,
+  noPackages,
+  damagedState,
+  crash,
+];
 
 /** The shell says "not found" of a script with CRLF as well, so a look at the file is the better witness. */
 export function causeOf(faulty: FaultyHook, home?: string): Cause {
