@@ -1,6 +1,6 @@
 import type { Db } from "@/db/open";
 import { getEvent, listEvents } from "@/db/queries/events";
-import { runsOfTally } from "@/db/queries/hook-report";
+import { runsOfTally, talliesIn } from "@/db/queries/hook-report";
 import { groupBy, memoized, unique } from "@/domain/collections";
 import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import { shortPluginName } from "@/domain/hooks/name";
@@ -36,6 +36,7 @@ export function tallyDivider(db: Db, { definitions, sessionIds: _, ...place }: H
     (tally: HookTally) => possible(triggerBehind(tally), definitionsBehind(tally, definitions)),
     ({ event, hook, via, tool }) => [event, hook, via, tool].join("\0"),
   );
+  const talliesOf = memoized((sessionId: string) => talliesIn(db, [sessionId]));
   const textsOf = memoized(
     ({ id }: RunRow) =>
       effectsOf(dataOf("hook.run", getEvent(db, id)?.data)).flatMap(({ text }) => text ?? []),
@@ -49,6 +50,21 @@ export function tallyDivider(db: Db, { definitions, sessionIds: _, ...place }: H
   function callsOf({ sessionId, tool }: HookTally): Map<unknown, unknown> {
     const { items } = listEvents(db, { sessionId, kinds: ["PreToolUse"], tools: [tool] });
     return new Map(items.map(({ data }) => [isObject(data) && data.tool_use_id, data]));
+  }
+
+  /** By call, the hooks that answered it under their own name, and so gave no unnamed answer. */
+  function namedAnswers({
+    sessionId,
+    event,
+    tool,
+  }: HookTally): Map<string | null, { hook: HookDefinition }[]> {
+    const answers = talliesOf(sessionId).flatMap((tally) => {
+      if (!tally.hook || tally.event !== event || tally.tool !== tool) return [];
+      const [only, rival] = fitting(tally);
+      if (!only || rival) return [];
+      return runsOfTally(db, tally).map(({ toolUseId }) => ({ toolUseId, hook: only.definition }));
+    });
+    return groupBy(answers, ({ toolUseId }) => toolUseId);
   }
 
   /** The tap knows a run's plugin. A run with no name may have words that stand in only one script. */
@@ -69,10 +85,14 @@ export function tallyDivider(db: Db, { definitions, sessionIds: _, ...place }: H
 
     const hasIf = hasTool(tally.event) && behind.some(({ condition }) => condition);
     const calls = hasIf ? callsOf(tally) : undefined;
+    const named = hasTool(tally.event) && !tally.hook ? namedAnswers(tally) : undefined;
     const turns = new Map<string, number>();
     function makersOf(run: RunRow): number[] {
       const call = calls?.get(run.toolUseId);
-      const left = narrow(run, call ? possible(triggerOf(tally.event, call, place), behind) : rows);
+      const fit = call ? possible(triggerOf(tally.event, call, place), behind) : rows;
+      const answered = (run.toolUseId && named?.get(run.toolUseId)) || [];
+      const unheard = fit.filter(({ definition }) => answered.every(({ hook }) => hook !== definition));
+      const left = narrow(run, unheard.length > 0 ? unheard : fit);
       const makers = left.map(({ definition }) => behind.indexOf(definition));
       if (!allRanAlike(left)) return makers;
       const turn = turns.get(makers.join()) ?? 0;

@@ -82,6 +82,32 @@ test("context that the client does not name goes to the hook whose script has it
   expect(await report(story)).toMatchObject([{ contextChars: 0 }, { contextChars: 25 }]);
 });
 
+test("a refusal with no name goes to the one hook that gave that call no other answer", async () => {
+  const story = createStory();
+  settle(story, story.project, { PreToolUse: [entry("./gate.sh"), entry("./audit.sh")] });
+  const session = story.session();
+  const call = { type: "tool_use", id: "call", name: "Bash", input: { command: "ls" } };
+  session.row("assistant", { message: { id: "reply", content: [call] } });
+  const firing = { hookEvent: "PreToolUse", hookName: "PreToolUse:Bash", toolUseID: call.id };
+  note(session, { type: "hook_success", ...firing, command: "./audit.sh", exitCode: 0, stdout: "{}" });
+  const content = "PreToolUse:Bash hook error: Not now";
+  session.row("user", {
+    message: { content: [{ type: "tool_result", tool_use_id: call.id, is_error: true, content }] },
+  });
+  expect(await report(story)).toMatchObject([
+    { name: "gate", blocks: 1 },
+    { name: "audit", blocks: 0 },
+  ]);
+});
+
+test("a background hook that a Stop lists, and that answers later, has run once", async () => {
+  const story = createStory();
+  settle(story, story.project, { Stop: [entry("./review.sh", { async: true })] });
+  const session = story.session().stop({ command: "./review.sh" });
+  note(session, { type: "async_hook_response", hookName: "Stop", exitCode: 1, stderr: "No reviewer" });
+  expect(await report(story)).toMatchObject([{ runs: 1, failures: 1 }]);
+});
+
 test("a goal is listed as the client's own Stop hook", async () => {
   const story = createStory();
   story.session().prompt("/goal the tests pass").stop({ command: "the tests pass" });

@@ -32,6 +32,7 @@ export function reportHooks(
     const { project = "", home, clientVersion } = settings[0] ?? {};
     const tallies = shares.map(({ tally }) => tally);
     const runsOf = (some: Share[]) => sum(some.map(({ tally }) => tally.runs));
+    const lateAnswers = runsOf(shares.filter(({ tally }) => tally.via === "async"));
     const neverFires = (definition && whyNeverFires(definition, clientVersion)) ?? null;
     const isSilent = definition?.inEffect && !definition.ours && !neverFires && shares.length === 0;
     const matches = isSilent ? settings.map((setting) => matcherOf(setting)(definition)) : [];
@@ -40,7 +41,8 @@ export function reportHooks(
       problems: definition ? lintHook(definition, { project, home, clientVersion }) : [],
       neverFires,
       unmatched: matches.includes("none") && !matches.includes("maybe"),
-      runs: runsOf(shares),
+      // A background hook is listed when it starts, and its answer comes later as if it were another run.
+      runs: Math.max(runsOf(shares) - lateAnswers, lateAnswers),
       blocks: runsOf(shares.filter(({ verdict }) => verdict === "blocked")),
       failures: runsOf(shares.filter(({ verdict }) => isFaulty(verdict))),
       rewrites: sum(tallies.map(({ rewrites }) => rewrites)),
