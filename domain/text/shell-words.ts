@@ -12,9 +12,14 @@ export interface ShellCommand {
   redirections: (Word & { operator: string })[];
   /** It follows a `|`. */
   piped: boolean;
+  /** Where each `(` that it stands in opens, the outermost first. */
+  subshells: readonly number[];
   /** The script ends inside one of its quotes or substitutions. */
   unclosed: boolean;
 }
+
+/** A whole here-document, whose quotes and brackets are only text. */
+const DOCUMENT = /<<-?[ \t]*['"\\]?([A-Za-z_]\w*)['"]?\n(?:[^\n]*\n)*?\t*\1(?=[\n)])/y;
 
 /** Splits a script into simple commands, as a shell does before it runs them. */
 export function* commandsOf(script: string): Generator<ShellCommand> {
@@ -31,7 +36,7 @@ export function* commandsOf(script: string): Generator<ShellCommand> {
 
   function takeBracketed(open: string, close: string): void {
     for (let depth = 1; depth > 0; ) {
-      const [piece] = take(/\\.|'[^']*'|"[^"(){}]*"|./sy) ?? [];
+      const [piece] = take(DOCUMENT) ?? take(/\\.|'[^']*'|"[^"(){}]*"|./sy) ?? [];
       if (piece === undefined) {
         unclosed = true;
         return;
@@ -94,6 +99,7 @@ export function* commandsOf(script: string): Generator<ShellCommand> {
   }
 
   const documents: string[] = [];
+  let subshells: readonly number[] = [];
   for (let line = 1, piped = false; at < script.length; ) {
     const start = at;
     const words: Word[] = [];
@@ -109,7 +115,9 @@ export function* commandsOf(script: string): Generator<ShellCommand> {
     }
     const [separator] = take(/\|\||./sy) ?? [];
     if (separator === "\n") documents.splice(0).forEach(skipDocument);
-    if (words.length > 0) yield { line, words, redirections, piped, unclosed };
+    if (words.length > 0) yield { line, words, redirections, piped, subshells, unclosed };
+    if (separator === "(") subshells = [...subshells, at];
+    if (separator === ")") subshells = subshells.slice(0, -1);
     if (words.length > 0 || separator === "|") piped = separator === "|";
     line += script.slice(start, at).split("\n").length - 1;
   }

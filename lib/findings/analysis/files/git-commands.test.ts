@@ -1,9 +1,25 @@
 import { expect, test } from "vitest";
-import { sweepsIn } from "./git-commands";
+import { gitCommandsIn } from "./git-commands";
+
+const sweepsIn = (script, cwd) =>
+  gitCommandsIn(script, cwd, { home: "/home/dev" }).filter(({ does }) => does === "sweep");
 
 test.each([
   ["git checkout main", "/app"],
-  ["git switch -c fix", "/app"],
+  ["git switch -c fix origin/main", "/app"],
+  ["git checkout -", "/app"],
+  ["git checkout -f", "/app"],
+  ["git clean -fdx", "/app"],
+  ["(cd /other && ls); git stash", "/app"],
+  ["(cd /other && ls); (git stash)", "/app"],
+  ["(cd /other && (ls) && git stash)", "/other"],
+  ["pushd /a; pushd /b; popd; popd; git stash", "/app"],
+  ["sudo -u dev env -u CI command git stash 2>&1 | tail -1", "/app"],
+  ["env -C /other git stash", "/other"],
+  ["bash -euo pipefail -c 'cd src; git stash'", "/app/src"],
+  ['said=$(git stash) && echo "$said"', "/app"],
+  ["cd ~/shop && git stash", "/home/dev/shop"],
+  ['repo=/other; git -C "$repo" stash', "/other"],
   ["git stash", "/app"],
   ["git stash -u && npm test", "/app"],
   ["git stash pop", "/app"],
@@ -25,6 +41,15 @@ test.each([
 
 test.each([
   "git stash list",
+  "git checkout -b fix",
+  "git switch -c fix",
+  "git clean -fdn",
+  "git clean --dry-run -fd",
+  "git clean -fdX",
+  "git add -A",
+  'echo "git stash"',
+  "echo '$(git stash)'",
+  `git commit -m "$(cat <<'END'\n1) Say "it's done"\ngit stash\nEND\n)"`,
   "git stash show -p",
   "git reset --soft HEAD~1",
   "git restore --staged app.ts",
