@@ -1,6 +1,7 @@
 import { carelessHooks } from "./scenarios/careless-hooks";
 import { checkout } from "./scenarios/checkout";
 import { everyday } from "./scenarios/everyday";
+import { foreignBlock, foreignContext } from "./scenarios/foreign-words";
 import { hookProblems } from "./scenarios/hook-problems";
 import { liveHijack } from "./scenarios/live-hijack";
 import {
@@ -37,6 +38,8 @@ export const scenarios: Scenario[] = [
   everyday,
   checkout,
   carelessHooks,
+  foreignBlock,
+  foreignContext,
   sharedTree,
   liveHijack,
 ];

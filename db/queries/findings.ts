@@ -78,6 +78,15 @@ export const earliestFrom = (db: Db, worktree: string, kind: string, from: Date)
     .limit(1)
     .get()?.at;
 
+/** The events that the findings of this kind cite, of those that last happened here at `from` or later. */
+export const evidenceFrom = (db: Db, worktree: string, kind: string, from: Date): number[] =>
+  db
+    .select({ body: findings.body })
+    .from(findings)
+    .where(and(eq(findings.worktree, worktree), eq(findings.kind, kind), gte(findings.lastAt, from)))
+    .all()
+    .flatMap(({ body }) => body.evidence);
+
 /** For each kind that has open findings here, silenced or not: the earliest time at which one last happened. */
 export function openSince(db: Db, worktree: string): Map<string, Date> {
   const rows = db

@@ -5,16 +5,18 @@ import { definitionsOf } from "@/domain/hooks/definitions";
 import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds";
 import { getEvent, lastPayload, listEventRows, listEvents, replyTokens } from "./events";
+import { evidenceFrom } from "./findings";
 import { latestRuns, listHookAnswers, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
+import { listMentions } from "./mentions";
 import { getSession, listSessions, sessionsActiveSince } from "./sessions";
 import { listSettingsVersions } from "./settings";
 import { listSnapshots } from "./snapshots";
 import { listTaskVersions, sessionsOfList } from "./tasks";
 import { worktreesInside } from "./worktrees";
 
-/** Call it inside a transaction, which is what keeps the past still. */
-export function historyOf(db: Db, worktree: string, now: Date): History {
+/** Call it inside a transaction, which is what keeps the past still. No news is about a time before `since`. */
+export function historyOf(db: Db, worktree: string, now: Date, since?: Date): History {
   const filter = (kinds: readonly string[], narrowing: Narrowing = {}) => ({
     ...narrowing,
     kinds,
@@ -53,6 +55,11 @@ export function historyOf(db: Db, worktree: string, now: Date): History {
     events: <Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing) =>
       listEvents(db, filter(kinds, narrowing)).items.map(typed<Kind>),
     rows: (kinds, narrowing) => listEventRows(db, filter(kinds, narrowing)).items,
+    search: (probes, narrowing) => listMentions(db, probes, narrowing),
+    settled(kind, from) {
+      const cited = new Set(since ? evidenceFrom(db, worktree, kind, from) : []);
+      return ({ id, at }) => since !== undefined && at < since && !cited.has(id);
+    },
     replyTokens: (sessionId, from, to) => replyTokens(db, sessionId, from, to),
     lastPayload: (sessionId) => lastPayload(db, sessionId),
     event<Kind extends string>(kind: Kind, id: number) {

@@ -23,6 +23,16 @@ export interface Narrowing {
   latest?: number;
 }
 
+export interface SearchNarrowing extends Pick<Narrowing, "sessionId"> {
+  kinds: readonly string[];
+  /** Of the events that have a tool, only those with one of these. */
+  tools?: readonly string[];
+  to: Date;
+}
+
+/** How far back a search looks, and how many of the first and of the last matches it gives. */
+export const SEARCH_REACH = { ms: 30 * 86_400_000, atEachEnd: 30 };
+
 export interface TallyNarrowing {
   verdicts?: readonly Verdict[];
   sessionIds?: readonly string[];
@@ -75,6 +85,13 @@ export interface History {
   events<Kind extends string>(kinds: readonly Kind[], narrowing?: Narrowing): EventOf<Kind>[];
   /** The same without their data, which is many times cheaper. */
   rows(kinds: readonly string[], narrowing?: Narrowing): EventRow[];
+  /** The events, in any work tree, that have every word of one of the probes. Oldest first. */
+  search(probes: readonly string[][], narrowing: SearchNarrowing): EventRow[];
+  /**
+   * Returns a test for the events, from a time on, in which a rule need look for nothing: they are older than all the
+   * news, and it made no finding of them when they were news.
+   */
+  settled(kind: string, from: Date): (event: Pick<EventRow, "id" | "at">) => boolean;
   /** The sum over a session's replies from one time to another, both included. */
   replyTokens(sessionId: string, from: Date, to?: Date): number;
   /** The latest event of a session that came through hookscope's own hooks. */

@@ -35,3 +35,19 @@ export interface EventOrigin extends Origin {
   /** How the owner stood to the session at the time. */
   standing: "running" | "ended" | "other project";
 }
+
+/** A file that a scan found to have to do with something that a hook had just said. */
+const fileTraceSchema = z.object({
+  path: z.string(),
+  writtenAt: z.number(),
+  /** Null where the file system does not tell. */
+  bornAt: z.number().nullable(),
+  /** The passages of the hook's text that are in it, and the files named there that it points at. */
+  holds: z.array(z.string()),
+  marks: z.array(z.string()),
+  sessionIds: z.array(z.string()),
+});
+
+export type FileTrace = z.infer<typeof fileTraceSchema>;
+
+export const tracesSchema = z.object({ saying: z.string(), files: z.array(fileTraceSchema) });

@@ -5,6 +5,8 @@ import { envBloat } from "./rules/env-bloat";
 import { envConflict } from "./rules/env-conflict";
 import { envStale } from "./rules/env-stale";
 import { fileRace } from "./rules/file-race";
+import { foreignBlock } from "./rules/foreign-block";
+import { foreignContext } from "./rules/foreign-context";
 import { gitClash } from "./rules/git-clash";
 import { hookBadInput } from "./rules/hook-bad-input";
 import { hookConflict } from "./rules/hook-conflict";
@@ -41,7 +43,7 @@ export const rulesByTopic: Record<string, readonly Rule[]> = {
   ],
   Settings: [settingsInvalid, hookDuplicate, recordingStopped],
   Loops: [loopHijack, loopUnscoped, loopOverwritten, loopRunaway, loopStalled, loopStranded],
-  "Between sessions": [fileRace, gitClash, sessionDuplicate],
+  "Between sessions": [foreignBlock, foreignContext, fileRace, gitClash, sessionDuplicate],
   "Tasks and environment": [taskOverwritten, taskInvisible, envStale, envConflict, envBloat],
 };
 

@@ -14,7 +14,7 @@ import type { Batch } from "./log";
 
 /** Brings up to date the findings that news from `since` on can have changed, or all. Returns the ids that it wrote. */
 export function examine(db: Db, batch: Batch, worktree: string, since?: Date): string[] {
-  const history = historyOf(db, worktree, new Date());
+  const history = historyOf(db, worktree, new Date(), since);
   for (const loop of history.loops.filter((loop) => !since || lastsInto(loop, since))) {
     const origin = originOf(history, loop);
     if (origin.owner !== loop.owner || origin.plugin !== loop.plugin) {

@@ -29,6 +29,7 @@ import { spoolSource } from "./sources/spool";
 import { drainTap } from "./sources/tap";
 import { taskCalls } from "./sources/task-calls";
 import { taskSource } from "./sources/tasks";
+import { scanTraces } from "./sources/traces";
 import { transcriptSource } from "./sources/transcripts";
 
 export interface Sources {
@@ -103,6 +104,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await tasks.scan(log, only);
     await scanEnv(log, { db, dirs, cursors }, only);
     await scanSettings(log, only, folders);
+    await log.write((batch) => scanTraces(batch, db, env));
     if (!only) await log.write((batch) => scanHookScripts(batch, db, env));
     await log.write((batch) => scanSilence(batch, db, dirs, drainedAt, only));
   }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { tracesSchema } from "@/domain/findings/origin";
 import { nameOfRun } from "@/domain/hooks/firing";
 import { hookRunSchema, hookScriptSchema, isFaulty, verdictOf } from "@/domain/hooks/run";
 import { settingsChangeSchema } from "@/domain/hooks/settings";
@@ -123,6 +124,9 @@ export const hookKinds = {
 
   /** A hook ended the turn with `continue: false`, which beats any block of that Stop. */
   "note.halt": note({ schema: z.object({}), metadata: noFields }),
+
+  /** The files that had to do with something that a hook said to the session. */
+  "note.traces": note({ schema: tracesSchema, metadata: { saying: withheld, files: () => [] } }),
 
   "note.hook-script": note({ schema: hookScriptSchema, metadata: whole }),
 };

@@ -1,16 +1,17 @@
-import { groupBy, sum } from "@/domain/collections";
+import { groupBy, memoized, sum } from "@/domain/collections";
 import type { Event, EventOf, EventRow } from "@/domain/events/event";
 import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
-import type { History, Narrowing } from "@/domain/findings/history";
+import { type History, type Narrowing, SEARCH_REACH } from "@/domain/findings/history";
 import { definitionsOf } from "@/domain/hooks/definitions";
 import type { HookScript, TallyKey } from "@/domain/hooks/run";
 import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { answerFigures, tallyOf } from "@/domain/hooks/tally";
-import { dataOf } from "@/domain/kinds";
+import { dataOf, searchTextOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
 import { isOver, type Session } from "@/domain/sessions/session";
 import type { TaskVersion } from "@/domain/sessions/task";
 import { baseName } from "@/domain/text/format";
+import { indexable } from "@/domain/text/words";
 import { runRowOf } from "@/lib/claude/dispatch/measure";
 
 export type PastEvent = Event & EventRow;
@@ -43,6 +44,15 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
     runRowOf({ id, at, sessionId: sessionId ?? "" }, data),
   );
 
+  const indexOf = memoized(
+    ({ kind, data }: PastEvent) =>
+      new Set(
+        indexable(searchTextOf(kind, data))
+          .toLowerCase()
+          .split(/[^a-z\d\x80-\uffff]+/),
+      ),
+  );
+
   return {
     worktree,
     now,
@@ -53,6 +63,19 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
       past.sessions
         .filter((session) => session.worktree === worktree)
         .filter(({ status, lastEventAt }) => !activeSince || !isOver(status) || lastEventAt >= activeSince),
+    search(probes, { kinds, tools, sessionId, to }) {
+      const from = new Date(+to - SEARCH_REACH.ms);
+      return past.events
+        .filter((event) => kinds.includes(event.kind) && matches(event, { sessionId, from, to }))
+        .filter(({ tool }) => !tools || tool === null || tools.includes(tool))
+        .filter((event) =>
+          probes.some((words) => words.length > 0 && words.every((word) => indexOf(event).has(word))),
+        )
+        .filter(
+          (_, nth, { length }) => nth < SEARCH_REACH.atEachEnd || nth >= length - SEARCH_REACH.atEachEnd,
+        );
+    },
+    settled: () => () => false,
     replyTokens: (sessionId, from, to) =>
       sum(rows(["model.reply"], { sessionId, from, to }).map(({ tokens }) => tokens)),
     event: <Kind extends string>(kind: Kind, id: number) =>

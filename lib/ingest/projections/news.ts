@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { Db } from "@/db/open";
-import { isKnownWorktree } from "@/db/queries/worktrees";
+import { isKnownWorktree, worktreesToldSince } from "@/db/queries/worktrees";
 import type { StoredSession } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
 
@@ -50,6 +50,9 @@ export function newsOfWorktrees(db: Db) {
     },
 
     flush(): void {
+      // What a hook has said in any project may come from what these sessions are only now known to have done.
+      const first = [...sessions.values()].reduce((time, { since }) => Math.min(time, since), Infinity);
+      if (first < Infinity) note(worktreesToldSince(db, first), first);
       for (const [worktree, since] of earliest) {
         markStale(db, [worktree], { urgent, since: Number.isFinite(since) ? new Date(since) : null });
       }

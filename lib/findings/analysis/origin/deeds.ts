@@ -1,0 +1,150 @@
+import { resolve } from "node:path";
+import { groupBy, memoized } from "@/domain/collections";
+import type { EventOf } from "@/domain/events/event";
+import { isNotification } from "@/domain/events/notification";
+import { fileEditingTools, fileOf, type Payload, toolArgument } from "@/domain/events/payload";
+import type { History } from "@/domain/findings/history";
+import type { DeedKind } from "@/domain/findings/origin";
+import { isObject } from "@/domain/text/json";
+import { commandsOf } from "@/domain/text/shell-words";
+import { shared } from "@/lib/findings/analysis/shared";
+import { isCode } from "./files";
+import { type Moment, textsIn } from "./sayings";
+
+/** Words that a session put into the world. */
+export interface Deed extends Moment {
+  kind: DeedKind;
+  text: string;
+  /** The file that they were written to. */
+  file?: string;
+  /** What the file held already. */
+  replaced?: string;
+  /** The slash command or the script whose arguments they were. */
+  command?: string;
+}
+
+/** A Stop has the last reply before any transcript does. */
+export const deedKinds = ["UserPromptSubmit", "model.reply", "Stop", "PreToolUse", "PostToolUse"] as const;
+export const deedTools = [...fileEditingTools, "Bash", "Skill"];
+
+type Words = Omit<Deed, keyof Moment>;
+
+export function deedsIn(event: EventOf<string>): Deed[] {
+  const { id, at, sessionId } = event;
+  if (sessionId === null) return [];
+  return wordsOf(event)
+    .filter(({ file }) => !file || !isCode(file))
+    .map((words) => ({ id, at, sessionId, ...words }));
+}
+
+function wordsOf({ kind, data }: EventOf<string>): Words[] {
+  const argument = (name: string) => toolArgument(data, name) ?? "";
+  switch (kind) {
+    case "UserPromptSubmit": {
+      const { prompt = "" } = data;
+      const [, command, args = ""] = /^(\/[\w:.-]+)(?:\s+(.*))?$/s.exec(prompt.trim()) ?? [];
+      return isNotification(prompt) ? [] : [{ kind: "prompt", text: command ? args : prompt, command }];
+    }
+    case "model.reply":
+      return "text" in data ? [{ kind: "reply", text: textsIn(data.text) }] : [];
+    case "Stop":
+      return [{ kind: "reply", text: data.last_assistant_message ?? "" }];
+    // A script has written its files long before it is reported to have finished.
+    case "PreToolUse":
+      if (data.tool_name === "Bash") return shellWords(argument("command"), data.cwd ?? "/");
+      return data.tool_name === "Skill"
+        ? [{ kind: "command", text: argument("args"), command: `/${argument("skill")}` }]
+        : [];
+    default:
+      return editWords(data);
+  }
+}
+
+function editWords(data: Payload): Words[] {
+  const { tool_name, tool_input = {}, tool_response, cwd = "/" } = data;
+  const file = fileOf(data);
+  if (!file || !fileEditingTools.some((tool) => tool === tool_name)) return [];
+  const edits = Array.isArray(tool_input.edits) ? tool_input.edits.filter(isObject) : [tool_input];
+  const text = textsIn(edits.map((edit) => edit.content ?? edit.new_string));
+  const before = isObject(tool_response) && tool_response.originalFile;
+  const replaced = textsIn([edits.map((edit) => edit.old_string), before]);
+  return [{ kind: "write", text, file: resolve(cwd, file), replaced }];
+}
+
+const DOCUMENT = /<<-?[ \t]*["'\\]?(\w+)[^\n]*\n(.*?)^\t*\1$/gms;
+const RUNNER = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl)$/;
+
+/** What a command line writes to files, and what it hands to scripts. */
+function shellWords(script: string, cwd: string): Words[] {
+  const documents = Array.from(script.matchAll(DOCUMENT), ([, , body = ""]) => body);
+  const found: Words[] = [];
+  let [folder, flowing] = [cwd, ""];
+  for (const { words, redirections, piped } of commandsOf(script)) {
+    const [program = "", ...args] = words.map(({ text }) => text);
+    const operands = args.filter((word) => !word.startsWith("-"));
+    if (program === "cd") folder = resolve(folder, operands[0] ?? "");
+
+    const input = redirections.flatMap(({ operator, text }) =>
+      operator === "<<<" ? text : operator.startsWith("<<") ? (documents.shift() ?? "") : [],
+    );
+    const printed = /^(?:echo|printf|jq)$/.test(program) ? operands.join(" ").replace(/%s/g, " ") : "";
+    flowing = [piped ? flowing : "", printed, ...input].join("\n").trim();
+
+    const targets = [
+      ...redirections.filter(({ operator }) => /^>[>|]?$/.test(operator)).map(({ text }) => text),
+      ...(/^(?:tee|touch|mkdir)$/.test(program) ? operands : []),
+    ].filter((target) => !target.startsWith("/dev/"));
+    for (const target of targets) {
+      const path = target.replace(/^\$\{?(?:CLAUDE_PROJECT_DIR|PWD)\}?\//, "");
+      // Where an expansion leads is not known, and a wrong path is worse than none.
+      const file = /[$`~]/.test(path) ? undefined : resolve(folder, path);
+      found.push({ kind: "write", text: flowing, file });
+    }
+
+    const [command = "", ...given] = RUNNER.test(program) ? operands : [program, ...operands];
+    if (isCode(command) || command.includes("/"))
+      found.push({ kind: "command", text: given.join(" "), command });
+  }
+  return found;
+}
+
+const PEERS_READ = 8;
+const CALLS_READ = 30;
+const MESSAGES_READ = 5;
+
+const readDeeds = shared((history) =>
+  memoized(
+    ({ kind, id }: { kind: string; id: number }) => {
+      const event = history.event(kind, id);
+      return event ? deedsIn(event) : [];
+    },
+    ({ id }) => id,
+  ),
+);
+
+/** The sessions of the work tree that had begun by then, and were not long gone. The latest to begin come first. */
+export const peersAt = (history: History, at: Date) =>
+  history
+    .sessions(new Date(+at - 3_600_000))
+    .filter(({ startedAt }) => startedAt <= at)
+    .sort((a, b) => +b.startedAt - +a.startedAt)
+    .slice(0, PEERS_READ);
+
+/**
+ * What may have led to something that was said at a time, the latest first: all that the search finds in any
+ * project, and the last doings of the sessions at hand, since the index leaves out the middle of a long text.
+ */
+export function deedsBefore(history: History, to: Date, probes: readonly string[][]): Deed[] {
+  const near = peersAt(history, to).flatMap(({ id: sessionId }) => [
+    ...history.rows(["UserPromptSubmit"], { sessionId, to, latest: MESSAGES_READ }),
+    ...history.rows(["Stop", "model.reply"], { sessionId, to, latest: MESSAGES_READ }),
+    ...history.rows(["PreToolUse"], { sessionId, to, tools: ["Bash", "Skill"], latest: CALLS_READ }),
+    ...history
+      .rows(["PostToolUse"], { sessionId, to, tools: fileEditingTools, latest: CALLS_READ })
+      .filter(({ file }) => !isCode(file ?? "")),
+  ]);
+  const found = history.search(probes, { kinds: deedKinds, tools: deedTools, to });
+  return [...groupBy([...near, ...found], ({ id }) => id).values()]
+    .flatMap(([row]) => readDeeds(history)(row))
+    .sort((a, b) => +b.at - +a.at || b.id - a.id);
+}

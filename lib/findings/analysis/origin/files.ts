@@ -1,0 +1,57 @@
+import { unique } from "@/domain/collections";
+import { baseName } from "@/domain/text/format";
+
+const CODE =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|h|[ch]pp|cc|cs|php|pl|lua|exs?|scala|dart|(?:ba|z)?sh|ps1|s?css|html|vue|svelte|sql|ipynb)$/;
+
+/** A hook that quotes code is reporting on it, whoever wrote it. */
+export const isCode = (path: string) => CODE.test(path);
+
+/** What people keep in hidden files and folders, and the package managers' own locks. */
+const CONFIGURATION =
+  /(?:ignore|rc(?:\.\w+)?|config(?:\.\w+)?|\/\.(?:env[^/]*|git\w+|mcp\.json|[\w-]+-versions?)|\/(?:CLAUDE|AGENTS)(?:\.local)?\.md|\/settings[\w.]*\.json|\/(?:yarn|Cargo|poetry|uv|Gemfile|composer|bun|flake)\.lock)$|\/\.(?:github|vscode|idea|husky|devcontainer|changeset)\/|\/\.claude\/(?:rules|commands|agents|skills|output-styles)\//;
+
+const STATE = /(?:^|\/)\.[^/.]|[.-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
+
+/** Whether a file is where some hook or plugin keeps its state, and no part of the work. */
+export function isStateFile(path: string, worktree: string | null): boolean {
+  if (isCode(path) || CONFIGURATION.test(path)) return false;
+  // The work tree itself may lie in a hidden or a temporary folder.
+  if (worktree && path.startsWith(`${worktree}/`)) return STATE.test(path.slice(worktree.length + 1));
+  return STATE.test(path) || /\/(?:tmp|T)\/(?:[^/]+\/)?[^/]+$/.test(path);
+}
+
+/** A log has everything in it, so that holding some words shows nothing. */
+export const isLog = (path: string) => /\.(?:log|jsonl)$|\/logs?\//.test(path);
+
+/** A text that names more files is a listing. */
+const MAX_NAMES = 5;
+
+const PATH = /[\p{L}\p{N}_.~/@+-]+/gu;
+
+const pathsIn = (text: string) =>
+  (text.match(PATH) ?? []).map((word) => word.slice(0, 500).replace(/\.+$/, "").replace(/^\.\//, ""));
+
+/** The files that a text is about, as it spells them. */
+export function namesIn(text: string): string[] {
+  const isName = (word: string) => /(?:^|[^./]{2}|\/[^./]?)\.[a-z][\w-]+$|(?:^|\/)\.\w+\/./i.test(word);
+  const names = unique(pathsIn(text.replace(/\bhttps?:\S+/g, "")).filter(isName));
+  return names.length > MAX_NAMES ? [] : names;
+}
+
+/** Either may be the longer way to spell the other. */
+export const isSameFile = (one: string, other: string) =>
+  `/${one}`.endsWith(`/${other}`) || `/${other}`.endsWith(`/${one}`);
+
+/** More than this is a document, which may mention any file. */
+const MAX_MARKER_CHARS = 1000;
+
+/** Whether a state file's text points at this file. */
+export const marks = (text: string, name: string) =>
+  text.length <= MAX_MARKER_CHARS && pathsIn(text).some((path) => isSameFile(path, name));
+
+/** Of `reports/queues.plan.md`, `queues`. */
+export const stemOfFile = (name: string) => baseName(name).replace(/(?<=.)\..*/, "");
+
+export const sessionIdsIn = (text: string) =>
+  unique(text.match(/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/g) ?? []);

@@ -1,0 +1,64 @@
+import type { History } from "@/domain/findings/history";
+import type { EventOrigin } from "@/domain/findings/origin";
+import { isOver, type Session } from "@/domain/sessions/session";
+import { oneLine } from "@/domain/text/format";
+import { leadsByName } from "./by-name";
+import { leadsByWords } from "./by-words";
+import type { Deed } from "./deeds";
+import { isStateFile } from "./files";
+import { type Inquiry, inquiryInto, type Lead } from "./inquiry";
+import type { Saying } from "./sayings";
+
+export interface Traced {
+  origin: EventOrigin;
+  deed: Deed;
+}
+
+const MAX_WORDS_CHARS = 300;
+
+/** The other session that a saying comes from, if any. Of several, one that interferes comes first. */
+export function trace(history: History, saying: Saying): Traced | undefined {
+  const session = history.session(saying.sessionId);
+  if (!session) return undefined;
+  const inquiry = inquiryInto(history, saying, session);
+  const [byName, byWords] = [leadsByName(inquiry), leadsByWords(inquiry)];
+  // A marker shows the way, and words what crossed.
+  const markerOf = ({ deed }: Lead) => byName.find((lead) => lead.deed.sessionId === deed.sessionId)?.carrier;
+  const leads = [...byWords.map((lead) => ({ ...lead, carrier: markerOf(lead) ?? lead.carrier })), ...byName];
+  const found = leads.flatMap((lead) => tracedBy(inquiry, lead) ?? []);
+  return found.find(({ origin }) => interferes(origin)) ?? found[0];
+}
+
+function tracedBy({ history, saying, session }: Inquiry, lead: Lead): Traced | undefined {
+  const { deed, tie, words, carrier = null } = lead;
+  const owner = history.session(deed.sessionId);
+  if (!owner) return undefined;
+  const origin = {
+    owner: owner.id,
+    sourceId: deed.id,
+    source: deed.kind,
+    tie,
+    words: oneLine(words, MAX_WORDS_CHARS),
+    carrier,
+    carrierIsState: carrier !== null && isStateFile(carrier, session.worktree),
+    said: saying.kind,
+    standing: standingOf(owner, session, saying.at),
+  };
+  return { origin, deed };
+}
+
+const projectOf = ({ repository, worktree, project }: Session) => repository ?? worktree ?? project;
+
+function standingOf(owner: Session, session: Session, at: Date): EventOrigin["standing"] {
+  if (projectOf(owner) !== projectOf(session)) return "other project";
+  return isOver(owner.status) && owner.lastEventAt < at ? "ended" : "running";
+}
+
+/**
+ * What an ended session wrote into the work is the project's by now, and recalling it is what memory plugins are
+ * for. But the state that it left behind has no business holding another session back.
+ */
+export function interferes({ standing, said, carrier, carrierIsState, source }: EventOrigin): boolean {
+  if (standing !== "ended") return true;
+  return said === "block" && (carrierIsState || (carrier === null && source !== "write"));
+}

@@ -1,0 +1,92 @@
+import type { EventRow } from "@/domain/events/event";
+import type { FileTrace } from "@/domain/findings/origin";
+import { type Deed, peersAt } from "./deeds";
+import { isLog, isStateFile } from "./files";
+import type { Inquiry } from "./inquiry";
+
+/** The events on which plugins run their scripts and hooks. */
+const occasions = [
+  "SessionStart",
+  "UserPromptExpansion",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "SubagentStop",
+  "PreCompact",
+  "Stop",
+  "SessionEnd",
+];
+
+/** A hook that nobody timed is taken to be done this soon after its event. */
+const HOOK_MS = 3000;
+/** A slash command's prelude runs before its prompt is reported. */
+const PRELUDE_MS = 3000;
+/** Our recorder runs beside the other hooks, and can be this much behind. */
+const RECORDER_MS = 250;
+
+/** The files on disk that no recorded call wrote, each as a deed of the session that was at work just then. */
+export function deedsBehind(inquiry: Inquiry, textOf: (trace: FileTrace) => string): Deed[] {
+  const { traces, deeds, session } = inquiry;
+  return traces.flatMap((trace) => {
+    const { path: file, writtenAt, bornAt } = trace;
+    const isState = isStateFile(file, session.worktree);
+    const isExplained = deeds.some((deed) => deed.file === file && Math.abs(+deed.at - writtenAt) < HOOK_MS);
+    // Checkouts and formatters touch the work's own files all day.
+    const isNew = bornAt !== null && writtenAt - bornAt < HOOK_MS;
+    if (isExplained || isLog(file) || !(isState || isNew)) return [];
+    const row = writerOf(inquiry, trace);
+    if (!row?.sessionId) return [];
+    const { id, at, sessionId, label } = row;
+    const kind = isCommand(row) ? "command" : "hook";
+    if (!isState && (kind === "hook" || /\bgit\b/.test(label))) return [];
+    return { id, at, sessionId, kind, file, text: textOf(trace), command: label.split(" ")[0] };
+  });
+}
+
+const isCommand = ({ kind, tool, label }: EventRow) =>
+  kind === "PreToolUse"
+    ? tool === "Bash" || tool === "Skill"
+    : kind === "UserPromptSubmit" && label[0] === "/";
+
+/** The event in whose course a file was written, unless it can have been another session's. */
+function writerOf(inquiry: Inquiry, { path, writtenAt, sessionIds }: FileTrace): EventRow | undefined {
+  const { history, saying } = inquiry;
+  const [trigger] = history.rows([saying.run.event], {
+    sessionId: saying.sessionId,
+    to: saying.at,
+    latest: 1,
+  });
+  if (trigger && writtenAt >= +trigger.at) return undefined;
+
+  const peers = peersAt(history, new Date(writtenAt + RECORDER_MS)).map(({ id }) => id);
+  // A file for each session is read by that session's hooks alone.
+  if (peers.some((id) => path.includes(id))) return undefined;
+  const named = sessionIds.filter((id) => history.session(id));
+  const [nearest, rival] = (named.length === 1 ? named : peers)
+    .flatMap((sessionId) => nearestEvent(inquiry, sessionId, writtenAt) ?? [])
+    .sort((a, b) => a.distance - b.distance);
+  return nearest && (!rival || rival.distance > 2 * nearest.distance + 50) ? nearest.row : undefined;
+}
+
+function nearestEvent({ history }: Inquiry, sessionId: string, time: number) {
+  const [at, later] = [new Date(time), new Date(time + PRELUDE_MS)];
+  const [before] = history.rows(occasions, { sessionId, to: at, latest: 1 });
+  const after = history.rows([...occasions, "hook.run"], { sessionId, from: at, to: later });
+  const prompt = after.find(({ kind }) => kind === "UserPromptSubmit");
+  const next = after.find(({ kind }) => kind !== "hook.run");
+
+  const isPrelude =
+    prompt && isCommand(prompt) && (next === prompt || before?.kind === "UserPromptExpansion");
+  if (isPrelude)
+    return { row: prompt, distance: before?.kind === "UserPromptExpansion" ? 0 : +prompt.at - time };
+  // The tap has timed every hook, and a transcript some.
+  const wasRunning = after.some(
+    ({ kind, at, durationMs }) => kind === "hook.run" && +at - (durationMs ?? 0) < time,
+  );
+  if (before && (wasRunning || (before.kind === "PreToolUse" && isCommand(before))))
+    return { row: before, distance: 0 };
+  return [
+    ...(before && time - +before.at < HOOK_MS ? [{ row: before, distance: time - +before.at }] : []),
+    ...(next && +next.at - time < RECORDER_MS ? [{ row: next, distance: +next.at - time }] : []),
+  ].sort((a, b) => a.distance - b.distance)[0];
+}

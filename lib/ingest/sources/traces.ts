@@ -1,0 +1,87 @@
+import type { Db } from "@/db/open";
+import { eventsAfter } from "@/db/queries/events";
+import { historyOf } from "@/db/queries/history";
+import { cursorStore } from "@/db/writes/cursors";
+import { groupBy, memoized, unique } from "@/domain/collections";
+import { snapshotPosition } from "@/domain/events/snapshot";
+import type { History } from "@/domain/findings/history";
+import type { FileTrace } from "@/domain/findings/origin";
+import { isImported } from "@/domain/sessions/session";
+import { isSameFile, isStateFile, marks, namesIn, sessionIdsIn } from "@/lib/findings/analysis/origin/files";
+import { authorOfSaying } from "@/lib/findings/analysis/origin/inquiry";
+import { excerptsOf, sharedWith, wordingOf } from "@/lib/findings/analysis/origin/passage";
+import { type Saying, sayingKinds, sayingOf } from "@/lib/findings/analysis/origin/sayings";
+import type { Batch } from "@/lib/ingest/log";
+import type { Env } from "@/lib/platform/env";
+import { filesNearHooks, type NearFile } from "./trace-files";
+
+const CURSOR = "traces";
+/** The disk says little about anything older. */
+const FRESH_MS = 86_400_000;
+const MAX_EVENTS = 5000;
+const MAX_SAYINGS = 50;
+const MAX_KEPT = 8;
+
+/**
+ * A script or a hook writes files of which no event tells. So when a hook has said something new, this logs which
+ * files hold its words or point at the files that it names, and when they were written.
+ */
+export function scanTraces(batch: Batch, db: Db, env: Env): void {
+  const cursors = cursorStore(db);
+  const now = new Date();
+  const fresh = { kinds: sayingKinds, from: new Date(+now - FRESH_MS) };
+  const events = eventsAfter(db, cursors.peek(CURSOR)?.offset ?? 0, fresh, MAX_EVENTS);
+  const last = events.at(-1);
+  if (!last) return;
+  cursors.save({ path: CURSOR, stamp: "", offset: last.id, tail: "", memory: {} });
+  if (batch.isMetadataOnly()) return;
+
+  const historyIn = memoized((worktree: string) => historyOf(db, worktree, now));
+  const near = filesNearHooks(env.HOME);
+  const sayings = events.flatMap(({ id, sessionId }) => {
+    const session = sessionId === null ? undefined : batch.session(sessionId);
+    if (!session?.worktree || isImported(session.worktree)) return [];
+    const history = historyIn(session.worktree);
+    const event = history.event("stop.block", id) ?? history.event("hook.run", id);
+    const saying = event && sayingOf(event);
+    return saying ? { saying, history, session } : [];
+  });
+
+  const distinct = [...groupBy(sayings, ({ saying }) => saying.sessionId + saying.key).values()];
+  for (const [{ saying, history, session }] of distinct.slice(-MAX_SAYINGS)) {
+    const { sessionId, at, key } = saying;
+    const { definitions } = authorOfSaying(history, saying);
+    const files = tracesOf(history, saying, (names) => near(session, saying.run, definitions, names));
+    if (files.length === 0) continue;
+    const position = snapshotPosition("traces", key);
+    batch.record({
+      source: "scan",
+      sessionId,
+      position,
+      at,
+      kind: "note.traces",
+      data: { saying: key, files },
+    });
+  }
+}
+
+function tracesOf({ worktree }: History, saying: Saying, near: (names: string[]) => NearFile[]): FileTrace[] {
+  const wording = wordingOf(saying.text);
+  const names = namesIn(wording.text);
+  return near(names)
+    .filter(({ writtenAt }) => writtenAt <= +saying.at)
+    .flatMap(({ text, ...file }) => {
+      const isState = isStateFile(file.path, worktree);
+      const holds = excerptsOf(wording, sharedWith(wording, text())).slice(0, MAX_KEPT);
+      const marked = isState ? names.filter((name) => marks(text(), name)) : [];
+      const sessionIds = isState ? unique(sessionIdsIn(text())).slice(0, MAX_KEPT) : [];
+      const isNamed =
+        names.some((name) => isSameFile(file.path, name)) ||
+        sessionIds.some((id) => id !== saying.sessionId && saying.text.includes(id.slice(0, 8)));
+      return holds.length > 0 || marked.length > 0 || isNamed
+        ? { ...file, holds, marks: marked, sessionIds }
+        : [];
+    })
+    .sort((a, b) => b.holds.join().length - a.holds.join().length)
+    .slice(0, 2 * MAX_KEPT);
+}
