@@ -13,7 +13,7 @@ import { describeFailure } from "@/domain/hooks/run";
 import { dataOf } from "@/domain/kinds";
 import { plural } from "@/domain/text/format";
 import { replayCommand } from "@/lib/actions/hooks/replay";
-import { listFailures, type ReportedHook } from "@/lib/actions/hooks/report";
+import { canReplay, listFailures, type ReportedHook } from "@/lib/actions/hooks/report";
 import { reportWaits } from "@/lib/actions/hooks/report-waits";
 import { switchesIn } from "@/lib/actions/install/flip-switch";
 import { editedFiles } from "@/lib/actions/install/install";
@@ -74,7 +74,7 @@ export function Failures({ params: { hook: chosen, before }, href, hooks }: With
   const failures = items.map((run) => ({
     ...run,
     what: describeFailure(dataOf("hook.run", getEvent(db, run.id)?.data)),
-    replay: replayCommand(env, run.id),
+    replay: canReplay(run.hook) ? replayCommand(env, run.id) : null,
   }));
   const pageHref = (hook: string | null, before: string | null) => `${href({ hook, before })}#failures`;
   const whose = chosen ? ` of ${shown.length === 1 ? "one hook" : plural(shown.length, "hook")}` : "";

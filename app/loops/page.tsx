@@ -5,7 +5,7 @@ import { LoopTable } from "@/components/loops/loop-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
 import { historyOf } from "@/db/queries/history";
-import { listLoops } from "@/db/queries/loops";
+import { listLoopsAndGoals } from "@/db/queries/loops";
 import { whyNotIsolable } from "@/lib/findings/analysis/loops/isolation";
 import { consoleHost } from "@/lib/runtime/console-host";
 
@@ -15,7 +15,7 @@ const pastLimit = 100;
 
 export default function LoopsPage() {
   const { db } = consoleHost();
-  const loops = listLoops(db);
+  const loops = listLoopsAndGoals(db);
   const active = loops.filter(({ status }) => status === "active");
   const past = loops.filter(({ status }) => status !== "active");
   const latest = past.slice(0, pastLimit);
@@ -35,7 +35,7 @@ export default function LoopsPage() {
           <LoopTable label="Active loops" loops={active} {...shared} />
         ) : (
           <EmptyState icon={Repeat} title="No loop is running">
-            A loop appears here as soon as a plugin writes its state file in a recorded project.
+            A loop appears here as soon as a plugin writes its state file, or a session is given a /goal.
           </EmptyState>
         )}
       </Section>

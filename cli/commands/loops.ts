@@ -1,12 +1,12 @@
 import { caughtUp } from "@/cli/context";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
-import { listLoops } from "@/db/queries/loops";
+import { listLoopsAndGoals } from "@/db/queries/loops";
 import { oneLine, shortId } from "@/domain/text/format";
 
 export const loopsCommand = listCommand("loops", "list loops, the newest first").action(
   async (options: ListOptions) => {
     const { db } = await caughtUp(options);
-    sayList(listLoops(db, { project: options.project }), options, {
+    sayList(listLoopsAndGoals(db, options.project), options, {
       empty: "No loops.",
       columns: {
         id: ({ id }) => shortId(id),

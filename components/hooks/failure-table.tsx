@@ -7,7 +7,7 @@ import { Ago } from "@/components/ui/time";
 import type { ListedHook } from "@/domain/hooks/report";
 import type { RunMark } from "@/domain/hooks/run";
 
-type Failure = RunMark & { hook: ListedHook; what: string; replay: string };
+type Failure = RunMark & { hook: ListedHook; what: string; replay: string | null };
 
 const outcomeOf = ({ verdict }: Failure) =>
   verdict === "failed" ? "Failed" : verdict === "ignored" ? "Dropped" : "Timed out";
@@ -48,11 +48,12 @@ export const FailureTable = ({ failures, sessions }: { failures: Failure[]; sess
         name: "Replay",
         width: "w-16",
         right: true,
-        cell: ({ replay }) => (
-          <div className="flex justify-end">
-            <CopyButton text={replay} what={replay} title={`Copy: ${replay}`} />
-          </div>
-        ),
+        cell: ({ replay }) =>
+          replay && (
+            <div className="flex justify-end">
+              <CopyButton text={replay} what={replay} title={`Copy: ${replay}`} />
+            </div>
+          ),
       },
     ]}
   />

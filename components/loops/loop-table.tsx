@@ -5,7 +5,7 @@ import { Badge, Dot } from "@/components/ui/badge";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
-import type { Loop } from "@/domain/loops/loop";
+import { isGoal, type Loop } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { oneLine, relativeTo } from "@/domain/text/format";
 import { CancelLoopButton, type LoopActions } from "./cancel-loop-button";
@@ -63,7 +63,12 @@ export const LoopTable = ({ label, loops, sessions, obstacles, actions }: LoopTa
         right: true,
         unnamed: true,
         cell: (loop) =>
-          loop.status === "active" && (
+          loop.status === "active" &&
+          (isGoal(loop) ? (
+            <span className="text-muted text-xs">
+              End with <code>/goal clear</code>
+            </span>
+          ) : (
             <div className="flex justify-end gap-1.5">
               {isUnscoped(loop) && !obstacles.has(loop.id) && (
                 <IsolateLoopButton loopId={loop.id} actions={actions} small>
@@ -74,7 +79,7 @@ export const LoopTable = ({ label, loops, sessions, obstacles, actions }: LoopTa
                 Cancel
               </CancelLoopButton>
             </div>
-          ),
+          )),
       },
     ]}
   />

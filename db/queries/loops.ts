@@ -2,7 +2,10 @@ import { and, desc, eq, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { loops } from "@/db/schema/loops";
 import { oncePerDb } from "@/db/statement";
+import { Refusal } from "@/domain/errors";
 import type { Loop } from "@/domain/loops/loop";
+import { shortId } from "@/domain/text/format";
+import { listGoalLoops } from "./goals";
 import { onlyMatch, startsWith, within } from "./match";
 
 export interface LoopFilter {
@@ -27,6 +30,10 @@ const selectLoops = (db: Db, { project, worktree, status }: LoopFilter) =>
 /** The newest first. */
 export const listLoops = (db: Db, filter: LoopFilter = {}): Loop[] => selectLoops(db, filter).all();
 
+/** Those of state files and the client's own goals, the newest first. */
+export const listLoopsAndGoals = (db: Db, project?: string): Loop[] =>
+  [...listLoops(db, { project }), ...listGoalLoops(db, project)].sort((a, b) => +b.startedAt - +a.startedAt);
+
 const active = oncePerDb((db) => selectLoops(db, { status: "active" }).prepare());
 
 export const activeLoops = (db: Db): Loop[] => active(db).all();
@@ -34,6 +41,12 @@ export const activeLoops = (db: Db): Loop[] => active(db).all();
 /** The loop with this whole or shortened id. */
 export function findLoop(db: Db, id: string): Loop {
   const candidates = db.select().from(loops).where(startsWith(loops.id, id)).orderBy(loops.id).limit(2).all();
+  const goal = id && candidates.length === 0 && listGoalLoops(db).find((goal) => goal.id.startsWith(id));
+  if (goal) {
+    throw new Refusal(
+      `Loop ${shortId(goal.id)} is Claude Code's own /goal. To end it, type /goal clear in its session.`,
+    );
+  }
   return onlyMatch(candidates, id, { noun: "loop", list: "loops" });
 }
 
@@ -46,3 +59,17 @@ const withId = oncePerDb((db) =>
 );
 
 export const getLoop = (db: Db, id: string): Loop | undefined => withId(db).get({ id });
+
+const latestAt = oncePerDb((db) =>
+  db
+    .select()
+    .from(loops)
+    .where(and(eq(loops.worktree, sql.placeholder("worktree")), eq(loops.path, sql.placeholder("path"))))
+    .orderBy(desc(loops.startedAt))
+    .limit(2)
+    .prepare(),
+);
+
+/** The last two, since an empty file may have been taken for the latest. */
+export const latestLoopsAt = (db: Db, worktree: string, path: string): Loop[] =>
+  latestAt(db).all({ worktree, path });

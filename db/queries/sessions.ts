@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, or, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
@@ -43,6 +43,7 @@ export interface SessionFilter extends PageRequest {
   statuses?: readonly SessionStatus[];
   /** Those whose life overlaps these times. */
   during?: { from: number; to: number };
+  withGoals?: boolean;
   /** Words that must each be in its title, id, project or branch. */
   text?: string;
 }
@@ -72,6 +73,7 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
         worktree === undefined ? undefined : eq(sessions.worktree, worktree),
         ids && inArray(sessions.id, ids),
         during && sql`${sessions.lastEventAt} >= ${during.from} and ${sessions.startedAt} <= ${during.to}`,
+        filter.withGoals ? isNotNull(sessions.goals) : undefined,
         parentIds && inArray(sessions.parentId, parentIds),
         ...(text?.match(/\S+/g) ?? []).map(mentions),
         statuses && and(isLocal, hasStatus(statuses)),

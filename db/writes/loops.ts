@@ -10,3 +10,7 @@ export function saveLoop(db: Db, loop: Loop): void {
 export function updateLoop(db: Db, id: string, changes: Partial<Loop>): void {
   db.update(loops).set(changes).where(eq(loops.id, id)).run();
 }
+
+export function deleteLoop(db: Db, id: string): void {
+  db.delete(loops).where(eq(loops.id, id)).run();
+}

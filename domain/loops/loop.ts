@@ -38,3 +38,8 @@ export interface Loop extends Omit<LoopState, "loopId"> {
   endedAt: Date | null;
   endReason: string | null;
 }
+
+/** Stands for the plugin of a `/goal`, which is the client's own. */
+export const GOAL_PLUGIN = "Claude Code";
+
+export const isGoal = ({ plugin }: Loop) => plugin === GOAL_PLUGIN;

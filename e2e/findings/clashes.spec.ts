@@ -14,7 +14,7 @@ test("a session overwrites a file and changes branch while another is at work", 
   const script = [
     tool("Read", { file_path }),
     tool("Write", { file_path, content: "start();\n" }),
-    bash("mkdir sub && cd sub && git checkout -b other"),
+    bash("mkdir sub && cd sub && git switch --orphan other"),
   ];
   const b = await world.claude({ script });
   await b.done;
@@ -25,6 +25,32 @@ test("a session overwrites a file and changes branch while another is at work", 
   pause.release();
   await a.done;
   expect(await world.list("findings")).toMatchObject([{ status: "resolved" }, { status: "resolved" }]);
+});
+
+test("a commit of all that was staged takes another's file, and look-alikes do not", async ({ world }) => {
+  await world.install();
+  const setUp = "git init -q && git config user.name Dev && git config user.email dev@example.com";
+  await world.start("sh", ["-c", `${setUp} && git commit -q --allow-empty -m first`]).done;
+  const [pause, between] = [hold(), hold(bash("(cd / && ls); git add -A"))];
+  const write = tool("Write", { file_path: join(world.project, "app.js"), content: "retry(3);\n" });
+  await world.claude({ script: [write, pause] });
+  await pause.reached;
+
+  const harmless = [
+    "git checkout -b mine",
+    "git clean -nd",
+    "git switch nowhere",
+    "git checkout nowhere || true",
+  ];
+  const script = [...harmless.map(bash), between, bash("git commit -m wip && false")];
+  const b = await world.claude({ script });
+  await between.reached;
+  expect(await findings(world, "git-clash")).toEqual([]);
+  between.release();
+  await b.done;
+  expect(await findings(world, "git-clash")).toMatchObject([
+    { count: 1, summary: expect.stringMatching(/`git add -A` and `git commit -m wip`.*app\.js/) },
+  ]);
 });
 
 test("a resume is a duplicate only while the first process runs", async ({ world }) => {

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bash, hold } from "@/e2e/support/client/script";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
@@ -47,4 +47,84 @@ test("a loop is overwritten by a second, which is stranded when its owner dies",
 
   await second.kill("SIGKILL");
   expect(await summaries(world, "loop-stranded")).toEqual([expect.stringMatching(/^open.*Translate.*died/)]);
+});
+
+test("a hook that a tool call keeps from being overridden is found while it goes on", async ({ world }) => {
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: "echo Run the tests first >&2; exit 2" }] }] };
+  world.write(join(world.project, ".claude/settings.json"), JSON.stringify({ hooks }));
+  const pause = hold();
+  const fiveBlocks = [...Array(5).fill("Done."), bash("true")];
+  const session = await world.claude({ script: [...Array(5).fill(fiveBlocks).flat(), pause] });
+  await pause.reached;
+  await expect
+    .poll(() => summaries(world, "loop-runaway"))
+    .toEqual([expect.stringMatching(/^open.*Run the tests first.*25 blocks/)]);
+
+  await world.hookscope("release", session.id);
+  pause.release();
+  await session.done;
+  expect(await summaries(world, "loop-runaway")).toEqual([expect.stringMatching(/^resolved/)]);
+});
+
+test("a goal is a loop until it is met, given up or cleared, and raises nothing", async ({ world }) => {
+  const verdicts = [
+    { ok: false, reason: "Two fail." },
+    { ok: true, reason: "They pass." },
+    { ok: false, impossible: true, reason: "They cannot." },
+    "no verdict",
+  ];
+  const session = await world.claude({ prompt: null, script: Object.assign([], { verdicts }) });
+  const others = async () => (await world.list("hooks")).filter(({ ours }) => !ours);
+  for (const goal of ["the tests pass", "pigs fly", "the docs build"]) await session.say(`/goal ${goal}`);
+  await expect.poll(others).toMatchObject([{ name: "/goal the docs build", failures: 1 }]);
+  const loops = await world.list("loops");
+  expect(loops).toMatchObject([
+    { prompt: "the docs build", status: "active", owner: session.id },
+    { prompt: "pigs fly", status: "ended", endReason: "impossible" },
+    { prompt: "the tests pass", status: "ended", endReason: "met", iteration: 2 },
+  ]);
+  expect((await world.hookscope("hooks")).stdout).not.toContain("replay");
+  expect((await world.hookscope("loop", "cancel", loops[0].id)).stderr).toContain("/goal clear");
+
+  await session.say("/goal clear");
+  await expect.poll(others).toEqual([]);
+  expect((await world.list("loops"))[0]).toMatchObject({ status: "cancelled" });
+  expect(await world.list("findings")).toEqual([]);
+});
+
+/** The fixture plugin, with a Stop hook that answers with context and no decision. */
+function contextPlugin(world) {
+  const root = join(world.root, "loop-plugin");
+  cpSync(loopPlugin, root, { recursive: true });
+  const script = join(root, "scripts/stop.sh");
+  const answer = '"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"%s"}';
+  writeFileSync(script, readFileSync(script, "utf8").replace('"decision":"block","reason":"%s"', answer));
+  return root;
+}
+
+test("a hijack by additionalContext is found, released and guarded against", async ({ world }) => {
+  const plugins = [contextPlugin(world)];
+  const [busy, held] = [hold(), hold()];
+  const owner = await world.claude({ plugins, prompt: startLoop(task, 20), script: [busy] });
+  await busy.reached;
+  const victim = await world.claude({ plugins, script: ["One.", "Two.", held] });
+  await held.reached;
+  const hook = expect.stringContaining("stop.sh");
+  await expect
+    .poll(() => world.list("findings"))
+    .toMatchObject([
+      { kind: "loop-hijack", status: "open", owner: owner.id, victim: victim.id, blocksInVictim: 2, hook },
+    ]);
+
+  await world.hookscope("release", victim.id);
+  held.release();
+  await victim.done;
+  expect(victim.requests).toHaveLength(3);
+
+  await world.install({ args: ["--guard"] });
+  const [{ iteration }] = await world.list("loops");
+  const bystander = await world.claude({ plugins });
+  await bystander.done;
+  expect(bystander.requests).toHaveLength(1);
+  expect(await world.list("loops")).toMatchObject([{ iteration }]);
 });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { exportedSessionSchema } from "@/domain/events/incident";
+import { goalVerdicts } from "@/domain/hooks/goal";
 import { hookFileSchema } from "@/domain/hooks/hook";
 import { event, note } from "@/domain/kinds/kind";
 import { kept, whole } from "@/domain/kinds/metadata";
@@ -81,6 +82,9 @@ export const sessionKinds = {
     }),
     metadata: whole,
   }),
+
+  /** The client has dropped the session's `/goal`. */
+  "note.goal": note({ schema: z.object({ verdict: z.enum(goalVerdicts) }), metadata: whole }),
 
   /** A process sent SessionEnd. */
   "note.release": note({ schema: z.object({ pid: z.number() }), metadata: whole }),

@@ -9,6 +9,8 @@ export async function startModel(script) {
   const requests = [];
 
   async function answer(body) {
+    if (script.verdicts && body.output_config?.format?.schema?.properties?.ok)
+      return JSON.stringify(script.verdicts.shift());
     // Titles, summaries of commands and the like come with no tools, and are no part of the conversation.
     if (!body.tools?.length) return "Done.";
     const request = describe(body, requests.length);

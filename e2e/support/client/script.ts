@@ -1,7 +1,8 @@
 /*
  * A script says what the model answers. It is a list of replies, which goes on with "Done." once it is used
  * up, or one function that answers every request. A reply is a text, a `tool`, a list of those for one message,
- * an `apiError`, a `hold`, or a function of the request that returns or promises a reply.
+ * an `apiError`, a `hold`, or a function of the request that returns or promises a reply. Its `verdicts`,
+ * if it has any, answer the judge of a `/goal` in turn.
  */
 
 export const tool = (name, input) => ({ type: "tool_use", name, input });

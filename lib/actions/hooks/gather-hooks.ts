@@ -5,7 +5,7 @@ import { groupBy, unique } from "@/domain/collections";
 import { goalHooks } from "@/domain/hooks/goal";
 import type { HookDefinition, HookFile } from "@/domain/hooks/hook";
 import { launchOf } from "@/domain/sessions/launch";
-import { isImported, type Session } from "@/domain/sessions/session";
+import { isImported, isOver, type Session } from "@/domain/sessions/session";
 import { oneLine } from "@/domain/text/format";
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
 import { redact } from "@/lib/ingest/redact";
@@ -39,11 +39,13 @@ export function gatherHooks(
   const projects = project === null ? localProjects(context).sort() : [project];
   const counted = new Set<string>();
   const files = new Map<string, HookFile>();
+  const activeGoals = new Set<unknown>();
 
   function settingOf(folder: string, plugins: readonly string[], sessions: readonly Session[]): HookSetting {
     const clientVersion = sessions[0]?.clientVersion ?? undefined;
     const inventory = inventoryHooks(claude, folder, { pluginDirs: plugins, clientVersion });
     for (const file of inventory.files) files.set(file.file, file);
+    for (const { status, goals } of sessions) if (!isOver(status)) activeGoals.add(goals?.at(-1)?.condition);
     // Runs were redacted as they were logged, and must be known by the same text.
     const definitions = [...redact(inventory.hooks), ...goalsOf(sessions)];
     return {
@@ -72,7 +74,11 @@ export function gatherHooks(
       : [{ folder: project, plugins: pluginDirs, some: [] }];
     return [...plain, ...launched].map(({ folder, plugins, some }) => settingOf(folder, plugins, some));
   });
-  return { hooks: creditRuns(db, settings), files: [...files.values()] };
+  // A goal that is over is credited with its runs first, or they would pass for some script's.
+  const hooks = creditRuns(db, settings).filter(
+    ({ definition }) => definition?.file !== "/goal" || activeGoals.has(definition.prompt),
+  );
+  return { hooks, files: [...files.values()] };
 }
 
 /** No file has these: the client makes a Stop hook of each `/goal`. */
@@ -87,11 +93,12 @@ function goalsOf(sessions: readonly Session[]): HookDefinition[] {
 /** The hooks that one session had when it was last active, each with its runs there. */
 export function gatherSessionHooks({ db, env }: Reading, session: Session): CreditedHook[] {
   const { id, worktree, project, clientVersion, lastEventAt } = session;
-  const definitions = worktree ? historyOf(db, worktree, lastEventAt).hooksOf(session, lastEventAt) : [];
+  const history = worktree ? historyOf(db, worktree, lastEventAt) : undefined;
+  const defined = history?.hooksOf({ ...session, goals: null }, lastEventAt) ?? [];
   const setting = {
     project: project ?? undefined,
     home: env.HOME,
     clientVersion: clientVersion ?? undefined,
   };
-  return creditRuns(db, [{ ...setting, definitions: [...definitions], sessionIds: [id] }]);
+  return creditRuns(db, [{ ...setting, definitions: [...defined, ...goalsOf([session])], sessionIds: [id] }]);
 }

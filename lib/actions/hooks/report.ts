@@ -109,3 +109,6 @@ export function listFailures<Hook extends CreditedHook>(
   }
   return toPage(latest, { limit }, ({ at }) => at);
 }
+
+/** A prompt, such as a `/goal`, or an address is nothing that a shell can run. */
+export const canReplay = ({ definition }: CreditedHook) => !definition || definition.type === "command";

@@ -9,7 +9,7 @@ import { logAction, logLoopEnd } from "@/lib/actions/cleanup/log-action";
 import { requireHooks } from "@/lib/actions/install/install";
 import { withCounter } from "@/lib/claude/loops/counter";
 import { createOwnLoop, removeOwnLoop, startObservation } from "@/lib/claude/loops/own-loop";
-import { readLoopFile } from "@/lib/claude/loops/state";
+import { isStateOf, readLoopFile } from "@/lib/claude/loops/state";
 import { isSafeId } from "@/lib/claude/paths";
 import { whyNotIsolable } from "@/lib/findings/analysis/loops/isolation";
 import { spoolObservation } from "@/lib/home/spool";
@@ -31,7 +31,7 @@ export async function isolateLoop(context: Context, id: string): Promise<Cancell
   const over = "is over. See `hookscope loops` for those that are active.";
 
   const state = await readWhole(loop.path);
-  if (state?.loopId !== loop.id) throw refusal(over);
+  if (!state || !isStateOf(loop, state)) throw refusal(over);
   const obstacle = whyNotIsolable(historyOf(db, loop.worktree, new Date()), loop) ?? state.damage;
   if (obstacle || !owner || !isSafeId(owner) || state.prompt === "") {
     const why = obstacle ?? (state.prompt === "" ? "it has no prompt" : "it has no known owner");

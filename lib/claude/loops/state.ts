@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { LoopState } from "@/domain/loops/loop";
+import { WITHHELD } from "@/domain/cleanup/retention";
+import type { Loop, LoopState } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { hashId } from "@/domain/text/hash";
 import { describeFault, isObject, parseJson } from "@/domain/text/json";
@@ -8,6 +9,8 @@ import { type LoopFormat, loopFormats, ownLoopFormat } from "./formats";
 import { parseFrontMatter } from "./front-matter";
 
 export interface LoopFile extends Omit<LoopState, "worktree"> {
+  /** As the file gives it, which is to the second. */
+  declaredStart?: number;
   startedAt: Date;
   modifiedAt: Date;
 }
@@ -63,15 +66,37 @@ export function parseLoopFile(path: string, text: string, modifiedAt: Date): Loo
     maxIterations: count("max_iterations"),
     completionPromise: field("completion_promise") ?? promise,
     damage: fault ?? flaw,
+    declaredStart: Date.parse(field("started_at") ?? "") || undefined,
     startedAt: startOf(field("started_at"), modifiedAt, count(counter)),
     modifiedAt,
   };
 }
 
-/** Whether a file is this loop's state. One of ours that is too damaged to say is known by its place. */
-export const isStateOf = (loop: { id: string; path: string; status: string }, file?: LoopFile): boolean =>
-  file?.loopId === loop.id ||
-  (file?.path === loop.path && loop.status === "active" && isOwnLoop(file) && file.damage !== null);
+/** Whether a file is this loop's state. One that is too damaged to say is known by its place. */
+export function isStateOf(loop: Loop, file?: LoopFile): boolean {
+  if (file?.path !== loop.path || file.loopId === loop.id) return file?.loopId === loop.id;
+  const isActive = loop.status === "active";
+  if (isOwnLoop(file)) return isActive && file.damage !== null;
+  return isUnreadable(file) ? isActive : !isUnreadable(loop) && isSameButForLength(loop, file);
+}
+
+/** Nothing in it tells which loop it is. So it is with any file, early in its writing. */
+export const isUnreadable = ({ damage, prompt, iteration }: Pick<Loop, "damage" | "prompt" | "iteration">) =>
+  damage !== null && iteration === null && (prompt === "" || prompt === WITHHELD);
+
+/** The prompt comes last, so a reading that is made too early has only its beginning. */
+function isSameButForLength(loop: Loop, file: LoopFile): boolean {
+  const { declaredStart, prompt } = file;
+  const sinceDeclared = +loop.startedAt - Number(declaredStart);
+  const isSameStart = declaredStart
+    ? sinceDeclared >= 0 && sinceDeclared < 1000
+    : loop.status === "active" && Number(file.iteration) >= Number(loop.iteration);
+  const isSamePrompt =
+    loop.prompt === WITHHELD
+      ? !!declaredStart
+      : loop.prompt.startsWith(prompt) || prompt.startsWith(loop.prompt);
+  return isSameStart && isSamePrompt && file.declaredOwner === loop.declaredOwner;
+}
 
 /** Its plugin has ended the loop and left the file. */
 export const isSwitchedOff = ({ active, path }: LoopFile) => !active && !!formatOf(path)?.obeysActive;

@@ -2,7 +2,7 @@ import { isNotification } from "@/domain/events/notification";
 import { HALT, readHalt, readPermissionReason, readRefusal } from "./hook-answers";
 import { noteAbort, readAttachment, readDenial, readFeedback, readSummary, readTimeouts } from "./hook-rows";
 import type { Reading, RowObservation } from "./memory";
-import { type Block, blocksOf, type Row, resultText, textsOf } from "./row";
+import { type Attachment, type Block, blocksOf, type Row, resultText, textsOf } from "./row";
 
 /** How long before its row a session's first prompt may have been typed: a slash command runs in between. */
 const FIRST_PROMPT_LEAD_MS = 600_000;
@@ -19,6 +19,7 @@ export function readConversation(reading: Reading): RowObservation[] {
   const { row, memory } = reading;
   if (row.type === "user") return readUser(reading);
   if (row.type === "assistant") return readAssistant(reading);
+  if (row.attachment?.type === "goal_status") return readGoal(row.attachment);
   if (row.attachment) {
     const observations = readAttachment(row.attachment, reading);
     return observations.some(({ kind, key }) => kind === "stop.block" && !key)
@@ -31,6 +32,10 @@ export function readConversation(reading: Reading): RowObservation[] {
   }
   return row.type === "system" ? readNotice(row.content ?? "", reading) : [];
 }
+
+/** A `sentinel` only repeats the `/goal` that was typed. */
+const readGoal = ({ sentinel, met, failed }: Attachment): RowObservation[] =>
+  !sentinel && (met || failed) ? [{ kind: "note.goal", data: { verdict: met ? "met" : "impossible" } }] : [];
 
 function readNotice(text: string, reading: Reading): RowObservation[] {
   if (text.startsWith("A hook blocked the turn from ending"))

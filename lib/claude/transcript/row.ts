@@ -32,6 +32,9 @@ const attachmentSchema = z.object({
   response: loose(
     z.object({ systemMessage: text, hookSpecificOutput: loose(z.object({ additionalContext: text })) }),
   ),
+  met: flag,
+  failed: flag,
+  sentinel: flag,
   timedOut: flag,
   timeoutMs: number,
   blockingError: loose(z.object({ blockingError: text, command: text })),

@@ -2,6 +2,7 @@ import { groupBy, sum, unique } from "@/domain/collections";
 import type { EventOf, EventRow } from "@/domain/events/event";
 import { fileEditingTools } from "@/domain/events/payload";
 import type { History } from "@/domain/findings/history";
+import { isGoalOf } from "@/domain/hooks/goal";
 import { isOver } from "@/domain/sessions/session";
 import { shared } from "./shared";
 
@@ -14,10 +15,18 @@ export const stopBlocks = shared((history) =>
   history.events(["stop.block"]).filter(({ agentId }) => agentId === null),
 );
 
+/** Those of somebody's hook. The client's own `/goal` is meant to block until it is met. */
+export const hookBlocks = shared((history) => {
+  const sessions = new Map([...blocksBySession(history).keys()].map((id) => [id, history.session(id ?? "")]));
+  return stopBlocks(history).filter(
+    ({ sessionId, data }) => !isGoalOf(sessions.get(sessionId), data.command),
+  );
+});
+
 const blocksBySession = shared((history) => groupBy(stopBlocks(history), ({ sessionId }) => sessionId));
 
 /** The client can take this long to write a hook's answer to the transcript. */
-const ANSWER_LAG_MS = 5000;
+export const ANSWER_LAG_MS = 5000;
 
 /** Our recorder and the hook that blocks run side by side, so a Stop can be timed just after its block. */
 const SIDE_BY_SIDE_MS = 30;

@@ -53,7 +53,45 @@ test("a hook that is no loop's", () => {
   expect(history.findings()).toMatchObject([{ kind: "loop-runaway", hook: "./check.sh", count: 2 }]);
 });
 
+function nag(session, times, reason = "test first", command = "./check.sh") {
+  for (let count = 0; count < times; count++) session.blocked(reason, command).bash("ls");
+  return session;
+}
+
+test("a hook's 25th block in a turn, until the turn ends", () => {
+  const history = createHistory();
+  const session = nag(history.session().prompt("hi"), 24);
+  expect(history.findings()).toEqual([]);
+  nag(session, 1);
+  expect(history.findings()).toMatchObject([{ status: "open", hook: "./check.sh", count: 25 }]);
+  session.stop();
+  expect(history.findings()).toMatchObject([{ kind: "loop-runaway", status: "resolved" }]);
+});
+
+test("an unknown plugin's loop that shows no end", () => {
+  const history = createHistory();
+  nag(history.session().prompt(`/grind:go ${TASK}`), 25, TASK, LOOP_HOOK);
+  expect(history.findings()).toMatchObject([{ kind: "loop-runaway", status: "open", count: 25 }]);
+});
+
 describe("raises nothing", () => {
+  test("for one block in each of many turns or sessions, or for a loop within its limit", () => {
+    const history = createHistory();
+    const session = history.session();
+    for (let count = 0; count < 30; count++) {
+      for (const each of [session, history.session()]) nag(each.prompt("hi"), 1).stop();
+    }
+    nag(looping(history, { iteration: 31, maxIterations: 50 }).owner, 30, TASK, LOOP_HOOK);
+    expect(history.findings(loopRunaway)).toEqual([]);
+  });
+
+  test("for a goal, however long it blocks", () => {
+    const history = createHistory();
+    const session = history.session({ goals: [{ at: 0, condition: TASK }] }).prompt(`/goal ${TASK}`);
+    override(nag(session, 30, `Not yet: ${TASK}`, TASK));
+    expect(history.findings()).toEqual([]);
+  });
+
   test("for a promise and no limit", () => {
     const history = createHistory();
     looping(history, { maxIterations: 0, completionPromise: "DONE" });

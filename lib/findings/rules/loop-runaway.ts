@@ -1,11 +1,12 @@
-import { groupBy, sum, unique } from "@/domain/collections";
+import { groupBy, unique } from "@/domain/collections";
 import type { EventRow } from "@/domain/events/event";
 import type { Fix } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
-import { formatList, oneLine, plural, shortId } from "@/domain/text/format";
+import { formatList, plural } from "@/domain/text/format";
 import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
+import { costOf, hookRunaway } from "@/lib/findings/analysis/loops/hook-runaway";
 import {
   beginning,
   cancelFix,
@@ -18,7 +19,8 @@ import {
   wasTakenAway,
 } from "@/lib/findings/analysis/loops/life";
 import { isRalph, type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
-import { type Block, stopBlocks, tokensAfter } from "@/lib/findings/analysis/turns";
+import { streaksIn } from "@/lib/findings/analysis/loops/streaks";
+import { type Block, hookBlocks, stopBlocks } from "@/lib/findings/analysis/turns";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const loopRunaway: Rule = {
@@ -31,7 +33,8 @@ export const loopRunaway: Rule = {
     meaning:
       "Nothing will end a loop: it has no limit and no completion promise, `--max-iterations=3` went into " +
       "its prompt, or its blocks go on while the counter stands still or `active` is false. Also raised " +
-      "when Claude Code overrides any Stop hook for blocking too often in a row.",
+      "when Claude Code overrides any Stop hook for blocking too often in a row, or one blocks a turn 25 " +
+      "times with the same words.",
     advice:
       "Give the loop a limit, or cancel it. A Stop hook of your own should exit 0 when its input has " +
       "`stop_hook_active: true`.",
@@ -50,7 +53,7 @@ function find(history: History): Draft[] {
   const runs = loopRuns(history);
   const overrides = overriddenBlocks(history);
   const looped = new Set(runs.flatMap(({ blocks }) => blocks));
-  const strays = stopBlocks(history).filter((block) => overrides.size > 0 && !looped.has(block));
+  const strays = hookBlocks(history).filter((block) => !looped.has(block));
 
   const ofLoops = [...groupBy(runs, identityOf)].flatMap(([identity, repeats]) => {
     const run = repeats.at(-1) ?? repeats[0];
@@ -79,31 +82,7 @@ function find(history: History): Draft[] {
   });
 
   const ofHooks = [...groupBy(strays, ({ data }) => data.command ?? data.reason)].flatMap(
-    ([name, all]): Draft | [] => {
-      const block = all.findLast((block) => overrides.has(block));
-      const override = block && overrides.get(block);
-      if (!override) return [];
-      const sessions = new Set(all.flatMap((block) => overrides.get(block)?.sessionId ?? []));
-      const blocks = all.filter(({ sessionId }) => sessions.has(sessionId ?? ""));
-      const { command, reason } = block.data;
-      const sessionId = block.sessionId ?? "";
-      const hook = command ? `The Stop hook ${oneLine(command, 80)}` : "A Stop hook";
-      const detail = "Have the hook exit 0 when its input has `stop_hook_active: true`.";
-      return {
-        identity: `hook ${name}`,
-        open:
-          history.session(sessionId)?.status === "live" &&
-          history.rows(["Stop"], { sessionId, from: override.at }).length === 0,
-        summary: `${hook} would not let session ${shortId(sessionId)} stop, until the client overrode it. ${costOf(history, blocks)}`,
-        hook: command,
-        story: [
-          { text: `The hook kept blocking with "${oneLine(reason, 80)}".`, event: block },
-          { text: "The client overrode the hook and ended the turn.", event: override },
-        ],
-        repeats: blocks,
-        fixes: [{ action: "manual", label: "Give the hook a way out", detail }],
-      };
-    },
+    ([name, blocks]) => hookRunaway(history, name, blocks, overrides) ?? [],
   );
   return [...ofLoops, ...ofHooks];
 }
@@ -132,8 +111,17 @@ function faultsOf(history: History, run: LoopRun): string[] {
     unlimited && stray && `"${stray}" was taken as part of its prompt, so it has no limit`,
     unlimited && !stray && !completionPromise && "it has no limit and no completion promise",
     isStuck(history, run) && `its counter stands still at ${loop?.iteration} while the blocks go on`,
+    isAdrift(history, run) && "it keeps blocking with the same words, and no limit is in sight",
     ignoresSwitch && "its hook goes on blocking although `active` is false",
   ].filter((fault) => typeof fault === "string");
+}
+
+/** A plugin with no state file to ask is taken at its command's word, for as long as it keeps to it. */
+function isAdrift(history: History, run: LoopRun): boolean {
+  const { loop, blocks, maxIterations, completionPromise } = run;
+  if (loop || isRalph(run)) return false;
+  const hasEnd = maxIterations ? blocks.length <= maxIterations : !!completionPromise;
+  return !hasEnd && streaksIn(history, blocks).length > 0;
 }
 
 /** Sessions that race can lose each other's counts, but one session's blocks come one after the other. */
@@ -148,12 +136,6 @@ function isStuck(history: History, { loop, blocks }: LoopRun): boolean {
   return [...groupBy(blocks, ({ sessionId }) => sessionId).values()].some(
     (own) => own.filter(({ at }, index) => +at - +(own[index - 1]?.at ?? 0) > SAME_STOP_MS).length > counted,
   );
-}
-
-function costOf(history: History, blocks: readonly Block[]): string {
-  const bySession = [...groupBy(blocks, ({ sessionId }) => sessionId ?? "")];
-  const tokens = sum(bySession.map(([sessionId, own]) => tokensAfter(history, sessionId, own)));
-  return `So far: ${plural(blocks.length, "block")} and ${plural(tokens, "token")}.`;
 }
 
 function fixesFor(history: History, run: LoopRun, isEndless: boolean): Fix[] {

@@ -135,3 +135,43 @@ test.each([true, false])(
     ]);
   },
 );
+
+test.each(["for the first time", "in place", "after its removal"])(
+  "a state file that is slowly written %s is one loop, and not damaged",
+  async (how) => {
+    const story = createStory();
+    const owner = story.session({ live: true }).prompt(START);
+    const path = story.loopFile(TASK, { iteration: 2, max_iterations: 4 });
+    const text = readFileSync(path, "utf8");
+    if (how !== "for the first time") await story.loops();
+    if (how === "after its removal") {
+      rmSync(path);
+      await story.loops();
+    }
+    const prompt = text.indexOf(TASK);
+    for (const length of [0, 2, 30, prompt - 4, prompt, prompt + 4, prompt + 20, text.length]) {
+      story.writeAt(path, text.slice(0, length));
+      await story.loops();
+    }
+    const victim = story.session({ live: true }).prompt("fix the typo").blocked(TASK);
+    const loops = await story.loops();
+    expect(loops).toMatchObject([{ prompt: TASK, owner: owner.id, status: "active", damage: null }]);
+    expect(await story.findings()).toMatchObject([{ kind: "loop-hijack", victim: victim.id }]);
+    await cancelLoop(story.context, loops[0].id);
+    expect(await story.loops()).toMatchObject([{ status: "cancelled" }]);
+  },
+);
+
+test("a state file that stays damaged is its loop's, until it is mended", async () => {
+  const story = createStory();
+  story.session({ live: true }).prompt(START);
+  const path = story.loopFile(TASK, { max_iterations: 4 });
+  const text = readFileSync(path, "utf8");
+  const [{ id }] = await story.loops();
+  story.writeAt(path, "<<<<<<< HEAD\n");
+  expect(await story.loops()).toMatchObject([
+    { id, prompt: TASK, damage: expect.stringMatching(/front matter/) },
+  ]);
+  story.writeAt(path, text);
+  expect(await story.loops()).toMatchObject([{ id, damage: null }]);
+});

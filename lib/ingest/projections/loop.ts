@@ -1,9 +1,10 @@
 import type { Db } from "@/db/open";
 import { getLoop } from "@/db/queries/loops";
 import type { StoredObservation } from "@/db/writes/log";
-import { saveLoop, updateLoop } from "@/db/writes/loops";
+import { deleteLoop, saveLoop, updateLoop } from "@/db/writes/loops";
 import { keepingKnown } from "@/domain/cleanup/retention";
 import { dataOf } from "@/domain/kinds";
+import { isUnreadable } from "@/lib/claude/loops/state";
 
 /** Keeps the table of loops. Returns the work tree of the loop that changed, if one did. */
 export function projectLoop(db: Db, { kind, data, at, source }: StoredObservation): string | undefined {
@@ -36,7 +37,10 @@ export function projectLoop(db: Db, { kind, data, at, source }: StoredObservatio
       endedAt: at,
       endReason: reason,
       iteration: iteration ?? known.iteration,
+      // What looked like damage was the next loop's file, half written.
+      damage: reason === "replaced" ? null : known.damage,
     });
+    if (reason === "replaced" && isUnreadable(known)) deleteLoop(db, known.id);
   }
   if (kind === "action" && data.action === "restore") {
     updateLoop(db, known.id, { status: "active", endedAt: null, endReason: null });

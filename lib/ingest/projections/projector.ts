@@ -10,7 +10,15 @@ import { projectImported } from "./imported";
 import { projectLoop } from "./loop";
 import { newsOfWorktrees } from "./news";
 import { indexedEvents } from "./search";
-import { applyActivity, applyEvent, applyLaunch, applyNote, isSignOfLife, newSession } from "./session";
+import {
+  applyActivity,
+  applyEvent,
+  applyLaunch,
+  applyNote,
+  applyVerdict,
+  isSignOfLife,
+  newSession,
+} from "./session";
 import { projectSettings } from "./settings";
 import { isAboutTaskFile, projectTask } from "./task";
 
@@ -66,6 +74,7 @@ export function createProjector(db: Db) {
 
       if (kind === "note.session" && session) applyNote(session, dataOf(kind, data));
       if (kind === "note.launch" && session) applyLaunch(session, dataOf(kind, data), at);
+      if (kind === "note.goal" && session) applyVerdict(session, dataOf(kind, data), at);
       if (kind === "note.halt" && session) applyActivity(session, "idle", at);
       if (kind === "note.process" && sessionId) store.hold(sessionId, dataOf(kind, data), at);
       if (kind === "note.release" && sessionId) store.release(sessionId, dataOf(kind, data).pid, at);

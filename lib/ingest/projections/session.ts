@@ -48,6 +48,10 @@ export function applyLaunch(session: StoredSession, note: DataOf<"note.launch">,
   session.launches = withTimed(session.launches, { ...launchSchema.parse(note), at: +at });
 }
 
+export function applyVerdict(session: StoredSession, { verdict }: DataOf<"note.goal">, at: Date): void {
+  session.goals = withTimed(session.goals, { at: +at, condition: null, verdict });
+}
+
 const withTimed = <Item extends { at: number }>(items: readonly Item[] | null, item: Item) =>
   [...(items ?? []), item].sort((a, b) => a.at - b.at);
 

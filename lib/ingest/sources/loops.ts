@@ -1,11 +1,17 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
-import { activeLoops, getLoop } from "@/db/queries/loops";
+import { activeLoops, getLoop, latestLoopsAt } from "@/db/queries/loops";
 import { keepingKnown } from "@/domain/cleanup/retention";
 import type { DataOf } from "@/domain/kinds";
 import { type Loop, type LoopState, loopStateSchema } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
-import { findLoopFiles, isStateOf, isSwitchedOff, type LoopFile } from "@/lib/claude/loops/state";
+import {
+  findLoopFiles,
+  isStateOf,
+  isSwitchedOff,
+  isUnreadable,
+  type LoopFile,
+} from "@/lib/claude/loops/state";
 import { originOf } from "@/lib/findings/analysis/loops/starts";
 import type { HomePaths } from "@/lib/home/paths";
 import type { Batch } from "@/lib/ingest/log";
@@ -22,16 +28,22 @@ export interface Folder {
   worktree: string;
 }
 
+type Sighted = LoopFile & { worktree: string };
+
 /** Logs the loops that have started, moved or ended, in these folders and wherever one was active. */
 export function scanLoops(batch: Batch, db: Db, home: HomePaths, folders: readonly Folder[]): void {
   const inUseBefore = stateFilesInUse(home);
   const active = activeLoops(db);
   const worktrees = new Map([...folders, ...active].map(({ folder, worktree }) => [folder, worktree]));
-  const files = [...worktrees].flatMap(([folder, worktree]) =>
+  const found = [...worktrees].flatMap(([folder, worktree]) =>
     findLoopFiles(folder)
       .filter((file) => !isSwitchedOff(file))
-      .map((file) => ({ ...withIdentity(file, active), worktree })),
+      .map((file) => ({ ...file, worktree })),
   );
+  const beingWritten = found.filter(isMidRewrite).map(({ path }) => path);
+  const files = found
+    .filter(({ path }) => !beingWritten.includes(path))
+    .map((file) => withIdentity(db, file, active));
 
   // The loop guard may yet undo what a hook does to these. A turn can begin or end as the files are read.
   const inUse = new Set([...inUseBefore, ...stateFilesInUse(home)]);
@@ -39,7 +51,7 @@ export function scanLoops(batch: Batch, db: Db, home: HomePaths, folders: readon
   for (const loop of active) {
     const file =
       files.find(({ loopId }) => loopId === loop.id) ?? files.find(({ path }) => path === loop.path);
-    if (file ? file.loopId === loop.id || isMidRewrite(file) : inUse.has(loop.path)) continue;
+    if (file ? file.loopId === loop.id : inUse.has(loop.path) || beingWritten.includes(loop.path)) continue;
     const data = {
       loopId: loop.id,
       path: loop.path,
@@ -51,7 +63,7 @@ export function scanLoops(batch: Batch, db: Db, home: HomePaths, folders: readon
     batch.found(loop.owner, { kind: "loop.end", data }, { at: file?.startedAt ?? new Date(), since });
   }
 
-  for (const file of files.filter((file) => !isMidRewrite(file))) {
+  for (const file of files) {
     const data = redact(batch.kept("note.loop", loopStateSchema.parse(file)));
     const known = active.find(({ id }) => id === file.loopId) ?? getLoop(db, file.loopId);
     if (known?.status === "active") {
@@ -65,12 +77,14 @@ export function scanLoops(batch: Batch, db: Db, home: HomePaths, folders: readon
   }
 }
 
-/** Damage does not make one of our loops another loop. */
-function withIdentity(file: LoopFile, active: readonly Loop[]): LoopFile {
-  const loop = active.find((loop) => isStateOf(loop, file));
-  return loop && loop.id !== file.loopId
-    ? { ...file, loopId: loop.id, prompt: file.prompt || loop.prompt }
-    : file;
+/** Neither damage nor a write that is under way makes a loop another loop. */
+function withIdentity(db: Db, file: Sighted, active: readonly Loop[]): Sighted {
+  const loop =
+    active.find((loop) => isStateOf(loop, file)) ??
+    latestLoopsAt(db, file.worktree, file.path).find((loop) => isStateOf(loop, file));
+  if (!loop || loop.id === file.loopId) return file;
+  const lastRead = isUnreadable(file) && { ...loop, damage: file.damage };
+  return { ...file, ...lastRead, loopId: loop.id, prompt: file.prompt || loop.prompt };
 }
 
 const isMidRewrite = ({ damage, modifiedAt, prompt }: LoopFile) =>

@@ -1,6 +1,7 @@
 import { groupBy, sum, unique } from "@/domain/collections";
 import type { EventOf } from "@/domain/events/event";
 import type { History, TallyNarrowing } from "@/domain/findings/history";
+import { isGoalOf } from "@/domain/hooks/goal";
 import { type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
 import { shortNameOf } from "@/domain/hooks/name";
 import type { HookScript, HookTally, RunMark, Verdict } from "@/domain/hooks/run";
@@ -41,7 +42,7 @@ export function namedTallies(history: History, narrowing: TallyNarrowing): Named
     .toReversed()
     .flatMap((tally) => {
       const session = history.session(tally.sessionId);
-      if (!session) return [];
+      if (!session || isGoalOf(session, tally.hook)) return [];
       // Looking up every session's hooks is slow, so the latest speaks for all that had the same settings.
       const era = history.settings().findLastIndex(({ event }) => event.at <= tally.lastAt);
       const launch = { ...launchOf(session, tally.lastAt), at: null };

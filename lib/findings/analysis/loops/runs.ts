@@ -5,7 +5,7 @@ import type { History } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { shared } from "@/lib/findings/analysis/shared";
-import { type Block, isFreeStop, stopBlocks } from "@/lib/findings/analysis/turns";
+import { type Block, hookBlocks, isFreeStop } from "@/lib/findings/analysis/turns";
 import { carries, flagValue, gist } from "./prompt-text";
 import {
   commandsAndScriptsIn,
@@ -56,7 +56,7 @@ export const isRalph = ({ loop, start }: LoopRun) =>
 
 /** Works out which loop, if any, each of a work tree's blocks belongs to. */
 const everyRun = shared((history): LoopRun[] => {
-  const blocks = stopBlocks(history);
+  const blocks = hookBlocks(history);
   // Only its words tell a loop's blocks from any other hook's.
   const filed = history.loops
     .filter(({ prompt }) => prompt !== WITHHELD)

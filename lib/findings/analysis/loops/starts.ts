@@ -80,7 +80,7 @@ function fromCall(event: EventOf<"PreToolUse">): Start | undefined {
 }
 
 function start(event: EventOf<string>, form: Start["form"], name: string, text: string): Start | undefined {
-  if (event.sessionId === null || /cancel|help/.test(name)) return undefined;
+  if (event.sessionId === null || /cancel|help|^\/goal$/.test(name)) return undefined;
   const loopLike =
     form === "script" || (form === "command" && (soundsLikeLoop(name) || LOOP_FLAG.test(text)));
   return { event, sessionId: event.sessionId, form, name, text, loopLike };
