@@ -6,6 +6,7 @@ import { contextPage, hooksPage, type SearchProps } from "@/components/navigatio
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
 import { foldOwnHooks, SILENT_RUNS, sortGroups, totalsOf } from "@/domain/hooks/report";
+import { countHooks } from "@/domain/hooks/tally";
 import { formatCount, formatTotal, plural } from "@/domain/text/format";
 import { reportHooks } from "@/lib/actions/hooks/report";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -39,8 +40,8 @@ export default async function HooksPage(props: SearchProps) {
       {scope.project && <Trial {...section} project={scope.project} />}
       {rows.length > 0 ? (
         <Section
-          title={plural(rows.length, "hook")}
-          note={`${formatTotal(waitedMs)} waited for, ${formatCount(contextChars)} characters of context.`}
+          title={plural(countHooks(rows), "hook")}
+          note={`${formatTotal(waitedMs)} of running time, ${formatCount(contextChars)} characters of context.`}
           actions={<Choices label="Detail" choices={detail} />}
         >
           <HookTable

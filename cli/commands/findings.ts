@@ -71,7 +71,7 @@ for (const [name, description, act] of [
 
 function describeFix(fix: Fix): string {
   const command = commandOf(fix);
-  return `  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail}`;
+  return `  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail.replaceAll("\n", "\n    ")}`;
 }
 
 function commandOf(fix: Fix): string | null {

@@ -16,6 +16,7 @@ import {
   SILENT_RUNS,
   totalsOf,
 } from "@/domain/hooks/report";
+import { countHooks } from "@/domain/hooks/tally";
 import { formatShare } from "@/domain/hooks/wait";
 import { formatCount, formatDuration, oneLine, relativeTo, shortId } from "@/domain/text/format";
 import { listFailures, type ReportedHook, reportHooks } from "@/lib/actions/hooks/report";
@@ -121,7 +122,7 @@ function sayHooks(hooks: readonly HookReport[], project: string): void {
     groups.map((group) => ({ ...group, ...totalsOf(group.hooks) })),
     {
       from: ({ title }) => title,
-      hooks: ({ hooks }) => hooks.length,
+      hooks: ({ hooks }) => countHooks(hooks),
       runs: ({ runs }) => runs,
       ...costs,
       in: ({ place }) => (place ? relativeTo(project, place) : null),

@@ -81,7 +81,7 @@ export function HookTitle({ hook, group, shorten }: { hook: HookReport; group: G
   return (
     <div className="sm:pl-4.5">
       <div
-        className={`flex min-h-6 items-center gap-x-2 max-sm:flex-wrap ${idle || definition?.ours ? "text-muted" : ""}`}
+        className={`flex min-h-6 flex-wrap items-center gap-x-2 ${idle || definition?.ours ? "text-muted" : ""}`}
       >
         <HookName
           name={nameInGroup(hook)}

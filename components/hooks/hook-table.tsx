@@ -8,6 +8,7 @@ import {
   type HookReport,
   totalsOf,
 } from "@/domain/hooks/report";
+import { countHooks } from "@/domain/hooks/tally";
 import { formatCount, formatTotal, plural } from "@/domain/text/format";
 import { GroupPlace, GroupTitle, HookPlace, HookTitle, type Shorten, Trigger } from "./hook-cells";
 
@@ -83,7 +84,7 @@ export function HookTable({ groups, isOpen, order, shorten, hrefs }: HookTablePr
             hook ? (
               <Trigger hook={hook} />
             ) : (
-              <span className="font-normal text-muted">{plural(group.hooks.length, "hook")}</span>
+              <span className="font-normal text-muted">{plural(countHooks(group.hooks), "hook")}</span>
             ),
         },
         {

@@ -63,6 +63,16 @@ export function eventsOfCall(db: Db, head: Head): Head[] {
   return head.toolUseId === null ? [] : found.all().sort((a, b) => +a.at - +b.at);
 }
 
+/** Whether the user or the model had called on any skill or command by then. */
+export function hasUsedSkills(db: Db, session: string, by: Date): boolean {
+  const has = (...conditions: SQL[]) =>
+    heads(db)
+      .where(and(eq(sessionId, session), during(0, +by), ...conditions))
+      .limit(1)
+      .get() !== undefined;
+  return has(eq(kind, "UserPromptExpansion")) || has(eq(kind, "PreToolUse"), eq(tool, "Skill"));
+}
+
 /** Returns the way to tell which event an answer is to, for this one and those near it. */
 function triggersNear(db: Db, head: Head): (answer: Head) => Head | undefined {
   const event = eventOf(head);

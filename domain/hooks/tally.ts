@@ -53,3 +53,7 @@ export function tallyOf(key: TallyKey, runs: readonly [Counted, ...Counted[]]): 
 /** The tap times an async hook like any other. `behind` are the definitions that can have made the runs. */
 export const waitedMsOf = ({ waitedMs }: HookTally, behind: readonly Pick<HookEntry, "async">[]) =>
   behind.length > 0 && behind.every(({ async }) => async) ? 0 : waitedMs;
+
+/** A row of runs that several hooks can have made is no hook of its own, unless there is no other. */
+export const countHooks = (rows: readonly { suspects: readonly HookEntry[] }[]) =>
+  rows.filter(({ suspects }) => suspects.length === 0).length || rows.length;

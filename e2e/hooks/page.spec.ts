@@ -137,7 +137,7 @@ test("the page groups hooks, tries a call, and shows what they told the model", 
   await expect(coach).toContainText(/rules.*1 cut.*hint.*3 times2 repeats/);
 
   await open(page, `${origin}/sessions/${session.id}`);
-  await page.getByRole("link", { name: "Told the model" }).click();
+  await page.getByRole("link", { name: "Told the model", exact: true }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Told the model");
   const hint = page.getByRole("group").filter({ hasText: "Keep it short" });
   await hint.locator("summary").click();

@@ -85,7 +85,7 @@ for (const installed of [true, false]) {
       guard: { fires: true, run: null },
     });
     expect(await why(world, idOf("PostToolUse", "plain"))).toMatchObject({
-      chatter: { effect: "no effect" },
+      chatter: { effect: "no effect", reason: expect.stringContaining("plain text") },
     });
     expect((await why(world, idOf("PreToolUse", "loud"))).soften.effect).toContain("rewrote");
     expect((await why(world, idOf("PreToolUse", "notes.md")))["read-only"].effect).toContain(
@@ -130,6 +130,21 @@ test("a session's --plugin-dir is known from its start, and needs no naming agai
   const fired = (await firingOf("PreToolUse")).filter(({ fires }) => fires);
   expect(fired).toHaveLength(session.hookRuns("PreToolUse").length);
   expect((await world.list("hooks")).map(({ name }) => name)).toContain("kit › Warming");
+});
+
+test("a skill's hook is skipped until the session uses a skill", async ({ world }) => {
+  await world.install();
+  const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "true" }] }] };
+  const skill = `---\ndescription: Plans\nhooks: ${JSON.stringify(hooks)}\n---\nMake a plan.`;
+  world.write(join(world.project, ".claude/skills/plan/SKILL.md"), skill);
+  const script = [bash("echo before"), tool("Skill", { skill: "plan" }), bash("echo after")];
+  await (await world.claude({ script, allowed: "Bash,Skill" })).done;
+
+  const calls = (await world.list("events", "--kind", "PreToolUse")).filter(
+    ({ data }) => data.tool_name === "Bash",
+  );
+  const firings = await Promise.all(calls.map(({ id }) => why(world, String(id))));
+  expect(firings.map(Object.values)).toMatchObject([[{ fires: false }], [{ fires: null }]]);
 });
 
 test("it imagines an event with no install, runs nothing, and refuses what makes no sense", async ({

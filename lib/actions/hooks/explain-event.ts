@@ -1,6 +1,14 @@
 import type { Db } from "@/db/open";
 import { getEvent } from "@/db/queries/events";
-import { eventsOfCall, findFiring, type Head, hasSeen, isPartOfFiring, startOf } from "@/db/queries/firing";
+import {
+  eventsOfCall,
+  findFiring,
+  type Head,
+  hasSeen,
+  hasUsedSkills,
+  isPartOfFiring,
+  startOf,
+} from "@/db/queries/firing";
 import { getSession } from "@/db/queries/sessions";
 import { listSettingsVersions } from "@/db/queries/settings";
 import { Refusal } from "@/domain/errors";
@@ -65,6 +73,12 @@ export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: numbe
     ...considerHooks(trigger, definitions, {
       runs,
       hasPayload,
+      // An agent can have skills from its start, and only the recorder sees a slash command expand.
+      hasUsedNoSkill: () =>
+        hasPayload &&
+        !payload.agent_type &&
+        definitions.some((one) => one.ours && one.inEffect && one.event === "UserPromptExpansion") &&
+        !hasUsedSkills(db, session.id, at),
       wordingOf: (hook) => wordingOf(hook, setting),
       doubt: (hook) => doubtAbout(hook, witnesses),
     }),

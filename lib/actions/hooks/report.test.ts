@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { groupHooks, totalsOf } from "@/domain/hooks/report";
+import { countHooks } from "@/domain/hooks/tally";
 import { createStory } from "@/e2e/support/story";
 import { listFailures, reportHooks } from "./report";
 
@@ -67,6 +68,7 @@ test("context that the client does not name counts for the one plugin that can h
   const session = story.session().prompt("Hello");
   note(session, { type: "hook_additional_context", hookEvent: "UserPromptSubmit", content: ["Be brief."] });
   expect(totals(await report(story, story.project, { pluginDirs }), "contextChars")).toEqual({ coach: 9 });
+  expect(countHooks(await report(story, story.project, { pluginDirs }))).toBe(2);
 });
 
 test("context that the client does not name goes to the hook whose script has its words", async () => {

@@ -3,6 +3,7 @@ import { type ConsideredHook, type Firing, nameOfRun, UNNAMED_HOOK } from "@/dom
 import { commandOfHook, type HookDefinition } from "@/domain/hooks/hook";
 import type { HookRun } from "@/domain/hooks/run";
 import type { Selection, Trigger } from "@/domain/hooks/selection";
+import { traitsOf } from "@/lib/claude/dispatch/events";
 import { foldEffects } from "@/lib/claude/dispatch/fold";
 import { wasMeantFor, whyNeverFires } from "@/lib/claude/dispatch/never-fires";
 import { selectHooks } from "@/lib/claude/dispatch/select";
@@ -14,6 +15,8 @@ export interface Evidence {
   runs: readonly SeenRun[];
   /** Whether hookscope's recorder reported the event. */
   hasPayload: boolean;
+  /** True only if it is certain that the session had called on no skill or command. */
+  hasUsedNoSkill(): boolean;
   wordingOf: Wording;
   /** Why a hook that matches, and left no trace, cannot be taken to have run. */
   doubt(hook: HookDefinition): string | undefined;
@@ -84,13 +87,18 @@ function seenHook(attribution: Attribution, effects: Effect[]): ConsideredHook {
   return {
     ...identity,
     fires: true,
-    reason: whyItRan(attribution),
+    reason: whyItRan(attribution) + (effects.length === 0 && isUnheard(data) ? ` ${UNHEARD}` : ""),
     fix: null,
     effect: describeEffects(effects),
     effects,
     run,
   };
 }
+
+const UNHEARD = "What it printed is plain text, which the model is not given on this event.";
+
+const isUnheard = ({ event, stdout = "" }: HookRun) =>
+  /^\s*[^\s{]/.test(stdout) && traitsOf(event)?.context === "json";
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
@@ -139,6 +147,8 @@ function unseenHook(selection: Selection, others: Others, evidence?: Evidence): 
   if (!evidence) return hook;
   if (definition.ours && evidence.hasPayload && (fires || !hasRecorder))
     return { ...hook, fires: true, reason: "It recorded this event." };
+  if (selection.cause === "scope" && definition.scope?.kind !== "agent" && evidence.hasUsedNoSkill())
+    return { ...hook, fires: false, reason: `${reason} The session had used no skill or command.` };
   if (!fires) return hook;
   if (attributions.some((one) => !one.selection && one.suspects.includes(selection)))
     return { ...hook, reason: `${reason} It may be the ${UNNAMED_HOOK}.` };

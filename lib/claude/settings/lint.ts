@@ -1,4 +1,5 @@
 import { accessSync, closeSync, constants, openSync, readSync } from "node:fs";
+import { howToSwitchOff, isAnothers } from "@/domain/hooks/anothers";
 import { type HookDefinition, type HookProblem, timeoutProblem } from "@/domain/hooks/hook";
 import { shellQuote } from "@/domain/text/shell";
 import { isAtLeast } from "@/domain/text/version";
@@ -22,7 +23,15 @@ export function lintHook(hook: HookDefinition, options: LintOptions = {}): HookP
     timeoutProblem(hook),
     ...(script ? scriptProblems(script) : []),
     ...codeProblems(hook, options),
-  ].filter((problem) => problem !== undefined);
+  ].flatMap((problem) => (problem ? { ...problem, fix: anothersFix(hook) ?? problem.fix } : []));
+}
+
+function anothersFix(hook: HookDefinition): HookProblem["fix"] | undefined {
+  if (!hook.plugin || !isAnothers(hook)) return undefined;
+  return {
+    ...howToSwitchOff(hook.plugin.name),
+    label: "Report it to the plugin's author, or switch the plugin off",
+  };
 }
 
 function eventProblem({ event, type }: HookDefinition, version: string | null): HookProblem | undefined {

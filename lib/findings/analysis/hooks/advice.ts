@@ -1,7 +1,6 @@
 import type { Fix } from "@/domain/findings/finding";
+import { howToSwitchOff, isAnothers } from "@/domain/hooks/anothers";
 import type { HookDefinition } from "@/domain/hooks/hook";
-import { shortPluginName } from "@/domain/hooks/name";
-import { shellQuote } from "@/domain/text/shell";
 
 /** A step that is taken by hand. */
 export interface Remedy {
@@ -12,15 +11,9 @@ export interface Remedy {
 
 type Origin = Pick<HookDefinition, "plugin">;
 
-/** The client's copy of a plugin from a marketplace, which the next update replaces. */
-export const isAnothers = ({ plugin }: Origin) => plugin !== null && !plugin.own;
+export { isAnothers };
 
-export const switchOff = (plugin: string): Fix => ({
-  action: "manual",
-  label: `Switch off the plugin ${shortPluginName(plugin)}`,
-  detail: "Claude Code cannot switch off one hook of a plugin, and an update would undo any edit to it.",
-  command: `claude plugin disable ${shellQuote(plugin)}`,
-});
+export const switchOff = (plugin: string): Fix => ({ action: "manual", ...howToSwitchOff(plugin) });
 
 /** `mend` is what the hook's author has to do. Whoever only installed it can switch it off, or report it. */
 export function adviceFor(hook: Origin | undefined, mend: Remedy): Fix[] {
