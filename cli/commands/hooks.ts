@@ -19,7 +19,7 @@ import {
 import { countHooks } from "@/domain/hooks/tally";
 import { formatShare } from "@/domain/hooks/wait";
 import { formatCount, formatDuration, oneLine, relativeTo, shortId } from "@/domain/text/format";
-import { listFailures, type ReportedHook, reportHooks } from "@/lib/actions/hooks/report";
+import { canReplay, listFailures, type ReportedHook, reportHooks } from "@/lib/actions/hooks/report";
 import { reportWaits } from "@/lib/actions/hooks/report-waits";
 import { replayCommand } from "./replay";
 
@@ -71,7 +71,7 @@ export const hooksCommand = listCommand(
       ...hooks.flatMap((hook) =>
         listFailures([hook], { limit: 1 }).items.map(
           ({ id, sessionId }) =>
-            `${hook.command === null ? `A hook on ${hook.event}` : hook.name} last failed in session ${shortId(sessionId)}. Run it again: hookscope hooks replay ${id}`,
+            `${hook.command === null ? `A hook on ${hook.event}` : hook.name} last failed in session ${shortId(sessionId)}.${canReplay(hook) ? ` Run it again: hookscope hooks replay ${id}` : ""}`,
         ),
       ),
       ...(rows.length > 0 ? [SILENT_RUNS] : []),

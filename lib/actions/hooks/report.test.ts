@@ -112,7 +112,7 @@ test("a background hook that a Stop lists, and that answers later, has run once"
 
 test("a goal is listed as the client's own Stop hook", async () => {
   const story = createStory();
-  story.session().prompt("/goal the tests pass").stop({ command: "the tests pass" });
+  story.session({ live: true }).prompt("/goal the tests pass").stop({ command: "the tests pass" });
   expect(groupHooks(await report(story))).toMatchObject([
     { title: "Claude Code", hooks: [{ name: "/goal the tests pass", runs: 1 }] },
   ]);

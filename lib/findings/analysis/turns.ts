@@ -33,10 +33,16 @@ const SIDE_BY_SIDE_MS = 30;
 
 /** Whether, among one session's Stops, blocks and prompts, this one is a Stop that no hook blocked. */
 export function isFreeStop(steps: readonly Pick<EventRow, "kind" | "at">[], index: number): boolean {
-  const [before, step, after] = [steps[index - 1], steps[index], steps[index + 1]];
-  if (step?.kind !== "Stop" || after?.kind === "stop.block") return false;
-  const blockHasNoStop = before?.kind === "stop.block" && steps[index - 2]?.kind !== "Stop";
-  return !(blockHasNoStop && +step.at - +before.at < SIDE_BY_SIDE_MS);
+  return steps[index]?.kind === "Stop" && steps[index + 1]?.kind !== "stop.block" && !isLate(steps, index);
+}
+
+/** Whether a Stop is that of the block just before it, which then has none ahead of it but another late one. */
+function isLate(steps: readonly Pick<EventRow, "kind" | "at">[], index: number): boolean {
+  for (let place = index; steps[place]?.kind === "Stop"; place -= 2) {
+    const [block, stop] = [steps[place - 1], steps[place]];
+    if (block?.kind !== "stop.block" || Number(stop?.at) - +block.at >= SIDE_BY_SIDE_MS) return false;
+  }
+  return true;
 }
 
 const turnEnds = [

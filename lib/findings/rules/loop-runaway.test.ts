@@ -68,6 +68,15 @@ test("a hook's 25th block in a turn, until the turn ends", () => {
   expect(history.findings()).toMatchObject([{ kind: "loop-runaway", status: "resolved" }]);
 });
 
+test("a Stop that is timed after its block ends no turn", () => {
+  const history = createHistory();
+  const session = history.session().prompt("hi");
+  for (let count = 0; count < 25; count++) {
+    session.bash("ls").reply().event("stop.block", { reason: "test first" }).event("Stop");
+  }
+  expect(history.findings()).toMatchObject([{ status: "open", count: 25 }]);
+});
+
 test("an unknown plugin's loop that shows no end", () => {
   const history = createHistory();
   nag(history.session().prompt(`/grind:go ${TASK}`), 25, TASK, LOOP_HOOK);

@@ -1,12 +1,12 @@
 import { groupBy } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
 import { isOver } from "@/domain/sessions/session";
-import { ANSWER_LAG_MS, type Block, isFreeStop } from "@/lib/findings/analysis/turns";
+import { ANSWER_LAG_MS, type Block } from "@/lib/findings/analysis/turns";
 
 /** So many blocks in one turn, with the same words, are getting nowhere. */
 const RUNAWAY_BLOCKS = 25;
 
-const stepKinds = ["Stop", "stop.block", "stop.override", "UserPromptSubmit", "Interrupt", "StopFailure"];
+const turnEnds = ["stop.override", "UserPromptSubmit", "Interrupt", "StopFailure"];
 
 export interface Streak {
   sessionId: string;
@@ -26,23 +26,27 @@ export const streaksIn = (history: History, blocks: readonly Block[]): Streak[] 
 function byTurn(history: History, alike: Streak["blocks"]): Streak[] {
   const sessionId = alike[0].sessionId ?? "";
   const steps = history
-    .rows(stepKinds, { sessionId, from: new Date(+alike[0].at - ANSWER_LAG_MS) })
+    .rows(["model.reply", "Stop", "stop.block", ...turnEnds], { sessionId, from: alike[0].at })
     .filter(({ agentId }) => agentId === null);
 
   const turnOf = new Map<number, number>();
   let turn = 0;
   let slowestMs = 0;
-  steps.forEach(({ id, kind, at }, index) => {
-    const before = steps[index - 1];
-    if (kind === "stop.block") {
+  // Our recorder may time a Stop after its block, so it is the reply before them that pairs the two.
+  let sinceReply: { stop?: Date; isBlocked?: boolean } = {};
+  for (const { id, kind, at } of steps) {
+    if (kind === "Stop") sinceReply.stop = at;
+    else if (kind === "stop.block") {
       turnOf.set(id, turn);
-      if (before?.kind === "Stop") slowestMs = Math.max(slowestMs, +at - +before.at);
-    } else if (kind !== "Stop") turn++;
-    else {
-      const mayYetBeBlocked = index === steps.length - 1 && +history.now - +at < slowestMs + ANSWER_LAG_MS;
-      if (isFreeStop(steps, index) && !mayYetBeBlocked) turn++;
+      sinceReply.isBlocked = true;
+      slowestMs = Math.max(slowestMs, +at - +(sinceReply.stop ?? at));
+    } else {
+      if (kind !== "model.reply" || (sinceReply.stop && !sinceReply.isBlocked)) turn++;
+      sinceReply = {};
     }
-  });
+  }
+  const { stop, isBlocked } = sinceReply;
+  if (stop && !isBlocked && +history.now - +stop >= slowestMs + ANSWER_LAG_MS) turn++;
 
   const isThere = !isOver(history.session(sessionId)?.status ?? "unknown");
   return Array.from(
