@@ -17,6 +17,7 @@ import { importCommand } from "./commands/import";
 import { installCommand } from "./commands/install";
 import { loopCommand } from "./commands/loop";
 import { loopsCommand } from "./commands/loops";
+import { modCommand } from "./commands/mod";
 import { reapCommand } from "./commands/reap";
 import { reaperCommand } from "./commands/reaper";
 import { rebuildCommand } from "./commands/rebuild";
@@ -58,6 +59,7 @@ program.addCommand(importCommand);
 program.addCommand(forgetCommand);
 program.addCommand(rebuildCommand);
 program.addCommand(guardCommand, { hidden: true });
+program.addCommand(modCommand, { hidden: true });
 program.addCommand(drainCommand, { hidden: true });
 program.addCommand(reaperCommand, { hidden: true });
 

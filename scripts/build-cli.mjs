@@ -1,4 +1,4 @@
-// Bundles what Node runs outside Next: the command, the ingest's threads, the hook and `hookscope/hooks`.
+// Bundles what Node runs outside Next: the command, the ingest's threads, the hook, the mod and `hookscope/hooks`.
 import { chmod, copyFile, readdir, readFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { buildTypes } from "./build-types.mjs";
@@ -50,6 +50,13 @@ await Promise.all([
   bundle("cli/console/worker.ts", "dist/worker.cjs"),
   bundle("lib/ingest/reading/thread.ts", "dist/reader.cjs"),
   bundle("hooks/main.ts", "dist/hook.cjs"),
+  // The client reads a mod's source for what it calls, and so may its user. It has no Node.
+  bundle("hooks/mod/register.ts", "dist/mod.js", {
+    format: "esm",
+    platform: "neutral",
+    minifySyntax: false,
+    minifyWhitespace: false,
+  }),
   // Twins: Node 20 cannot require a module, and importing CommonJS has it scan the whole file for exports.
   bundle("hooks/library/index.ts", "dist/library.mjs", { format: "esm", banner: { js: defineRequire } }),
   bundle("hooks/library/index.ts", "dist/library.cjs"),

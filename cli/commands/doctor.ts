@@ -33,7 +33,7 @@ export const doctorCommand = new Command("doctor")
     if (count > 0) process.exitCode = 1;
   });
 
-function sayVerdict({ status, claim, problems, unchecked }: CheckResult): void {
+function sayVerdict({ status, claim, problems, unchecked, notes }: CheckResult): void {
   const indent = " ".repeat(9);
   const passed = unchecked.length > 0 ? "partly" : status;
   say(`${(status === "failed" ? "FAILED" : passed).padEnd(indent.length)}${claim}`);
@@ -41,5 +41,6 @@ function sayVerdict({ status, claim, problems, unchecked }: CheckResult): void {
     say(`${indent}- ${summary}\n${indent}  ${fix.label}. ${fix.detail}`);
     if (fix.command) say(`${indent}  $ ${fix.command}`);
   }
+  for (const note of notes) say(`${indent}- ${note}`);
   for (const what of unchecked) say(`${indent}- not checked: ${what}`);
 }

@@ -50,7 +50,7 @@ export const hookEntrySchema = z.object({
   timeout: z.number().optional(),
   async: z.boolean(),
   line: z.number(),
-  /** It is hookscope's recorder. */
+  /** It is hookscope's recorder, or its mod. */
   ours: z.boolean(),
   /** Only in the log, and only where there is something to tell. */
   code: hookCodeSchema.optional(),
@@ -139,6 +139,8 @@ export function commandOfHook({ command, args = [], url, prompt, target, input, 
   if (command !== undefined) return [command, ...args].join(" ");
   return url ?? prompt ?? (target && input ? `${target} ${input}` : target) ?? type;
 }
+
+export const isRecorderEntry = ({ ours, type }: HookEntry) => ours && type !== "mod";
 
 export const placeOfHook = ({ file, line }: { file: string; line: number }) => `${file}:${line}`;
 

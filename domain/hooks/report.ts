@@ -145,8 +145,12 @@ export function foldOwnHooks(hooks: readonly HookReport[]): HookReport[] {
     groupBy(own, ({ definition }) => definition?.file).values(),
     (entries): HookReport => ({
       ...entries[0],
-      name: "hookscope's recorder",
-      event: plural(unique(entries.map(({ event }) => event)).length, "event"),
+      ...(entries[0].definition?.type === "mod"
+        ? { name: "hookscope's mod", event: "Stop" }
+        : {
+            name: "hookscope's recorder",
+            event: plural(unique(entries.map(({ event }) => event)).length, "event"),
+          }),
       problems: entries.flatMap(({ problems }) => problems),
     }),
   );

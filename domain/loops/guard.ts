@@ -11,13 +11,15 @@ const lapseSchema = z.enum(["skipped", "interrupted", "mixed", "state"]);
 
 export type Lapse = z.infer<typeof lapseSchema>;
 
-/** The loop guard kept a plugin's Stop hook from holding a session in another's loop. */
+/** The loop guard, or the mod, kept a plugin's Stop hook from holding a session in another's loop. */
 export const preventionSchema = z.object({
   owner: z.string(),
   plugin: z.string(),
   stateFile: z.string(),
   prompt: z.string(),
   command: z.string(),
+  /** Absent for the loop guard. */
+  by: z.literal("mod").optional(),
   hookRan: z.boolean().optional(),
   /** The hook had changed the state file, and that was undone. */
   statePutBack: z.boolean().optional(),

@@ -165,6 +165,11 @@ const table = [
   },
   { version: "2.1.219", events: ["DirectoryAdded"] },
   {
+    version: "2.1.287",
+    // It runs a plugin's `modules`.
+    features: ["mods"],
+  },
+  {
     version: "2.1.358",
     events: ["UserPromptExpansion", "PreSkillShellCommand", "Interrupt", "PreModelSwitch", "PostModelSwitch"],
     eventsPerhapsSince: "2.1.90",

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { HookOutput } from "@/domain/loops/guard";
+import { hashId } from "@/domain/text/hash";
 import type { HomePaths } from "./paths";
 
 /*
@@ -17,6 +18,8 @@ import type { HomePaths } from "./paths";
  *       out, err           the hook's streams, which the referee may rewrite
  *       status             the hook's exit code; or `quiet`, if it said and changed nothing and the shell has gone on
  *       yield              the owner is waiting for this run's turn
+ *
+ * The mod's referee takes turns here too. Its run is named after its own pid, and has only copies and `yield`.
  */
 
 export const guardFolder = ({ root }: HomePaths, part: "verdicts" | "turns" | "runs") =>
@@ -38,6 +41,13 @@ export function candidatesOf(home: HomePaths, run: string): Candidate[] {
     turn: join(guardFolder(home, "turns"), turn),
     verdict: join(guardFolder(home, "verdicts"), verdict),
   }));
+}
+
+/** The mod has all of a Stop's hooks at once, so its turn is at the file whichever hook uses it. */
+export function candidateOfMod(home: HomePaths, run: string, path: string): Candidate {
+  const name = hashId(path);
+  const [turn, verdict] = [join(guardFolder(home, "turns"), name), join(guardFolder(home, "verdicts"), name)];
+  return { path, copy: join(run, name), turn, verdict };
 }
 
 export const tapPidOf = (run: string) => Number.parseInt(basename(run), 10);

@@ -45,7 +45,7 @@ export const loopKinds = {
 
   "hijack.prevented": event({
     manual:
-      "[The loop guard](loops.md#the-loop-guard) kept a Stop hook from holding a bystander: `owner`, `plugin`, `stateFile`, `prompt`, `command`, and where they apply `hookRan`, `statePutBack`, [`lapse`](findings.md#hook-skipped), `alsoWithheld`",
+      "[The loop guard](loops.md#the-loop-guard) or the mod kept a Stop hook from holding a bystander: `owner`, `plugin`, `stateFile`, `prompt`, `command`, and where they apply `by` (`mod`), `hookRan`, `statePutBack`, [`lapse`](findings.md#hook-skipped), `alsoWithheld`",
     schema: preventionSchema,
     look: { name: "Hijack prevented", icon: "shield", tone: "good", prose: true },
     digest({ plugin, hookRan, owner }) {
@@ -57,12 +57,22 @@ export const loopKinds = {
       plugin: kept,
       stateFile: kept,
       command: kept,
+      by: kept,
       hookRan: kept,
       statePutBack: kept,
       lapse: kept,
       prompt: withheld,
       alsoWithheld: withheld,
     },
+  }),
+
+  "loop.joined": event({
+    manual:
+      "Asked by [the mod](loops.md#the-question-in-the-terminal), the user had this session join another's loop: `owner`, `plugin`, `stateFile`, `prompt`",
+    schema: preventionSchema.pick({ owner: true, plugin: true, stateFile: true, prompt: true }),
+    look: { name: "Loop joined", icon: "loop", tone: "loop", prose: true },
+    digest: ({ owner }) => ({ label: `The user chose to work on the loop of session ${shortId(owner)}` }),
+    metadata: { owner: kept, plugin: kept, stateFile: kept, prompt: withheld },
   }),
 
   /** A state file has changed. */

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { startModel } from "./model";
@@ -21,7 +22,10 @@ export async function startInteractive(
     customApiKeyResponses: { approved: ["dummy"], rejected: [] },
     projects: { [world.project]: { hasTrustDialogAccepted: true } },
   };
-  world.write(join(world.home, ".claude.json"), JSON.stringify(answers));
+  // Other sessions may be using the file.
+  const file = join(world.home, ".claude.json");
+  if (!existsSync(file) || !readFileSync(file, "utf8").includes("hasCompletedOnboarding"))
+    world.write(file, JSON.stringify(answers));
 
   const socket = join(world.root, `tmux-${sessionId.slice(0, 8)}`);
   const options = {
@@ -59,6 +63,7 @@ export async function startInteractive(
     requests: model.requests,
     screen,
     shows,
+    press: (...keys) => tmux("send-keys", ...keys),
     async prompt(text) {
       await tmux("send-keys", "-l", text);
       // An Enter that comes with the text is taken for part of a paste.

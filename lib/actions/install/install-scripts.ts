@@ -12,6 +12,7 @@ const distFiles = [
   "hookscope.cjs",
   "reader.cjs",
   "hook.cjs",
+  "mod.js",
   "environment.sh",
   "record.sh",
   "hookscope.sh",

@@ -27,6 +27,7 @@ import { backUpSettings, redactSettingsBackups } from "./back-up-settings";
 import { pinClient } from "./check-install";
 import { partsAfter, type SwitchOptions } from "./choose-parts";
 import { installCommands } from "./install-commands";
+import { installMod, removeMod } from "./install-mod";
 import { installScripts, recorderOf, removeScripts, setSwitch } from "./install-scripts";
 import { installTap, planTap, switchTap } from "./install-tap";
 import { noteEdition } from "./refresh-hooks";
@@ -73,6 +74,7 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   installTap(places, plan.tap);
   noteEdition(places);
   installCommands(places, spellingFor(plan.clientVersion));
+  installMod(places, plan.clientVersion);
   pinClient(places);
   redactSettingsBackups(places.home);
 
@@ -84,7 +86,10 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
 
   switchTap(places, options.guard);
   setSwitch(places.claude.sessionIdSwitch, options.exportSessionId);
-  if (!isInstalled(places, [options.project ?? process.cwd()])) removeScripts(places);
+  if (!isInstalled(places, [options.project ?? process.cwd()])) {
+    removeMod(places);
+    removeScripts(places);
+  }
   if (changed) logChange(places, plan);
   return { ...plan, backup };
 }

@@ -13,6 +13,7 @@ import { type Places, placesOf } from "@/lib/runtime/context";
 // biome-ignore lint/style/noRestrictedImports: the version is data, and belongs to no layer.
 import { version } from "@/package.json";
 import { installCommands } from "./install-commands";
+import { clientOfInstall, installMod } from "./install-mod";
 import { installScripts, put } from "./install-scripts";
 import { installTap } from "./install-tap";
 
@@ -49,7 +50,9 @@ export function refreshHooks(places: Places): void {
   });
   try {
     if (distFolder() === realpathSync(join(places.claude.scripts, "dist"))) return;
+    const client = clientOfInstall(places);
     installScripts(asInstalled);
+    installMod(asInstalled, client);
     installTap(asInstalled, false);
     const spelling = installedSpelling(places.claude);
     if (spelling) installCommands(asInstalled, spelling);

@@ -11,6 +11,7 @@ import type { Context, Places } from "@/lib/runtime/context";
 import { redactSettingsBackups } from "./back-up-settings";
 import { drainRawPayloads } from "./drain-payloads";
 import { editedFiles } from "./install";
+import { removeMod } from "./install-mod";
 import { removeScripts } from "./install-scripts";
 
 export interface Uninstalled {
@@ -51,6 +52,7 @@ export function removeRecorder(places: Places, project: string): string[] {
     replaceSettings(settings, rest);
     cleaned.push(file);
   }
+  removeMod(places);
   removeScripts(places);
   removeGuardFiles(places.home);
   for (const file of cleaned) if (ledger[file]?.madeFolder) removeIfEmpty(dirname(file));

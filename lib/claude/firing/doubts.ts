@@ -52,7 +52,9 @@ export function doubtAbout(hook: HookDefinition, witnesses: Witnesses): string |
 
 /** A mod runs inside the client, and chooses its events in code. */
 export function caveatsOfMods(definitions: readonly HookDefinition[]): string[] {
-  const mods = definitions.flatMap(({ type, inEffect, name }) => (type === "mod" && inEffect ? name : []));
+  const mods = definitions.flatMap(({ type, inEffect, ours, name }) =>
+    type === "mod" && inEffect && !ours ? name : [],
+  );
   return mods.length > 0 ? [`A mod can act on any event and leave no trace: ${formatList(mods)}.`] : [];
 }
 

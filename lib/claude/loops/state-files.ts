@@ -12,11 +12,12 @@ import {
   parseLoopFile,
   startOf,
 } from "./state";
+import { COUNTER, fieldName, isNamedLikeState, OWNER, PROMPT, STARTED, stateFolders } from "./state-shapes";
 
 /** Every file that may be a plugin's loop, whether or not its format is known. hooks/guard.sh has the same shapes. */
 export function findStateFiles(folder: string): StateFile[] {
-  const dotFolders = namesIn(folder, /^\.(?!git$)[^.]/);
-  const places = [...dotFolders, ...namesIn(join(folder, ".claude"), /^(?!\.|(?:commands|agents|rules)$)/)];
+  const dotFolders = namesIn(folder, stateFolders.dot);
+  const places = [...dotFolders, ...namesIn(join(folder, ".claude"), stateFolders.inClaude)];
   const paths = [
     ...findLoopFiles(folder).map(({ path }) => path),
     ...namesIn(folder, /\.state\.md$/),
@@ -32,15 +33,6 @@ export function findStateFiles(folder: string): StateFile[] {
 const namesIn = (parent: string, pattern: RegExp) =>
   entriesOf(parent).flatMap(({ name }) => (pattern.test(name) ? join(parent, name) : []));
 
-const isNamedLikeState = (path: string) => /(?:\.local|(?:state|loop)[^/]*)\.(?:md|json)$/.test(path);
-
-/* Fields go by their names in lower case, less separators, so `session_id` and `sessionId` are one. */
-const OWNER = /^(?:owner)?session(?:id)?$/;
-const PROMPT = /^(?:original)?(?:prompt|task|goal|objective|instructions?)$/;
-const STARTED = /^(?:started|created)(?:at)?$|^starttime$/;
-/** Where a loop has got to. A limit, such as `max_iterations`, is as likely to be a setting. */
-const COUNTER =
-  /^(?:current|loop)?(?:iter|iteration|round|turn|cycle|attempt|pass|lap|step|loop|count|counter)(?:count|number)?$|(?:remaining|left)$/;
 const COUNTDOWN = /(?:remaining|left)$/;
 const LIMIT = /^max|limit$|^total/;
 const PROMISE = /promise$/;
@@ -57,7 +49,7 @@ export function parseStateFile(path: string, text: string, modifiedAt: Date): St
   const values = Object.entries(fields)
     .map(([key, value]) => ({
       key,
-      name: key.toLowerCase().replace(/[_-]/g, ""),
+      name: fieldName(key),
       value: String(value).trim(),
     }))
     .filter(({ value }) => value !== "" && value !== "null");

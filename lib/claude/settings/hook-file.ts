@@ -4,6 +4,7 @@ import { isObject, parseJson, placeOf } from "@/domain/text/json";
 import { acceptedEvents, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { statOf, textOf } from "@/lib/platform/files";
 import { isOwnHook } from "./own-entries";
+import { isOwnMod } from "./own-mod";
 import { childrenOf, membersOf } from "./splice";
 
 /** The field that a hook of each type cannot do without. */
@@ -49,17 +50,25 @@ export function parseHookFile(
   const root = treeOf(text);
   const shapes = shapeReader(text);
   const hooks = root && shapes.expect(root, "object") ? tables(root).flatMap(shapes.hooksOf) : [];
-  if (origin.source === "plugin") hooks.push(...modsOf(root, text));
+  if (origin.source === "plugin") hooks.push(...modsOf(origin, root, text));
   else shapes.checkSettings(root);
   const switches = origin.source !== "plugin" && isObject(value) ? switchesOf(value) : {};
   return { ...blank, hooks, faults: fault ? [fault] : shapes.faults, ...switches };
 }
 
-const modsOf = (root: Node | undefined, text: string): HookEntry[] =>
+const modsOf = ({ plugin }: HookOrigin, root: Node | undefined, text: string): HookEntry[] =>
   childrenOf(membersOf(root).get("modules")).flatMap(({ value: target, offset }) => {
     const { line } = placeOf(text, offset);
     return typeof target === "string"
-      ? { event: "*", matcher: null, type: "mod", target, async: false, line, ours: false }
+      ? {
+          event: "*",
+          matcher: null,
+          type: "mod",
+          target,
+          async: false,
+          line,
+          ours: isOwnMod(plugin?.root ?? "", target),
+        }
       : [];
   });
 

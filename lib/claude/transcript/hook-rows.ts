@@ -74,6 +74,8 @@ export function readAttachment(attachment: Attachment, reading: Reading): RowObs
 function readRun(firing: Firing, attachment: Attachment, reading: Reading): RowObservation[] {
   const { row, memory } = reading;
   const { type, toolUseID, blockingError, content } = attachment;
+  // A mod has blanked this block, and the client has then left out whose it was.
+  if (blockingError?.command === "") return [];
   const told = runOf(firing, attachment);
   if (!told) return [];
   const run = measured(told, row.version);

@@ -8,6 +8,7 @@ import { loopsAffected } from "@/lib/findings/analysis/loops/affected";
 import { counterMove } from "@/lib/findings/analysis/loops/counter-move";
 import { whyUnguarded } from "@/lib/findings/analysis/loops/guard-cover";
 import { isolateFixes, whyOutOfReach } from "@/lib/findings/analysis/loops/isolation";
+import { hasJoined } from "@/lib/findings/analysis/loops/joined";
 import { driverOf, promptOf } from "@/lib/findings/analysis/loops/life";
 import { gist } from "@/lib/findings/analysis/loops/prompt-text";
 import { type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
@@ -36,7 +37,9 @@ export const loopHijack: Rule<HijackFields> = {
 };
 
 function find(history: History): Draft<HijackFields>[] {
-  const captures = loopRuns(history).flatMap(capturesBy);
+  const captures = loopRuns(history)
+    .flatMap(capturesBy)
+    .filter(({ victim, owner, run }) => !hasJoined(history, victim, { owner, startedAt: run.startedAt }));
   const incidents = groupBy(captures, ({ owner, victim, prompt }) => [owner, victim, gist(prompt)].join());
   return Array.from(incidents, ([identity, repeats]) => draftOf(history, identity, repeats));
 }

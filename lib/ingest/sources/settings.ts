@@ -6,6 +6,7 @@ import { projectsToWatch } from "@/db/queries/watch";
 import { cursorStore } from "@/db/writes/cursors";
 import { unique } from "@/domain/collections";
 import type { HookFile } from "@/domain/hooks/hook";
+import { isRecorderEntry } from "@/domain/hooks/hook";
 import { keyOfFile, latestOf, type SettingsChange, type SettingsVersion } from "@/domain/hooks/settings";
 import { askClient } from "@/lib/claude/doctor/verdicts";
 import { inspectHookFile } from "@/lib/claude/hook-code/inspect";
@@ -112,7 +113,7 @@ export function settingsSource(db: Db, configDirs: ConfigDirs, env: Env) {
 
   function installState({ file, hooks }: HookFile, install: Install, before?: SettingsVersion) {
     const { claude, ledger, missing } = install;
-    const own = unique(hooks.flatMap(({ ours, event }) => (ours ? event : [])));
+    const own = unique(hooks.filter(isRecorderEntry).map(({ event }) => event));
     const files = Object.keys(ledger);
     // The ledger goes with the scripts' folder. Hooks that merely came with a checkout were never installed.
     const wasInstalled = () => {

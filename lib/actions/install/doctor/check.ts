@@ -27,4 +27,6 @@ export interface Check {
   examine(setup: Setup): Iterable<Problem>;
   /** What it had to leave out, each with the reason. */
   unchecked?(setup: Setup): string[];
+  /** What it found that is worth knowing, and no problem. */
+  notes?(setup: Setup): string[];
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sqliteLoads } from "@/db/sqlite-build";
+import { isRecorderEntry } from "@/domain/hooks/hook";
 import { askClientVersion } from "@/lib/claude/ask-version";
 import { askClient } from "@/lib/claude/doctor/verdicts";
 import { readLedger } from "@/lib/claude/settings/installed";
@@ -11,10 +12,11 @@ import type { Places } from "@/lib/runtime/context";
 import type { Problem } from "./check";
 import { hookChecks } from "./hook-checks";
 import { ownChecks } from "./own-checks";
+import { protectionCheck } from "./protection-check";
 import { sandboxCheck } from "./sandbox-check";
 import { tapCheck } from "./tap-check";
 
-const checks = [...ownChecks, sandboxCheck, tapCheck, ...hookChecks];
+const checks = [...ownChecks, sandboxCheck, tapCheck, ...hookChecks, protectionCheck];
 
 export interface CheckResult {
   check: string;
@@ -23,6 +25,7 @@ export interface CheckResult {
   problems: Problem[];
   /** What it could not look at, each with the reason. */
   unchecked: string[];
+  notes: string[];
 }
 
 /** Runs every check on the set-up that sessions in `project` get. It changes none of it. */
@@ -30,17 +33,22 @@ export function doctor(places: Places, project: string, pluginDirs: readonly str
   const [clientVersion, hasSqlite] = [askClientVersion(places.env), sqliteLoads()];
   const inventory = judgedInventory(places, project, { pluginDirs, clientVersion });
   const ledger = readLedger(places);
-  const installs = inventory.files.filter(
-    ({ file, hooks }) => ledger[file] || hooks.some(({ ours }) => ours),
-  );
+  const installs = inventory.files.filter(({ file, hooks }) => ledger[file] || hooks.some(isRecorderEntry));
   const setup = { ...places, ...inventory, project, installs, clientVersion, hasSqlite };
 
-  return checks.map(({ name: check, claim, needsInstall, needsSqlite, examine, unchecked }) => {
+  return checks.map(({ name: check, claim, needsInstall, needsSqlite, examine, unchecked, notes }) => {
     const isSkipped = (needsInstall && installs.length === 0) || (needsSqlite && !hasSqlite);
-    if (isSkipped) return { check, claim, status: "skipped", problems: [], unchecked: [] };
+    if (isSkipped) return { check, claim, status: "skipped", problems: [], unchecked: [], notes: [] };
     const problems = [...examine(setup)];
     const status = problems.length > 0 ? "failed" : "ok";
-    return { check, claim, status, problems, unchecked: unchecked?.(setup) ?? [] };
+    return {
+      check,
+      claim,
+      status,
+      problems,
+      unchecked: unchecked?.(setup) ?? [],
+      notes: notes?.(setup) ?? [],
+    };
   });
 }
 

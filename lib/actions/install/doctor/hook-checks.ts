@@ -40,7 +40,7 @@ export const hookChecks: Check[] = [
 /** Where only the syntax and the shape were checked, since the client did not judge the rest. */
 function* uncheckedValues({ unjudged, files }: Setup): Generator<string> {
   for (const { file, reason } of unjudged) yield `the values in ${file} (${reason})`;
-  const hooked = files.filter(({ hooks }) => hooks.length > 0);
+  const hooked = files.filter(({ hooks }) => hooks.some(({ ours }) => !ours));
   for (const { file } of hooked.filter(({ source }) => source === "managed")) {
     yield `the values in ${file} (\`claude doctor\` takes no copy of managed settings)`;
   }

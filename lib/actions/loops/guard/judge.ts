@@ -16,7 +16,7 @@ export interface Stopping {
   hook: PluginHook;
 }
 
-export function historyAround({ env, db }: Context, { sessionId, cwd }: Stopping): History {
+export function historyAround({ env, db }: Context, { sessionId, cwd }: Omit<Stopping, "hook">): History {
   const project = env.CLAUDE_PROJECT_DIR || cwd;
   return historyOf(db, getSession(db, sessionId)?.worktree ?? locate(project, env.HOME).worktree, new Date());
 }

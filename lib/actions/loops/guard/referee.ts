@@ -25,7 +25,7 @@ export interface GuardedRun extends Stopping {
   rule(ruling: "run" | "skip" | "pass" | number): void;
 }
 
-type GuardContext = Context & Scheduler;
+export type GuardContext = Context & Scheduler;
 type Loop = UnscopedLoop & { candidate: Candidate };
 
 /** For the log. Past this, we decide by what it has. */
@@ -100,7 +100,7 @@ function hasChangedHands({ file, candidate }: Loop): boolean {
   );
 }
 
-async function readSpool({ update }: GuardContext, until: number): Promise<void> {
+export async function readSpool({ update }: GuardContext, until: number): Promise<void> {
   const patience = Math.min(until - Date.now(), LOG_PATIENCE_MS);
   if (patience > 0) await Promise.race([update("spool"), sleep(patience, undefined, { ref: false })]);
 }

@@ -26,14 +26,15 @@ export async function awaitTurn(candidate: Candidate, until: number, meanwhile =
   return true;
 }
 
+export function askToYield({ turn }: Candidate): void {
+  const holder = holderOf(turn);
+  if (holder) attempt(() => writeFileSync(join(holder.run, "yield"), ""));
+}
+
 /** For the owner, whose hook runs whatever happens. A holder that loses its turn so puts nothing back. */
 export async function demandTurn(candidate: Candidate, patientUntil: number): Promise<void> {
-  function askToYield(): void {
-    const holder = holderOf(candidate.turn);
-    if (holder) attempt(() => writeFileSync(join(holder.run, "yield"), ""));
-  }
   if (await awaitTurn(candidate, patientUntil)) return;
-  if (await awaitTurn(candidate, Date.now() + YIELD_MS, askToYield)) return;
+  if (await awaitTurn(candidate, Date.now() + YIELD_MS, () => askToYield(candidate))) return;
   rmSync(candidate.turn, { force: true });
   takeTurn(candidate);
 }

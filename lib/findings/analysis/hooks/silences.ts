@@ -1,5 +1,6 @@
 import type { EventOf } from "@/domain/events/event";
 import type { History } from "@/domain/findings/history";
+import { isRecorderEntry } from "@/domain/hooks/hook";
 import { hooksAt } from "@/domain/hooks/settings";
 import { plural, shortId } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
@@ -72,7 +73,7 @@ function isExplained(history: History, { sessionId, at }: Silence, heardAt: Date
   return (
     [then, ...later].some((version) => version?.missingScripts) ||
     [at, ...later.map(({ event }) => event.at)].some(
-      (time) => !hooksAt(versions, session, time).some(({ ours, inEffect }) => ours && inEffect),
+      (time) => !hooksAt(versions, session, time).some((hook) => isRecorderEntry(hook) && hook.inEffect),
     )
   );
 }

@@ -1,6 +1,7 @@
 import type { History } from "@/domain/findings/history";
 import type { PluginHook, StateFile } from "@/domain/loops/guard";
 import { provenanceOf, quotes } from "./guard-claims";
+import { hasJoined } from "./joined";
 
 export interface StopAttempt {
   sessionId: string;
@@ -13,7 +14,7 @@ export interface StopAttempt {
 export interface UnscopedLoop {
   file: StateFile;
   owner: string;
-  /** It would capture this session. In any doubt it is not foreign, and its block stands. */
+  /** It would capture this session, which has not chosen to join it. In any doubt it is not foreign, and its block stands. */
   isForeign: boolean;
 }
 
@@ -35,7 +36,11 @@ export function unscopedLoops(history: History, { sessionId, hook, files }: Stop
 
   return loops.flatMap(({ file, provenance }) =>
     file.declaredOwner === null && provenance?.plugin === hook.plugin
-      ? { file, owner: provenance.owner, isForeign: !hasOwnLoop }
+      ? {
+          file,
+          owner: provenance.owner,
+          isForeign: !hasOwnLoop && !hasJoined(history, sessionId, { ...file, owner: provenance.owner }),
+        }
       : [],
   );
 }
