@@ -33,7 +33,7 @@ export async function startInteractive(
   };
   const tmux = (...command) =>
     world.start("tmux", ["-S", socket, "-f", "/dev/null", ...command], options).done;
-  const screen = async () => (await tmux("capture-pane", "-p")).stdout;
+  const screen = () => tmux("capture-pane", "-p").then(({ stdout, stderr }) => stdout + stderr);
   const shows = (text) => expect.poll(screen, { timeout: 30_000, intervals: [100] }).toContain(text);
 
   const client = [

@@ -54,7 +54,9 @@ export const iterationOf = (world) => Number(/^iteration: (\d+)/m.exec(stateOf(w
 
 export function transcriptOf(world, { id }) {
   const projects = join(world.claudeDir, "projects");
-  const paths = readdirSync(projects).map((folder) => join(projects, folder, `${id}.jsonl`));
+  const paths = (existsSync(projects) ? readdirSync(projects) : []).map((folder) =>
+    join(projects, folder, `${id}.jsonl`),
+  );
   return paths.flatMap((path) => (existsSync(path) ? readFileSync(path, "utf8") : [])).join("");
 }
 

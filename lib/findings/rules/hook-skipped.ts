@@ -30,10 +30,10 @@ const lapseTexts: Record<Lapse, (file: string, prevention: Prevention) => string
     `was skipped by the loop guard, because another session's run of it was using ${file}. ${CHECKS} was not checked.`,
   interrupted: (file) =>
     `was cut short by the loop guard, because sessions must take turns at ${file}. ${CHECKS} may not have been checked.`,
-  mixed: (_, { alsoWithheld = "" }) =>
-    `gave one block for the loop and for more. The loop guard withheld all of it, with "${oneLine(alsoWithheld, 120)}".`,
-  state: (file) =>
-    `was running when ${file} changed or went. The loop guard could not tell whether the hook did that or somebody cancelled or started a loop, and put nothing back.`,
+  mixed: (_, { alsoWithheld = "", by }) =>
+    `gave one block for the loop and for more. The ${by ?? "loop guard"} withheld all of it, with "${oneLine(alsoWithheld, 120)}".`,
+  state: (file, { by }) =>
+    `was running when ${file} changed or went. The ${by ?? "loop guard"} could not tell whether the hook did that or somebody cancelled or started a loop, and put nothing back.`,
 };
 
 function find(history: History): Draft[] {

@@ -62,6 +62,8 @@ export function applyEvent(
   { event, before }: Projected,
 ): void {
   session.tokens += event.tokens - (before?.tokens ?? 0);
+  // The mod's question looks like a tool call, and no Stop follows the answer to stop.
+  if (seen.kind === "hijack.prevented" && seen.data.by === "mod") applyActivity(session, "idle", seen.at);
   if (!isSignOfLife(seen)) return;
 
   const { at, kind, data } = seen;

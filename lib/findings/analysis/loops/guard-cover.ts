@@ -35,7 +35,10 @@ export function coverOf(history: History, run: LoopRun, at: Date, victim?: strin
   const hasNoShell = history
     .hooks(project)
     .some((hook) => hook.event === "Stop" && hook.args && hook.plugin?.name.startsWith(`${plugin}@`));
-  return hasNoShell && !proof
+  const hasMod = history
+    .hooks(project)
+    .some(({ type, ours, inEffect }) => type === "mod" && ours && inEffect);
+  return hasNoShell && !hasMod && !proof
     ? because(`the Stop hook of ${plugin} runs with no shell, out of the tap's reach`)
     : { plugin };
 }
