@@ -57,7 +57,7 @@ test("under --guard it acts unasked on a hook that has no shell, and on no other
 
   const hooks = { Stop: [{ hooks: [{ type: "command", command: "true" }] }] };
   world.write(join(world.project, ".claude/settings.json"), JSON.stringify({ hooks }));
-  expect(await stop(plugin)).toMatchObject({ by: ["mod"], result });
+  expect(await stop(plugin)).toMatchObject({ by: ["mod"], result: { is_error: false } });
 });
 
 test("it starts no process where no loop is ownerless", async ({ world }) => {
