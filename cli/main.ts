@@ -18,6 +18,7 @@ import { installCommand } from "./commands/install";
 import { loopCommand } from "./commands/loop";
 import { loopsCommand } from "./commands/loops";
 import { modCommand } from "./commands/mod";
+import { noticesCommand } from "./commands/notices";
 import { reapCommand } from "./commands/reap";
 import { reaperCommand } from "./commands/reaper";
 import { rebuildCommand } from "./commands/rebuild";
@@ -61,6 +62,7 @@ program.addCommand(rebuildCommand);
 program.addCommand(guardCommand, { hidden: true });
 program.addCommand(modCommand, { hidden: true });
 program.addCommand(drainCommand, { hidden: true });
+program.addCommand(noticesCommand, { hidden: true });
 program.addCommand(reaperCommand, { hidden: true });
 
 program.hook("preAction", () => {

@@ -4,6 +4,7 @@ import { homePaths } from "@/lib/home/paths";
 import { spoolObservation } from "@/lib/home/spool";
 import type { Handler, Hook } from "./hook";
 import { answerStop, claimAfterCommand, claimFromTranscript } from "./loop";
+import { giveNotices } from "./notice";
 import { startReaper, undoReap } from "./reaper";
 import { exportSession, noteLaunch, noteNesting, noteProcess, setUpFolder } from "./session";
 import { makeTasksFolder, snapshotTasks } from "./tasks";
@@ -16,6 +17,8 @@ const handlers: Record<string, Handler[]> = {
   PreToolUse: [snapshotTasks],
   Stop: [claimFromTranscript, answerStop],
   PostToolUse: [claimAfterCommand],
+  /** No event of the client's: record.sh asks for it at any that shows a message. */
+  Notice: [giveNotices],
   Setup: [setUpFolder],
   SessionStart: [
     noteProcess,

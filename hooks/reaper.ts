@@ -1,19 +1,15 @@
 import { spawn, spawnSync } from "node:child_process";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { type HomePaths, homePaths } from "@/lib/home/paths";
 import { callReaper, isBeingReaped } from "@/lib/home/reaping";
 import { entriesOf, textOf } from "@/lib/platform/files";
+import { hookscope } from "./command";
 import type { Handler } from "./hook";
 
 /** The session starts without its files rather than not at all. They are still in the trash. */
 const UNDO_TIMEOUT_MS = 20_000;
 
-/** The work needs the database or zod, so it is left to the command's bundle, which lies beside this one. */
-const reaper = (...args: string[]) => [
-  join(dirname(process.argv[1] ?? ""), "hookscope.cjs"),
-  "reaper",
-  ...args,
-];
+const reaper = (...args: string[]) => hookscope("reaper", ...args);
 
 export const startReaper: Handler = ({ env }) => {
   if (!callReaper(homePaths(env))) return;

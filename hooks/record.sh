@@ -23,26 +23,37 @@ spool() {
   write_spool_file "$@" || { mkdir -p "$HOOKSCOPE_HOME/spool" && write_spool_file "$@"; }
 }
 
+# Sets $payload, and $session where the payload begins with it.
+spool_and_keep() {
+  payload=$(cat)
+  spool printf %s "$payload"
+  case $payload in '{"session_id":"'*) session=${payload#'{"session_id":"'} session=${session%%'"'*} ;; esac
+}
+
 # An older client does not tell its hooks or its Bash tool which session they are in, so our commands look it up
 # by its pid (lib/claude/sessions/current.ts). Noted at each prompt too, since a fork starts under its parent's id.
 note_session() {
   [ "${CLAUDE_PID-}" != "$PPID" ] || return
-  case $payload in '{"session_id":"'*) session=${payload#'{"session_id":"'} ;; *) return ;; esac
-  note=$installed_scripts/clients/$PPID session=${session%%'"'*} noted=
+  case $payload in '{"session_id":"'*) ;; *) return ;; esac
+  note=$installed_scripts/clients/$PPID noted=
   read -r noted <"$note"
   [ "$noted" = "$session" ] || { mkdir -p "${note%/*}" && printf '%s\n' "$session" >|"$note"; }
 }
 
-spool_and_keep() {
-  payload=$(cat)
-  spool printf %s "$payload"
-  note_session
+# Node gets its own copy of the payload: the spool may be unwritable, or drained before Node has started.
+hand_to() { printf %s "$payload" | exec_bundle "$@"; }
+
+# Runs a bundle whose output is the hook's answer. Fails when that has nothing to say.
+answer_with() {
+  answer=$(hand_to "$@")
+  [ -n "$answer" ] && printf '%s\n' "$answer" >&3
 }
 
-# Node gets its own copy of the payload: the spool may be unwritable, or drained before Node has started.
-spool_and_handle() {
-  spool_and_keep
-  printf %s "$payload" | exec_bundle hook.cjs "$event" "$PPID"
+payload_has() {
+  for text; do
+    case $payload in *"$text"*) return 0 ;; esac
+  done
+  return 1
 }
 
 exists() {
@@ -64,12 +75,39 @@ stop_needs_an_answer() {
   esac
 }
 
-# Runs a bundle, whose output is the hook's answer, only when the payload has a text in it.
-spool_and_answer_if() {
-  text=$1
-  shift
-  spool_and_keep
-  case $payload in *"$text"*) printf %s "$payload" | exec_bundle "$@" >&3 ;; esac
+# The marks are described in lib/home/notices.ts.
+notices=$HOOKSCOPE_HOME/notices
+
+is_marked() {
+  case $session in '' | */*) return 1 ;; esac
+  [ -s "$notices/$1/$session" ] && [ ! -e "$installed_scripts/notices.off" ]
+}
+
+# The mark is taken first, so that a Node that fails is not started again at every hook.
+give_notices() {
+  [ ! -e "$installed_scripts/notices.off" ] || return
+  if is_marked due; then true >|"$notices/due/$session"; fi
+  answer_with hook.cjs Notice
+}
+
+# What a subagent's hook says is not shown.
+answer_call() {
+  if [ "$event" = PostToolUse ] && a_loop_is_unclaimed && payload_has 'Started loop '; then hand_to hook.cjs "$event"; fi
+  if is_marked due && ! payload_has '"agent_id":'; then give_notices; fi
+}
+
+# A prompt that comes before the last turn has been judged waits for that, if a guard may have failed in it.
+answer_prompt() {
+  if payload_has /hookscope: && answer_with hookscope.cjs loop slash; then return; fi
+  if is_marked due || is_marked stopped; then give_notices; fi
+}
+
+# A Stop that follows a block may be the session's last hook, so it cannot wait to hear from a drain.
+answer_stop() {
+  if stop_needs_an_answer && answer_with hook.cjs Stop; then :
+  elif is_marked due || payload_has '"stop_hook_active":true' '"stop_hook_active": true'; then give_notices
+  fi
+  if is_marked guarded; then echo >|"$notices/stopped/$session"; fi
 }
 
 # A killed console leaves its file, and its pid to others. Linux can tell by the process's start. Elsewhere,
@@ -107,14 +145,19 @@ umask 077
 # Two containers that share the spool can have the same pid: neither may overwrite the other's file.
 set -C
 
+session=${CLAUDE_CODE_SESSION_ID-}
+
 case $event in
-  Setup | SessionStart) spool_and_handle ;;
-  UserPromptSubmit) spool_and_answer_if /hookscope: hookscope.cjs loop slash ;;
-  PostToolUse)
-    if a_loop_is_unclaimed; then spool_and_answer_if 'Started loop ' hook.cjs "$event"; else spool cat; fi
+  Setup | SessionStart) spool_and_keep; note_session; hand_to hook.cjs "$event" "$PPID" ;;
+  UserPromptSubmit) spool_and_keep; note_session; answer_prompt ;;
+  PreToolUse | PostToolUse | PostToolUseFailure)
+    if is_marked due || { [ "$event" = PostToolUse ] && a_loop_is_unclaimed; }; then
+      spool_and_keep
+      answer_call
+    else spool cat; fi
     ;;
   Stop | StopFailure | SessionEnd)
-    if [ "$event" = Stop ] && stop_needs_an_answer; then spool_and_answer_if '' hook.cjs Stop; else spool cat; fi
+    if [ "$event" = Stop ]; then spool_and_keep; answer_stop; else spool cat; fi
     if console_is_draining; then true >|"$HOOKSCOPE_HOME/turn.ended"; else drain_in_background; fi
     ;;
   # No event of the client's, but a second entry on PreToolUse. The first spools the call.

@@ -18,6 +18,15 @@ const rawImports = {
   },
 };
 
+/** A session waits for the hook to load. YAML is seldom needed, and lies beside it. */
+const keepHookLight = {
+  name: "keep-hook-light",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: "./yaml.cjs", external: true }));
+    bundler.onResolve({ filter: /^zod$/ }, () => ({ errors: [{ text: "The hook must not import zod." }] }));
+  },
+};
+
 /** For the CommonJS packages in a module. */
 const defineRequire =
   'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);';
@@ -49,7 +58,8 @@ await Promise.all([
   bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
   bundle("cli/console/worker.ts", "dist/worker.cjs"),
   bundle("lib/ingest/reading/thread.ts", "dist/reader.cjs"),
-  bundle("hooks/main.ts", "dist/hook.cjs"),
+  bundle("hooks/main.ts", "dist/hook.cjs", { plugins: [keepHookLight] }),
+  bundle("yaml", "dist/yaml.cjs"),
   // The client reads a mod's source for what it calls, and so may its user. It has no Node.
   bundle("hooks/mod/register.ts", "dist/mod.js", {
     format: "esm",

@@ -5,6 +5,7 @@ import { say, warn } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
 import { listSessions } from "@/db/queries/sessions";
 import type { Fix } from "@/domain/findings/finding";
+import { commandOfFix } from "@/domain/findings/fix-command";
 import { type Mute, muteTargets } from "@/domain/findings/mutes";
 import { isImported } from "@/domain/sessions/session";
 import { formatAgo, plural, shortId } from "@/domain/text/format";
@@ -70,22 +71,6 @@ for (const [name, description, act] of [
 }
 
 function describeFix(fix: Fix): string {
-  const command = commandOf(fix);
+  const command = commandOfFix(fix);
   return `  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail.replaceAll("\n", "\n    ")}`;
-}
-
-function commandOf(fix: Fix): string | null {
-  switch (fix.action) {
-    case "cancel-loop":
-      return `hookscope loop cancel ${shortId(fix.loopId)}`;
-    case "isolate-loop":
-      return `hookscope loop isolate ${shortId(fix.loopId)}`;
-    case "release":
-      return `hookscope release ${shortId(fix.sessionId)}`;
-    case "restore-task":
-      return `hookscope task restore ${shortId(fix.versionId)}`;
-    case "install":
-    case "manual":
-      return fix.command ?? null;
-  }
 }

@@ -28,6 +28,8 @@ export const installCommand = new Command("install")
   .option("--no-guard", "switch the loop guard off")
   .option("--export-session-id", "give the Bash tool CLAUDE_SESSION_ID, which nested clients' hooks inherit")
   .option("--no-export-session-id", "stop exporting CLAUDE_SESSION_ID")
+  .option("--notices", "tell a session that it is captured, or that a safety hook is failing (the default)")
+  .option("--no-notices", "give no notices in sessions' terminals")
   .option("--force", "write the tap even into settings that other machines or containers may share")
   .option("--dry-run", "print the change as a diff, and write nothing")
   .action(async ({ dryRun, ...options }: InstallOptions & { dryRun?: boolean }) => {
@@ -91,9 +93,10 @@ function apply(places: Places, options: InstallOptions): InstallPlan {
 function describeSwitches(
   places: Places,
   plan: InstallPlan,
-  { tap, guard, exportSessionId }: InstallOptions,
+  { tap, guard, exportSessionId, notices }: InstallOptions,
 ): void {
   if (plan.tap || (tap ?? guard) !== undefined) say(describeTap(places));
+  if (notices !== undefined) say(`Notices in the terminal are ${notices ? "on" : "off"}.`);
   if (exportSessionId !== undefined) {
     say(
       `Sessions that start from now on ${exportSessionId ? "get" : "get no"} CLAUDE_SESSION_ID in the Bash tool.`,

@@ -37,7 +37,8 @@ export function createWorld() {
   const places = placesOf(env);
   mkdirSync(env.TMPDIR);
   put(env.HOOKSCOPE_CLAUDE, `#!/bin/sh\necho ${NEWEST_CLIENT}\n`, { mode: 0o755 });
-  install(places, { scope: "user", project: root });
+  // A hook that fetches a notice would drain the spool, whose files have yet to be given their times.
+  install(places, { scope: "user", project: root, notices: false });
   updateSettings(places.home, () => ({ autoReap: false }));
   // Or each Stop would start a drain, which could take a spool file before it has been backdated.
   holdDrains(places.home);

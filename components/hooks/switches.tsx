@@ -15,6 +15,13 @@ const AT_ONCE = "Running sessions feel it at once, in every project that has the
 
 const parts = [
   {
+    part: "notices",
+    name: "Terminal notice",
+    does: "Tells a session once, in its terminal, that it is captured or that a safety hook is failing. The model is not told.",
+    without: "Findings show only here and in hookscope findings.",
+    reach: "Running sessions feel it at once, in every project.",
+  },
+  {
     part: "tap",
     name: "Tap",
     does: "Records the input, output and time of every shell hook, silent ones too.",
@@ -58,7 +65,7 @@ export function HookSwitches({ state, project, preview, apply }: SwitchesProps) 
     });
 
   return (
-    <div className={cx(panelClass, "grid max-md:divide-y md:grid-cols-3 md:divide-x")}>
+    <div className={cx(panelClass, "grid max-lg:divide-y lg:grid-cols-4 lg:divide-x")}>
       {parts.map(({ part, name, does }) => (
         <div key={part} className="flex items-start gap-3 px-3 py-2.5">
           <button

@@ -5,7 +5,8 @@ import { observations } from "@/db/schema/observations";
 import { arrivals, tombstones } from "@/db/schema/retention";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb } from "@/db/statement";
-import { listTombstone, pruneSchema } from "@/domain/cleanup/retention";
+import { pruneSchema } from "@/domain/cleanup/limits";
+import { listTombstone } from "@/domain/cleanup/retention";
 import { IMPORTED } from "@/domain/sessions/session";
 import { startsWith } from "./match";
 

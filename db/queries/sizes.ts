@@ -2,7 +2,7 @@ import { and, desc, gt, inArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 
 import { observations } from "@/db/schema/observations";
-import type { Retention } from "@/domain/cleanup/retention";
+import type { Retention } from "@/domain/cleanup/limits";
 import { sum } from "@/domain/collections";
 
 /** SQLite answers this from a row's header, without reading its text. */

@@ -60,6 +60,8 @@ for (const [way, prompt, script, source] of [
         changedFiles: [file_path],
       },
     ]);
+    const notices = b.hookRuns("Stop").filter(({ stdout }) => stdout.includes("hookscope:"));
+    expect(notices).toMatchObject([{ stdout: expect.stringContaining("by way of .report.state") }]);
     pause.release();
     await a.done;
     world.write(join(world.project, ".report.state"), "other.md");

@@ -39,6 +39,8 @@ export function claudePaths(env: Env) {
     verdicts: homePaths(env).verdicts,
     /** There while the Bash tool is to get `CLAUDE_SESSION_ID`. */
     sessionIdSwitch: join(config, "hookscope", "session-id.on"),
+    /** There while sessions are to get no notices. */
+    noticesOffSwitch: join(config, "hookscope", "notices.off"),
     /** One scratch folder for each session. Other tools keep files here too. */
     sessionFolders: forThisUser(askedSessionFolders),
     /** What the installed scripts remember: who gets this folder is decided anew whenever /tmp is emptied. */

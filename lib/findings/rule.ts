@@ -1,6 +1,7 @@
 import { unique } from "@/domain/collections";
 import type { CommonFinding, Finding, Fix, Severity } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
+import type { Session } from "@/domain/sessions/session";
 import { hashId } from "@/domain/text/hash";
 
 /** All that there is to one kind of finding. `Fields` are those that its findings have and others lack. */
@@ -26,6 +27,11 @@ export interface Rule<Fields = unknown> {
    * that it is about has been active since. Open findings are examined anyway. A rule without this examines all.
    */
   affected?(history: History, since: Date): Affected;
+  /**
+   * What the user of one of a finding's sessions is to read of it in that terminal, if anything: a sentence that
+   * follows "hookscope:". It is given once, with the finding's fix, and never for one that is dismissed or muted.
+   */
+  notice?(finding: CommonFinding & Fields, session: Session, history: History): string | undefined;
 }
 
 export type Affected = "all" | "none" | Lately;

@@ -30,6 +30,8 @@ export function homePaths(env: Env) {
     spoolFull: join(root, "spool.full"),
     /** The runs of hooks that the tap has seen, until they are drained. */
     tap: join(root, "tap"),
+    /** Which sessions have a notice coming, and which have had one. */
+    notices: join(root, "notices"),
     trash: join(root, "trash"),
     backups: join(root, "backups"),
     token: join(root, "token"),

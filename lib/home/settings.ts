@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { retentionSchema } from "@/domain/cleanup/retention";
+import { retentionSchema } from "@/domain/cleanup/limits";
 import { codeOf, messageOf, Refusal } from "@/domain/errors";
 import { mutesSchema } from "@/domain/findings/mutes";
 import { describeFault, parseJson, placeOf } from "@/domain/text/json";

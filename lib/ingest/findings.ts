@@ -9,6 +9,7 @@ import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import { examine } from "./examine";
 import type { Batch, Log } from "./log";
+import { markDue } from "./notices";
 
 /** For a caller that will be back, and can leave a work tree for later. */
 export interface RulePace {
@@ -32,6 +33,7 @@ export function findingsUpdater(log: Log, db: Db, home: HomePaths) {
   function update(batch: Batch, { worktree, since }: Stale, mute: Mutes): void {
     const ids = isImported(worktree) ? [] : examine(db, batch, worktree, since ?? undefined);
     if (!since || ids.length > 0) applySilences(db, mute, since ? { ids } : { worktree });
+    if (!isImported(worktree)) markDue(db, home, worktree, since);
   }
 
   return async function updateFindings(pace?: RulePace): Promise<void> {

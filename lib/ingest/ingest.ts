@@ -13,6 +13,7 @@ import { locate } from "@/lib/platform/worktree";
 import { configDirsOf } from "./config-dirs";
 import { findingsUpdater } from "./findings";
 import { openLog } from "./log";
+import { markJudged } from "./notices";
 import { type Reader, readHere } from "./reading/readers";
 import { storedRedaction } from "./redact-stored";
 import { retentionOf } from "./retention/retention";
@@ -92,6 +93,8 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     return [...heard, ...log.takeTouched()];
   }
 
+  const scanScripts = () => log.write((batch) => scanHookScripts(batch, db, env));
+
   /** Processes, state files and settings. */
   async function scan({ only, folders = [], ageing }: Scan): Promise<void> {
     await scanProcesses(log, db, dirs, only);
@@ -105,7 +108,7 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await scanEnv(log, { db, dirs, cursors }, only);
     await scanSettings(log, only, folders);
     await log.write((batch) => scanTraces(batch, db, env));
-    if (!only) await log.write((batch) => scanHookScripts(batch, db, env));
+    if (!only) await scanScripts();
     await log.write((batch) => scanSilence(batch, db, dirs, drainedAt, only));
   }
 
@@ -138,6 +141,8 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
       log.takeTouched();
     },
     scan,
+    scanScripts,
+    markJudged: (before: number) => markJudged(db, home, before),
     hasUrgentNews: () => staleWorktrees(db).some(({ urgent }) => urgent),
     updateFindings,
     prune: retention.prune,

@@ -14,6 +14,10 @@ export const restAfter = (tookMs: number, { times, leastMs = 0, mostMs = Infinit
 export const timings = {
   /** The Stop that starts a drain has yet to be answered by other hooks, and written to the transcript. */
   turnSettles: 400,
+  /** The client writes its transcript every 100 ms, so a hook may start before the rows that led to it are there. */
+  transcriptLags: 200,
+  /** A session waits no longer for another process to let go of the log. */
+  noticeWaits: 5 * SECOND,
   /** Each pruning writes the search index anew. */
   betweenPrunings: 6 * HOUR,
 

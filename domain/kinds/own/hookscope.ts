@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { describePrune } from "@/domain/cleanup/describe-prune";
-import { pruneSchema } from "@/domain/cleanup/retention";
+import { pruneSchema } from "@/domain/cleanup/limits";
 import { findingSchema } from "@/domain/findings/finding";
 import { event, note } from "@/domain/kinds/kind";
 import { kept, noFields, whole, withheld } from "@/domain/kinds/metadata";

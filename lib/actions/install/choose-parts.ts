@@ -8,6 +8,8 @@ export interface SwitchOptions {
   guard?: boolean;
   /** Whether the Bash tool gets `CLAUDE_SESSION_ID`. It is one switch for every scope. */
   exportSessionId?: boolean;
+  /** Whether sessions are told of findings in their terminals. It is one switch for every scope, and starts on. */
+  notices?: boolean;
 }
 
 /** What a settings file has of ours, and which of that came only because another part needs it. */

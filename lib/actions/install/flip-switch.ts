@@ -20,6 +20,7 @@ export function switchesIn(places: Places, project: string | null): Switches {
     tap: tap && reaches,
     guard: guard && reaches,
     exportSessionId: existsSync(places.claude.sessionIdSwitch),
+    notices: isInstalled(places, project ? [project] : []) && !existsSync(places.claude.noticesOffSwitch),
   };
 }
 
@@ -27,6 +28,9 @@ export function switchesIn(places: Places, project: string | null): Switches {
 function installsOf(places: Places, { part, on, project, way }: Flip): InstallOptions[] {
   if (part === "exportSessionId" && on && !isInstalled(places)) {
     throw new Refusal("It takes hookscope's SessionStart hook to export it. Install the hooks first.");
+  }
+  if (part === "notices" && !isInstalled(places, project ? [project] : [])) {
+    throw new Refusal("It takes hookscope's hooks to give a notice. Install the hooks first.");
   }
   const tapped = scopesWith(places, project, hasTap);
   const [recorded = "user"] = scopesWith(places, project, hasOwnHooks);
@@ -51,7 +55,7 @@ export function previewFlip(places: Places, flip: Flip): FlipPreview {
 function attempt(places: Places, flip: Flip): FlipPreview {
   try {
     const plans = installsOf(places, flip).map((options) => planInstall(places, options));
-    const [plan] = flip.on && flip.part !== "exportSessionId" ? plans : [];
+    const [plan] = flip.on && (flip.part === "tap" || flip.part === "guard") ? plans : [];
     const limit = plan?.clientVersion ? tapLimit(plan.clientVersion) : undefined;
     return {
       changes: plans.flatMap(({ changed, file, before, after }) => (changed ? { file, before, after } : [])),

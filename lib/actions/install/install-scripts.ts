@@ -12,6 +12,7 @@ const distFiles = [
   "hookscope.cjs",
   "reader.cjs",
   "hook.cjs",
+  "yaml.cjs",
   "mod.js",
   "environment.sh",
   "record.sh",
@@ -43,6 +44,7 @@ const scriptNames = [
   "tap.on",
   "guard.on",
   "session-id.on",
+  "notices.off",
   "guard.sh",
   ".gitignore",
 ];

@@ -86,6 +86,7 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
 
   switchTap(places, options.guard);
   setSwitch(places.claude.sessionIdSwitch, options.exportSessionId);
+  if (options.notices !== undefined) setSwitch(places.claude.noticesOffSwitch, !options.notices);
   if (!isInstalled(places, [options.project ?? process.cwd()])) {
     removeMod(places);
     removeScripts(places);
@@ -174,7 +175,7 @@ function prepare(places: Places, options: InstallOptions) {
 
 /** A first `install --tap` asks for the recorder too. Once that is recording, the flag is only a switch. */
 function namesSwitchOfInstall(places: Places, options: InstallOptions & { project: string }): boolean {
-  const { scope, project, tap, guard, exportSessionId } = options;
-  if ((tap ?? guard ?? exportSessionId) === undefined) return false;
+  const { scope, project, tap, guard, exportSessionId, notices } = options;
+  if ((tap ?? guard ?? exportSessionId ?? notices) === undefined) return false;
   return scope === "user" ? isInstalled(places, [project]) : runsIn(places, project);
 }

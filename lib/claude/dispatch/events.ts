@@ -91,5 +91,9 @@ export const eventsWith = (value: string): string[] =>
 
 export const hasTool = (event: string) => traitsOf(event)?.subject === tool.subject;
 
+/** The events at which a hook can keep a call or a prompt from going through. */
+export const isGuardedEvent = (event: string) =>
+  event === "PreToolUse" || event === "PermissionRequest" || event === "UserPromptSubmit";
+
 export const whyUnsupported = ({ event, type }: HookEntry): string | undefined =>
   traitsOf(event)?.refuses?.includes(type) ? `${event} runs no hooks of type "${type}".` : undefined;

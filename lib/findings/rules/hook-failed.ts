@@ -20,6 +20,7 @@ import {
   whereOf,
 } from "@/lib/findings/analysis/hooks/failures";
 import { hasChanged, hasPassed } from "@/lib/findings/analysis/hooks/recovery";
+import { failingGuardNotice } from "@/lib/findings/analysis/notices";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 const verdicts = ["failed"] as const;
@@ -39,6 +40,7 @@ export const hookFailed: Rule = {
     advice: "Apply the fix that the finding gives for the cause. A hook that means to block must exit 2.",
   },
   find,
+  notice: failingGuardNotice(),
   affected: (history, since) =>
     affectedByRuns(history, since, history.hookTallies({ verdicts, from: since }).length > 0),
 };

@@ -25,6 +25,12 @@ export const hookNeverFires: Rule = {
   },
   find: (history, from) => flawedHooks(history, from, search).flatMap(toDraft),
   affected: sinceThen,
+  notice({ status, summary, evidence }, session, history) {
+    const missedCall = evidence.some((id) => history.event("PreToolUse", id)?.sessionId === session.id);
+    return status === "open" && missedCall
+      ? `a safety hook of this session is not running. ${summary}`
+      : undefined;
+  },
 };
 
 const search: Search = {

@@ -17,6 +17,7 @@ import {
   whereOf,
 } from "@/lib/findings/analysis/hooks/failures";
 import { hasChanged, hasPassed } from "@/lib/findings/analysis/hooks/recovery";
+import { failingGuardNotice } from "@/lib/findings/analysis/notices";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 export const hookOutputIgnored: Rule = {
@@ -35,6 +36,8 @@ export const hookOutputIgnored: Rule = {
     advice: "Print one JSON object, built with an encoder, and send all other text to standard error.",
   },
   find,
+  // A block that has lost its reason still blocks, and a lost grant lets nothing through.
+  notice: failingGuardNotice((run) => run.outcome !== "blocked" && !isGrant(run.dropped?.decision)),
   affected(history, since) {
     const recent = (verdict: "ignored" | "blocked") =>
       history.hookTallies({ verdicts: [verdict], from: since });
@@ -112,6 +115,8 @@ const lostRefusal: Loss = {
   severity: "error",
 };
 
+const isGrant = (decision?: string) => decision === "allow" || decision === "approve";
+
 function lostAnswer(faulty: FaultyHook): Loss {
   const { dropped, event, exitCode } = faulty.last.data;
   if (!dropped || (event === "PermissionRequest" && exitCode === 2)) return lostRefusal;
@@ -120,7 +125,7 @@ function lostAnswer(faulty: FaultyHook): Loss {
     cause === "malformed"
       ? `the JSON is malformed, as its output has ${reason} at line ${line}, column ${column}`
       : `its output has ${reason}`;
-  const wasGrant = decision === "allow" || decision === "approve";
+  const wasGrant = isGrant(decision);
   const consequence = wasGrant ? "The usual permission rules applied." : consequenceOf(faulty);
   return {
     text: `${decision ? `answered “${decision}”` : "answered"}, and Claude Code dropped that: ${why}. ${consequence}`,

@@ -18,6 +18,7 @@ import {
 } from "@/lib/findings/analysis/hooks/failures";
 import { hasChanged, hasPassed, registeredNow } from "@/lib/findings/analysis/hooks/recovery";
 import { endOf, flawPeriods } from "@/lib/findings/analysis/hooks/settings-flaws";
+import { failingGuardNotice } from "@/lib/findings/analysis/notices";
 import type { Draft, Rule } from "@/lib/findings/rule";
 
 const verdicts = ["timeout", "cancelled"] as const;
@@ -39,6 +40,7 @@ export const hookTimeout: Rule = {
       "its answer.",
   },
   find,
+  notice: failingGuardNotice(),
   affected: (history, since) =>
     affectedByRuns(history, since, history.hookTallies({ verdicts, from: since }).length > 0),
 };

@@ -13,6 +13,7 @@ import { driverOf, promptOf } from "@/lib/findings/analysis/loops/life";
 import { gist } from "@/lib/findings/analysis/loops/prompt-text";
 import { type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
 import { pluginOf } from "@/lib/findings/analysis/loops/starts";
+import { titleOf } from "@/lib/findings/analysis/notices";
 import { type Aftermath, aftermathOf, type Block } from "@/lib/findings/analysis/turns";
 import type { Draft, DraftStep, Rule } from "@/lib/findings/rule";
 
@@ -34,6 +35,14 @@ export const loopHijack: Rule<HijackFields> = {
   },
   find,
   affected: loopsAffected,
+  notice({ status, owner, victim, loopId, freedAtId }, session, history) {
+    if (session.id !== victim) return undefined;
+    const news = `this session was captured by the loop of ${titleOf(history, owner)}, and given its work.`;
+    if (status === "open") return news;
+    return freedAtId === null && isEndingLoop(history, victim, loopId)
+      ? `${news} It has now ended that loop, which may have to be started again.`
+      : undefined;
+  },
 };
 
 function find(history: History): Draft<HijackFields>[] {
@@ -127,6 +136,15 @@ function endedByVictim(
   if (!last || !maxIterations || blocks.length < maxIterations - 1) return false;
   const stops = history.rows(["Stop"], { from: new Date(+last.at + 1), to: freedBy.at });
   return (stops[0]?.sessionId ?? last.sessionId) === victim;
+}
+
+/** The plugin's hook runs beside ours, so the Stop at which a victim would be told can also be the loop's last. */
+function isEndingLoop(history: History, victim: string, loopId: string | null): boolean {
+  const stop = history.lastPayload(victim);
+  const run = loopRuns(history).find(({ loop }) => loop?.id === loopId);
+  const capture = run && capturesBy(run).find((one) => one.victim === victim);
+  if (!capture || stop?.kind !== "Stop") return false;
+  return endedByVictim(history, capture, { ...aftermathOf(history, victim, capture.blocks), freedBy: stop });
 }
 
 function linkOf({ run, owner, victim, blocks }: Capture): Link | undefined {

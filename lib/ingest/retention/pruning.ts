@@ -8,7 +8,7 @@ import {
 import { bytesBySession } from "@/db/queries/sizes";
 import { addTombstone, eraseObservations, eraseOldDismissals, erasures, STEP } from "@/db/writes/erase";
 import { markAllStale } from "@/db/writes/stale";
-import type { Prune } from "@/domain/cleanup/retention";
+import type { Prune } from "@/domain/cleanup/limits";
 import { shedding } from "./shed";
 
 /* What retention takes, in the order in which it does. Each generator yields after a short step. */

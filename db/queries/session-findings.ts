@@ -1,0 +1,23 @@
+import { and, eq, gte, inArray, ne, sql } from "drizzle-orm";
+import type { Db } from "@/db/open";
+import { findings } from "@/db/schema/findings";
+import type { Finding } from "@/domain/findings/finding";
+import type { Session } from "@/domain/sessions/session";
+import { toFinding } from "./findings";
+
+/** The findings of these kinds that a session is part of and nobody has silenced. It reads none from before its start. */
+export const findingsOfSession = (db: Db, session: Session, kinds: readonly string[]): Finding[] =>
+  db
+    .select()
+    .from(findings)
+    .where(
+      and(
+        eq(findings.worktree, session.worktree ?? ""),
+        inArray(findings.kind, kinds),
+        gte(findings.lastAt, session.startedAt),
+        ne(findings.status, "dismissed"),
+        sql`${session.id} in (select value from json_each(${findings.body}, '$.sessionIds'))`,
+      ),
+    )
+    .all()
+    .map(toFinding);

@@ -1,0 +1,206 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { openLock } from "@/db/lock";
+import { startInteractive } from "@/e2e/support/client/interactive";
+import { CLIENTS } from "@/e2e/support/client/program";
+import { bash, hold } from "@/e2e/support/client/script";
+import { errand, task } from "@/e2e/support/loops/hijack";
+import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
+import { expect, test } from "@/e2e/support/world";
+import { homePaths } from "@/lib/home/paths";
+
+/** By the client's own account of its hooks. */
+const noticesOf = (session) =>
+  session
+    .hookRuns()
+    .filter(({ stdout }) => stdout.startsWith('{"systemMessage":"hookscope:'))
+    .map(({ hook_event: event, stdout }) => ({ event, text: JSON.parse(stdout).systemMessage }));
+
+const sentToModel = (session) => JSON.stringify(session.requests.map(({ body }) => body.messages));
+
+const isDue = (world, { id }) => existsSync(join(homePaths(world.env).notices, "due", id));
+
+async function startOwner(world, { limit, version = undefined }) {
+  const working = hold();
+  const options = { version, plugins: [loopPlugin], prompt: startLoop(task, limit), script: [working] };
+  const owner = await world.claude(options);
+  await working.reached;
+  return { ...owner, working };
+}
+
+async function runVictim(world, options = {}) {
+  const victim = await world.claude({ plugins: [loopPlugin], prompt: errand, ...options });
+  await victim.done;
+  return victim;
+}
+
+function addHook(world, event, source, fields = {}) {
+  const script = world.write(join(world.project, `${event}.sh`), `#!/bin/sh\n${source}\n`, { mode: 0o755 });
+  const hooks = { [event]: [{ hooks: [{ type: "command", command: script }], ...fields }] };
+  world.write(join(world.project, ".claude", "settings.json"), JSON.stringify({ hooks }));
+}
+
+const crash = "echo 'no such rule file' >&2; exit 1";
+
+for (const version of CLIENTS) {
+  test(`on ${version} a victim that only replies is told at its second Stop, and its model never`, async ({
+    world,
+  }) => {
+    await world.install({ version });
+    const owner = await startOwner(world, { version, limit: 4 });
+    const third = hold();
+    const script = ["Fixed the typo.", "Migrating.", third];
+    const victim = await world.claude({ version, plugins: [loopPlugin], prompt: errand, script });
+    await third.reached;
+    const [hijack] = await world.list("findings");
+    expect(existsSync(join(homePaths(world.env).notices, "told", `${victim.id}.${hijack.id}`))).toBe(true);
+    third.release();
+    await victim.done;
+    owner.working.release();
+    await owner.done;
+
+    expect(sentToModel(victim)).not.toContain("was captured");
+    expect(JSON.stringify(await world.list("events", "--session", victim.id))).not.toContain("was captured");
+    // The oldest client gives no account of its hooks.
+    if (version === "2.1.17") return;
+    expect(noticesOf(victim)).toEqual([{ event: "Stop", text: expect.stringContaining(task.slice(0, 20)) }]);
+    expect(noticesOf(victim)[0].text).toContain(`hookscope loop isolate ${hijack.loopId.slice(0, 8)}`);
+    expect(noticesOf(owner)).toEqual([]);
+  });
+
+  test(`on ${version} a crashed guard shows in the terminal by the next prompt`, async ({ world }) => {
+    await world.install({ version });
+    addHook(world, "PreToolUse", crash);
+    const session = await startInteractive(world, { version, script: [bash("ls"), "Listed.", "Bye now."] });
+    await session.prompt("List the files");
+    await session.shows("Listed.");
+    // Old clients lose a prompt that is sent before the Stop hooks are done.
+    await expect.poll(session.screen).not.toContain("esc to interrupt");
+    await session.prompt("Thank you");
+    await session.shows("Bye now.");
+    await session.shows("UserPromptSubmit says: hookscope: a safety hook");
+    expect(sentToModel(session)).not.toContain("safety hook");
+  });
+}
+
+test("a victim is told even if that Stop ends the loop", async ({ world }) => {
+  await world.install();
+  await startOwner(world, { limit: 2 });
+  const [notice, ...others] = noticesOf(await runVictim(world));
+  expect(notice.text).toContain("ended that loop");
+  expect(others).toEqual([]);
+});
+
+test("parallel victims are each told once, with a console running and a tool call first", async ({
+  world,
+}) => {
+  await world.install();
+  await world.serve();
+  await startOwner(world, { limit: 1000 });
+  const holds = [0, 1, 2].map(() => ({ first: hold([bash("ls"), bash("pwd")]), last: hold() }));
+  const victims = await Promise.all(
+    holds.map(({ first, last }) =>
+      world.claude({
+        plugins: [loopPlugin],
+        prompt: errand,
+        script: ["Fixed.", first, "One.", "Two.", last],
+      }),
+    ),
+  );
+  await expect.poll(() => victims.every((victim) => isDue(world, victim)), { timeout: 60_000 }).toBe(true);
+  for (const { first } of holds) first.release();
+  await Promise.all(holds.map(({ last }) => last.reached));
+  for (const victim of victims) {
+    expect(noticesOf(victim)).toMatchObject([{ event: "PreToolUse" }]);
+    expect(sentToModel(victim)).not.toContain("was captured");
+  }
+});
+
+for (const [name, command] of Object.entries({
+  "a muted kind": ["findings", "mute", "kind", "loop-hijack"],
+  "the switch": ["install", "--no-notices"],
+})) {
+  test(`${name} keeps a capture silent`, async ({ world }) => {
+    await world.install();
+    expect((await world.hookscope(...command)).code).toBe(0);
+    await startOwner(world, { limit: 3 });
+    expect(noticesOf(await runVictim(world))).toEqual([]);
+    expect(await world.list("findings")).toMatchObject([{ kind: "loop-hijack" }]);
+  });
+}
+
+test("a failing guard is told of at a prompt that comes at once, and not again after a rebuild and a resume", async ({
+  world,
+}) => {
+  await world.install();
+  addHook(world, "PreToolUse", crash);
+  const script = [bash("ls"), "Listed.", bash("ls"), "Listed."];
+  const session = await world.claude({ prompt: null, script });
+  for (const prompt of ["List", "Again", "Thanks"]) await session.say(prompt);
+  session.stdin.end();
+  await session.done;
+  expect(noticesOf(session)).toEqual([
+    { event: "UserPromptSubmit", text: expect.stringContaining("The Bash tool ran unguarded") },
+  ]);
+  expect(sentToModel(session)).not.toContain("safety hook");
+
+  await world.hookscope("rebuild");
+  const resumed = await world.claude({ resume: session.id, script });
+  await resumed.done;
+  expect(noticesOf(resumed)).toEqual([]);
+});
+
+/** Runs one turn with a call, lets `between` act once that is recorded, and resumes. */
+async function noticesAtResume(world, between = async (_finding) => {}) {
+  const first = await world.claude({ script: [bash("ls")] });
+  await first.done;
+  const [finding] = await world.list("findings");
+  expect(finding.status).toBe("open");
+  await between(finding);
+  const resumed = await world.claude({ resume: first.id });
+  await resumed.done;
+  return noticesOf(resumed).map(({ text }) => text);
+}
+
+const deny = '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}';
+
+for (const [name, event, source, fields, told] of [
+  ["a dropped denial", "PreToolUse", `echo Welcome; echo '${deny}'`, {}, "dropped that"],
+  ["a crash on prompts", "UserPromptSubmit", crash, {}, "went to the model without it"],
+  [
+    "a crash with control characters",
+    "PreToolUse",
+    `echo 'a\u0007"\u202e' >&2; exit 1`,
+    {},
+    'a\\u0007"\\u202e',
+  ],
+  ["a guard that missed a call", "PreToolUse", "exit 2", { matcher: "bash" }, "is not running"],
+  ["a formatter's crash", "PostToolUse", crash, {}, undefined],
+] as const) {
+  test(`${name} is ${told ? "told of" : "not told of"}`, async ({ world }) => {
+    await world.install();
+    addHook(world, event, source, fields);
+    expect(await noticesAtResume(world)).toEqual(told ? [expect.stringContaining(told)] : []);
+  });
+}
+
+for (const [name, act] of Object.entries({
+  dismissed: (world, { id }) => world.hookscope("findings", "dismiss", id),
+  mended: (world) => addHook(world, "PreToolUse", "exit 0"),
+  removed: (world) => rmSync(join(world.project, ".claude", "settings.json")),
+})) {
+  test(`a guard that was ${name} meanwhile is not told of`, async ({ world }) => {
+    await world.install();
+    addHook(world, "PreToolUse", crash);
+    expect(await noticesAtResume(world, (finding) => act(world, finding))).toEqual([]);
+  });
+}
+
+test("a Stop does not wait for a log that another process holds", async ({ world }) => {
+  await world.install();
+  const lock = openLock(homePaths(world.env).lock);
+  await lock.hold(async () => {
+    const stop = { session_id: "s1", hook_event_name: "Stop", stop_hook_active: true };
+    expect(await world.play(stop)).toMatchObject([{ code: 0, stdout: "", stderr: "" }]);
+  });
+});
