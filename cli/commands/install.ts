@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { openAndUpgrade } from "@/cli/open";
@@ -13,6 +13,7 @@ import { tappedFiles, tapRisk, tapState } from "@/lib/actions/install/install-ta
 import { installsForGuard } from "@/lib/actions/install/remember-install";
 import { folderFault } from "@/lib/claude/sessions/folder";
 import { scopes, settingsFile } from "@/lib/claude/settings/edit";
+import { modFolder, modModule } from "@/lib/claude/settings/own-mod";
 import { tapLimit } from "@/lib/claude/settings/shell-prefix";
 import { slashCommandAuthor, slashCommandFile, slashCommands } from "@/lib/claude/settings/slash-commands";
 import { OLDEST_CLIENT } from "@/lib/claude/versions";
@@ -85,6 +86,8 @@ function apply(places: Places, options: InstallOptions): InstallPlan {
   if (done.backup) say(`The file as it was, less its secrets: ${done.backup}`);
   if (faults) warn(`${faults.summary} ${faults.fix.label}.`);
   if (unchecked) say(`Not checked: whether Claude Code accepts the rest of that file (${unchecked}).`);
+  if (done.recorder && done.changed && existsSync(modModule(places.claude)))
+    say(`A mod, in ${modFolder(places.claude)}, asks before another session's loop takes one over.`);
   if (done.recorder && done.changed && !isVoid)
     say("Start a session, then run `hookscope` to open the console.");
   return done;

@@ -146,7 +146,7 @@ export function foldOwnHooks(hooks: readonly HookReport[]): HookReport[] {
     (entries): HookReport => ({
       ...entries[0],
       ...(entries[0].definition?.type === "mod"
-        ? { name: "hookscope's mod", event: "Stop" }
+        ? { name: "hookscope", event: "Stop" }
         : {
             name: "hookscope's recorder",
             event: plural(unique(entries.map(({ event }) => event)).length, "event"),

@@ -73,6 +73,8 @@ test("the page lists every hook, and links to each failure", async ({ world, pag
     /^sleep.*Stop/,
     /^User settings/,
     /^hookscope's recorder.*\d+ events/,
+    /^hookscope-mod/,
+    /^hookscope.*Stop/,
   ]);
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("CRLF");
   await expect(rowsOf(page, "Failures")).toHaveCount(5);

@@ -17,7 +17,7 @@ function copyPackage(world) {
   const [from, root] = [dirname(dirname(world.bin)), join(world.root, "the package")];
   const sqlite = ["package.json", "binding.gyp", "lib", "build/Release/better_sqlite3.node"];
   const parts = [
-    ...readdirSync(join(from, "dist")).flatMap((name) => (/\.(cjs|sh)$/.test(name) ? `dist/${name}` : [])),
+    ...readdirSync(join(from, "dist")).flatMap((name) => (/\.(c?js|sh)$/.test(name) ? `dist/${name}` : [])),
     ...sqlite.map((part) => `node_modules/better-sqlite3/${part}`),
     ...["bindings", "file-uri-to-path"].map((name) => `node_modules/${name}`),
   ];

@@ -19,7 +19,7 @@ test("the mod is valid, listed as ours, kept up to date, and removed", async ({ 
   await world.install();
   const validation = await world.start(clientProgram(), ["plugin", "validate", folderOf(world)]).done;
   expect(validation.code, validation.stdout).toBe(0);
-  expect((await world.hookscope("hooks")).stdout).toContain("hookscope's mod");
+  expect((await world.hookscope("hooks")).stdout).toContain("hookscope (mod)");
 
   rmSync(folderOf(world), { recursive: true });
   expect(await protection(world)).toContain("The mod is not in force: it is not installed");

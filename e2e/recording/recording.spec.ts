@@ -107,7 +107,7 @@ for (const version of ["2.1.17", CURRENT_CLIENT]) {
 test("the hooks outlive the package, and do not use a project's Node", async ({ world }) => {
   const cache = join(world.root, "npx cache");
   const dist = dirname(world.bin);
-  for (const name of readdirSync(dist).filter((name) => /\.(cjs|sh)$/.test(name))) {
+  for (const name of readdirSync(dist).filter((name) => /\.(c?js|sh)$/.test(name))) {
     cpSync(join(dist, name), join(cache, "dist", name));
   }
   symlinkSync(join(dist, "..", "node_modules"), join(cache, "node_modules"));

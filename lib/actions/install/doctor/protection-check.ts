@@ -12,7 +12,7 @@ import { tapCheck } from "./tap-check";
 /** No choice of protection is a fault, so this only tells. */
 export const protectionCheck: Check = {
   name: "protection",
-  claim: "It is known what keeps another session's loop out of a session",
+  claim: "What keeps another session's loop out",
   needsInstall: true,
   examine: () => [],
   notes: (setup) => [`The mod ${describeMod(setup)}.`, `The loop guard ${describeGuard(setup)}.`],
