@@ -128,3 +128,30 @@ test("a hijack by additionalContext is found, released and guarded against", asy
   expect(bystander.requests).toHaveLength(1);
   expect(await world.list("loops")).toMatchObject([{ iteration }]);
 });
+
+test("loops that hold only their owners raise nothing, through a compaction and a resume", async ({
+  world,
+}) => {
+  test.slow();
+  const once = `grep -q '"stop_hook_active":true' || { echo Run the tests first >&2; exit 2; }`;
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: once }] }] };
+  world.write(join(world.project, ".claude/settings.json"), JSON.stringify({ hooks }));
+  const elsewhere = join(world.root, "blog");
+  mkdirSync(elsewhere);
+
+  const pause = hold();
+  const owner = await world.claude({ plugins, prompt: startLoop(task, 4), script: ["One.", pause] });
+  await pause.reached;
+  await (await world.claude({ plugins, prompt: startLoop(task, 2), cwd: elsewhere })).done;
+  const isolated = await Promise.all(
+    [1, 2].map(() => world.claude({ prompt: `/hookscope:loop Tidy up --max-iterations 2` })),
+  );
+  await Promise.all(isolated.map(({ done }) => done));
+  await owner.kill("SIGTERM");
+  await (await world.claude({ plugins, prompt: "/compact", resume: owner.id })).done;
+  const resumed = await world.claude({ plugins, prompt: "Go on", resume: owner.id });
+  await resumed.done;
+
+  expect(resumed.requests.at(-1).text).toContain(task);
+  expect(await world.list("findings")).toEqual([]);
+});
