@@ -1,4 +1,4 @@
-import { existsSync, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { openAndUpgrade } from "@/cli/open";
