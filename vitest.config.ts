@@ -10,7 +10,11 @@ export default defineConfig({
     include: ["{app,cli,components,db,docs,domain,hooks,lib,scripts}/**/*.test.ts"],
     setupFiles: ["e2e/support/setup/vitest-setup.ts"],
     tags: [
-      { name: "slow", description: "Drives many processes, waits on real time or is large on purpose." },
+      {
+        name: "slow",
+        description: "Drives many processes, waits on real time or is large on purpose.",
+        timeout: 300_000,
+      },
     ],
     // Importing the product takes longer than most files' tests, so a worker does it once. A test puts back
     // whatever it changes in the process.

@@ -187,7 +187,6 @@ test.each([
     );
     expect([...seen]).toEqual(expect.arrayContaining(kinds));
   },
-  300_000,
 );
 
 const steps = (who, ...moves) => moves.map((move) => ({ who, move, rowsWritten: Infinity }));
