@@ -50,4 +50,9 @@ const fileTraceSchema = z.object({
 
 export type FileTrace = z.infer<typeof fileTraceSchema>;
 
-export const tracesSchema = z.object({ saying: z.string(), files: z.array(fileTraceSchema) });
+export const tracesSchema = z.object({
+  saying: z.string(),
+  files: z.array(fileTraceSchema),
+  /** The other sessions that were live. One that is killed later leaves no sign of how long it lived. */
+  live: z.array(z.string()).default([]),
+});

@@ -44,7 +44,7 @@ const nags = [
 const disguises: ((text: string) => string)[] = [
   (text) => `Where you left off: ${text}`,
   (text) => `## Recent work\n- ${text.slice(0, 70)}…`,
-  (text) => JSON.stringify({ memory: `"${text}"\n` }),
+  (text) => `Memory: ${JSON.stringify({ last: `"${text}"\n` })}`,
   (text) => text.replace(/(.{25,}?) /g, "$1\n> "),
   (text) => `Earlier: ${text.split(" ").reverse().join(" ").toLowerCase()}`,
 ];

@@ -7,6 +7,7 @@ import { snapshotPosition } from "@/domain/events/snapshot";
 import type { History } from "@/domain/findings/history";
 import type { FileTrace } from "@/domain/findings/origin";
 import { isImported } from "@/domain/sessions/session";
+import { peersAt } from "@/lib/findings/analysis/origin/deeds";
 import { isSameFile, isStateFile, marks, namesIn, sessionIdsIn } from "@/lib/findings/analysis/origin/files";
 import { authorOfSaying } from "@/lib/findings/analysis/origin/inquiry";
 import { excerptsOf, sharedWith, wordingOf } from "@/lib/findings/analysis/origin/passage";
@@ -52,7 +53,10 @@ export function scanTraces(batch: Batch, db: Db, env: Env): void {
     const { sessionId, at, key } = saying;
     const { definitions } = authorOfSaying(history, saying);
     const files = tracesOf(history, saying, (names) => near(session, saying.run, definitions, names));
-    if (files.length === 0) continue;
+    const live = peersAt(history, at).flatMap(({ id, status }) =>
+      status === "live" && id !== sessionId ? id : [],
+    );
+    if (files.length + live.length === 0) continue;
     const position = snapshotPosition("traces", key);
     batch.record({
       source: "scan",
@@ -60,7 +64,7 @@ export function scanTraces(batch: Batch, db: Db, env: Env): void {
       position,
       at,
       kind: "note.traces",
-      data: { saying: key, files },
+      data: { saying: key, files, live },
     });
   }
 }

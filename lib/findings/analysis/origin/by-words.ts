@@ -6,8 +6,8 @@ import { isLog, isStateFile } from "./files";
 import type { Inquiry, Lead } from "./inquiry";
 import { excerptsOf, passageFrom, sharedWith } from "./passage";
 import { refrainsOf, sayingKinds, sayingOf, textsIn } from "./sayings";
-import { type Term, weightOf } from "./terms";
-import { deedsBehind } from "./writer";
+import { type Term, termsOf, weightOf } from "./terms";
+import { deedsBehind, RECORDER_MS } from "./writer";
 
 /** A deed, and the terms of the saying that are its own. */
 interface Claim {
@@ -21,6 +21,8 @@ const RESULTS_READ = 10;
 const CLAIMS_READ = 3;
 /** A file's time and its event's can differ by this much, as can a hook's write and its answer. */
 const LAG_MS = 2000;
+/** Of a file on disk only the shared words are known, and not how much of it they are. */
+const ENOUGH_ON_DISK = 3;
 
 const results = ["PostToolUse", "PostToolUseFailure"] as const;
 
@@ -30,40 +32,49 @@ const results = ["PostToolUse", "PostToolUseFailure"] as const;
  */
 export function leadsByWords(inquiry: Inquiry): Lead[] {
   const { wording, session, isKin } = inquiry;
-  const deeds = [...inquiry.deeds, ...deedsBehind(inquiry, ({ holds }) => holds.join("\n"))];
+  const onDisk = deedsBehind(inquiry, ({ holds }) => holds.join("\n")).filter(
+    ({ text }) => weightOf(termsOf(text)) >= ENOUGH_ON_DISK,
+  );
   const passageOf = ({ text, kind }: Deed, known: Iterable<Term>) =>
     passageFrom(wording, text, kind, new Set(known));
-  const alike = deeds.filter((deed) => passageOf(deed, []).length > 0);
+  const alike = [...inquiry.deeds, ...onDisk].filter((deed) => passageOf(deed, []).length > 0);
   if (alike.every(({ sessionId }) => isKin(sessionId))) return [];
 
   const heard = hearing(inquiry);
-  const claimsOf = (deeds: Deed[]): Claim[] =>
-    deeds
-      .filter((_, nth) => nth < CLAIMS_READ || nth >= deeds.length - CLAIMS_READ)
-      .map((deed) => ({ deed, terms: passageOf(deed, heard(deed)) }))
-      .filter(({ terms }) => terms.length > 0);
-  const claimants = Array.from(groupBy(alike, ({ sessionId }) => sessionId).values(), claimsOf);
-  const all = claimants.flat();
+  const claims = [...groupBy(alike, ({ sessionId }) => sessionId).values()]
+    .flatMap((deeds) => deeds.filter((_, nth) => nth < CLAIMS_READ || nth >= deeds.length - CLAIMS_READ))
+    .map((deed) => ({ deed, terms: passageOf(deed, heard(deed)) }))
+    .filter(({ terms }) => terms.length > 0);
+  const claimants = [
+    ...groupBy(claims, ({ deed }) => [deed.sessionId, onDisk.includes(deed)].join()).values(),
+  ];
 
-  const isHere = ({ deed }: Claim) =>
-    inquiry.history.session(deed.sessionId)?.repository === session.repository;
-  const weigh = (claims: Claim[]) => weightOf(claims.flatMap(({ terms }) => terms));
-  // Of two that said the same, the one that accounts for more is meant, then the nearer, then the later.
-  claimants.sort((a, b) => weigh(b) - weigh(a) || Number(b.some(isHere)) - Number(a.some(isHere)));
+  // A file's time says the least. Then words go to whoever accounts for most, is nearest, and spoke last.
+  const ranksOf = (own: [Claim, ...Claim[]]) => [
+    Number(!onDisk.includes(own[0].deed)),
+    weightOf(own.flatMap(({ terms }) => terms)),
+    Math.max(...own.map(({ terms }) => weightOf(terms))),
+    Number(isKin(own[0].deed.sessionId)),
+    Number(inquiry.history.session(own[0].deed.sessionId)?.repository === session.repository),
+  ];
+  claimants.sort(
+    (a, b) =>
+      ranksOf(b)
+        .map((rank, nth) => rank - (ranksOf(a)[nth] ?? 0))
+        .find(Boolean) ?? 0,
+  );
 
-  const own = all.filter(({ deed }) => isKin(deed.sessionId));
-  const taken = [...fixedTerms(inquiry), ...own.flatMap(({ terms }) => terms)];
-  return claimants.flatMap((claims) => {
-    const left = claims
-      .filter(({ deed }) => !isKin(deed.sessionId))
+  const taken = fixedTerms(inquiry);
+  return claimants.flatMap((own) => {
+    const left = own
       .map((claim) => {
-        const known = [...taken, ...heard(claim.deed), ...olderTerms(inquiry, claim, all)];
+        const known = [...taken, ...heard(claim.deed), ...olderTerms(inquiry, claim, claims)];
         return { deed: claim.deed, terms: passageOf(claim.deed, known) };
       })
       .filter(({ terms }) => terms.length > 0)
       .sort((a, b) => weightOf(b.terms) - weightOf(a.terms) || +a.deed.at - +b.deed.at);
-    taken.push(...left.flatMap(({ terms }) => terms));
-    return left[0] ? leadOf(inquiry, left[0], left) : [];
+    taken.push(...own.flatMap(({ terms }) => terms));
+    return left[0] && !isKin(left[0].deed.sessionId) ? leadOf(inquiry, left[0], left) : [];
   });
 }
 
@@ -108,7 +119,7 @@ function olderTerms(inquiry: Inquiry, claim: Claim, all: readonly Claim[]): Term
     .map((event) => sayingOf(event)?.text ?? "");
   const held = traces
     .filter(({ path }) => !isStateFile(path, session.worktree) && path !== claim.deed.file)
-    .flatMap(({ writtenAt, holds }) => (writtenAt < +claim.deed.at ? holds : []));
+    .flatMap(({ writtenAt, holds }) => (writtenAt < +claim.deed.at - RECORDER_MS ? holds : []));
   return [...said, ...held].flatMap((text) => sharedWith(wording, text));
 }
 

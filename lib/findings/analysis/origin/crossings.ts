@@ -1,5 +1,6 @@
 import { groupBy } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
+import { isGoalOf } from "@/domain/hooks/goal";
 import type { Author } from "@/lib/findings/analysis/hooks/authors";
 import { loopRuns } from "@/lib/findings/analysis/loops/runs";
 import { shared, sharedByTime } from "@/lib/findings/analysis/shared";
@@ -22,6 +23,10 @@ const loopBlocks = shared(
   (history) => new Set(loopRuns(history).flatMap(({ blocks }) => blocks.map(({ id }) => id))),
 );
 
+/** A loop's blocks are the business of `loop-hijack`. */
+const isOfLoop = (history: History, { id, kind, sessionId, run }: Saying) =>
+  kind === "block" && (isGoalOf(history.session(sessionId), run.command) || loopBlocks(history).has(id));
+
 /** A session that is resumed can open again what it was part of. */
 export const crossingsAffected = sharedByTime((history, since): Lately => {
   const starts = history
@@ -42,13 +47,7 @@ export function incidentsOf(history: History, kind: "foreign-block" | "foreign-c
       const author = authorOfSaying(history, saying);
       if (found.filter((other) => other.author.identity === author.identity).length === MAX_TEXTS) continue;
       const traced = trace(history, saying);
-      // A loop's blocks are the business of `loop-hijack`.
-      if (
-        !traced ||
-        !interferes(traced.origin) ||
-        (saying.kind === "block" && loopBlocks(history).has(saying.id))
-      )
-        continue;
+      if (!traced || !interferes(traced.origin) || isOfLoop(history, saying)) continue;
       found.push({ ...traced, saying, author, times });
     }
     return found;

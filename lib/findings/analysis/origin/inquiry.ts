@@ -23,6 +23,8 @@ export interface Inquiry {
   deeds: Deed[];
   /** The files that a scan found to have to do with it, unless they were written afterwards. */
   traces: FileTrace[];
+  /** The sessions that the same scan saw running. */
+  live: string[];
   /** Whether a session's words are as good as this one's own. */
   isKin(sessionId: string): boolean;
 }
@@ -62,6 +64,7 @@ export function inquiryInto(history: History, saying: Saying, session: Session):
     names,
     deeds: deedsBefore(history, saying.at, [...probes, ...names.map(wordsIn)]),
     traces: note?.data.files.filter(({ writtenAt }) => writtenAt <= +saying.at) ?? [],
+    live: note?.data.live ?? [],
     // A hook that asks a second client for its answer speaks for itself.
     isKin: (id) => line.has(id) || startersOf(history)(id).some((by) => line.has(by)),
   };

@@ -21,7 +21,7 @@ const GAP = 2;
 const MAX_REWORDED = 40;
 
 /** The least weight that is no coincidence. The less of a text has crossed, the more it must weigh. */
-const enough = { whole: 2, line: 3, end: 4, reworded: 4, middle: 6, middleOfReply: 10 };
+const enough = { newInWhole: 1, whole: 2, line: 3, end: 4, reworded: 4, middle: 6, middleOfReply: 10 };
 
 const keyOf = (run: readonly Term[]) => run.map(({ key }) => key).join(" ");
 
@@ -53,17 +53,21 @@ export function passageFrom(wording: Wording, text: string, kind: DeedKind, know
   const twins = new Map<Term, Term>();
   for (const run of runsOf(own, Math.min(RUN, own.length))) {
     wording.runs.get(keyOf(run))?.[0]?.forEach((twin, nth) => {
-      if (run[nth] && !known.has(twin)) twins.set(run[nth], twin);
+      if (run[nth]) twins.set(run[nth], twin);
     });
   }
-  const quoted = stretchesOf(own, (term) => twins.has(term))
-    .filter((stretch) => weightOf(stretch) >= needed(stretch, own, kind))
-    .flatMap((stretch) => stretch.flatMap((term) => twins.get(term) ?? []));
-  return quoted.length > 0 ? quoted : reworded(wording, own, known);
+  const twinsOf = (stretch: Term[]) => stretch.flatMap((term) => twins.get(term) ?? []);
+  function isTelling(stretch: Term[]): boolean {
+    const news = weightOf(twinsOf(stretch).filter((twin) => !known.has(twin)));
+    return stretch.length >= 0.9 * own.length
+      ? weightOf(stretch) >= enough.whole && news >= enough.newInWhole
+      : news >= neededOfPart(stretch, own, kind);
+  }
+  const quoted = stretchesOf(own, (term) => twins.has(term)).filter(isTelling);
+  return quoted.length > 0 ? quoted.flatMap(twinsOf) : reworded(wording, own, known);
 }
 
-function needed(stretch: readonly Term[], own: readonly Term[], kind: DeedKind): number {
-  if (stretch.length >= 0.9 * own.length) return enough.whole;
+function neededOfPart(stretch: readonly Term[], own: readonly Term[], kind: DeedKind): number {
   if (kind !== "prompt" && kind !== "reply") {
     const lines = new Set(stretch.map(({ line }) => line));
     if (stretch.length >= 0.7 * own.filter(({ line }) => lines.has(line)).length) return enough.line;

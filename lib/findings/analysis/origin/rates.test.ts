@@ -25,5 +25,5 @@ test("most words that cross are traced to their speaker", { timeout: 0 }, async 
     return foreignIn(team).some(({ hook, owner }) => hook === "./leak.sh" && owner === team.owner);
   });
   await annotate(`${found.length} of ${seeds.length} leaks traced`);
-  expect(found.length).toBeGreaterThanOrEqual(0.75 * seeds.length);
+  expect(found.length).toBeGreaterThanOrEqual(0.9 * seeds.length);
 });

@@ -29,7 +29,8 @@ export function trace(history: History, saying: Saying): Traced | undefined {
   return found.find(({ origin }) => interferes(origin)) ?? found[0];
 }
 
-function tracedBy({ history, saying, session }: Inquiry, lead: Lead): Traced | undefined {
+function tracedBy(inquiry: Inquiry, lead: Lead): Traced | undefined {
+  const { history, saying, session } = inquiry;
   const { deed, tie, words, carrier = null } = lead;
   const owner = history.session(deed.sessionId);
   if (!owner) return undefined;
@@ -42,16 +43,23 @@ function tracedBy({ history, saying, session }: Inquiry, lead: Lead): Traced | u
     carrier,
     carrierIsState: carrier !== null && isStateFile(carrier, session.worktree),
     said: saying.kind,
-    standing: standingOf(owner, session, saying.at),
+    standing: standingOf(inquiry, owner),
   };
   return { origin, deed };
 }
 
 const projectOf = ({ repository, worktree, project }: Session) => repository ?? worktree ?? project;
 
-function standingOf(owner: Session, session: Session, at: Date): EventOrigin["standing"] {
+function standingOf({ history, saying, session, live }: Inquiry, owner: Session): EventOrigin["standing"] {
   if (projectOf(owner) !== projectOf(session)) return "other project";
-  return isOver(owner.status) && owner.lastEventAt < at ? "ended" : "running";
+  // It may have been resumed since.
+  const [last] = history.rows(["SessionStart", "SessionEnd"], {
+    sessionId: owner.id,
+    to: saying.at,
+    latest: 1,
+  });
+  const wasGone = isOver(owner.status) && owner.lastEventAt < saying.at && !live.includes(owner.id);
+  return wasGone || last?.kind === "SessionEnd" ? "ended" : "running";
 }
 
 /**

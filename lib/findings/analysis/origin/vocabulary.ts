@@ -2,11 +2,11 @@ const listOf = (words: string) => words.trim().split(/\s+/);
 
 /** Words that say nothing of a subject. */
 export const fillers = listOf(`
-  a about after again all also am an and any are as at be because been before being both but by can cannot could d
+  a about after again ahead all also am an and any are as at be because been before being both but by can cannot could d
   did didn do does doesn don each for from had has have he her here his how i if in into is isn it its just let ll m
   may me more most must my no nor not now of off on once one only or other our out over please re s same shall she
-  should so some still such sure t than that the their them then there these they this those through to too under
-  until up us ve very was we were what when where whether which while who why will with without would yet you your
+  should so some still such sure t than thanks that the their them then there these they this those through to too under
+  until up us ve very was we were what when where whether which while who why will with without would yes yet you your
 `);
 
 /** The stock of every programmer and every hook. Two strangers often put a few of these in the same order. */

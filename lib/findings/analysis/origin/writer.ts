@@ -7,7 +7,6 @@ import type { Inquiry } from "./inquiry";
 /** The events on which plugins run their scripts and hooks. */
 const occasions = [
   "SessionStart",
-  "UserPromptExpansion",
   "UserPromptSubmit",
   "PreToolUse",
   "PostToolUse",
@@ -19,21 +18,23 @@ const occasions = [
 
 /** A hook that nobody timed is taken to be done this soon after its event. */
 const HOOK_MS = 3000;
-/** A slash command's prelude runs before its prompt is reported. */
-const PRELUDE_MS = 3000;
+/** A command may write at any time while it runs, so another session's hook just before is the likelier writer. */
+const COMMAND_DOUBT_MS = 1500;
 /** Our recorder runs beside the other hooks, and can be this much behind. */
-const RECORDER_MS = 250;
+export const RECORDER_MS = 400;
 
-/** The files on disk that no recorded call wrote, each as a deed of the session that was at work just then. */
+/** What files on disk hold that no event shows, each as a deed of the session that was at work just then. */
 export function deedsBehind(inquiry: Inquiry, textOf: (trace: FileTrace) => string): Deed[] {
   const { traces, deeds, session } = inquiry;
   return traces.flatMap((trace) => {
     const { path: file, writtenAt, bornAt } = trace;
     const isState = isStateFile(file, session.worktree);
-    const isExplained = deeds.some((deed) => deed.file === file && Math.abs(+deed.at - writtenAt) < HOOK_MS);
+    const call = deeds.find((deed) => deed.file === file && Math.abs(+deed.at - writtenAt) < HOOK_MS);
+    // A command line shows where it writes, but often not what.
+    if (call) return isState && call.replaced === undefined ? { ...call, text: textOf(trace) } : [];
     // Checkouts and formatters touch the work's own files all day.
     const isNew = bornAt !== null && writtenAt - bornAt < HOOK_MS;
-    if (isExplained || isLog(file) || !(isState || isNew)) return [];
+    if (isLog(file) || !(isState || isNew)) return [];
     const row = writerOf(inquiry, trace);
     if (!row?.sessionId) return [];
     const { id, at, sessionId, label } = row;
@@ -69,24 +70,23 @@ function writerOf(inquiry: Inquiry, { path, writtenAt, sessionIds }: FileTrace):
 }
 
 function nearestEvent({ history }: Inquiry, sessionId: string, time: number) {
-  const [at, later] = [new Date(time), new Date(time + PRELUDE_MS)];
-  const [before] = history.rows(occasions, { sessionId, to: at, latest: 1 });
+  const [at, later] = [new Date(time), new Date(time + HOOK_MS)];
+  const [before] = history.rows([...occasions, "model.reply"], { sessionId, to: at, latest: 1 });
   const after = history.rows([...occasions, "hook.run"], { sessionId, from: at, to: later });
-  const prompt = after.find(({ kind }) => kind === "UserPromptSubmit");
   const next = after.find(({ kind }) => kind !== "hook.run");
-
-  const isPrelude =
-    prompt && isCommand(prompt) && (next === prompt || before?.kind === "UserPromptExpansion");
-  if (isPrelude)
-    return { row: prompt, distance: before?.kind === "UserPromptExpansion" ? 0 : +prompt.at - time };
   // The tap has timed every hook, and a transcript some.
   const wasRunning = after.some(
     ({ kind, at, durationMs }) => kind === "hook.run" && +at - (durationMs ?? 0) < time,
   );
-  if (before && (wasRunning || (before.kind === "PreToolUse" && isCommand(before))))
-    return { row: before, distance: 0 };
-  return [
-    ...(before && time - +before.at < HOOK_MS ? [{ row: before, distance: time - +before.at }] : []),
-    ...(next && +next.at - time < RECORDER_MS ? [{ row: next, distance: +next.at - time }] : []),
-  ].sort((a, b) => a.distance - b.distance)[0];
+
+  const candidates: { row: EventRow; distance: number }[] = [];
+  if (before && before.kind !== "model.reply") {
+    const elapsed = time - +before.at;
+    const distance = wasRunning ? 0 : isCommand(before) ? Math.min(elapsed, COMMAND_DOUBT_MS) : elapsed;
+    if (distance < HOOK_MS) candidates.push({ row: before, distance });
+  }
+  // A transcript, and an old client, report a slash command only after its prelude.
+  if (next && (+next.at - time < RECORDER_MS || (next.kind === "UserPromptSubmit" && isCommand(next))))
+    candidates.push({ row: next, distance: +next.at - time });
+  return candidates.sort((a, b) => a.distance - b.distance)[0];
 }
