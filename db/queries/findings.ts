@@ -78,14 +78,14 @@ export const earliestFrom = (db: Db, worktree: string, kind: string, from: Date)
     .limit(1)
     .get()?.at;
 
-/** The events that the findings of this kind cite, of those that last happened here at `from` or later. */
-export const evidenceFrom = (db: Db, worktree: string, kind: string, from: Date): number[] =>
+/** Those of one kind that last happened here at `from` or later. */
+export const findingsFrom = (db: Db, worktree: string, kind: string, from?: Date): Finding[] =>
   db
-    .select({ body: findings.body })
+    .select()
     .from(findings)
-    .where(and(eq(findings.worktree, worktree), eq(findings.kind, kind), gte(findings.lastAt, from)))
+    .where(and(eq(findings.worktree, worktree), eq(findings.kind, kind), from && gte(findings.lastAt, from)))
     .all()
-    .flatMap(({ body }) => body.evidence);
+    .map(toFinding);
 
 /** For each kind that has open findings here, silenced or not: the earliest time at which one last happened. */
 export function openSince(db: Db, worktree: string): Map<string, Date> {

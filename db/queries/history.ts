@@ -5,7 +5,7 @@ import { definitionsOf } from "@/domain/hooks/definitions";
 import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hooks/settings";
 import { dataOf } from "@/domain/kinds";
 import { getEvent, lastPayload, listEventRows, listEvents, replyTokens } from "./events";
-import { evidenceFrom } from "./findings";
+import { findingsFrom } from "./findings";
 import { latestRuns, listHookAnswers, listHookScripts, listHookTallies } from "./hook-runs";
 import { listLoops } from "./loops";
 import { listMentions } from "./mentions";
@@ -15,8 +15,8 @@ import { listSnapshots } from "./snapshots";
 import { listTaskVersions, sessionsOfList } from "./tasks";
 import { worktreesInside } from "./worktrees";
 
-/** Call it inside a transaction, which is what keeps the past still. No news is about a time before `since`. */
-export function historyOf(db: Db, worktree: string, now: Date, since?: Date): History {
+/** Call it inside a transaction, which is what keeps the past still. */
+export function historyOf(db: Db, worktree: string, now: Date, examinedUntil?: Date): History {
   const filter = (kinds: readonly string[], narrowing: Narrowing = {}) => ({
     ...narrowing,
     kinds,
@@ -56,10 +56,8 @@ export function historyOf(db: Db, worktree: string, now: Date, since?: Date): Hi
       listEvents(db, filter(kinds, narrowing)).items.map(typed<Kind>),
     rows: (kinds, narrowing) => listEventRows(db, filter(kinds, narrowing)).items,
     search: (probes, narrowing) => listMentions(db, probes, narrowing),
-    settled(kind, from) {
-      const cited = new Set(since ? evidenceFrom(db, worktree, kind, from) : []);
-      return ({ id, at }) => since !== undefined && at < since && !cited.has(id);
-    },
+    examined: (kind, from) =>
+      examinedUntil && { until: examinedUntil, findings: findingsFrom(db, worktree, kind, from) },
     replyTokens: (sessionId, from, to) => replyTokens(db, sessionId, from, to),
     lastPayload: (sessionId) => lastPayload(db, sessionId),
     event<Kind extends string>(kind: Kind, id: number) {

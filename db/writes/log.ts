@@ -13,6 +13,7 @@ import { settingsVersions } from "@/db/schema/settings";
 import { taskVersions } from "@/db/schema/tasks";
 import type { Summary } from "@/domain/events/event";
 import type { Observation, Source } from "@/domain/events/observation";
+import { clearExamined } from "./examined";
 import { placeholdersOf } from "./placeholders";
 import { clearSearch } from "./search";
 
@@ -85,4 +86,5 @@ export function clearProjections(db: Db): void {
     db.delete(table).run();
   for (const table of [hookRuns, hookTallies, hookScripts]) db.delete(table).run();
   clearSearch(db);
+  clearExamined(db);
 }

@@ -1,5 +1,6 @@
 import type { EventOf, EventRow } from "@/domain/events/event";
 import type { Snapshot, SnapshotName } from "@/domain/events/snapshot";
+import type { Finding } from "@/domain/findings/finding";
 import type { HookDefinition } from "@/domain/hooks/hook";
 import type { HookScript, HookTally, RunMark, Verdict } from "@/domain/hooks/run";
 import type { SettingsVersion } from "@/domain/hooks/settings";
@@ -88,10 +89,10 @@ export interface History {
   /** The events, in any work tree, that have every word of one of the probes. Oldest first. */
   search(probes: readonly string[][], narrowing: SearchNarrowing): EventRow[];
   /**
-   * Returns a test for the events, from a time on, in which a rule need look for nothing: they are older than all the
-   * news, and it made no finding of them when they were news.
+   * What the last examination left, for a rule that is too dear to run over everything again: no session has had
+   * news since about a time before `until`, and these were the findings that last happened at `from` or later.
    */
-  settled(kind: string, from: Date): (event: Pick<EventRow, "id" | "at">) => boolean;
+  examined(kind: string, from?: Date): { until: Date; findings: Finding[] } | undefined;
   /** The sum over a session's replies from one time to another, both included. */
   replyTokens(sessionId: string, from: Date, to?: Date): number;
   /** The latest event of a session that came through hookscope's own hooks. */

@@ -1,6 +1,7 @@
 import type { Db } from "@/db/open";
 import { earliestFrom, openSince } from "@/db/queries/findings";
 import { historyOf } from "@/db/queries/history";
+import { markExamined } from "@/db/writes/examined";
 import { compareFindings, deleteFinding, saveFinding } from "@/db/writes/findings";
 import { updateLoop } from "@/db/writes/loops";
 import { messageOf } from "@/domain/errors";
@@ -14,7 +15,7 @@ import type { Batch } from "./log";
 
 /** Brings up to date the findings that news from `since` on can have changed, or all. Returns the ids that it wrote. */
 export function examine(db: Db, batch: Batch, worktree: string, since?: Date): string[] {
-  const history = historyOf(db, worktree, new Date(), since);
+  const history = historyOf(db, worktree, new Date(), markExamined(db, worktree, since));
   for (const loop of history.loops.filter((loop) => !since || lastsInto(loop, since))) {
     const origin = originOf(history, loop);
     if (origin.owner !== loop.owner || origin.plugin !== loop.plugin) {

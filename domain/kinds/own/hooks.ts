@@ -126,7 +126,7 @@ export const hookKinds = {
   "note.halt": note({ schema: z.object({}), metadata: noFields }),
 
   /** The files that had to do with something that a hook said to the session. */
-  "note.traces": note({ schema: tracesSchema, metadata: { saying: withheld, files: () => [] } }),
+  "note.traces": note({ schema: tracesSchema, metadata: { saying: withheld, files: () => [], live: whole } }),
 
   "note.hook-script": note({ schema: hookScriptSchema, metadata: whole }),
 };

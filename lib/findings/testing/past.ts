@@ -75,7 +75,7 @@ export function historyOf(past: Past, worktree: string, now: Date): History {
           (_, nth, { length }) => nth < SEARCH_REACH.atEachEnd || nth >= length - SEARCH_REACH.atEachEnd,
         );
     },
-    settled: () => () => false,
+    examined: () => undefined,
     replyTokens: (sessionId, from, to) =>
       sum(rows(["model.reply"], { sessionId, from, to }).map(({ tokens }) => tokens)),
     event: <Kind extends string>(kind: Kind, id: number) =>

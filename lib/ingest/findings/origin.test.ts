@@ -24,7 +24,7 @@ test("words from another project are traced when their transcript comes last, an
 
   for (const write of late) write();
   expect(await story.findings("foreign-context")).toMatchObject([{ owner: a.id, victim: b.id }]);
-  await story.context.ingest.forget([a.id]);
+  await story.context.ingest.forget(a.id);
   expect(await story.findings("foreign-context")).toEqual([]);
 });
 

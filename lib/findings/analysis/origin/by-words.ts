@@ -35,8 +35,7 @@ export function leadsByWords(inquiry: Inquiry): Lead[] {
   const onDisk = deedsBehind(inquiry, ({ holds }) => holds.join("\n")).filter(
     ({ text }) => weightOf(termsOf(text)) >= ENOUGH_ON_DISK,
   );
-  const passageOf = ({ text, kind }: Deed, known: Iterable<Term>) =>
-    passageFrom(wording, text, kind, new Set(known));
+  const passageOf = (deed: Deed, known: Iterable<Term>) => passageFrom(wording, deed, new Set(known));
   const alike = [...inquiry.deeds, ...onDisk].filter((deed) => passageOf(deed, []).length > 0);
   if (alike.every(({ sessionId }) => isKin(sessionId))) return [];
 

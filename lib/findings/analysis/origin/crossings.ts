@@ -37,12 +37,19 @@ export const crossingsAffected = sharedByTime((history, since): Lately => {
 
 /** The crossings of a kind of finding, by owner, victim and hook. With `from`, only those that went on until then. */
 export function incidentsOf(history: History, kind: "foreign-block" | "foreign-context", from?: Date) {
-  const crossings = history.sessions(from).flatMap(({ id: sessionId, startedAt, lastEventAt }) => {
-    if (from && lastEventAt < from) return [];
-    const isSettled = history.settled(kind, startedAt);
+  const sessions = history.sessions(from).filter(({ lastEventAt }) => !from || lastEventAt >= from);
+  const began =
+    from && new Date(sessions.reduce((first, { startedAt }) => Math.min(first, +startedAt), +from));
+  // Tracing is dear. What came to nothing once is left alone, until there is news of its time.
+  const { until = new Date(0), findings = [] } = history.examined(kind, began) ?? {};
+  const involved = new Set(findings.flatMap(({ sessionIds }) => sessionIds));
+  const cited = new Set(findings.flatMap(({ evidence }) => evidence));
+
+  const crossings = sessions.flatMap(({ id: sessionId, lastEventAt }) => {
+    if (lastEventAt < until && !involved.has(sessionId)) return [];
     const found: Crossing[] = [];
     for (const { times, first } of refrainsOf(history)(sessionId)) {
-      const saying = isSettled(times[0]) ? undefined : first();
+      const saying = times[0].at >= until || cited.has(times[0].id) ? first() : undefined;
       if (!saying || isRefusal(saying) !== (kind === "foreign-block")) continue;
       const author = authorOfSaying(history, saying);
       if (found.filter((other) => other.author.identity === author.identity).length === MAX_TEXTS) continue;

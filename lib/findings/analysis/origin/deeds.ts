@@ -5,6 +5,7 @@ import { isNotification } from "@/domain/events/notification";
 import { fileEditingTools, fileOf, type Payload, toolArgument } from "@/domain/events/payload";
 import type { History } from "@/domain/findings/history";
 import type { DeedKind } from "@/domain/findings/origin";
+import { isOver, type Session } from "@/domain/sessions/session";
 import { isObject } from "@/domain/text/json";
 import { commandsOf } from "@/domain/text/shell-words";
 import { shared } from "@/lib/findings/analysis/shared";
@@ -109,7 +110,8 @@ function shellWords(script: string, cwd: string): Words[] {
 }
 
 const PEERS_READ = 8;
-const CALLS_READ = 30;
+const LATELY_MS = 3_600_000;
+const CALLS_READ = 100;
 const MESSAGES_READ = 5;
 
 const readDeeds = shared((history) =>
@@ -122,27 +124,44 @@ const readDeeds = shared((history) =>
   ),
 );
 
+const DAY_MS = 86_400_000;
+
+const activeSinceDay = shared((history) =>
+  memoized((day: number) => history.sessions(new Date(day * DAY_MS))),
+);
+
 /** The sessions of the work tree that had begun by then, and were not long gone. The latest to begin come first. */
-export const peersAt = (history: History, at: Date) =>
-  history
-    .sessions(new Date(+at - 3_600_000))
-    .filter(({ startedAt }) => startedAt <= at)
+export function peersAt(history: History, at: Date): Session[] {
+  const lately = +at - LATELY_MS;
+  return activeSinceDay(history)(Math.floor(lately / DAY_MS))
+    .filter(
+      ({ startedAt, lastEventAt, status }) => startedAt <= at && (!isOver(status) || +lastEventAt >= lately),
+    )
     .sort((a, b) => +b.startedAt - +a.startedAt)
     .slice(0, PEERS_READ);
+}
+
+const lastDoings = shared((history) =>
+  memoized(
+    ({ sessionId, to }: { sessionId: string; to?: Date }) => [
+      ...history.rows(["UserPromptSubmit"], { sessionId, to, latest: MESSAGES_READ }),
+      ...history.rows(["Stop", "model.reply"], { sessionId, to, latest: MESSAGES_READ }),
+      ...history
+        .rows(["PreToolUse", "PostToolUse"], { sessionId, to, tools: deedTools, latest: CALLS_READ })
+        .filter(({ file }) => !isCode(file ?? "")),
+    ],
+    ({ sessionId, to }) => `${sessionId} ${to?.getTime()}`,
+  ),
+);
 
 /**
  * What may have led to something that was said at a time, the latest first: all that the search finds in any
  * project, and the last doings of the sessions at hand, since the index leaves out the middle of a long text.
  */
 export function deedsBefore(history: History, to: Date, probes: readonly string[][]): Deed[] {
-  const near = peersAt(history, to).flatMap(({ id: sessionId }) => [
-    ...history.rows(["UserPromptSubmit"], { sessionId, to, latest: MESSAGES_READ }),
-    ...history.rows(["Stop", "model.reply"], { sessionId, to, latest: MESSAGES_READ }),
-    ...history.rows(["PreToolUse"], { sessionId, to, tools: ["Bash", "Skill"], latest: CALLS_READ }),
-    ...history
-      .rows(["PostToolUse"], { sessionId, to, tools: fileEditingTools, latest: CALLS_READ })
-      .filter(({ file }) => !isCode(file ?? "")),
-  ]);
+  const near = peersAt(history, to).flatMap(({ id, lastEventAt }) =>
+    lastDoings(history)({ sessionId: id, to: lastEventAt < to ? undefined : to }),
+  );
   const found = history.search(probes, { kinds: deedKinds, tools: deedTools, to });
   return [...groupBy([...near, ...found], ({ id }) => id).values()]
     .flatMap(([row]) => readDeeds(history)(row))

@@ -46,13 +46,30 @@ export function sharedWith({ runs }: Wording, text: string): Term[] {
   return unique(keys.flatMap((key) => runs.get(key) ?? []).flat());
 }
 
+interface Spoken {
+  kind: DeedKind;
+  text: string;
+}
+
+const readings = new WeakMap<Spoken, { terms: Term[]; runs: { key: string; run: Term[] }[] }>();
+
+/** One deed is compared with many sayings. */
+function readingOf(deed: Spoken) {
+  const known = readings.get(deed);
+  if (known) return known;
+  const terms = termsOf(unescaped(deed.text));
+  const runs = runsOf(terms, Math.min(RUN, terms.length)).map((run) => ({ key: keyOf(run), run }));
+  readings.set(deed, { terms, runs });
+  return { terms, runs };
+}
+
 /** The terms that a hook took from this text: whole, cut short or reworded. None where chance would explain them. */
-export function passageFrom(wording: Wording, text: string, kind: DeedKind, known: Known): Term[] {
-  const own = termsOf(unescaped(text));
+export function passageFrom(wording: Wording, deed: Spoken, known: Known): Term[] {
+  const { terms: own, runs } = readingOf(deed);
   if (own.length < 2) return [];
   const twins = new Map<Term, Term>();
-  for (const run of runsOf(own, Math.min(RUN, own.length))) {
-    wording.runs.get(keyOf(run))?.[0]?.forEach((twin, nth) => {
+  for (const { key, run } of runs) {
+    wording.runs.get(key)?.[0]?.forEach((twin, nth) => {
       if (run[nth]) twins.set(run[nth], twin);
     });
   }
@@ -61,7 +78,7 @@ export function passageFrom(wording: Wording, text: string, kind: DeedKind, know
     const news = weightOf(twinsOf(stretch).filter((twin) => !known.has(twin)));
     return stretch.length >= 0.9 * own.length
       ? weightOf(stretch) >= enough.whole && news >= enough.newInWhole
-      : news >= neededOfPart(stretch, own, kind);
+      : news >= neededOfPart(stretch, own, deed.kind);
   }
   const quoted = stretchesOf(own, (term) => twins.has(term)).filter(isTelling);
   return quoted.length > 0 ? quoted.flatMap(twinsOf) : reworded(wording, own, known);
@@ -106,7 +123,7 @@ export function excerptsOf({ text, terms }: Wording, chosen: readonly Term[]): s
     .map((stretch) => text.slice(stretch[0]?.start, stretch.at(-1)?.end));
 }
 
-const MAX_PROBES = 120;
+const MAX_PROBES = 64;
 /** Stock words take more to be telling. */
 const PROBE_LENGTHS = [3, 4, 6];
 
