@@ -2,6 +2,7 @@ import { FindingCard } from "@/components/findings/finding-card";
 import { FindingMenu } from "@/components/findings/finding-menu";
 import type { Finding } from "@/domain/findings/finding";
 import { isMutedBy, listMutes } from "@/domain/findings/mutes";
+import { reportAftermath } from "@/lib/actions/findings/report-aftermath";
 import { readSettings } from "@/lib/home/settings";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { fixActions } from "./fix-actions";
@@ -15,7 +16,7 @@ const muteActions = {
   unmute: unmuteAction,
 };
 
-export function FindingCards({ findings }: { findings: Finding[] }) {
+export function FindingCards({ findings, withDiffs }: { findings: Finding[]; withDiffs?: boolean }) {
   const { db, home } = consoleHost();
   const mutes = listMutes(readSettings(home).settings.mute);
   const mentioned = findings.flatMap(({ sessionIds }) => sessionIds);
@@ -26,6 +27,7 @@ export function FindingCards({ findings }: { findings: Finding[] }) {
       finding={finding}
       sessions={sessions}
       actions={fixActions}
+      aftermath={withDiffs ? reportAftermath(db, finding) : undefined}
       menu={
         <FindingMenu
           finding={finding}

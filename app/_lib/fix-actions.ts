@@ -1,5 +1,6 @@
 import type { FixActions } from "@/components/findings/fixes";
 import { reinstallAction, restoreAction, restoreTaskAction } from "./actions";
+import { askTrashCarrierAction, trashCarrierAction } from "./carrier-actions";
 import { askCancelLoopAction, cancelLoopAction, isolateLoopAction, releaseAction } from "./loop-actions";
 
 export const fixActions: FixActions = {
@@ -7,6 +8,8 @@ export const fixActions: FixActions = {
   askCancelLoop: askCancelLoopAction,
   cancelLoop: cancelLoopAction,
   isolateLoop: isolateLoopAction,
+  askTrashCarrier: askTrashCarrierAction,
+  trashCarrier: trashCarrierAction,
   reinstall: reinstallAction,
   release: releaseAction,
   restore: restoreAction,

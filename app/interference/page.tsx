@@ -1,7 +1,8 @@
-import { ShieldCheck } from "lucide-react";
+import { ShieldQuestion } from "lucide-react";
 import { notFound } from "next/navigation";
 import { FindingCards } from "@/app/_lib/finding-cards";
 import { sentenceCase } from "@/components/findings/finding-label";
+import { Checked } from "@/components/interference/checked";
 import { FindingPicker } from "@/components/interference/finding-picker";
 import { StepLight } from "@/components/interference/step-light";
 import { Choices } from "@/components/navigation/choices";
@@ -12,12 +13,19 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { countFindings, findingById, listProjects, worstFindings } from "@/db/queries/inbox";
 import { type Finding, findingStatuses } from "@/domain/findings/finding";
+import { reportCoverage } from "@/lib/actions/findings/report-coverage";
+import { rulesByTopic } from "@/lib/findings/catalog";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { Drawing } from "./drawing";
 
 export const metadata = { title: "Interference" };
 
 const PAGE = 12;
+const ALL_CLEAR = "No session is interfering with another";
+
+const kinds = ["Between sessions", "Loops"]
+  .flatMap((topic) => rulesByTopic[topic] ?? [])
+  .map(({ kind, content }) => ({ kind, needsContent: content !== "none" && "needs" in content }));
 
 export default async function InterferencePage(props: SearchProps) {
   const params = await interferencePage.load(props);
@@ -29,7 +37,10 @@ export default async function InterferencePage(props: SearchProps) {
   if (worktree === undefined) {
     return (
       <Page title="Interference">
-        <AllClear />
+        <EmptyState icon={ShieldQuestion} title={ALL_CLEAR}>
+          No session has been recorded yet, so there was nothing to check. When one reaches another through a
+          hook, a task or a file, an arrow joins their lanes here.
+        </EmptyState>
       </Page>
     );
   }
@@ -59,19 +70,17 @@ export default async function InterferencePage(props: SearchProps) {
         <StepLight>
           <Drawing worktree={worktree} findings={findings} chosen={chosen} hrefOf={choose} />
           <h2 className="sr-only">What was found</h2>
-          {chosen ? <FindingCards findings={[chosen]} /> : <AllClear status={status} />}
+          {chosen ? (
+            <FindingCards findings={[chosen]} withDiffs />
+          ) : (
+            <Checked
+              title={status ? `This project has no ${status} finding` : ALL_CLEAR}
+              coverage={reportCoverage(db, worktree)}
+              kinds={kinds}
+            />
+          )}
         </StepLight>
       </div>
     </Page>
   );
 }
-
-const AllClear = ({ status }: { status?: Finding["status"] }) => (
-  <EmptyState
-    icon={ShieldCheck}
-    title={status ? `This project has no ${status} finding` : "No session is interfering with another"}
-  >
-    When one session reaches another through a state file, a task or a source file, an arrow joins their
-    lanes.
-  </EmptyState>
-);

@@ -1,21 +1,22 @@
 import { Argument } from "commander";
 import { caughtUp } from "@/cli/context";
+import { sayAftermath, sayFixes, sayPath, sayStory } from "@/cli/finding";
 import { type ListOptions, listCommand, projectFolder, sayList } from "@/cli/list";
 import { say, warn } from "@/cli/output";
-import { listFindings } from "@/db/queries/findings";
+import { findFinding, listFindings } from "@/db/queries/findings";
 import { listSessions } from "@/db/queries/sessions";
-import type { Fix } from "@/domain/findings/finding";
-import { commandOfFix } from "@/domain/findings/fix-command";
 import { type Mute, muteTargets } from "@/domain/findings/mutes";
 import { isImported } from "@/domain/sessions/session";
 import { formatAgo, plural, shortId } from "@/domain/text/format";
 import { dismiss, reopen } from "@/lib/actions/findings/dismiss";
 import { mute, unmute } from "@/lib/actions/findings/mute";
+import { trashCarrier } from "@/lib/actions/findings/trash-carrier";
 
 export const findingsCommand = listCommand("findings", "list what has gone wrong, open findings first")
   .option("--check", "say how many sessions were judged, and exit 1 if a finding is open")
   .action(async (options: ListOptions & { check?: boolean }) => {
-    const { db } = await caughtUp(options);
+    const context = await caughtUp(options);
+    const { db } = context;
     const now = new Date();
     const findings = listFindings(db, options).items;
     const open = findings.filter(({ status }) => status === "open");
@@ -31,8 +32,9 @@ export const findingsCommand = listCommand("findings", "list what has gone wrong
       },
     });
     if (!options.json) {
-      for (const { id, fixes } of open) {
-        if (fixes.length > 0) say(`\nTo fix ${shortId(id)}:\n${fixes.map(describeFix).join("\n")}`);
+      for (const finding of open) {
+        sayPath(finding);
+        await sayFixes(context, finding);
       }
     }
     if (!options.check) return;
@@ -44,6 +46,27 @@ export const findingsCommand = listCommand("findings", "list what has gone wrong
     // With --json, standard output holds only findings.
     (options.json ? warn : say)(verdict);
     if (failing > 0) process.exitCode = 1;
+  });
+
+findingsCommand
+  .command("show <id>")
+  .description("tell a finding's whole story, with the diff of what its victim changed")
+  .action(async (id: string) => {
+    const context = await caughtUp();
+    const finding = findFinding(context.db, id);
+    sayStory(finding);
+    sayPath(finding);
+    sayAftermath(context, finding);
+    await sayFixes(context, finding);
+  });
+
+findingsCommand
+  .command("trash <id>")
+  .description("move the state file that carried one session's words to another to the trash")
+  .option("--seen <hash>", "only while it is as `hookscope findings` saw it (default: as the hook last did)")
+  .action(async (id: string, { seen }: { seen?: string }) => {
+    const { summary, trashId } = await trashCarrier(await caughtUp(), id, seen);
+    say(`${summary}\nTo undo: hookscope restore ${shortId(trashId)}`);
   });
 
 for (const [name, description, act] of [
@@ -68,9 +91,4 @@ for (const [name, description, act] of [
     .action(async (by: Mute["by"], value: string) =>
       say(await act(await caughtUp(), { by, value: by === "project" ? projectFolder(value) : value })),
     );
-}
-
-function describeFix(fix: Fix): string {
-  const command = commandOfFix(fix);
-  return `  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail.replaceAll("\n", "\n    ")}`;
 }

@@ -7,11 +7,11 @@ import { progressLine } from "@/cli/progress";
 import { amountOf, groupsOf } from "@/domain/cleanup/describe-leftovers";
 import {
   type Leftover,
-  type LeftoverKind,
   type Leftovers,
   largestFirst,
-  leftoverKinds,
+  type ReapableKind,
   type Reaped,
+  reapableKinds,
 } from "@/domain/cleanup/leftover";
 import { groupBy, unique } from "@/domain/collections";
 import { Refusal } from "@/domain/errors";
@@ -24,7 +24,7 @@ import { readSettings } from "@/lib/home/settings";
 interface Options extends ListOptions {
   olderThan?: number;
   session?: string;
-  kind?: LeftoverKind[];
+  kind?: ReapableKind[];
   apply?: boolean;
   purge?: boolean;
 }
@@ -37,7 +37,7 @@ export const reapCommand = listCommand("reap", "show what finished sessions left
   )
   .option("--session <id>", "only this session, even its open tasks, and even if its state is unknown")
   .addOption(
-    new Option("--kind <kind...>", "only these kinds, even what a resume would miss").choices(leftoverKinds),
+    new Option("--kind <kind...>", "only these kinds, even what a resume would miss").choices(reapableKinds),
   )
   .option("--apply", "move the leftovers to the trash")
   .option("--purge", "with --apply, delete them for good instead")

@@ -4,7 +4,7 @@ import { say } from "@/cli/output";
 import { restore } from "@/lib/actions/cleanup/restore";
 
 export const restoreCommand = new Command("restore")
-  .description("undo a reap or a cancel")
+  .description("bring something back from the trash")
   .argument("<id>", "an id from `hookscope trash`")
   .action(async (id: string) => {
     const { path, loopId, remainder } = await restore(await caughtUp({}), id);

@@ -6,21 +6,27 @@ import { cx } from "@/components/ui/classes";
 import { panelClass } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import { type Finding, isHijack } from "@/domain/findings/finding";
+import type { Aftermath } from "@/domain/findings/aftermath";
+import type { Finding } from "@/domain/findings/finding";
+import { pathOf } from "@/domain/findings/path";
+import { Changes } from "./changes";
 import { FindingLabel, findingHref, findingTitle } from "./finding-label";
 import { FindingText } from "./finding-text";
 import { type FixActions, Fixes, openFixes } from "./fixes";
-import { HijackDetails } from "./hijack-details";
+import { PathDetails } from "./path-details";
 
 interface FindingCardProps {
   finding: Finding;
   sessions: SessionsById;
   actions: FixActions;
   menu: ReactNode;
+  /** Given where there is room for diffs. */
+  aftermath?: Aftermath;
 }
 
-/** Any kind of finding, from the fields that all have. A kind may add its own details under the summary. */
-export function FindingCard({ finding, sessions, actions, menu }: FindingCardProps) {
+/** Any kind of finding, from the fields that all have. One with a path shows it under the summary. */
+export function FindingCard({ finding, sessions, actions, menu, aftermath }: FindingCardProps) {
+  const path = pathOf(finding);
   return (
     <article aria-label={findingTitle(finding)} className={cx(panelClass, "relative")}>
       <div className="flex flex-col gap-3 p-4">
@@ -39,11 +45,8 @@ export function FindingCard({ finding, sessions, actions, menu }: FindingCardPro
             <FindingText finding={finding} text={finding.summary} />
           </p>
         </div>
-        {isHijack(finding) ? (
-          <HijackDetails hijack={finding} sessions={sessions} />
-        ) : (
-          <Facts facts={finding.facts} />
-        )}
+        {path && <PathDetails finding={finding} path={path} sessions={sessions} />}
+        <Facts facts={finding.facts} />
       </div>
       <div className="flex border-t max-lg:flex-col max-lg:divide-y lg:divide-x">
         <div className="min-w-0 flex-1 p-4">
@@ -57,6 +60,7 @@ export function FindingCard({ finding, sessions, actions, menu }: FindingCardPro
           </div>
         )}
       </div>
+      {path && aftermath && <Changes aftermath={aftermath} victim={path.victim} project={finding.project} />}
       {/* Last, so that the keyboard reaches the fixes first. */}
       <div className="absolute top-3.5 right-2 flex">
         {finding.sessionIds.length > 0 && <ExportButton sessionIds={finding.sessionIds} />}

@@ -24,7 +24,7 @@ export const FindingStrip = ({ findings, actions }: { findings: Finding[]; actio
           Full story
         </ButtonLink>
         {openFixes(finding).map((fix) => (
-          <FixButton key={fix.label} fix={fix} actions={actions} small />
+          <FixButton key={fix.label} findingId={finding.id} fix={fix} actions={actions} small />
         ))}
       </li>
     ))}

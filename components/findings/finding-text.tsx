@@ -3,7 +3,7 @@ import type { Headline } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
 
 export function toneOf(finding: Headline, sessionId: string) {
-  if (finding.kind !== "loop-hijack") return "accent";
+  if (finding.victim === undefined) return "accent";
   return sessionId === finding.victim ? "danger" : "loop";
 }
 

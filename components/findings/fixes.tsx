@@ -1,22 +1,37 @@
-import { ActionButton } from "@/components/actions/action-button";
+import { ActionButton, type Inquiry } from "@/components/actions/action-button";
 import type { Action } from "@/components/actions/outcome";
 import { CancelLoopButton, type LoopActions } from "@/components/loops/cancel-loop-button";
 import { IsolateLoopButton } from "@/components/loops/isolate-loop-button";
 import type { Finding, Fix } from "@/domain/findings/finding";
 import { FindingText } from "./finding-text";
 
+/** A finding's state file, as the user was shown it. */
+export interface CarrierSeen {
+  findingId: string;
+  version: string;
+}
+
 /** The server actions behind the fixes that are buttons. */
 export type FixActions = LoopActions & {
   release: Action<string>;
   restoreTask: Action<string>;
   reinstall: Action<string>;
+  askTrashCarrier(findingId: string): ReturnType<Inquiry<CarrierSeen>>;
+  trashCarrier: Action<CarrierSeen>;
 };
 
 /** An incident that is over has nothing left to press, but may have left something to check by hand. */
 export const openFixes = ({ status, fixes }: Finding) =>
   fixes.filter(({ action }) => status === "open" || action === "manual");
 
-export function FixButton({ fix, actions, small }: { fix: Fix; actions: FixActions; small?: boolean }) {
+interface FixButtonProps {
+  findingId: string;
+  fix: Fix;
+  actions: FixActions;
+  small?: boolean;
+}
+
+export function FixButton({ findingId, fix, actions, small }: FixButtonProps) {
   switch (fix.action) {
     case "cancel-loop":
       return (
@@ -42,6 +57,18 @@ export function FixButton({ fix, actions, small }: { fix: Fix; actions: FixActio
           {fix.label}
         </ActionButton>
       );
+    case "trash-state":
+      return (
+        <ActionButton
+          inquire={actions.askTrashCarrier.bind(null, findingId)}
+          action={actions.trashCarrier}
+          undo={actions.restore}
+          variant="danger"
+          small={small}
+        >
+          {fix.label}
+        </ActionButton>
+      );
     case "install":
       return (
         <ActionButton action={actions.reinstall.bind(null, fix.file)} variant="primary" small={small}>
@@ -60,7 +87,7 @@ export const Fixes = ({ finding, actions }: { finding: Finding; actions: FixActi
         {fix.action === "manual" ? (
           <p className="font-medium">{fix.label}</p>
         ) : (
-          <FixButton fix={fix} actions={actions} />
+          <FixButton findingId={finding.id} fix={fix} actions={actions} />
         )}
         <p className="text-muted">
           <FindingText finding={finding} text={fix.detail} />

@@ -17,7 +17,7 @@ export const thingIcons = {
 };
 
 export const thingName = ({ kind, name }: FindingLink["through"]) =>
-  kind === "task" ? name : baseName(name);
+  kind === "task" || kind === "hook" ? name : baseName(name);
 
 /** How far short of its lane's middle an arrow ends, to leave room for a pin. */
 const CLEARANCE = 10;
@@ -25,18 +25,27 @@ const HEAD = 7;
 
 type ArrowProps = Scene["arrows"][number] & { chosen: boolean; href: string };
 
-/** From the cause, along the row of the shared thing and through its node, to the effect. */
-export function Arrow({ finding, through, cause, node, effect, chosen, href }: ArrowProps) {
+/** From the cause, along the row of the shared thing and through its node and any hook, to the effect. */
+export function Arrow({ finding, through, cause, node, hook, effect, chosen, href }: ArrowProps) {
   const Icon = thingIcons[through.kind];
   const tone = finding.status === "open" ? toneText[lookOf(finding).tone] : "text-accent";
-  const down = effect.row > node.row;
+  const down = effect.row > (hook ?? node).row;
   const tip = middleOf(effect.row) + (down ? -CLEARANCE : CLEARANCE);
+  const pillAt = (point: Point) => ({
+    ...styleAt(point),
+    translate: `-${percent(chosen ? hangAt(point.x) : 0.5)} -50%`,
+  });
+  const pill = cx(
+    "absolute flex h-6 w-max max-w-64 items-center gap-1.5 rounded-full bg-surface",
+    chosen ? "z-3 border-2 border-current px-2" : "z-1 min-w-6 justify-center border border-edge",
+  );
 
   return (
     <div className={chosen ? tone : "text-muted"}>
       <div className={chosen ? "*:z-2" : "opacity-45"}>
         <Elbow lane={cause} node={node} short={0} bold={chosen} />
-        <Elbow lane={effect} node={node} short={CLEARANCE + HEAD} bold={chosen} />
+        {hook && <Elbow lane={hook} node={node} short={0} bold={chosen} />}
+        <Elbow lane={effect} node={hook ?? node} short={CLEARANCE + HEAD} bold={chosen} />
         <span style={styleAt(cause)} className="-translate-1/2 absolute size-2 rounded-full bg-current" />
         <span
           style={{ left: percent(effect.x), top: down ? tip - HEAD : tip, height: HEAD }}
@@ -52,17 +61,18 @@ export function Arrow({ finding, through, cause, node, effect, chosen, href }: A
         aria-label={`${findingTitle(finding)} through ${thingName(through)}`}
         aria-current={chosen || undefined}
         title={finding.summary}
-        style={{ ...styleAt(node), translate: `-${percent(chosen ? hangAt(node.x) : 0.5)} -50%` }}
-        className={cx(
-          "absolute flex h-6 max-w-64 items-center gap-1.5 rounded-full bg-surface",
-          chosen
-            ? "z-3 border-2 border-current px-2"
-            : "z-1 w-6 justify-center border border-edge hover:border-ink hover:text-ink",
-        )}
+        style={pillAt(node)}
+        className={cx(pill, !chosen && "hover:border-ink hover:text-ink")}
       >
         <Icon />
         {chosen && <code className="truncate font-medium text-xs">{thingName(through)}</code>}
       </Link>
+      {hook && (
+        <span title={hook.name} style={pillAt(hook)} className={pill}>
+          <Webhook />
+          {chosen && <code className="truncate font-medium text-xs">{hook.name}</code>}
+        </span>
+      )}
     </div>
   );
 }
@@ -82,7 +92,7 @@ function Elbow({ lane, node, short, bold }: { lane: Point; node: Point; short: n
         height: Math.abs(middleOf(lane.row) - middleOf(node.row)) - short + width / 2,
         [`border${vertical}Width`]: width,
         [`border${horizontal}Width`]: width,
-        [`border${vertical}${horizontal}Radius`]: 10,
+        [`border${vertical}${horizontal}Radius`]: lane.x === node.x ? 0 : 10,
       }}
     />
   );

@@ -1,17 +1,18 @@
 import { IDLE_MS } from "@/components/time-scale/scale";
 import { unique } from "@/domain/collections";
 import type { Finding, Link } from "@/domain/findings/finding";
+import { pathOf } from "@/domain/findings/path";
 import type { Marks, Session } from "@/domain/sessions/session";
 import { axisOf } from "./axis";
 import { spread } from "./geometry";
 
 const MOST_LANES = 7;
-const MOST_THINGS = 4;
+const MOST_THINGS = 5;
 /** How much is drawn before and after the chosen finding. */
 const MARGIN_MS = 30 * 60_000;
 const PIN_ROOM = 0.035;
 
-export type Row = { key: string } & ({ sessionId: string } | { thing: Link["through"] });
+export type Row = { key: string } & ({ sessionId: string } | { thing: Link["through"]; role: string });
 
 /** What a scene is made from. It asks only for what it will draw. */
 export interface Sources {
@@ -25,10 +26,26 @@ export interface Sources {
 
 const lane = (sessionId: string): Row => ({ key: `session ${sessionId}`, sessionId });
 
-/** The thing lies between the lanes that it joins. */
-const rowsOf = ({ cause, through, effect }: Link): [Row, Row, Row] => [
+const thingRow = (thing: Link["through"], role = `shared ${thing.kind}`) => ({
+  key: `${role}: ${thing.name}`,
+  thing,
+  role,
+});
+
+type ThingRow = ReturnType<typeof thingRow>;
+
+/** What lies between two sessions: the thing that they share, and then the hook that passed it on. */
+function stationsOf(finding: Finding, { through }: Link): { shared: ThingRow; hook?: ThingRow } {
+  const path = pathOf(finding);
+  if (!path) return { shared: thingRow(through) };
+  const hook = thingRow({ kind: "hook", name: path.hook.name }, `${path.hook.event} hook`);
+  return path.carrier ? { shared: thingRow(path.carrier), hook } : { shared: hook };
+}
+
+const rowsOf = ({ cause, shared, hook, effect }: Link & ReturnType<typeof stationsOf>): Row[] => [
   lane(cause.sessionId),
-  { key: `${through.kind}: ${through.name}`, thing: through },
+  shared,
+  ...(hook ? [hook] : []),
   lane(effect.sessionId),
 ];
 
@@ -49,7 +66,7 @@ export function composeScene({ chosen, others, sessions, timeOf, marksOf }: Sour
   const linkOf = (finding: Finding) => {
     const { link } = finding;
     const [cause, effect] = link ? [...timed(link.cause), ...timed(link.effect)] : [];
-    return link && cause && effect ? [{ finding, ...link, cause, effect }] : [];
+    return link && cause && effect ? [{ finding, ...link, ...stationsOf(finding, link), cause, effect }] : [];
   };
   const links = chosen ? linkOf(chosen) : [];
   const ends = () => links.flatMap(({ cause, effect }) => [cause, effect]);
@@ -101,7 +118,7 @@ export function composeScene({ chosen, others, sessions, timeOf, marksOf }: Sour
   }));
 
   const arrows = links.map((link) => {
-    const { finding, through } = link;
+    const { finding, shared, hook } = link;
     const point = ({ sessionId, eventId, at }: typeof link.cause) => ({
       x: pins.find((pin) => pin.eventId === eventId)?.x ?? axis.xOf(at),
       row: rowOf(lane(sessionId)),
@@ -109,10 +126,11 @@ export function composeScene({ chosen, others, sessions, timeOf, marksOf }: Sour
     const [cause, effect] = [point(link.cause), point(link.effect)];
     return {
       finding,
-      through,
+      through: shared.thing,
       cause,
       effect,
-      node: { x: (cause.x + effect.x) / 2, row: rowOf(rowsOf(link)[1]) },
+      node: { x: (cause.x + effect.x) / 2, row: rowOf(shared) },
+      hook: hook && { name: hook.thing.name, x: effect.x, row: rowOf(hook) },
     };
   });
 

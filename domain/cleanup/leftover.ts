@@ -9,11 +9,17 @@ export const leftoverNouns = {
   tasks: "task list",
   todos: "todo list",
   "debug-log": "debug log",
+  "hook-state": "hook state",
 } as const;
 
 export type LeftoverKind = keyof typeof leftoverNouns;
 
 export const leftoverKinds = Object.keys(leftoverNouns) as LeftoverKind[];
+
+/** A hook's state is never searched for. It gets into the trash only through a finding. */
+export type ReapableKind = Exclude<LeftoverKind, "hook-state">;
+
+export const reapableKinds = leftoverKinds.filter((kind) => kind !== "hook-state");
 
 export const leftoverSchema = z.object({
   /** Where it is or, once in the trash, where it was. */

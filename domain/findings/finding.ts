@@ -16,6 +16,7 @@ const fixSchema = z.discriminatedUnion("action", [
   z.object({ ...wording, action: z.enum(["cancel-loop", "isolate-loop"]), loopId: z.string() }),
   z.object({ ...wording, action: z.literal("release"), sessionId: z.string() }),
   z.object({ ...wording, action: z.literal("restore-task"), versionId: z.string() }),
+  z.object({ ...wording, action: z.literal("trash-state"), path: z.string() }),
   z.object({ ...wording, action: z.literal("install"), file: z.string(), command: z.string() }),
   z.object({ ...wording, action: z.literal("manual"), command: z.string().optional() }),
 ]);

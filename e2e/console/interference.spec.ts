@@ -22,6 +22,7 @@ test("a hijack is an arrow from owner to victim through the state file, and its 
   await expect(lanes).toHaveText([
     `${task}${owner.id.slice(0, 8)}Working`,
     /loop.local.mdshared state file/,
+    /stopStop hook/,
     new RegExp(errand),
   ]);
   const marks = ["Step 1", "Loop hijack through", "Step 2"].map((name) =>
@@ -29,7 +30,7 @@ test("a hijack is an arrow from owner to victim through the state file, and its 
   );
   const centres = [];
   for (const [index, mark] of marks.entries()) {
-    const [box, lane] = [await mark.boundingBox(), await lanes.nth(index).boundingBox()];
+    const [box, lane] = [await mark.boundingBox(), await lanes.nth([0, 1, 3][index]).boundingBox()];
     expect(Math.abs(box.y + box.height / 2 - lane.y - lane.height / 2)).toBeLessThan(2);
     centres.push(box.x);
   }

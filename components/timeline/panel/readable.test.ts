@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diffText, readableOf } from "./readable";
+import { readableOf } from "./readable";
 
 test("a Write over a file shows what changed", () => {
   const call = { tool_name: "Write", tool_input: { file_path: "/a", content: "one\n2\n" } };
@@ -19,10 +19,6 @@ test("an image among a tool's words is its type and size", () => {
   expect(readableOf([{ data: { tool_input: {}, tool_response } }]).blocks).toEqual([
     { title: "Output", text: `Taken\n${data}` },
   ]);
-});
-
-test("a change too large to minimise is still shown whole", () => {
-  expect(diffText("old\n", "new\n".repeat(3000))).toBe(`-old${"\n+new".repeat(3000)}`);
 });
 
 test("a kind that we do not know shows its fields", () => {

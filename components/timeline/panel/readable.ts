@@ -1,5 +1,5 @@
-import { structuredPatch } from "diff";
 import { unique } from "@/domain/collections";
+import { diffOfCall } from "@/domain/events/change";
 import { SHED, SHORTENED } from "@/domain/events/event";
 import type { HookRun } from "@/domain/hooks/run";
 import { formatDuration, relativeTo } from "@/domain/text/format";
@@ -75,27 +75,6 @@ function fieldsOf(data: Data): Readable {
   return readable;
 }
 
-/** Past so many changed lines, finding the least change would hold up the page. */
-const MOST_EDITS = 1000;
-
-export function diffText(before: string, after: string): string {
-  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MOST_EDITS });
-  const marked = (mark: string, text: string) => (text ? text.replace(/\n$/, "").replace(/^/gm, mark) : []);
-  if (!patch) return [marked("-", before), marked("+", after)].flat().join("\n");
-  // A line that starts with a backslash is the format's remark on a missing final newline.
-  return patch.hunks
-    .map(({ lines }) => lines.filter((line) => !line.startsWith("\\")).join("\n"))
-    .join("\n@@\n");
-}
-
-function changeOf(tool: unknown, input: Data, response: Data): string | undefined {
-  const edit = ({ old_string, new_string }: Data) => diffText(asText(old_string), asText(new_string));
-  if (tool === "Edit") return edit(input);
-  if (tool === "MultiEdit" && Array.isArray(input.edits))
-    return input.edits.map(asData).map(edit).join("\n@@\n");
-  return tool === "Write" ? diffText(asText(response.originalFile ?? ""), asText(input.content)) : undefined;
-}
-
 /** Of an image or another file, the log has a line with its type and size where the body was. */
 function textOfBlock({ type, text, data, source, resource }: Data): unknown {
   if (type === "image" || type === "audio" || type === "document") return data ?? asData(source).data;
@@ -110,7 +89,7 @@ function spoken(content: unknown): string | undefined {
 
 function ofCall({ tool_name, tool_input, tool_response, error, cwd }: Data): Readable {
   const [input, response] = [asData(tool_input), asData(tool_response)];
-  const change = changeOf(tool_name, input, response);
+  const change = diffOfCall({ tool_name, tool_input, tool_response });
   if (change !== undefined) {
     const { facts, blocks } = fieldsOf({ file: relativeTo(asText(cwd), asText(input.file_path)), error });
     return { facts, blocks: [{ title: "Change", text: change, form: "diff" }, ...blocks] };

@@ -2,17 +2,12 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
 import { CopyButton } from "@/components/ui/copy-button";
+import { DiffLines } from "@/components/ui/diff-lines";
 import { plural } from "@/domain/text/format";
 import type { Block } from "./readable";
 
 /** A payload can hold a whole file. Each "Show more" shows four times as much. */
 const FIRST_CUT = 4000;
-
-const lineLooks: Record<string, string> = {
-  "+": "bg-good-soft text-good",
-  "-": "bg-danger-soft text-danger",
-  "@": "text-muted",
-};
 
 export function TextBlock({ title, text, form }: Block) {
   const [cut, setCut] = useState(FIRST_CUT);
@@ -32,14 +27,7 @@ export function TextBlock({ title, text, form }: Block) {
           form !== "diff" && "px-3",
         )}
       >
-        {form === "diff"
-          ? shown.split("\n").map((line, index) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: A line has no identity but its place.
-              <span key={index} className={cx("block px-3", lineLooks[line.charAt(0)])}>
-                {line}
-              </span>
-            ))
-          : shown}
+        {form === "diff" ? <DiffLines lines={shown.split("\n")} /> : shown}
       </pre>
       {text.length > cut && (
         <p className="mt-1.5 flex items-center gap-2 text-muted text-xs">

@@ -8,7 +8,7 @@ import { spoolObservation } from "@/lib/home/spool";
 /** Puts what was done to a leftover on its session's timeline. */
 export function logAction(
   home: HomePaths,
-  action: "reap" | "purge" | "restore" | "cancel-loop" | "isolate-loop",
+  action: "reap" | "purge" | "restore" | "cancel-loop" | "isolate-loop" | "trash-state",
   summary: string,
   { sessionId, path, loopId, id }: Leftover & { id?: string },
 ): void {

@@ -1,4 +1,4 @@
-import type { LeftoverKind } from "@/domain/cleanup/leftover";
+import type { ReapableKind } from "@/domain/cleanup/leftover";
 import type { Loop } from "@/domain/loops/loop";
 import type { Session } from "@/domain/sessions/session";
 import type { Context } from "@/lib/runtime/context";
@@ -26,7 +26,7 @@ export interface Find {
 }
 
 /** Something that is a leftover if its session is over. */
-export type Candidate = Find & { kind: LeftoverKind };
+export type Candidate = Find & { kind: ReapableKind };
 
 /** Why it must stay even if its session is over. Asked again just before it is removed. */
 export type Objection = (

@@ -1,10 +1,10 @@
 import { onlyMatch } from "@/db/queries/match";
 import { listSessions } from "@/db/queries/sessions";
 import {
-  type LeftoverKind,
   type Leftovers,
   largestFirst,
-  leftoverKinds,
+  type ReapableKind,
+  reapableKinds,
   type SizingProgress,
 } from "@/domain/cleanup/leftover";
 import { unique } from "@/domain/collections";
@@ -18,7 +18,7 @@ import { surveyUsage } from "./usage";
 
 export interface LeftoverFilter extends Terms {
   project?: string;
-  kinds?: readonly LeftoverKind[];
+  kinds?: readonly ReapableKind[];
   /** Whatever fails this is passed over, and not even measured. */
   only?(candidate: Candidate): boolean;
   onProgress?(progress: SizingProgress): void;
@@ -55,8 +55,8 @@ export function* withProgress<Item>(items: readonly Item[], { onProgress }: Left
 }
 
 export async function findCandidates(context: Context, filter: LeftoverFilter = {}): Promise<Candidate[]> {
-  const { project, session, kinds = leftoverKinds, only = () => true } = filter;
-  const ofKind = async (kind: LeftoverKind) =>
+  const { project, session, kinds = reapableKinds, only = () => true } = filter;
+  const ofKind = async (kind: ReapableKind) =>
     (await kindRules[kind].find(context)).map((find) => ({ ...find, kind }));
   const candidates = (await Promise.all(unique(kinds).map(ofKind)))
     .flat()

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { getTombstone } from "@/db/queries/retention";
 import { getSession } from "@/db/queries/sessions";
 import { sessionsOfList } from "@/db/queries/tasks";
-import type { LeftoverKind } from "@/domain/cleanup/leftover";
+import type { ReapableKind } from "@/domain/cleanup/leftover";
 import { listTombstone } from "@/domain/cleanup/retention";
 import { isUuid } from "@/lib/claude/paths";
 import {
@@ -20,7 +20,7 @@ import { usedByDescendant } from "./descendants";
 import { lingeringWriter } from "./lingering";
 import { loopState } from "./loop-state";
 
-export const kindRules: Record<LeftoverKind, KindRules> = {
+export const kindRules: Record<ReapableKind, KindRules> = {
   "session-folder": {
     find: (context) => sessionsIn(context, context.claude.sessionFolders),
     objection: usedByDescendant,

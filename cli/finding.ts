@@ -1,0 +1,65 @@
+import { messageOf } from "@/domain/errors";
+import type { Finding, Fix } from "@/domain/findings/finding";
+import { formatPath, pathOf } from "@/domain/findings/path";
+import { plural, relativeTo, shortId } from "@/domain/text/format";
+import { reportAftermath } from "@/lib/actions/findings/report-aftermath";
+import { inspectCarrier } from "@/lib/actions/findings/trash-carrier";
+import type { Context } from "@/lib/runtime/context";
+import { say } from "./output";
+
+/* The parts of a finding's card, in words. */
+
+export function sayStory({ kind, status, summary, story, facts = [] }: Finding): void {
+  say(`${kind} (${status}): ${summary}\n`);
+  for (const [index, { text, eventId }] of story.entries()) say(`  ${index + 1}. ${text} (event ${eventId})`);
+  for (const { label, value } of facts) say(`  ${label}: ${value}`);
+}
+
+export function sayPath(finding: Finding): void {
+  const path = pathOf(finding);
+  if (path) say(`\nThe path of ${shortId(finding.id)}:\n${formatPath(path, finding.project)}`);
+}
+
+export function sayAftermath({ db }: Context, finding: Finding): void {
+  const aftermath = reportAftermath(db, finding);
+  if (!aftermath) return;
+  const { files, moreEdits, commands, commandCount } = aftermath;
+  for (const { path, changes } of files) {
+    const name = path === null ? "A file" : relativeTo(finding.project, path);
+    for (const { eventId, diff, gap } of changes)
+      say([`\n${name} (event ${eventId})`, gap, diff].filter(Boolean).join("\n"));
+  }
+  if (moreEdits > 0) say(`\nThe victim's timeline has ${plural(moreEdits, "later edit")}.`);
+  if (commandCount > 0)
+    say(`\nIt ran ${plural(commandCount, "Bash command")}. A change made that way leaves no diff.`);
+  for (const { label } of commands) say(`  $ ${label}`);
+}
+
+export async function sayFixes(context: Context, { id, fixes }: Finding): Promise<void> {
+  if (fixes.length > 0) say(`\nTo fix ${shortId(id)}:`);
+  for (const fix of fixes) {
+    const command = await commandOf(context, id, fix);
+    say(`  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail}`);
+  }
+}
+
+async function commandOf(context: Context, findingId: string, fix: Fix): Promise<string | null> {
+  switch (fix.action) {
+    case "cancel-loop":
+      return `hookscope loop cancel ${shortId(fix.loopId)}`;
+    case "isolate-loop":
+      return `hookscope loop isolate ${shortId(fix.loopId)}`;
+    case "release":
+      return `hookscope release ${shortId(fix.sessionId)}`;
+    case "restore-task":
+      return `hookscope task restore ${shortId(fix.versionId)}`;
+    case "trash-state":
+      return inspectCarrier(context, findingId).then(
+        ({ version }) => `hookscope findings trash ${shortId(findingId)} --seen ${version}`,
+        messageOf,
+      );
+    case "install":
+    case "manual":
+      return fix.command ?? null;
+  }
+}
