@@ -2,9 +2,11 @@ import { Command, InvalidArgumentError } from "commander";
 import { caughtUp } from "@/cli/context";
 import { currentProject, type ListOptions, pluginDirOption, projectFolder } from "@/cli/list";
 import { say, sayJson, warn } from "@/cli/output";
-import type { Firing } from "@/domain/hooks/firing";
+import { formatOrigin } from "@/domain/findings/path";
 import { formatFiring } from "@/domain/hooks/firing-text";
 import { isObject, parseJson } from "@/domain/text/json";
+import { originOfEvent } from "@/lib/actions/findings/origin-of-event";
+import { originsOfFirings } from "@/lib/actions/findings/origins-of-firings";
 import { explainEvent } from "@/lib/actions/hooks/explain-event";
 import { explainImagined } from "@/lib/actions/hooks/explain-imagined";
 
@@ -43,23 +45,33 @@ export const whyCommand = new Command("why")
   )
   .option("--json", "print a row for each hook, as JSON Lines")
   .action(async (id: number | undefined, options: Options, self: Command) => {
-    const firing = await explain(id, options, self);
-    if (!options.json) return say(formatFiring(firing));
+    const { db, firing } = await explain(id, options, self);
+    if (!options.json) {
+      say(formatFiring(firing));
+      for (const origin of originsOfFirings(db, id === undefined ? [] : [id], [firing]))
+        say(`\n${formatOrigin(origin, firing.project)}`);
+      return;
+    }
     const { event, recorded, hooks, caveats } = firing;
-    for (const hook of hooks) sayJson({ event, eventId: recorded?.eventId ?? null, ...hook });
+    for (const hook of hooks) {
+      const origin = (hook.run && originOfEvent(db, hook.run.id)) ?? null;
+      sayJson({ event, eventId: recorded?.eventId ?? null, ...hook, origin });
+    }
     for (const caveat of caveats) warn(`Note: ${caveat}`);
   });
 
-async function explain(id: number | undefined, options: Options, self: Command): Promise<Firing> {
+async function explain(id: number | undefined, options: Options, self: Command) {
   const { event, tool, input, pluginDir: pluginDirs } = options;
   if (id !== undefined) {
     if ([event, tool, input, pluginDirs].some((given) => given !== undefined))
       self.error(
         "error: --event, --tool, --input and --plugin-dir imagine an event, and do not go with an id",
       );
-    return explainEvent(await caughtUp(options), id);
+    const context = await caughtUp(options);
+    return { db: context.db, firing: explainEvent(context, id) };
   }
   if (event === undefined) self.error("error: give the id of a recorded event, or --event to imagine one");
   const project = options.project ?? currentProject();
-  return explainImagined(await caughtUp({ project }), { event, tool, input, project, pluginDirs });
+  const context = await caughtUp({ project });
+  return { db: context.db, firing: explainImagined(context, { event, tool, input, project, pluginDirs }) };
 }

@@ -1,3 +1,4 @@
+import type { EventOrigin } from "@/domain/findings/origin";
 import type { EffectKind } from "@/domain/hooks/effect";
 import type { Firing } from "@/domain/hooks/firing";
 
@@ -32,6 +33,8 @@ export interface OutlinePage {
 /** What the panel shows of a row's hooks. A tool call has a firing at each end. */
 export interface RowFirings {
   firings: Firing[];
+  /** The other sessions that its hooks had their words from. */
+  origins: EventOrigin[];
   /** What to type to run the chosen hook again. Null for one from another machine. */
   replay: string | null;
 }

@@ -10,6 +10,7 @@ import { SHED, SHORTENED } from "@/domain/events/event";
 import type { Outline } from "@/domain/events/timeline";
 import { type Finding, isHijack } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
+import { OriginNote } from "./origin-note";
 import { asText, type Block, readableOf } from "./readable";
 import { TextBlock } from "./text-block";
 import { useFirings } from "./use-firings";
@@ -27,7 +28,7 @@ interface DetailsProps {
 export function Details({ model, findings, row, events, hookEvent, onSelect }: DetailsProps) {
   const { facts, blocks } = useMemo(() => readableOf(events), [events]);
   const trigger = useMemo(() => hookEvent && triggerOf(model, row, hookEvent), [model, row, hookEvent]);
-  const { firings, replay } = useFirings(
+  const { firings, origins, replay } = useFirings(
     events.map(({ id }) => id),
     model.rows.length,
   );
@@ -66,6 +67,9 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
         </dl>
       )}
       {blocks.slice(0, leading).map(textBlock)}
+      {origins.map((origin) => (
+        <OriginNote key={`${origin.sourceId} ${origin.words}`} origin={origin} />
+      ))}
       {firings.map((firing, place) => (
         <FiringView
           key={firing.event}

@@ -3,6 +3,7 @@ import { idsQuery } from "@/app/api/timeline/ids";
 import { getEvent } from "@/db/queries/events";
 import { isPartOfFiring, sourcesOf } from "@/db/queries/firing";
 import type { RowFirings } from "@/domain/events/timeline";
+import { originsOfFirings } from "@/lib/actions/findings/origins-of-firings";
 import { explainEvent } from "@/lib/actions/hooks/explain-event";
 import { replayCommand } from "@/lib/actions/hooks/replay";
 
@@ -11,8 +12,10 @@ export const GET = route(idsQuery, (host, { ids }) => {
   const run = events.find(
     ({ id, kind }) => kind === "hook.run" && !sourcesOf(host.db, id).includes("import"),
   );
+  const firings = events.map(({ id }) => explainEvent(host, id));
   return Response.json({
-    firings: events.map(({ id }) => explainEvent(host, id)),
+    firings,
+    origins: originsOfFirings(host.db, ids, firings),
     replay: run ? replayCommand(host.env, run.id) : null,
   } satisfies RowFirings);
 });
