@@ -7,7 +7,6 @@ import { findingById } from "@/db/queries/inbox";
 import { getSession } from "@/db/queries/sessions";
 import { Refusal } from "@/domain/errors";
 import type { Finding } from "@/domain/findings/finding";
-import { pathOf } from "@/domain/findings/path";
 import { shortId } from "@/domain/text/format";
 import { diskUse } from "@/lib/actions/cleanup/leftovers/measure";
 import { logAction } from "@/lib/actions/cleanup/log-action";
@@ -106,10 +105,12 @@ export async function trashCarrier(context: Context, findingId: string, version?
   if (version === undefined && carrier.isNewer) throw changed("the hook last spoke");
   if (version !== undefined && version !== carrier.version) throw changed("this was offered");
 
+  // The move is logged in this session, whose work tree must be the finding's for the rule to hear of it.
+  const sessionId = finding.sessionIds.find((id) => getSession(db, id)?.worktree === finding.project) ?? null;
   const item = await moveToTrash(home, {
     ...{ kind: "hook-state", path, bytes, project: finding.project, askedFor: true },
-    sessionId: pathOf(finding)?.owner ?? null,
-    reason: "it carried its session's words to another",
+    sessionId,
+    reason: "it carried one session's words to another",
   });
   // A rename takes whatever is there by then, and a hook can write at any moment.
   const isOther = versionOf(path, await readFile(item.storedAt)) !== carrier.version;

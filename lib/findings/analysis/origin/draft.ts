@@ -13,6 +13,7 @@ import { isFreeStop } from "@/lib/findings/analysis/turns";
 import type { Draft } from "@/lib/findings/rule";
 import type { Crossing } from "./crossings";
 import { isRefusal, type Moment } from "./sayings";
+import { isTrashed, trashFixes } from "./trash-state";
 
 const MAX_CITED = 50;
 
@@ -48,7 +49,11 @@ export function draftOf(
 
   // Context stays in a conversation. A refusal can come again for as long as its owner keeps the state.
   const threatens = !isRefusal(saying) || !end || isInUse(history, history.session(owner));
-  const open = isInUse(history, session) && threatens && !isRemoved(history, author, victim);
+  const open =
+    isInUse(history, session) &&
+    threatens &&
+    !isRemoved(history, author, victim) &&
+    !isTrashed(history, origin, repeats.at(-1)?.at);
   const hookName =
     author.command && (author.definitions[0]?.name ?? shortNameOf({ command: author.command }));
   const whose = `session ${a}${standing === "other project" ? " in another project" : ""}`;
@@ -82,7 +87,7 @@ export function draftOf(
     // Each text's first time is cited, which has the next examination look at it again.
     evidence: unique([...same.map(({ saying }) => saying), ...repeats.slice(-MAX_CITED)].map(({ id }) => id)),
     facts: placeFacts(author),
-    fixes: fixesFor(crossing),
+    fixes: [...trashFixes(history, origin), ...fixesFor(crossing)],
     link: {
       cause: { sessionId: owner, eventId: deed.id },
       effect: { sessionId: victim, eventId: saying.id },

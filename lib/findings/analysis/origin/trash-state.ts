@@ -13,14 +13,9 @@ export function trashFixes({ worktree }: History, { owner, carrier, carrierIsSta
 }
 
 /** Whether the carrier went to the trash after the hook last spoke, and has not been restored. */
-export function isTrashed(
-  history: History,
-  { owner, carrier }: Origin,
-  victim: string,
-  lastSaid?: Date,
-): boolean {
+export function isTrashed(history: History, { carrier }: Origin, lastSaid?: Date): boolean {
   if (carrier === null) return false;
-  const actions = history.events(["action"], { sessionIds: [owner, victim], from: lastSaid });
+  const actions = history.events(["action"], { from: lastSaid });
   const moves = actions.filter(
     ({ data }) => data.path === carrier && ["trash-state", "restore"].includes(data.action),
   );
