@@ -39,7 +39,7 @@ export async function sayFixes(context: Context, { id, fixes }: Finding): Promis
   if (fixes.length > 0) say(`\nTo fix ${shortId(id)}:`);
   for (const fix of fixes) {
     const command = await commandOf(context, id, fix);
-    say(`  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail}`);
+    say(`  ${fix.label}${command ? `: ${command}` : ""}\n    ${fix.detail.replaceAll("\n", "\n    ")}`);
   }
 }
 

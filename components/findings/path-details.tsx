@@ -96,7 +96,10 @@ const Station = ({ name, tone = "neutral", session, note, children }: StationPro
       {session && <SessionState session={session} />}
     </div>
     {children}
-    <p title={note} className="wrap-anywhere mt-0.5 line-clamp-2 text-muted text-xs">
+    <p
+      title={note}
+      className={cx("mt-0.5 line-clamp-2 text-muted text-xs", session ? "wrap-anywhere" : "break-all")}
+    >
       {note}
     </p>
   </fieldset>

@@ -7,9 +7,12 @@ import { startOwner, startVictim, task } from "@/e2e/support/loops/hijack";
 
 const short = ({ id }) => id.slice(0, 8);
 
+// Each runs several real sessions and many commands.
+test.slow();
+
 function addHooks(world, scripts) {
   const hooks = Object.entries(scripts).map(([event, [name, script]]) => {
-    const command = `sh ${world.write(join(world.home, "hooks", name), script)}`;
+    const command = `sh "${world.write(join(world.home, "hooks", name), script)}"`;
     return [event, [{ hooks: [{ type: "command", command }] }]];
   });
   world.write(
@@ -56,8 +59,9 @@ test("a foreign block is traced with its diffs, and moving its state file frees 
 }) => {
   const { a, b, marker, working, finding } = await holdBystander(world);
   const { id } = await finding();
-  await open(page, (await world.serve()).url);
-  await goTo(page, "Interference");
+  const { url, origin } = await world.serve();
+  await open(page, url);
+  await open(page, `${origin}/interference?finding=${id}`);
   const card = page.getByRole("article", { name: "Foreign block" });
 
   await test.step("the drawing and the card have every station", async () => {
