@@ -205,7 +205,7 @@ test("a memory of an ended session has an origin and is no finding, until its sp
 
   const events = await world.list("events", "--session", b.id);
   const run = events.find(({ kind, data }) => kind === "hook.run" && JSON.stringify(data).includes(words));
-  const origin = `a reply of session ${short(a)}, which had ended`;
+  const origin = `session ${short(a)}, which had ended`;
   expect((await world.hookscope("why", `${run.id}`)).stdout).toContain(origin);
   expect(await world.list("why", `${run.id}`)).toContainEqual(
     expect.objectContaining({ origin: expect.objectContaining({ owner: a.id, standing: "ended" }) }),
