@@ -1,5 +1,6 @@
 import { messageOf } from "@/domain/errors";
 import type { Finding, Fix } from "@/domain/findings/finding";
+import { commandOfFix } from "@/domain/findings/fix-command";
 import { formatPath, pathOf } from "@/domain/findings/path";
 import { plural, relativeTo, shortId } from "@/domain/text/format";
 import { reportAftermath } from "@/lib/actions/findings/report-aftermath";
@@ -43,23 +44,9 @@ export async function sayFixes(context: Context, { id, fixes }: Finding): Promis
   }
 }
 
+/** A file is to be moved only as it is now, while its label is being read. */
 async function commandOf(context: Context, findingId: string, fix: Fix): Promise<string | null> {
-  switch (fix.action) {
-    case "cancel-loop":
-      return `hookscope loop cancel ${shortId(fix.loopId)}`;
-    case "isolate-loop":
-      return `hookscope loop isolate ${shortId(fix.loopId)}`;
-    case "release":
-      return `hookscope release ${shortId(fix.sessionId)}`;
-    case "restore-task":
-      return `hookscope task restore ${shortId(fix.versionId)}`;
-    case "trash-state":
-      return inspectCarrier(context, findingId).then(
-        ({ version }) => `hookscope findings trash ${shortId(findingId)} --seen ${version}`,
-        messageOf,
-      );
-    case "install":
-    case "manual":
-      return fix.command ?? null;
-  }
+  const command = commandOfFix(fix, findingId);
+  if (fix.action !== "trash-state") return command;
+  return inspectCarrier(context, findingId).then(({ version }) => `${command} --seen ${version}`, messageOf);
 }

@@ -29,8 +29,8 @@ export async function fetchNotices(
 }
 
 /** The first fix that is a command, else the first. */
-function stepsFor({ fixes }: Finding): string[] {
-  const fix = fixes.find(commandOfFix) ?? fixes[0];
-  const mend = fix ? [`${fix.label}: ${commandOfFix(fix) ?? fix.detail}`] : [];
+function stepsFor({ id, fixes }: Finding): string[] {
+  const fix = fixes.find((one) => commandOfFix(one, id)) ?? fixes[0];
+  const mend = fix ? [`${fix.label}: ${commandOfFix(fix, id) ?? fix.detail}`] : [];
   return [...mend, "Details: hookscope findings"];
 }
