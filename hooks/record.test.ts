@@ -7,6 +7,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { recorderOf, renderScript } from "@/lib/actions/install/install-scripts";
 import { ownCommand } from "@/lib/claude/settings/own-entries";
+import { markGuarded, setMark } from "@/lib/home/notices";
 import { splitSpoolFile } from "@/lib/home/spool";
 import { readProcess } from "@/lib/platform/processes";
 import { placesOf } from "@/lib/runtime/context";
@@ -138,6 +139,31 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
   });
 
   const running = `${process.pid} 4747 ${readProcess(process.pid).start}\n`;
+
+  test("Node is asked for notices only when one may be waiting", () => {
+    sandbox.write(places.home.console, running);
+    sandbox.write(join(places.claude.scripts, "dist", "hook.cjs"), "console.log(process.argv[2])");
+    const asks = (event, fields = {}) =>
+      run(event, JSON.stringify({ session_id: "s1", ...fields }), { env: { CLAUDE_CODE_SESSION_ID: "s1" } })
+        .stdout === "Notice\n";
+
+    setMark(places.home, "due", "s2");
+    expect(["PreToolUse", "Stop", "UserPromptSubmit"].filter((event) => asks(event))).toEqual([]);
+    expect(asks("Stop", { stop_hook_active: true })).toBe(true);
+
+    setMark(places.home, "due", "s1");
+    expect([asks("PreToolUse", { agent_id: "a1" }), asks("PostToolUse"), asks("PostToolUse")]).toEqual([
+      false,
+      true,
+      false,
+    ]);
+
+    markGuarded(places.home, "s1");
+    expect([asks("UserPromptSubmit"), asks("Stop"), asks("UserPromptSubmit")]).toEqual([false, false, true]);
+
+    sandbox.write(places.claude.noticesOffSwitch, "");
+    expect(asks("Stop", { stop_hook_active: true })).toBe(false);
+  });
 
   test("the end of a turn starts a drain only when no console is running", () => {
     const report = spyOn("hookscope.cjs");

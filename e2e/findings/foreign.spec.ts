@@ -60,7 +60,7 @@ for (const [way, prompt, script, source] of [
         changedFiles: [file_path],
       },
     ]);
-    const notices = b.hookRuns("Stop").filter(({ stdout }) => stdout.includes("hookscope:"));
+    const notices = b.hookRuns().filter(({ stdout }) => stdout.includes("hookscope:"));
     expect(notices).toMatchObject([{ stdout: expect.stringContaining("by way of .report.state") }]);
     pause.release();
     await a.done;

@@ -7,6 +7,7 @@ import { bash, hold } from "@/e2e/support/client/script";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { clientHas, OLDEST_CLIENT } from "@/lib/claude/versions";
 import { homePaths } from "@/lib/home/paths";
 
 /** By the client's own account of its hooks. */
@@ -67,7 +68,22 @@ for (const version of CLIENTS) {
     expect(noticesOf(victim)[0].text).toContain(`hookscope loop isolate ${hijack.loopId.slice(0, 8)}`);
     expect(noticesOf(owner)).toEqual([]);
   });
+}
 
+test("the oldest client shows a capture in the terminal", async ({ world }) => {
+  const version = OLDEST_CLIENT;
+  await world.install({ version });
+  await startOwner(world, { version, limit: 1000 });
+  const last = hold();
+  const script = ["Fixed the typo.", "Migrating.", last];
+  const victim = await startInteractive(world, { version, script, args: ["--plugin-dir", loopPlugin] });
+  await victim.prompt(errand);
+  await last.reached;
+  await victim.shows("hookscope: this session was captured");
+});
+
+// The others write nothing of a failing hook to their transcripts.
+for (const version of CLIENTS.filter((version) => clientHas(version, "hook-rows"))) {
   test(`on ${version} a crashed guard shows in the terminal by the next prompt`, async ({ world }) => {
     await world.install({ version });
     addHook(world, "PreToolUse", crash);
