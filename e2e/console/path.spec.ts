@@ -207,9 +207,8 @@ test("a memory of an ended session has an origin and is no finding, until its sp
   const run = events.find(({ kind, data }) => kind === "hook.run" && JSON.stringify(data).includes(words));
   const origin = `session ${short(a)}, which had ended`;
   expect((await world.hookscope("why", `${run.id}`)).stdout).toContain(origin);
-  expect(await world.list("why", `${run.id}`)).toContainEqual(
-    expect.objectContaining({ origin: expect.objectContaining({ owner: a.id, standing: "ended" }) }),
-  );
+  const [traced] = (await world.list("why", `${run.id}`)).flatMap((hook) => hook.origin ?? []);
+  expect(traced).toMatchObject({ owner: a.id, standing: "ended" });
 
   const server = await world.serve();
   await open(page, server.url);
@@ -225,8 +224,8 @@ test("a memory of an ended session has an origin and is no finding, until its sp
   await expect(note).toContainText(origin);
   await expectAccessible(page);
   await note.getByRole("link").click();
-  await expect(page).toHaveURL(new RegExp(`/sessions/${a.id}\\?event=`));
-  await expect(page.getByRole("complementary")).toContainText(words);
+  await expect(page).toHaveURL(`${server.origin}/sessions/${a.id}?event=${traced.sourceId}`);
+  await expect(page.getByRole("complementary")).toBeVisible();
 
   rmSync(join(world.project, ".memory.state"));
   const live = await world.claude({

@@ -2,7 +2,9 @@ import { route } from "@/app/api/query";
 import { idsQuery } from "@/app/api/timeline/ids";
 import { getEvent } from "@/db/queries/events";
 import { isPartOfFiring, sourcesOf } from "@/db/queries/firing";
+import { getSession } from "@/db/queries/sessions";
 import type { RowFirings } from "@/domain/events/timeline";
+import { isGoalOf } from "@/domain/hooks/goal";
 import { originsOfFirings } from "@/lib/actions/findings/origins-of-firings";
 import { explainEvent } from "@/lib/actions/hooks/explain-event";
 import { replayCommand } from "@/lib/actions/hooks/replay";
@@ -10,7 +12,10 @@ import { replayCommand } from "@/lib/actions/hooks/replay";
 export const GET = route(idsQuery, (host, { ids }) => {
   const events = ids.flatMap((id) => getEvent(host.db, id) ?? []).filter(isPartOfFiring);
   const run = events.find(
-    ({ id, kind }) => kind === "hook.run" && !sourcesOf(host.db, id).includes("import"),
+    ({ id, kind, sessionId, data }) =>
+      kind === "hook.run" &&
+      !isGoalOf(getSession(host.db, sessionId ?? ""), data.command) &&
+      !sourcesOf(host.db, id).includes("import"),
   );
   const firings = events.map(({ id }) => explainEvent(host, id));
   return Response.json({

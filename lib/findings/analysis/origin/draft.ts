@@ -118,7 +118,9 @@ function tellDeed({ deed, origin }: Crossing, near: (path: string) => string): s
     case "write":
       return wrote ?? `wrote "${oneLine(text, 120)}" to a file`;
     case "command":
-      return wrote ? `ran ${command}, which ${wrote}` : `ran ${oneLine(`${command} ${text}`, 120)}${kept}`;
+      return file
+        ? `was running ${command} when ${near(file)} was written${naming}`
+        : `ran ${oneLine(`${command} ${text}`, 120)}${kept}`;
     case "hook":
       return wrote ? `set off a hook that ${wrote}` : "was at work, and a hook took note of it";
   }
