@@ -1,5 +1,6 @@
 import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
+import { plain } from "@/domain/text/words";
 import { checkPages, clearRemains, explain, isWorthChecking } from "./faults";
 import { migrate, refuseNewer } from "./migrate";
 
@@ -17,6 +18,7 @@ export function openDb(path: string) {
     sqlite.pragma("synchronous = NORMAL");
     // An import fills the default of 1,000 pages with every transaction, and each checkpoint waits for the disk.
     sqlite.pragma("wal_autocheckpoint = 4000");
+    sqlite.function("plain", { deterministic: true }, plain);
     return drizzle(sqlite, { casing: "snake_case" });
   } catch (error) {
     sqlite?.close();

@@ -1,5 +1,6 @@
 import { type AnyColumn, and, eq, gte, lt, or, type SQLWrapper, sql } from "drizzle-orm";
 import { Refusal } from "@/domain/errors";
+import { plain } from "@/domain/text/words";
 
 /** A range, where LIKE would give `%` and `_` a meaning and pass over the index. */
 export const startsWith = (column: AnyColumn, prefix: string) =>
@@ -8,6 +9,12 @@ export const startsWith = (column: AnyColumn, prefix: string) =>
 /** Without regard to the case of ASCII letters. */
 export const contains = (column: SQLWrapper, text: string) =>
   sql`${column} like ${`%${text.replace(/[\\%_]/g, "\\$&")}%`} escape '\\'`;
+
+/** Each word of `typed` is somewhere in `text`, whatever its case or accents. SQLite itself folds only ASCII. */
+export function hasWords(text: SQLWrapper, typed: string) {
+  const folded = sql`iif(length(${text}) < octet_length(${text}), plain(${text}), lower(${text}))`;
+  return and(...(plain(typed).match(/\S+/g) ?? []).map((word) => sql`instr(${folded}, ${word})`));
+}
 
 /** `inArray` for a list of any length: SQLite takes only so many parameters. */
 export const among = (column: SQLWrapper, values: readonly string[]) =>

@@ -13,6 +13,10 @@ const fold = (word: string) =>
     .replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "")
     .replaceAll("ς", "σ");
 
+/** Any text without case or accents, for the filters that look for a part of it. */
+export const plain = (text: string) =>
+  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ");
+
 export interface Word {
   start: number;
   end: number;
