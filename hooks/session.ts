@@ -11,6 +11,7 @@ import { markGuarded } from "@/lib/home/notices";
 import { homePaths } from "@/lib/home/paths";
 import { readProcess } from "@/lib/platform/processes";
 import type { Handler } from "./hook";
+import { markUnguardedHooks } from "./unguarded";
 
 /** A session may be resumed by another process, so this is noted at every start. */
 export const noteProcess: Handler = ({ claude, env, shellParent, log }) => {
@@ -28,6 +29,7 @@ export const noteLaunch: Handler = ({ claude, env, payload, sessionId, shellPare
   log({ kind: "note.launch", data: launch });
   if (isSafeId(sessionId) && startsGuarded(claude, launch.folder, launch.files))
     markGuarded(homePaths(env), sessionId);
+  markUnguardedHooks(claude, launch.files);
 };
 
 export const noteNesting: Handler = ({ claude, env, payload, shellParent, log }) => {

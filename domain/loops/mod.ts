@@ -13,6 +13,9 @@
 /** Its folder in `skills/`, and its name as a plugin. */
 export const MOD_NAME = "hookscope-mod";
 
+/** In the scripts folder, once a session under the loop guard has had a plugin's Stop hook that it cannot cover. */
+export const UNGUARDED_MARK = "unguarded.seen";
+
 /** The referee sends an empty line this often, to show that it is waiting and not stuck. */
 export const HEARTBEAT_MS = 1000;
 

@@ -1,5 +1,5 @@
 import { unique } from "@/domain/collections";
-import type { Choice, Hold, StopResult } from "@/domain/loops/mod";
+import { type Choice, type Hold, type StopResult, UNGUARDED_MARK } from "@/domain/loops/mod";
 import { carries } from "@/lib/findings/analysis/loops/prompt-text";
 import type { AppendEvent, Child, Client, Next, On, StopEvent } from "./client";
 import { loopsInUse, ownerlessLoops } from "./find-loops";
@@ -69,7 +69,7 @@ async function examine($: Client, { session_id, cwd, last_assistant_message = ""
     $.fs.exists(`${installed.scripts}/guard.on`),
     $.env.get("HOOKSCOPE_HOME"),
   ]);
-  if (isGuarded && isGuardOn) return undefined;
+  if (isGuardOn && (await isAllGuarded($))) return undefined;
   const [home, folders] = [askedHome?.startsWith("/") ? askedHome : installed.home, unique([cwd, project])];
   const isAttended = surfaces.length > 0;
   const mayAct = isAttended || isGuardOn;
@@ -89,6 +89,13 @@ async function examine($: Client, { session_id, cwd, last_assistant_message = ""
     project,
     isAttended,
   };
+}
+
+/** Under the loop guard no hook waits for Node, so the referee is asked only if some hook may be out of its reach. */
+async function isAllGuarded($: Client): Promise<boolean> {
+  const prefix = await $.env.get("CLAUDE_CODE_SHELL_PREFIX");
+  if (prefix !== `${installed.scripts}/tap.sh`) return false;
+  return isGuarded || !(await $.fs.exists(`${installed.scripts}/${UNGUARDED_MARK}`));
 }
 
 async function decide($: Client, referee: Child, hold: Hold, result: StopResult, isAttended: boolean) {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { distFolder, findPackage, SQLITE_BINARY } from "@/db/sqlite-build";
+import { UNGUARDED_MARK } from "@/domain/loops/mod";
 import { shellQuote } from "@/domain/text/shell";
 import { removeFrom, removeIfEmpty } from "@/lib/platform/remove";
 import type { Places } from "@/lib/runtime/context";
@@ -43,6 +44,7 @@ const scriptNames = [
   "edition.json",
   "tap.on",
   "guard.on",
+  UNGUARDED_MARK,
   "session-id.on",
   "notices.off",
   "guard.sh",
