@@ -170,6 +170,7 @@ test.each([
   ],
 ])(
   "findings about %s are, after every update, those of the whole history and of a rebuild",
+  { tags: "slow" },
   async (_, moves, kinds) => {
     const step = fc.record({
       who: fc.nat(2),
