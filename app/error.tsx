@@ -1,19 +1,29 @@
 "use client";
 
 import { CircleAlert } from "lucide-react";
+import { useEffect } from "react";
+import { untilBack, useConnection } from "@/components/live/connection";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 
 export default function ErrorPage() {
+  const isLost = useConnection() === "lost";
+  // The console may have stopped before the page had its scripts, and only a reload asks for those again.
+  useEffect(() => {
+    if (isLost) void untilBack().then(() => location.reload());
+  }, [isLost]);
+
   return (
     <Page title="Something went wrong">
       <EmptyState
         icon={CircleAlert}
         title="This page could not be shown"
-        action={<Button onClick={() => location.reload()}>Try again</Button>}
+        action={!isLost && <Button onClick={() => location.reload()}>Try again</Button>}
       >
-        The cause is printed in the terminal that runs hookscope. The hooks go on recording.
+        {isLost
+          ? "It loads again when the console is back."
+          : "The cause is printed in the terminal that runs hookscope. The hooks go on recording."}
       </EmptyState>
     </Page>
   );

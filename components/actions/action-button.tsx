@@ -3,7 +3,7 @@
 import { type ReactNode, useTransition } from "react";
 import { Button, type ButtonLook } from "@/components/ui/button";
 import type { Action, Question, Refused, Restore } from "./outcome";
-import { perform, showRefusal, unanswered } from "./perform";
+import { answerTo, perform, showRefusal } from "./perform";
 import { useAsk } from "./question-dialog";
 
 /** A question that is worked out at the press. The action is given its `subject`, and so acts on nothing else. */
@@ -29,7 +29,7 @@ export function ActionButton<Subject>(props: ActionButtonProps<Subject>) {
   function press() {
     if (props.inquire) {
       startTransition(async () => {
-        const answer = await props.inquire().catch(() => unanswered);
+        const answer = await answerTo(props.inquire);
         if ("done" in answer) showRefusal(answer);
         else ask(answer, () => run(() => props.action(answer.subject)));
       });

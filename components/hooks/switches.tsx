@@ -3,7 +3,7 @@
 import { AlertDialog } from "@base-ui/react/alert-dialog";
 import { useState, useTransition } from "react";
 import type { Action } from "@/components/actions/outcome";
-import { perform, unanswered } from "@/components/actions/perform";
+import { answerTo, perform } from "@/components/actions/perform";
 import { SettingsDiff } from "@/components/install/settings-diff";
 import { Button, buttonClass } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
@@ -60,8 +60,8 @@ export function HookSwitches({ state, project, preview, apply }: SwitchesProps) 
   const [pending, startTransition] = useTransition();
   const ask = (flip: Flip) =>
     startTransition(async () => {
-      const answer = await preview(flip).catch(() => ({ refusal: unanswered.message, ways: [] }));
-      setAsked({ flip, answer });
+      const answer = await answerTo(() => preview(flip));
+      setAsked({ flip, answer: "done" in answer ? { refusal: answer.message, ways: [] } : answer });
     });
 
   return (

@@ -4,12 +4,13 @@ import { Pause } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, useState, useTransition } from "react";
 import { Badge, Dot } from "@/components/ui/badge";
-import { announceChange, onChange } from "./changes";
+import { onChange } from "./changes";
+import { stayConnected, useConnection } from "./connection";
 import { watchPointer } from "./pointer-hold";
+import { protectRouterRequests } from "./router-requests";
 
 /** The first change after a lull shows at once. The next waits, so that a busy session leaves the page time to answer. */
 const REFRESH_EVERY_MS = 150;
-const RECONNECT_MS = 2000;
 
 const connections = {
   connecting: { tone: "neutral", text: "Connecting", title: undefined },
@@ -24,7 +25,7 @@ const connections = {
 /** Renders the page again whenever the console's data changes, and shows whether it still can. */
 export function LiveUpdates() {
   const router = useRouter();
-  const [connection, setConnection] = useState<keyof typeof connections>("connecting");
+  const connection = useConnection();
   const [stale, setStale] = useState(false);
   const [refreshing, startRefresh] = useTransition();
   const [held, setHeld] = useState(false);
@@ -32,44 +33,14 @@ export function LiveUpdates() {
 
   useEffect(() => onChange(() => setStale(true)), []);
   useEffect(() => watchPointer(setHeld), []);
-
+  useEffect(protectRouterRequests, []);
   useEffect(() => {
-    let stream: EventSource | undefined;
-    let retry: ReturnType<typeof setTimeout> | undefined;
-
-    function disconnect() {
-      clearTimeout(retry);
-      stream?.close();
-    }
-
-    // A browser has six connections to a host, so tabs in the background must give theirs up.
-    function connect() {
-      disconnect();
-      if (document.hidden) return;
-      // A stream opens with a change, which should not compete with the page's own loading.
-      refreshedAt.current = performance.now();
-      stream = new EventSource("/api/stream?only=changes");
-      stream.addEventListener("change", () => {
-        setConnection("live");
-        announceChange();
-      });
-      // EventSource's own retry gives up for good after one answer that is not a stream.
-      stream.addEventListener("error", () => {
-        disconnect();
-        setConnection("lost");
-        retry = setTimeout(connect, RECONNECT_MS);
-      });
-    }
-
-    connect();
-    document.addEventListener("visibilitychange", connect);
-    return () => {
-      disconnect();
-      document.removeEventListener("visibilitychange", connect);
-    };
+    // A stream opens with a change, which should not compete with the page's own loading.
+    refreshedAt.current = performance.now();
+    return stayConnected();
   }, []);
 
-  // One refresh at a time, and none without a console: Next would leave the page for the browser's error.
+  // One refresh at a time.
   useEffect(() => {
     if (!stale || held || refreshing || connection !== "live") return;
     const waitMs = refreshedAt.current + REFRESH_EVERY_MS - performance.now();

@@ -41,11 +41,7 @@ test("a banner says why recording fails, and nothing is lost once it works again
 
 test("a disconnected page says so, and catches up when the console is back", async ({ world, page }) => {
   const server = await world.serve();
-  // A page renders again once it has connected, and Next leaves it if the console dies in the middle of that.
   await open(page, server.url);
-  await page.waitForFunction(() =>
-    performance.getEntriesByType("resource").some(({ name }) => name.includes("_rsc=")),
-  );
   await server.kill();
   await expect(banner(page)).toContainText("The console is disconnected");
   await expectAccessible(page);

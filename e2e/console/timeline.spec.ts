@@ -271,8 +271,6 @@ unwatched(
     await page.mouse.wheel(0, -2000);
     await expect(page.getByRole("button", { name: "Follow live" })).toBeVisible();
     const rows = Number.parseInt(await page.getByText(/^\d+ rows$/).textContent(), 10);
-    // Next reloads the page if the console dies in the middle of a refresh, so let the last one finish.
-    await expect(page.getByText("43 events")).toBeVisible();
     await server.kill();
     await expect(connection(page)).toHaveText("Disconnected");
     await prompt("While it was away");
