@@ -28,6 +28,17 @@ export function* releasePages({ $client }: Db): Generator<void> {
 export const truncateWal = ({ $client }: Db): boolean =>
   $client.pragma("wal_checkpoint(truncate)", { simple: true }) === 0;
 
+/** Gives up at once where `truncateWal` would wait for a reader. */
+export function truncateWalIfFree(db: Db): void {
+  const patience = db.$client.pragma("busy_timeout", { simple: true });
+  db.$client.pragma("busy_timeout = 0");
+  try {
+    truncateWal(db);
+  } finally {
+    db.$client.pragma(`busy_timeout = ${patience}`);
+  }
+}
+
 export const zeroWhatIsDeleted = ({ $client }: Db, on: boolean) =>
   void $client.pragma(`secure_delete = ${+on}`);
 

@@ -1,5 +1,6 @@
 import type { Db } from "@/db/open";
 import { busyWorktrees, foldersToWatch, sessionsToWatch, unsettledWorktrees } from "@/db/queries/watch";
+import { truncateWalIfFree } from "@/db/writes/compact";
 import { cursorStore } from "@/db/writes/cursors";
 import { configErasure } from "@/db/writes/erase-config";
 import { markStale, staleWorktrees } from "@/db/writes/stale";
@@ -9,6 +10,7 @@ import type { ClaudePaths } from "@/lib/claude/paths";
 import { allTranscripts, transcriptsOf } from "@/lib/claude/transcript/files";
 import type { HomePaths } from "@/lib/home/paths";
 import type { Env } from "@/lib/platform/env";
+import { statOf } from "@/lib/platform/files";
 import { locate } from "@/lib/platform/worktree";
 import { configDirsOf } from "./config-dirs";
 import { findingsUpdater } from "./findings";
@@ -52,6 +54,9 @@ export interface Scan {
   folders?: readonly string[];
   ageing?: Ageing;
 }
+
+/** Emptying the WAL waits for the disk, which is not worth it for less. */
+const LARGE_WAL_BYTES = 1_000_000;
 
 export type Ingest = ReturnType<typeof createIngest>;
 
@@ -147,6 +152,12 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     updateFindings,
     prune: retention.prune,
     forget: retention.forget,
+
+    /** SQLite reuses its WAL, but leaves the file at its largest for as long as the database is open. */
+    async trimWal(): Promise<void> {
+      const bytes = statOf(`${home.database}-wal`)?.size ?? 0;
+      if (bytes > LARGE_WAL_BYTES) await log.alone(() => truncateWalIfFree(db));
+    },
 
     async importIncident(path: string) {
       await prepareLog();

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { readdirSync, watch, writeFileSync } from "node:fs";
+import { readdirSync, statSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { openDb } from "@/db/open";
 import { listEvents } from "@/db/queries/events";
 import { createStory } from "@/e2e/support/story";
 import { follow } from "./follow";
@@ -85,4 +86,31 @@ test.each(Object.keys(occasions))("while nobody is, it waits for %s", async (occ
   occasions[occasion](given);
   await soon(() => prompts().length > 0);
   expect(prompts()).toEqual(["one"]);
+});
+
+test("an idle pass empties a large WAL, and does not wait for a reader that still needs it", async () => {
+  const { story, follower } = await following({ watched: true });
+  const { db, home } = story.context;
+  const walBytes = () => statSync(`${home.database}-wal`).size;
+  async function pass() {
+    const served = follower.hurry();
+    vi.advanceTimersByTime(0);
+    await served;
+    while (vi.getTimerCount() === 0) await moment();
+  }
+  await pass();
+
+  const reader = openDb(home.database).$client;
+  onTestFinished(() => void reader.close());
+  reader.exec("begin; select count(*) from events");
+  db.$client.exec("create table ballast as select randomblob(3000000)");
+  // Longer than the test may take.
+  db.$client.pragma("busy_timeout = 600000");
+  await pass();
+  expect(walBytes()).toBeGreaterThan(3_000_000);
+  expect(db.$client.pragma("busy_timeout", { simple: true })).toBe(600_000);
+
+  reader.exec("commit");
+  await pass();
+  expect(walBytes()).toBe(0);
 });

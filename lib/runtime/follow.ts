@@ -1,4 +1,5 @@
 import { explain } from "@/db/faults";
+import { revisionOf } from "@/db/queries/watch";
 import { messageOf } from "@/domain/errors";
 import type { ImportProgress } from "@/domain/events/progress";
 import { whyLosing } from "@/lib/home/health";
@@ -19,8 +20,12 @@ export interface FollowStatus {
  * Keeps the database up to date until stopped. `report` is called after each pass, changes or not. A pass costs
  * about as much for one event as for twenty, so while nobody is watching, news waits for the end of the turn.
  */
-export function follow({ update }: Scheduler, sources: Sources, report: (status: FollowStatus) => void) {
-  const { home } = sources;
+export function follow(
+  { update, idle }: Scheduler,
+  sources: Sources,
+  report: (status: FollowStatus) => void,
+) {
+  const { db, home } = sources;
   const status: FollowStatus = { progress: null, recordingError: null };
   const watchers = watchSources(sources, hear, wake);
   const pace = steadyPace(() => status.progress !== null);
@@ -91,8 +96,10 @@ export function follow({ update }: Scheduler, sources: Sources, report: (status:
     begunAt = performance.now();
     wokenWhileRunning = false;
     try {
+      const revision = revisionOf(db);
       if (performance.now() >= sweepDueAt || watchers.missTranscripts()) await sweep();
       await poll();
+      if (revisionOf(db) === revision) await idle();
       status.recordingError = whyLosing(home) ?? null;
     } catch (error) {
       status.recordingError = messageOf(explain(error, home.database));

@@ -50,6 +50,8 @@ export function createScheduler(ingest: Ingest) {
 
   return {
     update,
+    /** For when an update has found nothing to write. */
+    idle: ingest.trimWal,
     /** Applies the limits in the settings, unless some process has lately done so. */
     prune: () => ingest.prune(timings.betweenPrunings),
   };
