@@ -76,7 +76,9 @@ function marksOf(history: History, sessionId: string): EventRow[] {
   const followsBlock = (step?: EventRow) =>
     step?.kind === "Stop" && history.event("Stop", step.id)?.data.stop_hook_active;
   return steps.filter(({ kind }, index) =>
-    kind === "Stop" ? isFreeStop(steps, index) && !followsBlock(steps[index + 1]) : kind !== "stop.block",
+    kind === "Stop"
+      ? isFreeStop(history, steps, index) && !followsBlock(steps[index + 1])
+      : kind !== "stop.block",
   );
 }
 

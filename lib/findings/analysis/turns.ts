@@ -28,22 +28,28 @@ const blocksBySession = shared((history) => groupBy(stopBlocks(history), ({ sess
 /** The client can take this long to write a hook's answer to the transcript. */
 export const ANSWER_LAG_MS = 5000;
 
-/** Our recorder and the hook that blocks run side by side, so a Stop can be timed just after its block. */
-const SIDE_BY_SIDE_MS = 30;
-
 /** Whether, among one session's Stops, blocks and prompts, this one is a Stop that no hook blocked. */
-export function isFreeStop(steps: readonly Pick<EventRow, "kind" | "at">[], index: number): boolean {
-  return steps[index]?.kind === "Stop" && steps[index + 1]?.kind !== "stop.block" && !isLate(steps, index);
-}
+export const isFreeStop = (history: History, steps: readonly Step[], index: number): boolean =>
+  steps[index]?.kind === "Stop" && steps[index + 1]?.kind !== "stop.block" && !isLate(history, steps, index);
 
-/** Whether a Stop is that of the block just before it, which then has none ahead of it but another late one. */
-function isLate(steps: readonly Pick<EventRow, "kind" | "at">[], index: number): boolean {
+/**
+ * Our recorder and the hook that blocks run side by side, so a Stop can be timed after its own block. That block
+ * then has no Stop ahead of it but another late one, and the model has not yet answered it.
+ */
+function isLate(history: History, steps: readonly Step[], index: number): boolean {
   for (let place = index; steps[place]?.kind === "Stop"; place -= 2) {
     const [block, stop] = [steps[place - 1], steps[place]];
-    if (block?.kind !== "stop.block" || Number(stop?.at) - +block.at >= SIDE_BY_SIDE_MS) return false;
+    if (block?.kind !== "stop.block" || !stop || isAnswered(history, block, stop.at)) return false;
   }
   return true;
 }
+
+/** Without a transcript there are no replies to go by, and only time tells. */
+const isAnswered = (history: History, { sessionId, at }: Step, by: Date): boolean =>
+  +by - +at >= ANSWER_LAG_MS ||
+  history
+    .rows(["model.reply"], { sessionId: sessionId ?? "", from: at, to: by })
+    .some((reply) => reply.agentId === null && reply.at > at);
 
 const turnEnds = [
   "Stop",
@@ -80,7 +86,9 @@ function stretchesAfter(history: History, sessionId: string, blocks: Blocks) {
   const ends = blocks.map((block) => {
     const after = (places.get(block.id) ?? 0) + 1;
     const isEnd = (step: Step, index: number) =>
-      step.kind === "Stop" ? isFreeStop(steps, index) : step.at > block.at || step.kind === "stop.override";
+      step.kind === "Stop"
+        ? isFreeStop(history, steps, index)
+        : step.at > block.at || step.kind === "stop.override";
     return steps.slice(after, after + 8).find((step, nth) => isEnd(step, after + nth));
   });
   const end = ends.at(-1);

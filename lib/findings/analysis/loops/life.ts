@@ -43,7 +43,7 @@ export function lastStopOf(history: History, run: LoopRun): EventOf<string> | un
     if (!sessionId || !history.session(sessionId)?.tokens) return [];
     const steps = history.rows(["Stop", "stop.block", "UserPromptSubmit"], { sessionId, ...span });
     for (const [index, { id }] of steps.entries()) {
-      const stop = isFreeStop(steps, index) ? history.event("Stop", id) : undefined;
+      const stop = isFreeStop(history, steps, index) ? history.event("Stop", id) : undefined;
       if (stop && !isAstray(run, stop.data.cwd)) return stop;
     }
     return [];

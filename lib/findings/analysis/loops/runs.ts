@@ -160,7 +160,7 @@ function endings(history: History): (run: LoopRun, block: Block) => boolean {
   const freeStops = new Map<string, Date[]>();
   function freeStopsOf(sessionId: string): Date[] {
     const steps = history.rows(["Stop", "stop.block", "UserPromptSubmit"], { sessionId });
-    return steps.filter((_, index) => isFreeStop(steps, index)).map(({ at }) => at);
+    return steps.filter((_, index) => isFreeStop(history, steps, index)).map(({ at }) => at);
   }
   return ({ startedAt }, { sessionId, at }) => {
     const stops = freeStops.get(sessionId ?? "") ?? freeStopsOf(sessionId ?? "");

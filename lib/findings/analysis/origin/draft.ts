@@ -152,7 +152,7 @@ function aftermathOf(history: History, sessionId: string, times: readonly Moment
   const hasWorked = (from: Date, to: Date) =>
     history.rows(["model.reply"], { sessionId, from, to, latest: 1 }).length > 0;
   const ends = marks.filter(({ kind }, nth) =>
-    kind === "Stop" ? isFreeStop(marks, nth) : kind !== "stop.block",
+    kind === "Stop" ? isFreeStop(history, marks, nth) : kind !== "stop.block",
   );
   const turns: { from: Date; end?: EventRow }[] = [];
   for (const { at } of times) {
