@@ -84,6 +84,11 @@ test("a goal is a loop until it is met, given up or cleared, and raises nothing"
     { prompt: "the tests pass", status: "ended", endReason: "met", iteration: 2 },
   ]);
   expect((await world.hookscope("hooks")).stdout).not.toContain("replay");
+  const runs = await world.list("events", "--kind", "hook.run");
+  const { id } = runs.find(({ data }) => data.command === "the tests pass");
+  const panel = await (await world.serve()).fetch(`/api/timeline/firing?ids=${id}`);
+  expect(await panel.json()).toMatchObject({ firings: [{ event: "Stop" }], replay: null });
+  expect((await world.hookscope("hooks", "replay", String(id))).stderr).toContain("check of a /goal");
   expect((await world.hookscope("loop", "cancel", loops[0].id)).stderr).toContain("/goal clear");
 
   await session.say("/goal clear");

@@ -5,6 +5,7 @@ import { WITHHELD } from "@/domain/cleanup/retention";
 import { unique } from "@/domain/collections";
 import { Refusal } from "@/domain/errors";
 import { type Event, SHED, SHED_TEXT } from "@/domain/events/event";
+import { isGoalOf } from "@/domain/hooks/goal";
 import { commandOfHook, type HookDefinition, placeOfHook } from "@/domain/hooks/hook";
 import type { HookRun } from "@/domain/hooks/run";
 import { dataOf, isCustom, isOwnKind } from "@/domain/kinds";
@@ -55,10 +56,15 @@ export function planReplay(context: ReplayContext, id: number, options: ReplayOp
       `Event ${id} was imported from another machine, so its command is not run. To try a command of your own on its input, add --command.`,
     );
   }
+  const session = getSession(db, logged.sessionId ?? "");
+  if (options.command === undefined && isGoalOf(session, recorded?.command))
+    throw new Refusal(
+      `Event ${id} is the client's check of a /goal, which has no command. Give one with --command.`,
+    );
 
   const event = recorded?.event ?? logged.kind;
   const { input, payload, warnings } = inputOf(context, logged, recorded);
-  const project = imported ? process.cwd() : (getSession(db, logged.sessionId ?? "")?.project ?? undefined);
+  const project = imported ? process.cwd() : (session?.project ?? undefined);
   const cwd = imported ? project : (recorded?.cwd ?? payload?.cwd ?? project);
   if (!cwd) throw new Refusal(`The log does not say where event ${id} happened. Replay another event.`);
   if (!statOf(cwd)?.isDirectory())
