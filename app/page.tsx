@@ -26,10 +26,14 @@ export default function OverviewPage() {
   const openCount = countFindings(host.db, { status: "open" });
   const resolved = listFindings(host.db, { status: "resolved", limit: 3 }).items;
   // By their start, since sessions that are at work would change places with every event.
-  const live = listSessions(host.db, { statuses: ["live", "unknown"] }).items.sort(
+  const live = listSessions(host.db, { statuses: ["live", "unknown"], withoutLoneEnds: true }).items.sort(
     (a, b) => +b.startedAt - +a.startedAt,
   );
-  const recent = listSessions(host.db, { statuses: ["ended", "dead"], limit: 8 }).items;
+  const recent = listSessions(host.db, {
+    statuses: ["ended", "dead"],
+    withoutLoneEnds: true,
+    limit: 8,
+  }).items;
   const projects = [...new Set([...live, ...recent].flatMap(({ project }) => project ?? []))];
   const installed = isInstalled(host, projects);
 

@@ -39,6 +39,7 @@ export function Waits({ scope, params: { cursor }, href, hooks }: WithHooks) {
   const { db } = consoleHost();
   const recent = listSessions(db, {
     project: scope.project ?? undefined,
+    withoutLoneEnds: true,
     limit: WAITS,
     cursor: cursor ?? undefined,
   });

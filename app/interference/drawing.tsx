@@ -18,7 +18,8 @@ export function Drawing({ worktree, findings, chosen, hrefOf }: DrawingProps) {
   const scene = composeScene({
     chosen,
     others: findings.filter(({ id }) => id !== chosen?.id),
-    sessions: (during) => listSessions(db, { worktree, during, limit: during ? 200 : 6 }).items,
+    sessions: (during) =>
+      listSessions(db, { worktree, during, withoutLoneEnds: true, limit: during ? 200 : 6 }).items,
     timeOf: (eventId) => timeOfEvent(db, eventId),
     marksOf: (sessionId, from, to) => marksOf(db, sessionId, from, to),
   });

@@ -6,7 +6,7 @@ import { type SearchProps, sessionsPage } from "@/components/navigation/pages";
 import { SessionFilter } from "@/components/sessions/session-filter";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
-import { listSessions } from "@/db/queries/sessions";
+import { listLiveFirst } from "@/db/queries/sessions";
 import { consoleHost } from "@/lib/runtime/console-host";
 
 export const metadata = { title: "Sessions" };
@@ -20,9 +20,10 @@ const states = [
 export default async function SessionsPage(props: SearchProps) {
   const { cursor, q, state } = await sessionsPage.load(props);
   const statuses = states.find((choice) => choice.state === state)?.statuses;
-  const { items, next } = listSessions(consoleHost().db, {
+  const { items, next } = listLiveFirst(consoleHost().db, {
     text: q ?? undefined,
     statuses,
+    withoutLoneEnds: true,
     cursor: cursor ?? undefined,
     limit: 50,
   });

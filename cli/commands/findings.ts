@@ -39,7 +39,7 @@ export const findingsCommand = listCommand("findings", "list what has gone wrong
     }
     if (!options.check) return;
     const failing = open.filter(({ project }) => !isImported(project)).length;
-    const judged = listSessions(db, options).items.filter(
+    const judged = listSessions(db, { ...options, withoutLoneEnds: true }).items.filter(
       ({ worktree }) => !isImported(worktree ?? ""),
     ).length;
     const verdict = `Judged ${plural(judged, "session")}${judged === 0 ? ", so only the settings" : ""}: ${plural(failing, "open finding")}.`;

@@ -45,7 +45,7 @@ export const hooksCommand = listCommand(
     if (rows.length === 0) say(`No hook applies to ${project}.`);
     else sayHooks(rows, project);
 
-    const { items: sessions } = listSessions(context.db, { project, limit: 5 });
+    const { items: sessions } = listSessions(context.db, { project, withoutLoneEnds: true, limit: 5 });
     const waits = reportWaits(context.db, sessions, hooks).filter(({ waitedMs }) => waitedMs > 0);
     const notes = [
       ...waits.map(

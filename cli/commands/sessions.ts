@@ -10,7 +10,7 @@ export const sessionsCommand = listCommand(
 ).action(async (options: ListOptions) => {
   const { db } = await caughtUp(options);
   const now = new Date();
-  sayList(listSessions(db, options).items, options, {
+  sayList(listSessions(db, { ...options, withoutLoneEnds: !options.json }).items, options, {
     empty: "No sessions yet. Run `hookscope install`, then start Claude Code.",
     columns: {
       id: ({ id }) => shortId(id),

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, inArray, isNotNull, max, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, max, not, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import { sessions } from "@/db/schema/sessions";
@@ -6,6 +6,7 @@ import { unique } from "@/domain/collections";
 import type { Alarm, Finding } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
 import { toFinding } from "./findings";
+import { isLoneEnd } from "./sessions";
 
 const isOpen = eq(findings.status, "open");
 
@@ -85,7 +86,7 @@ export function listProjects(db: Db): { path: string; open: number }[] {
   const active = db
     .select({ path: sql<string>`${sessions.worktree}`, open: sql<number>`0` })
     .from(sessions)
-    .where(isNotNull(sessions.worktree))
+    .where(and(isNotNull(sessions.worktree), not(isLoneEnd)))
     .groupBy(sessions.worktree)
     .orderBy(desc(max(sessions.lastEventAt)))
     .all();

@@ -1,4 +1,4 @@
-import { count, desc, eq, gte, isNotNull, lt, min, or, sql } from "drizzle-orm";
+import { count, desc, eq, gte, isNotNull, lt, min, not, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
@@ -9,6 +9,7 @@ import { pruneSchema } from "@/domain/cleanup/limits";
 import { listTombstone } from "@/domain/cleanup/retention";
 import { IMPORTED } from "@/domain/sessions/session";
 import { startsWith } from "./match";
+import { isLoneEnd } from "./sessions";
 
 export type Tombstone = typeof tombstones.$inferSelect;
 
@@ -70,7 +71,8 @@ export const isLogged = (db: Db, sessionId: string): boolean =>
     .where(eq(observations.sessionId, sessionId))
     .get() !== undefined;
 
-export const countSessions = (db: Db): number => db.select({ all: count() }).from(sessions).get()?.all ?? 0;
+export const countSessions = (db: Db): number =>
+  db.select({ all: count() }).from(sessions).where(not(isLoneEnd)).get()?.all ?? 0;
 
 /** The latest, newest first. */
 export const listPrunes = (db: Db, limit: number) =>

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, or, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, not, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
@@ -43,7 +43,10 @@ export interface SessionFilter extends PageRequest {
   statuses?: readonly SessionStatus[];
   /** Those whose life overlaps these times. */
   during?: { from: number; to: number };
+  isLive?: boolean;
   withGoals?: boolean;
+  /** For lists that people read. See `isLoneEnd`. */
+  withoutLoneEnds?: boolean;
   /** Words that must each be in its title, id, project or branch. */
   text?: string;
 }
@@ -53,6 +56,15 @@ const mentions = (word: string) => sql`instr(${described}, lower(${word}))`;
 
 /** Not imported from another machine. */
 export const isLocal = sql`coalesce(${sessions.worktree}, '') not glob ${`${IMPORTED}*`}`;
+
+/** Commands such as `claude plugin install` fire a SessionEnd, and so its hooks, for a session that never began. */
+export const isLoneEnd = sql`(
+  ${sessions.openedAt} is null and ${sessions.closedAt} is not null and ${sessions.eventCount} <= (
+    select count(*) from events where session_id = sessions.id and kind in ('SessionEnd', 'hook.run')
+  )
+)`;
+
+const live = sql`(${isLocal} and ${sessions.status} = 'live')`;
 
 export const inProject = (project: string) =>
   or(within(sessions.project, project), eq(sessions.worktree, project));
@@ -65,7 +77,7 @@ function hasStatus(statuses: readonly SessionStatus[]) {
 
 /** The most recently active first. */
 export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> {
-  const { project, worktree, ids, parentIds, statuses, during, text, cursor } = filter;
+  const { project, worktree, ids, parentIds, statuses, isLive, during, text, cursor } = filter;
   const query = select(db)
     .where(
       and(
@@ -74,6 +86,8 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
         ids && inArray(sessions.id, ids),
         during && sql`${sessions.lastEventAt} >= ${during.from} and ${sessions.startedAt} <= ${during.to}`,
         filter.withGoals ? isNotNull(sessions.goals) : undefined,
+        filter.withoutLoneEnds ? not(isLoneEnd) : undefined,
+        isLive === undefined ? undefined : isLive ? live : not(live),
         parentIds && inArray(sessions.parentId, parentIds),
         ...(text?.match(/\S+/g) ?? []).map(mentions),
         statuses && and(isLocal, hasStatus(statuses)),
@@ -83,6 +97,13 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
     .orderBy(desc(sessions.lastEventAt), desc(sessions.id))
     .limit(rowsFor(filter));
   return toPage(query.all(), filter, (session) => session.lastEventAt);
+}
+
+/** The first page has every live session, however long it has been quiet. The limit is on the others. */
+export function listLiveFirst(db: Db, filter: SessionFilter): Page<Session> {
+  const first = filter.cursor ? [] : listSessions(db, { ...filter, isLive: true, limit: undefined }).items;
+  const { items, next } = listSessions(db, { ...filter, isLive: false });
+  return { items: [...first, ...items], next };
 }
 
 const activeSince = oncePerDb((db) => {
