@@ -52,9 +52,10 @@ const withIcon = (look: Look) => ({ ...look, icon: icons[look.icon] });
 
 export const lookOfKind = (kind: string) => withIcon(kindOf(kind).look);
 
-type Head = Pick<Outline, "kind" | "tool" | "label">;
+type Head = Pick<Outline, "kind" | "tool" | "label"> & Partial<Pick<Outline, "setsUp">>;
 
 function declaredLook(event: Head): Look {
+  if (event.setsUp) return { name: "hookscope set-up", icon: "folder" };
   if (isToolCall(event)) return { name: event.tool ?? "Tool", icon: "tool" };
   return kindOf(event.kind === "UserPromptSubmit" && !isPrompt(event) ? "Notification" : event.kind).look;
 }

@@ -1,10 +1,10 @@
 import { Check, CornerDownRight, Flag as FlagIcon } from "lucide-react";
 import { memo } from "react";
 import { sessionHref } from "@/components/sessions/session-link";
-import { clockText } from "@/components/time-scale/ticks";
+import { clockText, dayText } from "@/components/time-scale/ticks";
 import { Badge } from "@/components/ui/badge";
 import { cx, toneText } from "@/components/ui/classes";
-import { formatDuration, relativeTo } from "@/domain/text/format";
+import { formatDuration, plural, relativeTo } from "@/domain/text/format";
 import { lookOf, toneOf } from "./event-look";
 import { refusalOf } from "./model/answers";
 import type { Flag } from "./model/evidence";
@@ -18,6 +18,8 @@ interface EventRowProps {
   project: string | null;
   row: Row;
   position: number;
+  /** The session has more than one day. */
+  dated: boolean;
   label: string | undefined;
   /** Which hook kept it from going ahead, and why. */
   refusal: string | undefined;
@@ -35,6 +37,7 @@ interface EventRowProps {
 export const EventRow = memo(function EventRow(props: EventRowProps) {
   const { row, label, agent, flag, hiddenBefore, selected } = props;
   const { name, icon: Icon, prose } = lookOf(row.head);
+  const clock = clockText(row.head.at);
   const fill = selected ? "bg-accent-soft" : props.hovered ? "bg-hover" : row.captured && "bg-danger-soft";
 
   return (
@@ -47,7 +50,7 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
         tabIndex={-1}
         aria-current={selected}
         className={cx(
-          "flex h-full items-center gap-3 whitespace-nowrap border-l-2 pr-4 pl-3.5 outline-none",
+          "flex h-full items-center @max-md:gap-1.5 gap-3 whitespace-nowrap border-l-2 pr-4 pl-3.5 outline-none",
           selected ? "border-l-accent" : row.captured ? "border-l-danger" : "border-l-transparent",
           hiddenBefore > 0 && "shadow-[inset_0_1px_var(--color-line)]",
           fill,
@@ -59,10 +62,14 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
           props.onSelect(row.head.id);
         }}
       >
-        <span className="font-mono text-muted text-xs">{clockText(row.head.at)}</span>
+        <span className="font-mono text-muted text-xs">
+          {props.dated && <span className="inline-block w-[8ch]">{dayText(row.head.at)} </span>}
+          {clock.slice(0, 8)}
+          <span className="@max-md:hidden">{clock.slice(8)}</span>
+        </span>
         <span
           title={name}
-          className={cx("flex w-32 shrink-0 items-center gap-1.5 xl:w-36", toneText[toneOf(row)])}
+          className={cx("flex w-20 shrink-0 items-center gap-1.5 sm:w-32 xl:w-36", toneText[toneOf(row)])}
         >
           {agent && <CornerDownRight aria-label="In a subagent" role="img" />}
           <Icon />
@@ -75,6 +82,7 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
             relativeTo(props.project, label)
           )}
         </span>
+        {row.steps.length > 0 && <Badge>{plural(row.steps.length + 1, "step")}</Badge>}
         {hiddenBefore > 0 && (
           <span className="@max-lg:hidden text-muted text-xs tabular-nums">
             {hiddenBefore.toLocaleString("en-US")} hidden above

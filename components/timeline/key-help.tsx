@@ -16,14 +16,14 @@ export const KeyHelp = ({ open, onOpenChange }: { open: boolean; onOpenChange(op
   <Dialog.Root open={open} onOpenChange={onOpenChange}>
     <Dialog.Portal>
       <Dialog.Backdrop className="fixed inset-0 z-20 bg-scrim" />
-      <Dialog.Popup className="fixed top-1/8 left-1/2 z-20 w-2xl -translate-x-1/2 rounded-xl border border-edge bg-surface p-5 shadow-2xl">
+      <Dialog.Popup className="fixed top-1/8 left-1/2 z-20 max-h-4/5 w-2xl max-w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto rounded-xl border border-edge bg-surface p-5 shadow-2xl">
         <div className="flex items-center justify-between">
           <Dialog.Title className="font-semibold text-base">Timeline shortcuts</Dialog.Title>
           <Dialog.Close aria-label="Close" className={buttonClass({ variant: "quiet", small: true })}>
             <X />
           </Dialog.Close>
         </div>
-        <div className="my-4 grid grid-cols-2 gap-x-10 gap-y-4">
+        <div className="my-4 grid gap-x-10 gap-y-4 sm:grid-cols-2">
           {Array.from(
             groupBy(Object.values(shortcuts), ({ group }) => group),
             ([group, members]) => (

@@ -38,6 +38,7 @@ function isTaken({ target, key, ctrlKey, metaKey, altKey, defaultPrevented }: Ke
   const within = (selector: string) => target instanceof Element && target.closest(selector) !== null;
   // In the panel, arrows scroll and move between tabs.
   const moves = key.length > 1 && key !== "Escape";
+  if (key.length > 1 && within("[role=menu]")) return true;
   return within("input, select, textarea, [role$=dialog]") || (moves && within("aside"));
 }
 

@@ -1,11 +1,12 @@
 import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { firstWhere } from "@/components/time-scale/search";
+import { spansDays } from "@/components/time-scale/ticks";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { EventRow, ROW_HEIGHT } from "./event-row";
 import { refusalOf } from "./model/answers";
 import { type Filters, hiddenBetween } from "./model/filters";
 import type { Model } from "./model/model";
-import type { Row } from "./model/rows";
+import { eventsOf, type Row } from "./model/rows";
 import { labelOf, loadedLabelOf, useLabels } from "./use-labels";
 import { useSize } from "./use-size";
 
@@ -69,6 +70,7 @@ export function RowList(props: RowListProps) {
     if (following) scrollTo(rows.length * ROW_HEIGHT);
   }, [following, rows.length, height]);
 
+  const dated = spansDays(model.life);
   const underway = !isOver(session.status) && session.activity !== "idle";
 
   return (
@@ -100,10 +102,13 @@ export function RowList(props: RowListProps) {
             project={session.project}
             row={row}
             position={first + offset}
+            dated={dated}
             label={labelOf(row.head)}
             refusal={refusalText(row)}
             agent={model.agents.get(row.head.agentId ?? "")}
-            flag={model.flags.get(row.head.id) ?? model.flags.get(row.result?.id ?? 0)}
+            flag={eventsOf(row)
+              .map(({ id }) => model.flags.get(id))
+              .find(Boolean)}
             hiddenBefore={hiddenBetween(rows[first + offset - 1], row, filters)}
             underway={underway && row.start >= model.lastTurnStart}
             selected={row === selected}

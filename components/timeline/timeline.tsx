@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { centreOn, type Interval, moveView, shareOf } from "@/components/time-scale/scale";
 import { clamp } from "@/components/time-scale/search";
 import type { Finding } from "@/domain/findings/finding";
@@ -40,28 +40,31 @@ const Notice = ({ children }: { children: ReactNode }) => (
 /** Owns the selection, the range and the view. Everything under it is told them. */
 function Loaded({ session, findings, model }: TimelineProps & { model: Model }) {
   const { scale } = model;
-  const { event, filters, change } = useTimelineParams();
+  const { event, zoom, filters, change } = useTimelineParams();
   const { range, errors, changed, quiet } = filters;
   const matching = model.rowsMatching(filters);
   const selected = useMemo(() => (event === null ? undefined : model.rowOfEvent(event)), [model, event]);
   const shown = withSelection(matching, selected, filters);
 
   const live = !isOver(session.status);
-  const [paused, setPaused] = useState(!live || event !== null || range !== null);
-  const [zoomed, setZoomed] = useState<Interval>();
+  const [paused, setPaused] = useState(!live || event !== null || range !== null || zoom !== null);
   const [hovered, setHovered] = useState<Span>();
   const [tab, setTab] = useState<Tab>("Details");
   const [helping, setHelping] = useState(false);
-  const view = zoomed ?? scale.whole;
+  // A link may ask for a time outside the session.
+  const view = useMemo(() => (zoom ? moveView(scale, zoom, {}) : scale.whole), [scale, zoom]);
 
   function show(next: Interval): void {
-    setZoomed(next === scale.whole ? undefined : next);
+    change({ zoom: next === scale.whole ? null : next });
     if (next !== scale.whole) setPaused(true);
   }
 
   const select = useCallback((id: number | undefined) => change({ event: id ?? null }), [change]);
+  const linked = useRef(selected?.head.id);
   const reveal = useEffectEvent(() => {
-    if (!selected) return;
+    // A link's zoom stands, even if its row is out of view.
+    if (!selected || selected.head.id === linked.current) return;
+    linked.current = undefined;
     setPaused(true);
     if (selected.end < view.start || selected.start > view.end) show(centreOn(scale, view, selected.start));
   });
@@ -84,9 +87,7 @@ function Loaded({ session, findings, model }: TimelineProps & { model: Model }) 
     last: () => go(shown.at(-1)),
     follow() {
       setPaused(!paused);
-      if (!paused) return;
-      setZoomed(undefined);
-      change({ range: null });
+      if (paused) change({ zoom: null, range: null });
     },
     zoomIn: () => show(moveView(scale, view, { factor: 0.6, anchor })),
     zoomOut: () => show(moveView(scale, view, { factor: 1 / 0.6, anchor })),
@@ -132,7 +133,7 @@ function Loaded({ session, findings, model }: TimelineProps & { model: Model }) 
         onChange={change}
       />
       {/* The lanes give way before the rows do: 25 of them fit a window of 900 pixels. */}
-      <div className="flex min-h-[min(526px,59dvh)] flex-1 basis-0">
+      <div className="relative flex min-h-[min(526px,59dvh)] flex-1 basis-0">
         <RowList
           session={session}
           model={model}

@@ -14,10 +14,11 @@ import { useMemo } from "react";
 import { clockText } from "@/components/time-scale/ticks";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
-import { formatDuration, oneLine, plural } from "@/domain/text/format";
+import { formatDuration, plural } from "@/domain/text/format";
 import { lookOfKind } from "./event-look";
+import { chipClass, FilterMenu } from "./filter-menu";
 import { type Command, type Commands, shortcuts } from "./keys";
-import { type Filters, foldsQuietRuns, MAIN_THREAD, TOOL_CALLS } from "./model/filters";
+import { type Filters, foldedRuns, MAIN_THREAD, TOOL_CALLS } from "./model/filters";
 import type { Model } from "./model/model";
 
 interface ToolbarProps {
@@ -30,29 +31,21 @@ interface ToolbarProps {
   onChange(changes: Partial<Filters>): void;
 }
 
-type Options = [value: string, name: string][];
+const byName = (options: [value: string, name: string][]) =>
+  new Map(options.sort(([, a], [, b]) => a.localeCompare(b)));
 
-function optionsOf({ kinds, tools, agents }: Model): Record<"kinds" | "tools" | "agents", Options> {
-  const byName = (options: Options) => options.sort(([, a], [, b]) => a.localeCompare(b));
-  return {
-    kinds: byName(kinds.map((kind) => [kind, kind === TOOL_CALLS ? "Tool call" : lookOfKind(kind).name])),
-    tools: byName(tools.map((tool) => [tool, tool])),
-    agents: [[MAIN_THREAD, "Main thread"], ...agents],
-  };
-}
-
-const chip = (active: unknown) =>
-  cx(
-    "h-6 shrink-0 cursor-pointer items-center gap-1.5 rounded-md border px-1.5 font-medium text-xs",
-    active ? "border-accent bg-accent-soft text-accent" : "bg-surface text-muted hover:text-ink",
-  );
+const optionsOf = ({ kinds, tools, agents }: Model) => ({
+  kinds: byName(kinds.map((kind) => [kind, kind === TOOL_CALLS ? "Tool call" : lookOfKind(kind).name])),
+  tools: byName(tools.map((tool) => [tool, tool])),
+  agents: new Map([[MAIN_THREAD, "Main thread"], ...agents]),
+});
 
 const hint = (command: Command) => `${shortcuts[command].does} (${shortcuts[command].keys[0]})`;
 
 export function Toolbar({ model, filters, shown, following, commands, onChange }: ToolbarProps) {
   const { kinds, tools, agents } = useMemo(() => optionsOf(model), [model]);
   const { range, errors, changed, quiet } = filters;
-  const folded = foldsQuietRuns(filters) ? model.quietRuns : 0;
+  const folded = foldedRuns(model, filters);
   const hidden = model.rows.length - shown - folded;
   const tool = (command: Command, Icon: LucideIcon) => (
     <Button
@@ -67,15 +60,20 @@ export function Toolbar({ model, filters, shown, following, commands, onChange }
   );
 
   return (
-    <div className="flex h-8.5 shrink-0 items-center gap-1.5 whitespace-nowrap border-y bg-canvas pr-2 pl-4">
-      <Filter name="Kind" options={kinds} value={filters.kind} onChange={(kind) => onChange({ kind })} />
-      <Filter name="Tool" options={tools} value={filters.tool} onChange={(tool) => onChange({ tool })} />
-      <Filter name="Agent" options={agents} value={filters.agent} onChange={(agent) => onChange({ agent })} />
+    <div className="flex shrink-0 items-center gap-1.5 whitespace-nowrap border-y bg-canvas py-1 pr-2 pl-4 max-lg:flex-wrap">
+      <FilterMenu name="Kind" options={kinds} chosen={filters.kind} onChange={(kind) => onChange({ kind })} />
+      <FilterMenu name="Tool" options={tools} chosen={filters.tool} onChange={(tool) => onChange({ tool })} />
+      <FilterMenu
+        name="Agent"
+        options={agents}
+        chosen={filters.agent}
+        onChange={(agent) => onChange({ agent })}
+      />
       <button
         type="button"
         aria-pressed={errors}
         title={hint("errors")}
-        className={cx("flex", chip(errors))}
+        className={chipClass(errors)}
         onClick={commands.errors}
       >
         <TriangleAlert />
@@ -85,7 +83,7 @@ export function Toolbar({ model, filters, shown, following, commands, onChange }
         type="button"
         aria-pressed={changed}
         title={hint("changed")}
-        className={cx("flex", chip(changed))}
+        className={chipClass(changed)}
         onClick={commands.changed}
       >
         <Webhook />
@@ -96,7 +94,7 @@ export function Toolbar({ model, filters, shown, following, commands, onChange }
         <button
           type="button"
           title="Clear the range"
-          className={cx("flex tabular-nums", chip(true))}
+          className={cx("tabular-nums", chipClass(true))}
           onClick={() => onChange({ range: null })}
         >
           <span className="sr-only">Clear the range of</span>
@@ -137,33 +135,5 @@ export function Toolbar({ model, filters, shown, following, commands, onChange }
         {tool("help", Keyboard)}
       </div>
     </div>
-  );
-}
-
-interface FilterProps {
-  name: string;
-  options: Options;
-  value: string | null;
-  onChange(value: string | null): void;
-}
-
-function Filter({ name, options, value, onChange }: FilterProps) {
-  // A link may ask for something that this session lacks, and that must show.
-  const listed: Options =
-    !value || options.some(([one]) => one === value) ? options : [...options, [value, value]];
-  return (
-    <select
-      aria-label={name}
-      value={value ?? ""}
-      className={cx("w-24 truncate xl:w-28", chip(value))}
-      onChange={({ target }) => onChange(target.value || null)}
-    >
-      <option value="">All {name.toLowerCase()}s</option>
-      {listed.map(([one, text]) => (
-        <option key={one} value={one}>
-          {oneLine(text, 50)}
-        </option>
-      ))}
-    </select>
   );
 }

@@ -41,3 +41,29 @@ test("a long session brings the labels of both its ends, and of the prompts betw
   expect(columns.label.slice(1000, -1000).filter(Boolean)).toEqual(["Halfway"]);
   expect(columns.label.at(-1)).toBe('{"é":1049}');
 });
+
+test("a subagent's start is labelled with its own task, whatever the order in which several start", async () => {
+  const story = createStory();
+  const session = story.session().prompt("Audit it all");
+  for (const name of ["cart", "login"]) {
+    const tool_input = { description: `Audit the ${name}`, prompt: `You are an auditor. Read the ${name}.` };
+    session.payload("PreToolUse", { tool_name: "Agent", tool_use_id: name, tool_input });
+  }
+  const prompts = [
+    "You are an auditor. Read the login.",
+    "You are an auditor. Read the cart.",
+    "Unasked",
+    null,
+  ];
+  for (const [nth, content] of prompts.entries()) {
+    session.payload("SubagentStart", { agent_id: `a${nth}`, agent_type: "Explore" });
+    const row = { type: "user", uuid: `u${nth}`, timestamp: story.tick(), message: { content } };
+    const path = session.transcript.replace(".jsonl", `/subagents/agent-a${nth}.jsonl`);
+    if (content) story.write(path, `${JSON.stringify(row)}\n`);
+  }
+  await story.events();
+
+  const { columns } = JSON.parse(outlinePageJson(story.context.db, session.id, 0));
+  const starts = columns.agentId.flatMap((id, index) => (id ? `${id}: ${columns.label[index]}` : []));
+  expect(starts.sort()).toEqual(["a0: Audit the login", "a1: Audit the cart", "a2: Unasked", "a3: Explore"]);
+});

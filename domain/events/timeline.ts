@@ -17,6 +17,8 @@ export interface Outline {
   /** Of a hook's run: the event that it ran for, and its weightiest effect if it had any. */
   hookEvent: string | null;
   effect: EffectKind | null;
+  /** It is a step by which hookscope itself sets a session up: making its folder, or exporting its variables. */
+  setsUp: 0 | 1;
   /** Null where it was left to be loaded when its row is in sight. */
   label: string | null;
 }

@@ -2,7 +2,7 @@ import { CornerDownRight } from "lucide-react";
 import { type MouseEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { type Interval, moveView, project } from "@/components/time-scale/scale";
 import { clamp } from "@/components/time-scale/search";
-import { clockText } from "@/components/time-scale/ticks";
+import { clockText, daysText } from "@/components/time-scale/ticks";
 import { rangeBetween } from "@/components/timeline/model/filters";
 import { spanAt } from "@/components/timeline/model/lanes";
 import type { Span } from "@/components/timeline/model/rows";
@@ -23,11 +23,9 @@ interface ChartProps extends MinimapProps {
   onHover(span: Span | undefined): void;
 }
 
-const gutter = "w-28 xl:w-36 shrink-0 border-r text-muted text-xs";
-
 export function Chart(props: ChartProps) {
   const { model, view, selected, hovered, onView, onRange, onSelect, onHover } = props;
-  const { scale, lanes } = model;
+  const { scale, lanes, life } = model;
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
   const [scrollTop, setScrollTop] = useState(0);
@@ -89,11 +87,18 @@ export function Chart(props: ChartProps) {
     [model],
   );
   const last = lanes.at(-1);
+  const gutter = cx(
+    "w-28 shrink-0 border-r text-muted text-xs",
+    model.agents.size > 0 ? "md:w-44 xl:w-56" : "xl:w-36",
+  );
+  const inLife = (time: number) => clamp(time, life.start, life.end);
 
   return (
     <>
       <div className="flex h-6 shrink-0 border-b">
-        <p className={cx(gutter, "truncate pl-4 leading-6")}>{formatDuration(model.durationMs)} in all</p>
+        <p className={cx(gutter, "truncate pl-4 leading-6")}>
+          {formatDuration(life.end - life.start)} in all
+        </p>
         <Minimap {...props} range={range} />
       </div>
       <div
@@ -102,7 +107,7 @@ export function Chart(props: ChartProps) {
       >
         <div className={cx(gutter, "flex flex-col")}>
           <p className="shrink-0 truncate border-b pl-4" style={{ height: AXIS_HEIGHT }}>
-            {new Date(view.start).toLocaleDateString("en-GB", { dateStyle: "medium" })}
+            {daysText({ start: inLife(view.start), end: inLife(view.end) })}
           </p>
           <ul
             aria-label="Lanes"

@@ -1,13 +1,11 @@
-import type { Interval, Projection, Scale } from "@/components/time-scale/scale";
-import { firstWhere } from "@/components/time-scale/search";
-import { ticksOf } from "@/components/time-scale/ticks";
+import { axisLabels, foldsInView } from "@/components/time-scale/axis-labels";
+import type { Interval, Projection } from "@/components/time-scale/scale";
 import { LANE_PADDING, LEVEL_HEIGHT, visitVisible } from "@/components/timeline/model/lanes";
 import type { Model } from "@/components/timeline/model/model";
 import type { Span } from "@/components/timeline/model/rows";
 import type { Track } from "@/components/timeline/model/tracks";
 import { labelOf } from "@/components/timeline/use-labels";
 import type { Tone } from "@/components/ui/classes";
-import { formatDuration } from "@/domain/text/format";
 import { edgesOf, fill, paintCaptures, paintHighlight, paintWindow } from "./paint";
 import type { Palette, Surface } from "./use-canvas";
 
@@ -15,7 +13,6 @@ export const AXIS_HEIGHT = 18;
 /** A narrower span is a plain block, with no outline or text. */
 const ROOMY = 42;
 const TICK_HEIGHT = 6;
-const NARROWEST_FOLD = 3;
 
 export interface Scene {
   model: Model;
@@ -54,38 +51,18 @@ export function paintLanes(surface: Surface, scene: Scene): void {
   paintHighlight(surface, projection, scene.selected, palette.accent, AXIS_HEIGHT);
 }
 
-/** Folds are all as wide, so either none can be seen or few enough fit. */
-function foldsInView({ folds, foldWidth }: Scale, { width, msPerPixel, timeAt }: Projection) {
-  if (foldWidth / msPerPixel < NARROWEST_FOLD) return [];
-  const [from, to] = [timeAt(0), timeAt(width)];
-  return folds.slice(
-    firstWhere(folds, ({ end }) => end > from),
-    firstWhere(folds, ({ start }) => start > to),
-  );
-}
-
-function paintAxis(surface: Surface, { model: { scale }, projection }: Scene): void {
+function paintAxis(surface: Surface, { model, projection }: Scene): void {
   const { pen, palette, width, height } = surface;
-  const middle = AXIS_HEIGHT / 2 + 0.5;
-  const named: [number, number][] = [];
-
-  for (const fold of foldsInView(scale, projection)) {
+  for (const fold of foldsInView(model.scale, projection)) {
     const [left, right] = edgesOf(projection, fold);
     fill(surface, palette.edge, [left, 0, right - left, height], 0.28);
-    const text = `⋯ ${formatDuration(fold.end - fold.start)}`;
-    const room = right - left - pen.measureText(text).width;
-    if (room < 0) continue;
-    pen.fillStyle = palette.muted;
-    pen.fillText(text, left + room / 2, middle);
-    named.push([left, right]);
   }
-
-  for (const { x, text } of ticksOf(projection)) {
-    fill(surface, palette.line, [Math.round(x), 0, 1, height], 0.7);
-    const end = x + 4 + pen.measureText(text).width;
-    if (end > width || named.some(([left, right]) => x < right && end > left)) continue;
-    pen.fillStyle = palette.muted;
-    pen.fillText(text, x + 4, middle);
+  const labels = axisLabels(model, projection, (text) => pen.measureText(text).width);
+  for (const { text, left, line, isDay } of labels) {
+    if (line !== undefined)
+      fill(surface, isDay ? palette.muted : palette.line, [Math.round(line), 0, 1, height], 0.7);
+    pen.fillStyle = isDay ? palette.ink : palette.muted;
+    pen.fillText(text, left, AXIS_HEIGHT / 2 + 0.5);
   }
   fill(surface, palette.line, [0, AXIS_HEIGHT - 1, width, 1]);
 }

@@ -8,7 +8,8 @@ const WIDEST = 384;
 
 export function Tooltip({ span: { head, title, start, end }, x, y }: { span: Span; x: number; y: number }) {
   useLabels([head]);
-  const side = x + WIDEST + 16 > innerWidth ? { right: innerWidth - x + 8 } : { left: x + 12 };
+  const turns = x + WIDEST + 16 > innerWidth && x > innerWidth / 2;
+  const side = turns ? { right: innerWidth - x + 8 } : { left: x + 12 };
   return (
     <div
       role="tooltip"

@@ -6,9 +6,10 @@ import type { SortedList } from "./sorted-list";
 
 export interface Filters {
   range: Interval | null;
-  kind: string | null;
-  tool: string | null;
-  agent: string | null;
+  /** Of each of these lists a row must have one value, unless it is empty. */
+  kind: string[];
+  tool: string[];
+  agent: string[];
   errors: boolean;
   /** Only what hooks blocked or changed. */
   changed: boolean;
@@ -21,9 +22,9 @@ export const MAIN_THREAD = "main";
 
 export const noFilters: Filters = {
   range: null,
-  kind: null,
-  tool: null,
-  agent: null,
+  kind: [],
+  tool: [],
+  agent: [],
   errors: false,
   changed: false,
   quiet: false,
@@ -37,13 +38,19 @@ export const rangeBetween = (a: number, b: number): Interval => ({
 
 export const kindOf = ({ head }: Row) => (isToolCall(head) ? TOOL_CALLS : head.kind);
 
-export const foldsQuietRuns = ({ quiet, kind }: Filters) => !quiet && kind !== "hook.run";
+const foldsQuietRuns = ({ quiet, kind }: Filters) => !quiet && !kind.includes("hook.run");
+
+export const foldedRuns = ({ quietRuns }: { quietRuns: number }, filters: Filters) =>
+  foldsQuietRuns(filters) ? quietRuns : 0;
+
+const allows = (chosen: string[], value: string | null) =>
+  chosen.length === 0 || (value !== null && chosen.includes(value));
 
 const matches = (row: Row, { range, kind, tool, agent, errors, changed }: Filters) =>
   (!range || (row.end >= range.start && row.start <= range.end)) &&
-  (!kind || kindOf(row) === kind) &&
-  (!tool || row.head.tool === tool) &&
-  (!agent || (row.head.agentId ?? MAIN_THREAD) === agent) &&
+  (allows(kind, kindOf(row)) || row.steps.some((step) => allows(kind, step.kind))) &&
+  allows(tool, row.head.tool) &&
+  allows(agent, row.head.agentId ?? MAIN_THREAD) &&
   (!errors || row.wrong) &&
   (!changed || isChange(row));
 

@@ -9,7 +9,7 @@ const IDS = 40;
 const id = fc.integer({ min: 1, max: IDS });
 const kinds = [
   ...["UserPromptSubmit", "PreToolUse", "PreToolUse", "PostToolUse", "PostToolUseFailure", "hook.run"],
-  ...["model.reply", "Stop", "stop.block", "SubagentStart", "loop.start"],
+  ...["model.reply", "Stop", "stop.block", "SubagentStart", "loop.start", "env.export"],
 ];
 
 /** Most events happen in the order of their ids, some with a silence between them. The others are late. */
@@ -34,6 +34,7 @@ const event = fc
   .map(({ lateMs, ...rest }) => ({
     ...rest,
     ...(rest.kind !== "hook.run" && { hookEvent: null, effect: null }),
+    setsUp: Number(rest.kind === "env.export"),
     at: 1e6 + rest.id * 20_000 - lateMs,
   }));
 
@@ -51,7 +52,7 @@ const filterChoices = [
   noFilters,
   { ...noFilters, errors: true },
   { ...noFilters, changed: true },
-  { ...noFilters, kind: "tool", agent: "main" },
+  { ...noFilters, kind: ["tool", "Stop"], agent: ["main"] },
   { ...noFilters, range: { start: 1.3e6, end: 1.5e6 } },
 ];
 
@@ -110,7 +111,7 @@ test("new, late and enriched events near the end, and a new finding, lay out not
     },
   });
   const builder = createModelBuilder("victim");
-  const calls = { ...noFilters, kind: "tool" };
+  const calls = { ...noFilters, kind: ["tool"] };
   builder.add(Array.from({ length: 10_000 }, (_, id) => outline(id, id * 10, "PreToolUse", `t${id}`)));
   const before = builder.build([]);
   before.rowsMatching(calls);

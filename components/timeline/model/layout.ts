@@ -48,6 +48,8 @@ export function emptyLayout(undoDepth: number) {
     triggers: emptyTriggers(),
     /** For each tool call, the indexes of its row and of its hooks' rows. */
     calls: new Map<string, number[]>(),
+    /** The indexes of the rows that hold our own set-up. */
+    setUps: [] as number[],
     /** The starts and ends of the session's own loops. */
     loopRows: [] as Row[],
     kinds: [] as string[],
@@ -63,7 +65,7 @@ export function emptyLayout(undoDepth: number) {
     }),
     main: lane(threadStyle),
     hooks: lane(hookStyle),
-    /** In order of appearance, each named by what it was started as. */
+    /** In order of appearance, each named by its task. */
     agents: new Map<string, { name: string; thread: LaneSpans<Row> }>(),
     newThread: () => lane(threadStyle),
   };
@@ -79,7 +81,7 @@ function unansweredCall(layout: Layout, event: Outline): Row | undefined {
   return call?.result ? undefined : call;
 }
 
-/** A tool call is one row, and an empty reply has none, unless it is evidence. */
+/** A tool call is one row, as is a set-up, and an empty reply has none, unless it is evidence. */
 export function addEvent(layout: Layout, event: Outline, { flags, captures }: Evidence, edits: Edits): void {
   const { at, kind, agentId } = event;
   const { rows, triggers, quietRuns } = layout;
@@ -90,6 +92,11 @@ export function addEvent(layout: Layout, event: Outline, { flags, captures }: Ev
   const call = unansweredCall(layout, event);
   if (call && isToolCall(event)) {
     replaceRow(layout, call, withResult(call, event), edits);
+    return;
+  }
+  const setUp = event.setsUp ? rows.items[layout.setUps.at(-1) ?? -1] : undefined;
+  if (setUp && at - setUp.head.at < IDLE_MS) {
+    replaceRow(layout, setUp, { ...setUp, steps: [...setUp.steps, event] }, edits);
     return;
   }
   const trigger = event.hookEvent && findTrigger(triggers, rows.items, event, edits);
@@ -115,6 +122,7 @@ function addRow(layout: Layout, row: Row, edits: Edits): void {
   if (row.start < layout.earliest) edits.assign(layout, "earliest", row.start);
   if (head.toolUseId !== null)
     edits.set(calls, head.toolUseId, [...(calls.get(head.toolUseId) ?? []), row.index]);
+  if (head.setsUp) edits.push(layout.setUps, row.index);
   if (head.kind === "loop.start" || head.kind === "loop.end") edits.push(layout.loopRows, row);
   if (!kinds.includes(kindOf(row))) edits.push(kinds, kindOf(row));
   if (head.tool && !tools.includes(head.tool)) edits.push(tools, head.tool);

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { createLoader, createSerializer } from "nuqs/server";
 import { describe, expect, test } from "vitest";
+import { axisLabels } from "@/components/time-scale/axis-labels";
 import { moveView, project } from "@/components/time-scale/scale";
 import { ticksOf } from "@/components/time-scale/ticks";
 import { timelineParams } from "@/components/timeline/params";
@@ -70,12 +71,30 @@ describe("rows", () => {
     const shown = (filters) => ids(model.rowsMatching({ ...noFilters, ...filters }));
     expect(shown({})).toEqual([1, 3, 4, 5]);
     expect(shown({ quiet: true })).toEqual([1, 2, 3, 4, 5]);
-    expect(shown({ kind: "hook.run" })).toEqual([2, 3, 5]);
+    expect(shown({ kind: ["hook.run"] })).toEqual([2, 3, 5]);
+    expect(shown({ kind: ["hook.run", "Stop"] })).toEqual([2, 3, 4, 5]);
     expect(shown({ changed: true })).toEqual([4, 5]);
     expect(hiddenBetween(undefined, model.rows[3], { ...noFilters, changed: true })).toBe(2);
     expect(ids(withSelection(model.rowsMatching(noFilters), model.rows[1], noFilters))).toEqual([
       1, 2, 3, 4, 5,
     ]);
+  });
+
+  test("our own set-up is one row at each start, which a link to any of its steps finds", () => {
+    const own = { setsUp: 1 };
+    const model = modelOf(
+      eventsOf(
+        [0, "session.setup", own],
+        [1, "SessionStart"],
+        [2, "env.export", own],
+        [3, "env.export"],
+        [4, "env.export", own],
+        [HOUR, "env.export", own],
+      ),
+    );
+    expect(ids(model.rows)).toEqual([1, 2, 4, 6]);
+    expect(ids([3, 5, 6].map(model.rowOfEvent))).toEqual([1, 1, 6]);
+    expect(ids(model.rowsMatching({ ...noFilters, kind: ["env.export"] }))).toEqual([1, 4, 6]);
   });
 
   test("parallel calls are a row each, and a hook starts its duration before it was recorded", () => {
@@ -207,8 +226,46 @@ describe("time", () => {
     const projection = project(scale, scale.whole, 1000);
     const [start, left, right] = [0, 2000, HOUR].map(projection.xOf);
     expect(left - start).toBeGreaterThan(450);
-    expect(ticksOf(projection).length).toBeGreaterThan(4);
-    expect(ticksOf(projection).filter(({ x }) => x > left + 1 && x < right - 1)).toEqual([]);
+    expect(ticksOf(scale, projection).length).toBeGreaterThan(4);
+    expect(ticksOf(scale, projection).filter(({ x }) => x > left + 1 && x < right - 1)).toEqual([]);
+  });
+
+  function labelsOf(times, width = 1000, viewOf = (scale) => scale.whole) {
+    const model = modelOf(eventsOf(...times.map((at) => [at, "Stop"])));
+    const projection = project(model.scale, viewOf(model.scale), width);
+    return axisLabels(model, projection, (text) => text.length * 6).sort((a, b) => a.left - b.left);
+  }
+  const noon = +new Date(2026, 2, 2, 12, 0, 0, 337);
+
+  test.each([
+    [5, 0],
+    [12, 0],
+    [12, 40],
+    [300, 900],
+  ])("%i calls of %i ms, 100 s apart, have times all along the axis", (length, ms) => {
+    const times = Array.from({ length }, (_, nth) => noon + nth * 100_000).flatMap((at) => [at, at + ms]);
+    expect(labelsOf(times).filter(({ text }) => text.includes(":")).length).toBeGreaterThanOrEqual(5);
+  });
+
+  test("each day with events is named, where it begins", () => {
+    const hours = [0, 0.001, 24, 24.001, 96, 96.001];
+    const days = labelsOf(hours.map((hour) => noon + hour * HOUR)).filter(({ isDay }) => isDay);
+    expect(days.map(({ text }) => text)).toEqual(["2 Mar 12:00:00", "3 Mar 12:00:00", "6 Mar 12:00:00"]);
+    expect(labelsOf([noon, noon + HOUR]).filter(({ isDay }) => isDay)).toEqual([]);
+  });
+
+  test("any view has a time on its axis, and no label touches another or an edge", () => {
+    const gaps = fc.array(fc.oneof(fc.nat(2000), fc.nat(200_000), fc.nat(48 * HOUR)), { minLength: 1 });
+    const widths = fc.integer({ min: 280, max: 2000 });
+    const fits = fc.property(gaps, widths, share, share, (gaps, width, factor, anchor) => {
+      let time = noon;
+      const times = gaps.map((gap) => (time += gap));
+      const labels = labelsOf(times, width, (scale) => moveView(scale, scale.whole, { factor, anchor }));
+      expect(labels.some(({ line }) => line !== undefined)).toBe(true);
+      const edges = [0, ...labels.flatMap(({ left, right }) => [left, right]), width];
+      expect(edges).toEqual(edges.toSorted((a, b) => a - b));
+    });
+    fc.assert(fits, { seed: 1 });
   });
 
   test("the scale can be inverted everywhere", () => {
@@ -235,19 +292,24 @@ test("the parameters survive the URL, nonsense in it is dropped, and a range kee
   const [load, serialize] = [createLoader(timelineParams), createSerializer(timelineParams)];
   const params = {
     event: 7,
+    zoom: { start: 1.25, end: 20 },
     range: { start: 5, end: 9 },
-    kind: "tool",
-    tool: "a&b",
-    agent: "main",
+    kind: ["tool", "Stop"],
+    tool: ["a&b"],
+    agent: ["main"],
     errors: true,
     changed: true,
     quiet: true,
   };
   expect(serialize(params)).toBe(
-    "?event=7&range=5-9&kind=tool&tool=a%26b&agent=main&errors=1&changed=1&quiet=1",
+    "?event=7&zoom=1.25-20&range=5-9&kind=tool&kind=Stop&tool=a%26b&agent=main&errors=1&changed=1&quiet=1",
   );
   expect(load(serialize(params))).toEqual(params);
-  expect(load("event=x&range=9-5&errors=no&tool=")).toEqual({ event: null, ...noFilters });
+  expect(load("event=x&range=9-5&zoom=1e9-x&errors=no&tool=")).toEqual({
+    event: null,
+    zoom: null,
+    ...noFilters,
+  });
   const model = modelOf(eventsOf([4, "Stop"], [20, "hook.run", { durationMs: 19 }]));
   expect(ids(model.rowsMatching({ ...noFilters, range: params.range }))).toEqual([2]);
 });

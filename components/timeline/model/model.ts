@@ -9,7 +9,7 @@ import { stackLanes } from "./lanes";
 import { addEvent, emptyLayout, type Layout, rowsOfCall } from "./layout";
 import { inOrder } from "./outlines";
 import { Reduction } from "./reduction";
-import { countBefore, type Row, rowOf } from "./rows";
+import { countBefore, eventsOf, type Row, rowOf } from "./rows";
 import { laneSpans } from "./tracks";
 
 /** Enough for a turn's transcript, which is read after its events were recorded. */
@@ -96,7 +96,8 @@ function modelOf(layout: Layout, evidence: Evidence, byId: ReadonlyMap<number, O
     captures: evidence.captures,
     lanes: stackLanes(lanes.map(([key, name, spans]) => ({ key, name, tracks: spans.reduce().tracks }))),
     scale: scaleOf(layout),
-    durationMs: layout.latest - firstAt,
+    /** From its first event to its last. */
+    life: { start: firstAt, end: layout.latest },
     lastTurnStart: layout.turns.items.at(-1)?.start ?? 0,
     rowsMatching: layout.rowsMatching,
     rowsOfCall: (event: Outline) => rowsOfCall(layout, event),
@@ -106,8 +107,11 @@ function modelOf(layout: Layout, evidence: Evidence, byId: ReadonlyMap<number, O
       if (!event) return undefined;
       const row = rows[countBefore(rows, event)];
       if (row?.head === event) return row;
+      const holders = event.setsUp
+        ? layout.setUps.flatMap((index) => rows[index] ?? [])
+        : rowsOfCall(layout, event);
       // A link may also select a reply that has no row.
-      return rowsOfCall(layout, event).find(({ result }) => result === event) ?? rowOf(event, 0, false);
+      return holders.find((holder) => eventsOf(holder).includes(event)) ?? rowOf(event, 0, false);
     },
   };
 }

@@ -18,6 +18,7 @@ export const outlinesOf = ({ columns }: OutlinePage) =>
         durationMs: columns.durationMs[index],
         hookEvent: columns.hookEvent[index],
         effect: columns.effect[index],
+        setsUp: columns.setsUp[index],
         label: columns.label[index],
       }) as Outline,
   );

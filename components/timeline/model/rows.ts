@@ -15,6 +15,8 @@ export interface Row extends Span {
   index: number;
   /** The other half of a tool call. */
   result: Outline | undefined;
+  /** The further steps of a set-up. */
+  steps: readonly Outline[];
   durationMs: number | null;
   captured: boolean;
   /** The runs of the hooks that it set off. */
@@ -38,20 +40,21 @@ export const isEmptyReply = ({ kind, label }: Outline) => kind === "model.reply"
 /** A hook's run that had no effect. Its row is folded away. */
 export const isQuietRun = ({ hookEvent, effect, failed }: Outline) => !!hookEvent && !effect && !failed;
 
-export const eventsOf = ({ head, result }: Row) => (result ? [head, result] : [head]);
+export const eventsOf = ({ head, result, steps }: Row) => (result ? [head, result] : [head, ...steps]);
 
-const NO_ANSWERS: readonly Outline[] = [];
+const NONE: readonly Outline[] = [];
 
 export const rowOf = (head: Outline, index: number, captured: boolean, quietBefore = 0): Row => ({
   index,
   head,
   result: undefined,
+  steps: NONE,
   // An event that knows its duration was recorded when it was over.
   start: head.at - Math.max(head.durationMs ?? 0, 0),
   end: head.at,
   durationMs: head.durationMs,
   captured,
-  answers: NO_ANSWERS,
+  answers: NONE,
   quietBefore,
   wrong: head.failed === 1 || (captured && head.kind === "stop.block"),
 });

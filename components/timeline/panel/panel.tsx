@@ -12,9 +12,9 @@ import type { Finding } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
 import { formatDuration } from "@/domain/text/format";
 import { Details } from "./details";
+import { JsonBlock } from "./json-block";
 import { asText } from "./readable";
 import { Related } from "./related";
-import { TextBlock } from "./text-block";
 import { useFullEvents } from "./use-full-events";
 
 const tabs = ["Details", "JSON", "Related"] as const;
@@ -39,7 +39,7 @@ export const Panel = memo(function Panel(props: PanelProps) {
   return (
     <aside
       aria-label="Selected event"
-      className="relative w-[45%] max-w-4xl shrink-0 border-l bg-canvas xl:w-2/5"
+      className="absolute inset-0 max-w-4xl shrink-0 bg-canvas sm:relative sm:w-[45%] sm:border-l xl:w-2/5"
     >
       <Tabs.Root value={tab} onValueChange={onTab} className="absolute inset-0 flex flex-col">
         <div className="flex h-9 shrink-0 items-center gap-2 pr-2 pl-4">
@@ -102,7 +102,7 @@ function Content({ session, findings, model, row, tab, onSelect }: PanelProps) {
       />
     );
   if (tab === "JSON")
-    return events.map(({ id, kind, data }) => <TextBlock key={id} title={kind} text={asText(data)} />);
+    return events.map(({ id, kind, data }) => <JsonBlock key={id} title={kind} data={data} />);
   const borneOut = findings.filter(({ evidence }) => events.some(({ id }) => evidence.includes(id)));
   return <Related sessionId={session.id} rows={related} findings={borneOut} onSelect={onSelect} />;
 }

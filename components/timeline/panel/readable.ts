@@ -153,10 +153,18 @@ function indented(json: string): string {
   }
 }
 
+const ofSetUp = (steps: { kind: string; data: Data }[]): Readable => ({
+  facts: steps.map(({ kind, data }) =>
+    kind === "env.export" ? [asText(data.name), asText(data.value)] : ["Folder", asText(data.path)],
+  ),
+  blocks: [],
+});
+
 /** The data of a row's events, for a person. A kind that we do not know shows its fields as they are. */
 export function readableOf(events: { kind: string; data: Data }[]): Readable {
   const data: Data = Object.assign({}, ...events.map((event) => event.data));
   if (data.tool_input !== undefined) return ofCall(data);
+  if (events.length > 1 && events.some(({ kind }) => kind === "env.export")) return ofSetUp(events);
   if (events[0]?.kind === "hook.run" && data.input !== undefined) return ofTappedRun(data as HookRun);
   if (events[0]?.kind === "hijack.prevented") {
     const { plugin, stateFile, command, hookRan, statePutBack, alsoWithheld, prompt } = data;

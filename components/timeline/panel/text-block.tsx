@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/classes";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -9,16 +9,23 @@ import type { Block } from "./readable";
 /** A payload can hold a whole file. Each "Show more" shows four times as much. */
 const FIRST_CUT = 4000;
 
-export function TextBlock({ title, text, form }: Block) {
+type BlockProps = Block & { action?: ReactNode };
+
+export const BlockHeading = ({ title, text, action }: BlockProps) => (
+  <div className="flex items-center">
+    <h3 className="flex-1 truncate font-medium text-muted text-xs">{title}</h3>
+    {action}
+    <CopyButton text={text} what={title} />
+  </div>
+);
+
+export function TextBlock({ title, text, form, action }: BlockProps) {
   const [cut, setCut] = useState(FIRST_CUT);
   const shown = text.slice(0, cut);
 
   return (
     <div>
-      <div className="flex items-center justify-between">
-        <h3 className="truncate font-medium text-muted text-xs">{title}</h3>
-        <CopyButton text={text} what={title} />
-      </div>
+      <BlockHeading title={title} text={text} action={action} />
       <pre
         className={cx(
           "wrap-anywhere whitespace-pre-wrap rounded-md border bg-surface py-2",
