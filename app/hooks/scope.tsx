@@ -1,8 +1,9 @@
 import { Choices } from "@/components/navigation/choices";
 import { contextPage, hooksPage } from "@/components/navigation/pages";
 import { ProjectPicker } from "@/components/navigation/project-picker";
+import { listNamesakes } from "@/db/queries/namesakes";
 import { groupHooks, type ListedHook } from "@/domain/hooks/report";
-import { baseName } from "@/domain/text/format";
+import { projectName } from "@/domain/sessions/project-name";
 import { localProjects, type Reading } from "@/lib/actions/hooks/gather-hooks";
 
 export const LATELY = { sessions: 100, asLaunched: true };
@@ -15,8 +16,9 @@ export function scopeOf(context: Reading, asked: { project: string | null; all: 
   const known = localProjects(context);
   // Before any session, the config folder stands in for a project: the user's own hooks apply to it.
   const project = asked.all && known.length > 0 ? null : (asked.project ?? known[0] ?? claude.config);
+  const namesakes = listNamesakes(context.db);
   const prefixes = (project === null ? known : [project])
-    .map((path): [string, string] => [path, project === null ? `${baseName(path)}/` : ""])
+    .map((path): [string, string] => [path, project === null ? `${projectName(path, namesakes)}/` : ""])
     .concat(env.HOME ? [[env.HOME, "~/"]] : [])
     .sort(([a], [b]) => b.length - a.length);
   const shorten = (text: string) =>

@@ -43,8 +43,7 @@ export function ActionButton<Subject>(props: ActionButtonProps<Subject>) {
       small={small}
       aria-label={label}
       aria-disabled={pending}
-      // By the second click of a double click, another button may stand here.
-      onClick={({ detail }) => !pending && detail < 2 && press()}
+      onClick={() => !pending && press()}
     >
       {children}
     </Button>

@@ -39,7 +39,7 @@ export function RecordedData({ data, setMetadataOnly }: { data: Data; setMetadat
         )
       }
     >
-      <dl className={cx(panelClass, "grid grid-cols-4 divide-x")}>
+      <dl className={cx(panelClass, "grid grid-cols-2 sm:grid-cols-4 sm:divide-x")}>
         <Figure name="On disk">
           {formatBytes(bytes)}{" "}
           <span className="font-normal text-muted">in {plural(sessions, "session")}</span>

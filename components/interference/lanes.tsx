@@ -40,19 +40,19 @@ export function Lanes({ scene, chosen, sessions, hrefOf }: LanesProps) {
               style={{ height: ROW_HEIGHT }}
               className={cx("flex border-t", "thing" in row && "bg-canvas")}
             >
-              <div className="flex w-56 shrink-0 items-center gap-2 border-r px-3 xl:w-72">
+              <div className="flex w-32 shrink-0 items-center gap-2 border-r px-3 sm:w-64 xl:w-72">
                 <RowName row={row} sessions={sessions} toneIn={toneIn} />
               </div>
               {"sessionId" in row && <Activity marks={row.marks} className={toneIn(row.sessionId)} />}
             </li>
           ))}
         </ul>
-        <div className="absolute top-7 right-5 bottom-0 left-61 xl:left-77">
+        <div className="absolute top-7 right-5 bottom-0 left-37 sm:left-69 xl:left-77">
           {ticks.map(({ at, x }) => (
             <span
               key={at}
               style={{ left: percent(x) }}
-              className="absolute -top-2 bottom-0 border-line/70 border-l"
+              className="absolute -top-2 bottom-0 border-line/70 border-l max-sm:not-nth-[3n+1]:hidden"
             >
               <span
                 style={{ translate: `-${percent(x < 0.04 || x > 0.96 ? hangAt(x) : 0.5)}` }}
@@ -132,15 +132,17 @@ function RowName({
   const id = <code className={cx("block text-xs", toneIn(row.sessionId))}>{shortId(row.sessionId)}</code>;
   if (!session) return id;
   return (
-    <>
-      <Link href={sessionHref(session.id)} title={sessionTitle(session)} className="group min-w-0 flex-1">
-        <span className="block truncate font-medium leading-4 group-hover:underline">
-          {sessionTitle(session)}
-        </span>
+    <Link href={sessionHref(session.id)} title={sessionTitle(session)} className="group min-w-0 flex-1">
+      <span className="block truncate font-medium leading-4 group-hover:underline">
+        {sessionTitle(session)}
+      </span>
+      <span className="flex items-center justify-between">
         {id}
-      </Link>
-      <SessionState session={session} />
-    </>
+        <span className="flex max-sm:hidden">
+          <SessionState session={session} />
+        </span>
+      </span>
+    </Link>
   );
 }
 

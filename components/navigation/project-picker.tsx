@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { Badge } from "@/components/ui/badge";
-import { baseName } from "@/domain/text/format";
+import { useProjectName } from "@/components/ui/path";
 import { Choices } from "./choices";
 
 const MOST_TABS = 5;
@@ -17,20 +17,19 @@ interface ProjectPickerProps {
 
 export function ProjectPicker({ projects, current, allHref }: ProjectPickerProps) {
   const router = useRouter();
+  const nameOf = useProjectName();
   const tabs = projects.filter(({ path }, index) => index < MOST_TABS || path === current);
   const more = projects.filter((project) => !tabs.includes(project));
   // In the order of their names, so that a tab does not move away as its findings are mended.
   const choices = tabs
-    .sort(
-      (a, b) => baseName(a.path).localeCompare(baseName(b.path), "en") || a.path.localeCompare(b.path, "en"),
-    )
+    .sort((a, b) => nameOf(a.path).localeCompare(nameOf(b.path), "en") || a.path.localeCompare(b.path, "en"))
     .map(({ path, href, open = 0 }) => ({
       href,
       current: path === current,
       title: path,
       text: (
         <>
-          <span className="truncate">{baseName(path)}</span>
+          <span className="truncate">{nameOf(path)}</span>
           {open > 0 && <Badge tone="danger">{open}</Badge>}
         </>
       ),

@@ -1,7 +1,8 @@
 import { FolderGit2, GitFork } from "lucide-react";
+import type { ReactNode } from "react";
+import { ProjectName } from "@/components/ui/path";
 import { groupBy } from "@/domain/collections";
 import type { Session } from "@/domain/sessions/session";
-import { baseName } from "@/domain/text/format";
 
 const repositoryOf = ({ repository, worktree }: Session) => repository ?? worktree;
 
@@ -20,28 +21,39 @@ export const byRepository = (sessions: Session[]): Session[] =>
   );
 
 /** The rows that open a repository and a linked work tree, where `session` is the first of one. */
-export function groupHeadings(session: Session, previous: Session | undefined) {
+export function groupHeadings(session: Session, previous: Session | undefined, blanks: ReactNode[]) {
   const repository = repositoryOf(session);
   const opensRepository = !previous || repositoryOf(previous) !== repository;
   const opensWorktree = session.worktree !== repository && session.worktree !== previous?.worktree;
   return (
     <>
-      {opensRepository && <Heading path={repository} />}
-      {opensWorktree && <Heading path={session.worktree} linked />}
+      {opensRepository && <Heading path={repository} blanks={blanks} />}
+      {opensWorktree && <Heading path={session.worktree} blanks={blanks} linked />}
     </>
   );
 }
 
-const Heading = ({ path, linked }: { path: string | null; linked?: boolean }) => (
+const Heading = ({
+  path,
+  linked,
+  blanks,
+}: {
+  path: string | null;
+  linked?: boolean;
+  blanks: ReactNode[];
+}) => (
   <tr className={linked ? "h-7 border-t bg-canvas/60" : "h-8 border-t bg-canvas"}>
-    {/* The first three columns are those that no width hides. */}
-    <td colSpan={3} className="px-3">
+    <td colSpan={2} className="px-3">
       <div className="flex items-center gap-2 text-muted">
         {linked ? <GitFork /> : <FolderGit2 />}
         {linked ? (
-          <h3 className="shrink-0 font-medium text-ink">{baseName(path ?? "")}</h3>
+          <h3 className="shrink-0 font-medium text-ink">
+            <ProjectName path={path} />
+          </h3>
         ) : (
-          <h2 className="shrink-0 font-semibold text-ink">{path ? baseName(path) : "No project"}</h2>
+          <h2 className="shrink-0 font-semibold text-ink">
+            {path ? <ProjectName path={path} /> : "No project"}
+          </h2>
         )}
         {linked && <span className="shrink-0 text-xs">work tree</span>}
         <code title={path ?? undefined} className="truncate text-xs">
@@ -49,7 +61,6 @@ const Heading = ({ path, linked }: { path: string | null; linked?: boolean }) =>
         </code>
       </div>
     </td>
-    <td colSpan={3} />
-    <td colSpan={3} className="max-lg:hidden" />
+    {blanks.slice(2)}
   </tr>
 );

@@ -1,3 +1,7 @@
+"use client";
+
+import { createContext, type ReactNode, use } from "react";
+import { type Namesakes, projectName } from "@/domain/sessions/project-name";
 import { baseName } from "@/domain/text/format";
 
 /** A path that is cut in its folders, never in its name, when there is no room. */
@@ -11,5 +15,18 @@ export function Path({ path }: { path: string }) {
   );
 }
 
-export const ProjectName = ({ path }: { path: string | null }) =>
-  path && <span title={path}>{baseName(path)}</span>;
+const NamesakesContext = createContext<Namesakes>(new Map());
+
+export const ProjectNames = ({ namesakes, children }: { namesakes: Namesakes; children: ReactNode }) => (
+  <NamesakesContext value={namesakes}>{children}</NamesakesContext>
+);
+
+export function useProjectName(): (path: string) => string {
+  const namesakes = use(NamesakesContext);
+  return (path) => projectName(path, namesakes);
+}
+
+export function ProjectName({ path }: { path: string | null }) {
+  const nameOf = useProjectName();
+  return path && <span title={path}>{nameOf(path)}</span>;
+}

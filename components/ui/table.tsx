@@ -26,11 +26,11 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   rows: readonly Row[];
   keyOf(row: Row): string;
-  /** Rows to put above one that opens a group. */
-  headings?(row: Row, previous: Row | undefined): ReactNode;
+  /** Rows to put above one that opens a group. `blanks` has an empty cell for each column, to fill them with. */
+  headings?(row: Row, previous: Row | undefined, blanks: ReactNode[]): ReactNode;
   /** Marks the rows that sum up those below them. */
   isTotal?(row: Row): boolean;
-  /** For a table that is long, and has no buttons. */
+  /** For a table that is long, and has no buttons. It keeps its columns where others stack their cells. */
   dense?: boolean;
 }
 
@@ -41,10 +41,11 @@ export function Table<Row>({ label, columns, rows, keyOf, headings, isTotal, den
       right ? "text-right tabular-nums" : "text-left",
       optional && hiddenBelow[optional === true ? "lg" : optional],
     );
+  const blanks = columns.map((column) => <td key={column.name} className={cellClass(column)} />);
 
   return (
     <div className={panelClass}>
-      <table aria-label={label} className="w-full table-fixed">
+      <table aria-label={label} className={cx("w-full table-fixed", !dense && "stacks")}>
         <thead>
           <tr className="h-7 text-muted text-xs">
             {columns.map((column) => (
@@ -72,7 +73,7 @@ export function Table<Row>({ label, columns, rows, keyOf, headings, isTotal, den
         <tbody>
           {rows.map((row, index) => (
             <Fragment key={keyOf(row)}>
-              {headings?.(row, rows[index - 1])}
+              {headings?.(row, rows[index - 1], blanks)}
               <tr
                 className={cx(
                   "border-t hover:bg-hover",
@@ -81,7 +82,12 @@ export function Table<Row>({ label, columns, rows, keyOf, headings, isTotal, den
                 )}
               >
                 {columns.map((column) => (
-                  <td key={column.name} className={cellClass(column)}>
+                  <td
+                    key={column.name}
+                    data-main={column.width ? undefined : ""}
+                    data-name={column.right && !column.unnamed ? column.name : undefined}
+                    className={cellClass(column)}
+                  >
                     {column.cell(row)}
                   </td>
                 ))}
