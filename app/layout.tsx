@@ -6,7 +6,7 @@ import { Toasts } from "@/components/actions/toasts";
 import { QueryProvider } from "@/components/live/query-provider";
 import { TopBar } from "@/components/shell/top-bar";
 import { countFindings, openAlarms } from "@/db/queries/inbox";
-import { alarmingKinds } from "@/lib/findings/catalog";
+import { alarmingKinds, interferenceKinds } from "@/lib/findings/catalog";
 import { consoleHost } from "@/lib/runtime/console-host";
 import "./globals.css";
 
@@ -28,7 +28,13 @@ export default function RootLayout({ children }: { children: ReactNode }) {
           <QueryProvider>
             <TopBar
               demo={Boolean(host.env.HOOKSCOPE_DEMO)}
-              openFindings={countFindings(host.db, { status: "open" })}
+              openCounts={{
+                "/findings": countFindings(host.db, { status: ["open"] }),
+                "/interference": countFindings(host.db, {
+                  status: ["open"],
+                  interference: interferenceKinds,
+                }),
+              }}
               alarms={openAlarms(host.db, alarmingKinds)}
               progress={host.progress()}
               recordingError={host.recordingError()}

@@ -1,9 +1,10 @@
 import { Inbox, ShieldCheck } from "lucide-react";
 import { installAction } from "@/app/_lib/actions";
-import { FindingCards } from "@/app/_lib/finding-cards";
+import { currentMutes, FindingCards } from "@/app/_lib/finding-cards";
 import { currentInstallPlan } from "@/app/_lib/install-plan";
 import { SessionList } from "@/app/_lib/session-list";
 import { FindingLines } from "@/components/findings/finding-lines";
+import { MutedNote } from "@/components/inbox/mutes";
 import { InstallOffer, InstallRefused } from "@/components/install/install-offer";
 import { sessionsPage } from "@/components/navigation/pages";
 import { ButtonLink } from "@/components/ui/button";
@@ -11,6 +12,8 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
 import { listFindings } from "@/db/queries/findings";
 import { countFindings, worstFindings } from "@/db/queries/inbox";
+import { countHidden } from "@/db/queries/mutes";
+import { nameFindings } from "@/db/queries/names";
 import { listSessions } from "@/db/queries/sessions";
 import { messageOf } from "@/domain/errors";
 import { headlineOf } from "@/domain/findings/finding";
@@ -22,9 +25,10 @@ const MOST_LISTED = 25;
 
 export default function OverviewPage() {
   const host = consoleHost();
-  const open = worstFindings(host.db, { status: "open" }, MOST_LISTED);
-  const openCount = countFindings(host.db, { status: "open" });
-  const resolved = listFindings(host.db, { status: "resolved", limit: 3 }).items;
+  const open = worstFindings(host.db, { status: ["open"] }, MOST_LISTED);
+  const openCount = countFindings(host.db, { status: ["open"] });
+  const resolved = nameFindings(host.db, listFindings(host.db, { status: "resolved", limit: 3 }).items);
+  const mutes = currentMutes();
   // By their start, since sessions that are at work would change places with every event.
   const live = listSessions(host.db, { statuses: ["live", "unknown"], withoutLoneEnds: true }).items.sort(
     (a, b) => +b.startedAt - +a.startedAt,
@@ -44,10 +48,7 @@ export default function OverviewPage() {
     >
       {!installed && <Install />}
       {open.length > 0 && (
-        <Section
-          title="Needs attention"
-          actions={openCount > open.length && <SeeAll href="/interference" noun="findings" />}
-        >
+        <Section title="Needs attention" actions={<SeeAll href="/findings" noun="findings" />}>
           <FindingCards findings={open.slice(0, 1)} />
           {open.length > 1 && (
             <FindingLines label="Other open findings" findings={open.slice(1).map(headlineOf)} />
@@ -57,9 +58,10 @@ export default function OverviewPage() {
       {open.length === 0 && installed && (
         <p className="flex items-center gap-2 rounded-lg bg-good-soft px-4 py-2.5 font-medium text-good">
           <ShieldCheck />
-          Nothing needs attention.
+          Nothing needs attention{mutes.length > 0 && ", unless it is muted"}.
         </p>
       )}
+      <MutedNote mutes={mutes} hidden={countHidden(host.db, mutes)} />
       <Section
         title="Live now"
         actions={
@@ -77,7 +79,7 @@ export default function OverviewPage() {
         )}
       </Section>
       {resolved.length > 0 && (
-        <Section title="Recently resolved" actions={<SeeAll href="/interference" noun="findings" />}>
+        <Section title="Recently resolved" actions={<SeeAll href="/findings" noun="findings" />}>
           <FindingLines label="Resolved findings" findings={resolved.map(headlineOf)} />
         </Section>
       )}

@@ -1,5 +1,5 @@
 import { messageOf } from "@/domain/errors";
-import type { Finding, Fix } from "@/domain/findings/finding";
+import type { Finding, Fix, NamedFinding } from "@/domain/findings/finding";
 import { commandOfFix } from "@/domain/findings/fix-command";
 import { formatPath, pathOf } from "@/domain/findings/path";
 import { plural, relativeTo, shortId } from "@/domain/text/format";
@@ -16,9 +16,9 @@ export function sayStory({ kind, status, summary, story, facts = [] }: Finding):
   for (const { label, value } of facts) say(`  ${label}: ${value}`);
 }
 
-export function sayPath(finding: Finding): void {
+export function sayPath(finding: NamedFinding): void {
   const path = pathOf(finding);
-  if (path) say(`\nThe path of ${shortId(finding.id)}:\n${formatPath(path, finding.project)}`);
+  if (path) say(`\nThe path of ${shortId(finding.id)}:\n${formatPath(path, finding.project, finding.names)}`);
 }
 
 export function sayAftermath({ db }: Context, finding: Finding): void {

@@ -32,6 +32,7 @@ import { tasksCommand } from "./commands/tasks";
 import { trashCommand } from "./commands/trash";
 import { uninstallCommand } from "./commands/uninstall";
 import { whyCommand } from "./commands/why";
+import { titled } from "./names";
 import { warn } from "./output";
 
 const program = new Command("hookscope").description(description).version(version);
@@ -80,7 +81,8 @@ function throwOnUsage(command: Command): void {
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  warn(`hookscope: ${messageOf(explain(error, homePaths(process.env).database))}`);
+  const message = messageOf(explain(error, homePaths(process.env).database));
+  warn(`hookscope: ${error instanceof Refusal ? titled(message) : message}`);
   return 1;
 }
 

@@ -9,7 +9,7 @@ import { cancelLoop } from "@/lib/actions/loops/cancel";
 import { isolateLoop } from "@/lib/actions/loops/isolate";
 import { release } from "@/lib/actions/loops/release";
 import { consoleHost } from "@/lib/runtime/console-host";
-import { outcomeOf } from "./outcome";
+import { outcomeOf, withTitles } from "./outcome";
 
 const id = z.string().min(1);
 
@@ -19,12 +19,12 @@ const nameOf = ({ prompt, folder }: Loop) =>
 export async function askCancelLoopAction(loopId: string): Promise<Question & { subject: string }> {
   const loop = findLoop(consoleHost().db, id.parse(loopId));
   const owner = loop.owner ? `its owner, session ${shortId(loop.owner)},` : "its owner";
-  return {
+  return withTitles({
     subject: loop.id,
     title: `Cancel ${nameOf(loop)}?`,
     text: `This ends it for ${owner} and lets any session that it has captured stop at the end of its turn. The state file goes to the trash, so you can undo it.`,
     verb: "End the loop",
-  };
+  });
 }
 
 export const cancelLoopAction = async (loopId: string) =>

@@ -1,20 +1,22 @@
 import { ShieldQuestion } from "lucide-react";
-import { notFound } from "next/navigation";
+import { redirect } from "next/navigation";
 import { FindingCards } from "@/app/_lib/finding-cards";
-import { sentenceCase } from "@/components/findings/finding-label";
+import { findingHref, findingTitle, sentenceCase } from "@/components/findings/finding-label";
 import { Checked } from "@/components/interference/checked";
 import { FindingPicker } from "@/components/interference/finding-picker";
 import { StepLight } from "@/components/interference/step-light";
 import { Choices } from "@/components/navigation/choices";
+import { Link } from "@/components/navigation/link";
 import { Pager, pageOf } from "@/components/navigation/pager";
-import { interferencePage, type SearchProps } from "@/components/navigation/pages";
+import { findingsPage, interferencePage, type SearchProps } from "@/components/navigation/pages";
 import { ProjectPicker } from "@/components/navigation/project-picker";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { countFindings, findingById, listProjects, worstFindings } from "@/db/queries/inbox";
 import { type Finding, findingStatuses } from "@/domain/findings/finding";
+import { plural } from "@/domain/text/format";
 import { reportCoverage } from "@/lib/actions/findings/report-coverage";
-import { rulesByTopic } from "@/lib/findings/catalog";
+import { interferenceKinds, interferenceRules, isInterference } from "@/lib/findings/catalog";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { Drawing } from "./drawing";
 
@@ -23,16 +25,18 @@ export const metadata = { title: "Interference" };
 const PAGE = 12;
 const ALL_CLEAR = "No session is interfering with another";
 
-const kinds = ["Between sessions", "Loops"]
-  .flatMap((topic) => rulesByTopic[topic] ?? [])
-  .map(({ kind, content }) => ({ kind, needsContent: content !== "none" && "needs" in content }));
+const kinds = interferenceRules.map(({ kind, content }) => ({
+  kind,
+  needsContent: content !== "none" && "needs" in content,
+}));
 
 export default async function InterferencePage(props: SearchProps) {
   const params = await interferencePage.load(props);
   const status = params.status ?? undefined;
   const { db } = consoleHost();
-  const projects = listProjects(db);
-  const named = params.finding === null ? undefined : (findingById(db, params.finding) ?? notFound());
+  const projects = listProjects(db, { interference: interferenceKinds });
+  const named = params.finding === null ? undefined : findingById(db, params.finding);
+  if (params.finding !== null && !(named && isInterference(named))) redirect(findingHref(params.finding));
   const worktree = named?.project ?? params.project ?? projects[0]?.path;
   if (worktree === undefined) {
     return (
@@ -45,8 +49,9 @@ export default async function InterferencePage(props: SearchProps) {
     );
   }
 
-  const { page, pages, offset } = pageOf(countFindings(db, { worktree, status }), PAGE, params.page);
-  const findings = worstFindings(db, { worktree, status }, PAGE, offset);
+  const scope = { project: [worktree], status: status && [status], interference: interferenceKinds };
+  const { page, pages, offset } = pageOf(countFindings(db, scope), PAGE, params.page);
+  const findings = worstFindings(db, scope, PAGE, offset);
   const chosen = named ?? findings[0];
   const { href } = interferencePage;
   const choose = ({ id }: Finding) => href({ finding: id, status, page });
@@ -58,7 +63,17 @@ export default async function InterferencePage(props: SearchProps) {
   }));
 
   return (
-    <Page title="Interference" actions={<ProjectPicker projects={tabs} current={worktree} />}>
+    <Page
+      title="Interference"
+      note={<Elsewhere worktree={worktree} />}
+      actions={<ProjectPicker projects={tabs} current={worktree} />}
+    >
+      {named && params.replaced && (
+        <p role="status" className="rounded-lg bg-warning-soft px-4 py-2.5 text-warning">
+          The warning that you opened has come true, and has given way to this{" "}
+          {findingTitle(named).toLowerCase()}.
+        </p>
+      )}
       <div className="flex gap-4 max-xl:flex-col">
         {(chosen || status) && (
           <div className="flex shrink-0 flex-col gap-2 xl:w-76">
@@ -82,5 +97,20 @@ export default async function InterferencePage(props: SearchProps) {
         </StepLight>
       </div>
     </Page>
+  );
+}
+
+/** A project's open findings that are not between sessions. */
+function Elsewhere({ worktree }: { worktree: string }) {
+  const { db } = consoleHost();
+  const filter = { project: [worktree], status: ["open" as const] };
+  const others =
+    countFindings(db, filter) - countFindings(db, { ...filter, interference: interferenceKinds });
+  return (
+    others > 0 && (
+      <Link href={findingsPage.href(filter)} className="underline hover:text-accent">
+        {plural(others, "open finding")} of other kinds
+      </Link>
+    )
   );
 }

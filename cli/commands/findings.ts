@@ -2,8 +2,10 @@ import { Argument } from "commander";
 import { caughtUp } from "@/cli/context";
 import { sayAftermath, sayFixes, sayPath, sayStory } from "@/cli/finding";
 import { type ListOptions, listCommand, projectFolder, sayList } from "@/cli/list";
+import { titled } from "@/cli/names";
 import { say, warn } from "@/cli/output";
 import { findFinding, listFindings } from "@/db/queries/findings";
+import { nameFinding, nameFindings } from "@/db/queries/names";
 import { listSessions } from "@/db/queries/sessions";
 import { type Mute, muteTargets } from "@/domain/findings/mutes";
 import { isImported } from "@/domain/sessions/session";
@@ -18,7 +20,8 @@ export const findingsCommand = listCommand("findings", "list what has gone wrong
     const context = await caughtUp(options);
     const { db } = context;
     const now = new Date();
-    const findings = listFindings(db, options).items;
+    const { items } = listFindings(db, options);
+    const findings = options.json ? items : nameFindings(db, items);
     const open = findings.filter(({ status }) => status === "open");
 
     sayList([...open, ...findings.filter(({ status }) => status !== "open")], options, {
@@ -53,7 +56,7 @@ findingsCommand
   .description("tell a finding's whole story, with the diff of what its victim changed")
   .action(async (id: string) => {
     const context = await caughtUp();
-    const finding = findFinding(context.db, id);
+    const finding = nameFinding(context.db, findFinding(context.db, id));
     sayStory(finding);
     sayPath(finding);
     sayAftermath(context, finding);
@@ -66,7 +69,7 @@ findingsCommand
   .option("--seen <hash>", "only while it is as `hookscope findings` saw it (default: as the hook last did)")
   .action(async (id: string, { seen }: { seen?: string }) => {
     const { summary, trashId } = await trashCarrier(await caughtUp(), id, seen);
-    say(`${summary}\nTo undo: hookscope restore ${shortId(trashId)}`);
+    say(`${titled(summary)}\nTo undo: hookscope restore ${shortId(trashId)}`);
   });
 
 for (const [name, description, act] of [

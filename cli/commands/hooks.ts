@@ -1,5 +1,6 @@
 import { caughtUp } from "@/cli/context";
 import { currentProject, type ListOptions, listCommand, pluginDirOption } from "@/cli/list";
+import { titled } from "@/cli/names";
 import { say, sayJson, sayTable } from "@/cli/output";
 import { listSessions } from "@/db/queries/sessions";
 import { unique } from "@/domain/collections";
@@ -50,7 +51,7 @@ export const hooksCommand = listCommand(
     const notes = [
       ...waits.map(
         (wait) =>
-          `Session ${shortId(wait.sessionId)} ${wait.partial ? "lately " : ""}waited ${formatDuration(wait.waitedMs)} on hooks, ${formatShare(wait)} of its time at work.`,
+          `Session ${titled(shortId(wait.sessionId))} ${wait.partial ? "lately " : ""}waited ${formatDuration(wait.waitedMs)} on hooks, ${formatShare(wait)} of its time at work.`,
       ),
       ...files.flatMap(({ file, faults }) =>
         faults.map((fault) => `${place({ file, line: fault.line })} ${describeFault(fault)}`),
@@ -71,7 +72,7 @@ export const hooksCommand = listCommand(
       ...hooks.flatMap((hook) =>
         listFailures([hook], { limit: 1 }).items.map(
           ({ id, sessionId }) =>
-            `${hook.command === null ? `A hook on ${hook.event}` : hook.name} last failed in session ${shortId(sessionId)}.${canReplay(hook) ? ` Run it again: hookscope hooks replay ${id}` : ""}`,
+            `${hook.command === null ? `A hook on ${hook.event}` : hook.name} last failed in session ${titled(shortId(sessionId))}.${canReplay(hook) ? ` Run it again: hookscope hooks replay ${id}` : ""}`,
         ),
       ),
       ...(rows.length > 0 ? [SILENT_RUNS] : []),

@@ -3,6 +3,7 @@ import { json } from "node:stream/consumers";
 import { Command, InvalidArgumentError } from "commander";
 import * as z from "zod";
 import { caughtUp } from "@/cli/context";
+import { titled } from "@/cli/names";
 import { say, sayJson, warn } from "@/cli/output";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { shortId } from "@/domain/text/format";
@@ -87,7 +88,7 @@ function wholeNumber(text: string): number {
 
 function finish(removed: Cancelled): void {
   if (!isOwnLoop(removed.loop)) holdInBackground(removed);
-  say(removed.summary);
+  say(titled(removed.summary));
   say(`${removed.loop.path} is in the trash. To undo: hookscope restore ${shortId(removed.trashId)}`);
 }
 

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { titled } from "@/cli/names";
 import { openAndUpgrade } from "@/cli/open";
 import { say } from "@/cli/output";
 import { listFindings } from "@/db/queries/findings";
@@ -25,7 +26,7 @@ export const statusCommand = new Command("status")
     const projects = [process.cwd(), ...live.flatMap(({ project }) => project ?? [])];
 
     const parts = [
-      hijack && `hijack: ${shortId(hijack.victim)} by ${shortId(hijack.owner)}`,
+      hijack && titled(`hijack: ${shortId(hijack.victim)} by ${shortId(hijack.owner)}`),
       open.length > 0 ? plural(open.length, "open finding") : "no findings",
       `${live.length} live`,
       waiting > 0 && `${waiting} waiting`,

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { caughtUp } from "@/cli/context";
 import { currentProject, type ListOptions, pluginDirOption, projectFolder } from "@/cli/list";
+import { titled } from "@/cli/names";
 import { say, sayJson, warn } from "@/cli/output";
 import { formatOrigin } from "@/domain/findings/path";
 import { formatFiring } from "@/domain/hooks/firing-text";
@@ -47,9 +48,9 @@ export const whyCommand = new Command("why")
   .action(async (id: number | undefined, options: Options, self: Command) => {
     const { db, firing } = await explain(id, options, self);
     if (!options.json) {
-      say(formatFiring(firing));
+      say(formatFiring(firing, titled));
       for (const origin of originsOfFirings(db, id === undefined ? [] : [id], [firing]))
-        say(`\n${formatOrigin(origin, firing.project)}`);
+        say(`\n${titled(formatOrigin(origin, firing.project))}`);
       return;
     }
     const { event, recorded, hooks, caveats } = firing;

@@ -1,5 +1,5 @@
 import { isLost } from "@/components/live/connection";
-import type { Action, Refused, Restore } from "./outcome";
+import type { Action, Outcome, Refused, Restore } from "./outcome";
 import { toasts } from "./toasts";
 
 const unanswered: Refused = {
@@ -15,22 +15,28 @@ export function showRefusal({ message }: Refused): void {
   toasts.add({ title: message, type: "refused", timeout: 0 });
 }
 
-/** Runs a server action and tells how it went in a toast, which outlives whatever was pressed. */
-export async function perform(action: Action, undo?: Restore) {
+/** Runs a server action, and offers to restore what it has put in the trash. */
+export const perform = (action: Action, restore?: Restore) =>
+  report(action, ({ trashIds = [] }) =>
+    restore && trashIds.length > 0 ? () => restore(trashIds) : undefined,
+  );
+
+/** The same for an action that another takes back. */
+export const performReversible = (action: Action, undo: Action) => report(action, () => undo);
+
+/** Tells how it went in a toast, which outlives whatever was pressed. */
+async function report(action: Action, undoOf: (outcome: Outcome & { done: true }) => Action | undefined) {
   const outcome = await answerTo(action);
   if (!outcome.done) return showRefusal(outcome);
-  const { message, trashIds = [] } = outcome;
+  const undo = undoOf(outcome);
   const id = toasts.add({
-    title: message,
-    actionProps:
-      undo && trashIds.length > 0
-        ? {
-            children: "Undo",
-            onClick() {
-              toasts.close(id);
-              void perform(() => undo(trashIds));
-            },
-          }
-        : undefined,
+    title: outcome.message,
+    actionProps: undo && {
+      children: "Undo",
+      onClick() {
+        toasts.close(id);
+        void perform(undo);
+      },
+    },
   });
 }

@@ -1,5 +1,4 @@
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
-import { interferencePage } from "@/components/navigation/pages";
 import { Badge } from "@/components/ui/badge";
 import { toneText } from "@/components/ui/classes";
 import type { Headline } from "@/domain/findings/finding";
@@ -20,7 +19,7 @@ export const sentenceCase = (name: string) =>
 export const findingTitle = ({ kind, title }: Pick<Headline, "kind" | "title">) =>
   title ?? sentenceCase(kind);
 
-export const findingHref = (id: string) => interferencePage.href({ finding: id });
+export const findingHref = (id: string) => `/findings/${encodeURIComponent(id)}`;
 
 /** Its kind and status. Only an open finding has a colour. */
 export function FindingLabel({ finding }: { finding: Headline }) {

@@ -26,8 +26,8 @@ export const FindingLines = ({ label, findings }: { label: string; findings: Hea
               aria-label={finding.status === "open" ? finding.severity : finding.status}
               className={toneText[tone]}
             />
-            <span className="w-36 shrink-0 truncate font-medium">{findingTitle(finding)}</span>
-            <span className="flex-1 truncate text-muted">
+            <span className="w-36 shrink-0 truncate font-medium max-sm:flex-1">{findingTitle(finding)}</span>
+            <span className="flex-1 truncate text-muted max-sm:hidden">
               <FindingText finding={finding} text={finding.summary} />
             </span>
             <span className="w-24 shrink-0 truncate text-right xl:w-36">

@@ -24,6 +24,10 @@ export type FixActions = LoopActions & {
 export const openFixes = ({ status, fixes }: Finding) =>
   fixes.filter(({ action }) => status === "open" || action === "manual");
 
+/** For what holds these buttons, whose labels can have two titles in them. */
+export const wrapsButtons =
+  "[&_button]:h-auto [&_button]:max-w-full [&_button]:whitespace-normal [&_button]:py-0.75 [&_button]:text-left";
+
 interface FixButtonProps {
   findingId: string;
   fix: Fix;
@@ -81,7 +85,7 @@ export function FixButton({ findingId, fix, actions, small }: FixButtonProps) {
 }
 
 export const Fixes = ({ finding, actions }: { finding: Finding; actions: FixActions }) => (
-  <ul className="flex flex-col gap-3.5">
+  <ul className={`flex flex-col gap-3.5 ${wrapsButtons}`}>
     {openFixes(finding).map((fix) => (
       <li key={fix.label} className="wrap-anywhere flex flex-col items-start gap-1">
         {fix.action === "manual" ? (

@@ -12,13 +12,15 @@ import { CONTEXT_LIMIT } from "@/domain/hooks/effect";
 import { placeOfHook } from "@/domain/hooks/hook";
 import { type HookGroup, nameInGroup } from "@/domain/hooks/report";
 import type { ToldByHook, ToldFigures, ToldText } from "@/domain/hooks/told";
-import { oneLine, plural, shortId } from "@/domain/text/format";
+import { nameIn, type SessionNames } from "@/domain/sessions/names";
+import { oneLine, plural } from "@/domain/text/format";
 import { HookName } from "./hook-name";
 
 interface ToldListProps {
   groups: HookGroup<ToldByHook>[];
   /** What stands under a hook's texts, when it has more than those. */
   more(hook: ToldByHook): ReactNode;
+  names: SessionNames;
 }
 
 /** A page may list hundreds of texts, and each has its whole on its event. */
@@ -26,7 +28,7 @@ const LONGEST_TEXT = 4000;
 
 const totalOf = ({ hooks }: HookGroup<ToldByHook>) => sum(hooks.map(({ chars }) => chars));
 
-export function ToldList({ groups, more }: ToldListProps) {
+export function ToldList({ groups, more, names }: ToldListProps) {
   const most = Math.max(...groups.map(totalOf));
   return groups.map((group) => (
     <section key={group.key} aria-label={group.title} className={panelClass}>
@@ -55,7 +57,7 @@ export function ToldList({ groups, more }: ToldListProps) {
             <Size chars={hook.chars} most={most} />
           </div>
           {hook.texts.map((told) => (
-            <Text key={told.runs[0].id} told={told} />
+            <Text key={told.runs[0].id} told={told} names={names} />
           ))}
           {hook.textCount > hook.texts.length && <div className="py-1 pr-3 pl-8 text-xs">{more(hook)}</div>}
         </div>
@@ -80,7 +82,7 @@ const Marks = ({ repeats, cuts }: ToldFigures) => (
   </>
 );
 
-function Text({ told: { text, chars, times, cuts, runs } }: { told: ToldText }) {
+function Text({ told: { text, chars, times, cuts, runs }, names }: { told: ToldText; names: SessionNames }) {
   const size = Math.round(chars / times);
   return (
     <details className="group">
@@ -110,7 +112,7 @@ function Text({ told: { text, chars, times, cuts, runs } }: { told: ToldText }) 
           {runs.map(({ id, sessionId, at }) => (
             <li key={id}>
               <Link href={sessionHref(sessionId, id)} className="text-accent hover:underline">
-                Event {id} in {shortId(sessionId)}
+                Event {id} in {nameIn(names, sessionId)}
               </Link>{" "}
               <Ago at={at} />
             </li>

@@ -32,9 +32,18 @@ export const sessionsPage = definePage("/sessions", {
   cursor: parseAsCursor,
 });
 
+export const findingsPage = definePage("/findings", {
+  status: parseAsNativeArrayOf(parseAsStringLiteral(findingStatuses)),
+  kind: parseAsNativeArrayOf(parseAsText),
+  project: parseAsNativeArrayOf(parseAsText),
+  page: parseAsPage,
+});
+
 export const interferencePage = definePage("/interference", {
   project: parseAsText,
   finding: parseAsText,
+  /** The reader asked for another finding, which gave way to this one. */
+  replaced: parseAsBoolean.withDefault(false),
   status: parseAsStringLiteral(findingStatuses),
   page: parseAsPage,
 });

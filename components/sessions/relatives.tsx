@@ -1,7 +1,7 @@
 import { CornerDownRight, CornerLeftUp } from "lucide-react";
 import { Link } from "@/components/navigation/link";
+import { nameIn, namesOf } from "@/domain/sessions/names";
 import type { Session } from "@/domain/sessions/session";
-import { shortId } from "@/domain/text/format";
 import { sessionHref, sessionTitle } from "./session-link";
 
 const MOST_CHILDREN = 3;
@@ -10,6 +10,7 @@ const MOST_CHILDREN = 3;
 export function Relatives({ session, among }: { session: Session; among: Session[] }) {
   const parent = among.filter(({ id }) => id === session.parentId);
   const children = among.filter(({ parentId }) => parentId === session.id).slice(0, MOST_CHILDREN);
+  const names = namesOf([...parent, ...children], [session]);
   return [...parent, ...children].map((relative) => {
     const [Icon, word] =
       relative.id === session.parentId ? [CornerLeftUp, "from"] : [CornerDownRight, "into"];
@@ -18,10 +19,12 @@ export function Relatives({ session, among }: { session: Session; among: Session
         key={relative.id}
         href={sessionHref(relative.id)}
         title={`Cleared or forked ${word}: ${sessionTitle(relative)}`}
-        className="flex shrink-0 items-center gap-1 text-muted text-xs hover:text-accent"
+        className="flex min-w-0 items-center gap-1 text-muted text-xs hover:text-accent"
       >
         <Icon />
-        {word} <code>{shortId(relative.id)}</code>
+        <span className="truncate">
+          {word} {nameIn(names, relative.id)}
+        </span>
       </Link>
     );
   });

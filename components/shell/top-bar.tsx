@@ -10,6 +10,7 @@ import { NavLink } from "./nav-link";
 
 const pages = [
   { name: "Overview", href: "/" },
+  { name: "Findings", href: "/findings" },
   { name: "Sessions", href: "/sessions" },
   { name: "Interference", href: "/interference" },
   { name: "Loops", href: "/loops" },
@@ -20,13 +21,14 @@ const pages = [
 
 interface TopBarProps {
   demo: boolean;
-  openFindings: number;
+  /** The open findings on a page, by its address. */
+  openCounts: Record<string, number>;
   alarms: Alarm[];
   progress: ImportProgress | null;
   recordingError: string | null;
 }
 
-export const TopBar = ({ demo, openFindings, alarms, progress, recordingError }: TopBarProps) => (
+export const TopBar = ({ demo, openCounts, alarms, progress, recordingError }: TopBarProps) => (
   <header className="group/bar top-0 z-10 shrink-0 bg-surface md:sticky">
     <div className="flex min-h-10 items-center gap-x-2 border-b px-4 max-md:flex-wrap max-md:py-1.5 lg:gap-4">
       <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight max-md:flex-1">
@@ -45,9 +47,9 @@ export const TopBar = ({ demo, openFindings, alarms, progress, recordingError }:
         {pages.map(({ name, href }) => (
           <NavLink key={href} href={href}>
             {name}
-            {href === "/interference" && openFindings > 0 && (
+            {Boolean(openCounts[href]) && (
               <Badge tone="danger">
-                {openFindings}
+                {openCounts[href]}
                 <span className="sr-only"> open</span>
               </Badge>
             )}

@@ -1,9 +1,10 @@
-import { and, eq, inArray, ne, or, sql } from "drizzle-orm";
+import { and, eq, ne, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
-import { among, within } from "@/db/queries/match";
+import { among } from "@/db/queries/match";
+import { isMuted } from "@/db/queries/mutes";
 import { dismissals } from "@/db/schema/dismissals";
 import { findings } from "@/db/schema/findings";
-import type { Mutes } from "@/domain/findings/mutes";
+import { listMutes, type Mutes } from "@/domain/findings/mutes";
 
 /** A dismissal covers the rest of the incident. What happens again after this long is news. */
 const DISMISSAL_MS = 24 * 3_600_000;
@@ -22,14 +23,12 @@ export function removeDismissal(db: Db, findingId: string): void {
 /** Gives findings, some or all, the status that their rule found unless they are silenced. */
 export function applySilences(
   db: Db,
-  { kinds, hooks, projects }: Mutes,
+  mutes: Mutes,
   only?: { worktree: string } | { ids: readonly string[] },
 ): void {
   const silenced = or(
     sql`${findings.lastAt} <= (select ${dismissals.at} + ${DISMISSAL_MS} from ${dismissals} where ${dismissals.findingId} = ${findings.id})`,
-    inArray(findings.kind, kinds),
-    inArray(sql`${findings.body} ->> 'hook'`, hooks),
-    ...projects.map((project) => within(findings.worktree, project)),
+    isMuted(listMutes(mutes)),
   );
   const status = sql`iif(${silenced}, 'dismissed', ${findings.detected})`;
   db.update(findings)

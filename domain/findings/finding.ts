@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { SessionNames } from "@/domain/sessions/names";
 import { originSchema, sayings } from "./origin";
 
 export const severities = ["error", "warning", "info"] as const;
@@ -49,6 +50,8 @@ const commonSchema = z.object({
   fixes: z.array(fixSchema),
   /** Absent where nothing passed from one session to another, as when a hook fails. */
   link: linkSchema.optional(),
+  /** The ids of findings that gave way to this one. Their links lead here. */
+  replaces: z.array(z.string()).optional(),
   /** How often it happened: repeats fold into one finding. */
   count: z.number(),
   firstAt: z.coerce.date(),
@@ -122,20 +125,23 @@ export type ForeignFields = z.infer<typeof foreignFieldsSchema>;
 export type Foreign = z.infer<typeof foreignSchema>;
 export type Finding = CommonFinding | Hijack | Foreign;
 
+/** A finding whose sentences call sessions by these names. */
+export type NamedFinding = Finding & { names?: SessionNames };
+
 export const isHijack = (finding: Finding): finding is Hijack => finding.kind === HIJACK;
 
 export const isForeign = (finding: Finding): finding is Foreign => isForeignKind(finding.kind);
 
 /** What a line or a badge says of a finding: a list need not send the browser every story. */
 export type Headline = Pick<
-  Finding,
-  "id" | "kind" | "title" | "status" | "severity" | "summary" | "project" | "sessionIds" | "lastAt"
+  NamedFinding,
+  "id" | "kind" | "title" | "status" | "severity" | "summary" | "project" | "sessionIds" | "names" | "lastAt"
 > & { victim?: string };
 
-export function headlineOf(finding: Finding): Headline {
-  const { id, kind, title, status, severity, summary, project, sessionIds, lastAt } = finding;
+export function headlineOf(finding: NamedFinding): Headline {
+  const { id, kind, title, status, severity, summary, project, sessionIds, names, lastAt } = finding;
   const victim = isHijack(finding) || isForeign(finding) ? finding.victim : undefined;
-  return { id, kind, title, status, severity, summary, project, sessionIds, lastAt, victim };
+  return { id, kind, title, status, severity, summary, project, sessionIds, names, lastAt, victim };
 }
 
 /** As much of an open finding as a notification needs. */

@@ -1,4 +1,5 @@
 import { shortNameOf } from "@/domain/hooks/name";
+import { nameIn, type SessionNames } from "@/domain/sessions/names";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/domain/text/format";
 import { type Finding, type Foreign, type Hijack, isForeign, isHijack, type Link } from "./finding";
 import type { DeedKind, EventOrigin, Origin, SayingKind } from "./origin";
@@ -99,17 +100,19 @@ export const outcomeOf = ({ said, times }: Path) => outcomes[said] + (times > 1 
 const MOST_NAMED = 8;
 
 /** A line for each station, for a terminal. */
-export function formatPath(path: Path, project: string): string {
+export function formatPath(path: Path, project: string, names?: SessionNames): string {
+  // With the id, which is what other commands take.
+  const session = (id: string) => `Session ${nameIn(names, id, { withId: true })}`;
   const { owner, carrier, hook, victim, changedFiles } = path;
-  const names = changedFiles.slice(0, MOST_NAMED).map((file) => relativeTo(project, file));
-  const others = changedFiles.length - names.length;
-  const changed = formatList(others > 0 ? [...names, plural(others, "other file")] : names);
+  const files = changedFiles.slice(0, MOST_NAMED).map((file) => relativeTo(project, file));
+  const others = changedFiles.length - files.length;
+  const changed = formatList(others > 0 ? [...files, plural(others, "other file")] : files);
   return [
-    ["Owner", `Session ${shortId(owner)}. ${path.deed}`],
+    ["Owner", `${session(owner)}. ${path.deed}`],
     ["Words", `"${oneLine(path.words)}"`],
     ["File", carrier ? relativeTo(project, carrier.name) : "None is known."],
     ["Hook", `${hook.name}, on ${hook.event}`],
-    ["Victim", `Session ${shortId(victim)} was ${outcomeOf(path)}, first at event ${path.saidId}.`],
+    ["Victim", `${session(victim)} was ${outcomeOf(path)}, first at event ${path.saidId}.`],
     ["Then", changed ? `It changed ${changed}.` : "It changed no file with an editing tool."],
   ]
     .map(([station = "", text]) => `  ${station.padEnd(7)} ${text}`)

@@ -78,10 +78,10 @@ function linesOfHook(hook: ConsideredHook, firing: Firing): string[] {
 }
 
 /** A firing for a terminal or a test's report. What it quotes is recorded text, with its control characters. */
-export function formatFiring(firing: Firing): string {
+export function formatFiring(firing: Firing, named = (id: string) => id): string {
   const { label, project, recorded, caveats } = firing;
   const where = recorded
-    ? `${recorded.eventId === null ? "In" : `Event ${recorded.eventId} of`} session ${shortId(recorded.sessionId)}.`
+    ? `${recorded.eventId === null ? "In" : `Event ${recorded.eventId} of`} session ${named(shortId(recorded.sessionId))}.`
     : `Imagined in ${project}, running nothing.`;
   const paragraphs = [
     [titleOf(firing) + (label && `: ${oneLine(label, 100)}`), `${where} ${summaryOf(firing)}`],

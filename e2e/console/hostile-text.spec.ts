@@ -85,6 +85,7 @@ test("recorded text stays text on every page", async ({ world, page }) => {
   for (const path of [
     "",
     "sessions",
+    "findings",
     "interference",
     "loops",
     "tasks",

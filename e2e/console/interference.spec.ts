@@ -109,8 +109,9 @@ test("a kind that no page knows is drawn from the common fields, with or without
 
   await page.getByRole("link", { name: "Hook grumbled" }).first().click();
   await expect(page.getByRole("article")).toHaveAccessibleName("Hook grumbled");
+  await goTo(page, "Interference");
+  await expect(page.getByRole("list", { name: "Findings" }).getByRole("link")).toHaveText([/Cart tipped/]);
   const node = page.getByRole("link", { name: "Cart tipped through cart.ts" });
-  await expect(node).not.toHaveAttribute("aria-current");
   await expect(page.getByTitle("Nothing happened for 10 min")).toBeVisible();
   await node.click();
   await expect(page.getByRole("article")).toContainText("The step of cart-tipped.");
@@ -151,13 +152,13 @@ test("a hidden tab tells of a new hijack once, in its title and in a notificatio
   await expect(bell).toHaveAttribute("aria-pressed", "true");
 
   await page.evaluate(() => window.hide(true));
-  const victim = pastSession(world, [errand, blockedWith(task)]);
+  pastSession(world, [errand, blockedWith(task)]);
   await expect(page).toHaveTitle("(2) Loop hijack · Sessions · hookscope");
   await page.evaluate(() => window.hide(false));
   await page.evaluate(() => window.shown[0].dispatchEvent(new Event("click")));
   await expect(page.getByRole("group", { name: "Victim" })).toContainText(errand);
   await expect(page).toHaveTitle("(2) Loop hijack · Interference · hookscope");
-  expect(await shown()).toEqual([expect.stringContaining(`${victim.slice(0, 8)} was captured`)]);
+  expect(await shown()).toEqual([expect.stringContaining(`“${errand}” was captured`)]);
 
   await open(page, page.url());
   await expect(bell).toHaveAttribute("aria-pressed", "true");

@@ -15,7 +15,7 @@ import { errand, startOwner, startVictim, task } from "@/e2e/support/loops/hijac
 import { loopStateFile } from "@/e2e/support/loops/plugin";
 import { test as unwatched } from "@/e2e/support/world";
 
-const pages = ["Sessions", "Interference", "Loops", "Cleanup", "Overview"];
+const pages = ["Findings", "Sessions", "Interference", "Loops", "Cleanup", "Overview"];
 
 test("the first screen shows history and the settings change, and its button makes it", async ({
   world,

@@ -94,7 +94,7 @@ test("a foreign block is traced with its diffs, and moving its state file frees 
   });
 
   await test.step("the terminal tells the same", async () => {
-    const way = `${short(a)}.*report\\.state.*check-report.*${short(b)} was blocked.*queues\\.md and sources\\.md`;
+    const way = `${short(a)}.*report\\.state.*check-report.*${short(b)}\\)? was blocked.*queues\\.md and sources\\.md`;
     expect((await world.hookscope("findings")).stdout).toMatch(new RegExp(`The path of.*${way}`, "s"));
     expect((await world.hookscope("findings", "show", id)).stdout).toContain("\n+## Summary\n");
   });
@@ -205,7 +205,7 @@ test("a memory of an ended session has an origin and is no finding, until its sp
 
   const events = await world.list("events", "--session", b.id);
   const run = events.find(({ kind, data }) => kind === "hook.run" && JSON.stringify(data).includes(words));
-  const origin = `session ${short(a)}, which had ended`;
+  const origin = "session “Migrate the ledger”, which had ended";
   expect((await world.hookscope("why", `${run.id}`)).stdout).toContain(origin);
   const [traced] = (await world.list("why", `${run.id}`)).flatMap((hook) => hook.origin ?? []);
   expect(traced).toMatchObject({ owner: a.id, standing: "ended" });

@@ -66,8 +66,8 @@ test("a session that /clear began is linked to the one it ended, and keeps its o
 
   await open(page, (await world.serve()).url);
   await goTo(page, "Sessions");
-  await page.getByRole("link", { name: `from ${parent.id.slice(0, 8)}` }).click();
+  await page.getByRole("link", { name: "from “Plan the work”" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Plan the work");
-  await page.getByRole("link", { name: `into ${child.id.slice(0, 8)}` }).click();
+  await page.getByRole("link", { name: "into “Do the work”" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Do the work");
 });

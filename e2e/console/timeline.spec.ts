@@ -306,7 +306,7 @@ test("a foreign block names the loop's owner, and leads to the evidence in that 
   await open(page, `${origin}/sessions/${victim.id}`);
 
   await rowWith(page, "Foreign block").first().click();
-  await expect(panel(page)).toContainText(`Its owner is session ${owner.id.slice(0, 8)}`);
+  await expect(panel(page)).toContainText("Its owner is session “Migrate the orders API to the…”");
   await expect(panel(page)).toContainText(task);
   await expect(page.getByRole("list", { name: "Lanes" })).toContainText(/Findings.*Iterations/);
   await expect(

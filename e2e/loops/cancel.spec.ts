@@ -33,7 +33,7 @@ test("cancel ends the owner's loop, says so, and can be undone", async ({ world 
 
   expect(await cancel()).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining(`owner, session ${owner.id}`),
+    stdout: expect.stringContaining(`owner, session “${task.slice(0, 20)}`),
   });
   expect(await world.list("loops")).toMatchObject([{ id: loop.id, status: "cancelled" }]);
   expect(await world.list("events", "--kind", "loop.end")).toMatchObject([

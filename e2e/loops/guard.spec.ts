@@ -79,7 +79,7 @@ test("with an unknown owner the hook runs, and the finding says why", async ({ w
 
 test("the bystander's timeline shows the hijack that was prevented", async ({ world, page }) => {
   await world.install({ args: ["--guard"] });
-  const owner = await startOwner(world);
+  await startOwner(world);
   const bystander = await world.claude({ plugins: [loopPlugin], prompt: errand });
   await bystander.done;
 
@@ -88,6 +88,6 @@ test("the bystander's timeline shows the hijack that was prevented", async ({ wo
   await page.goto(`${server.origin}/sessions/${bystander.id}`);
   await eventRows(page).filter({ hasText: "Hijack prevented" }).click();
   const panel = page.getByRole("complementary");
-  await expect(panel.getByRole("link", { name: owner.id.slice(0, 8) })).toBeVisible();
+  await expect(panel.getByRole("link", { name: `session “${task.slice(0, 12)}` })).toBeVisible();
   for (const text of ["loop-plugin", loopStateFile, task]) await expect(panel).toContainText(text);
 });

@@ -101,7 +101,7 @@ test("the console's buttons release the victim once, and isolate the loop", asyn
   const victim = await startVictim(world);
   await open(page, (await world.serve()).url);
   const card = page.getByRole("article", { name: "Loop hijack" });
-  await expect(card.getByRole("button").first()).toHaveText(/^Free \w{8}, keep \w{8} running$/);
+  await expect(card.getByRole("button").first()).toHaveText(/^Free “.+, keep “.+ running$/);
 
   await card.getByRole("button", { name: /stop once$/ }).click();
   await expect(page.getByText("will stop at its next Stop")).toBeVisible();

@@ -26,11 +26,13 @@ test("a bystander is asked before any token is spent, and may stop or join", asy
 
   await bystander.prompt(errand);
   await bystander.shows(QUESTION);
-  expect(await bystander.screen()).toContain(`session ${owner.id.slice(0, 8)} started`);
+  expect(await bystander.screen()).toMatch(/session\W+“/);
   expect(stateOf(world), "the state is back before the question").toBe(state);
   await answer(bystander, "Stop here");
   await bystander.stops(1);
-  expect(await world.list("sessions")).toContainEqual(expect.objectContaining({ id: bystander.id, activity: "idle" }));
+  expect(await world.list("sessions")).toContainEqual(
+    expect.objectContaining({ id: bystander.id, activity: "idle" }),
+  );
 
   await bystander.prompt("Tidy the imports");
   await bystander.shows(QUESTION);

@@ -38,16 +38,15 @@ test("status is one line, and tells of a hijack", async ({ world }) => {
 
   await world.install();
   const [working, captured] = [hold(), hold()];
-  const a = await world.claude({
+  await world.claude({
     prompt: startLoop("tidy the tables"),
     script: [working],
     plugins: [loopPlugin],
   });
   await working.reached;
-  const b = await world.claude({ script: ["Done.", captured], plugins: [loopPlugin] });
+  await world.claude({ prompt: "Fix it", script: ["Done.", captured], plugins: [loopPlugin] });
   await captured.reached;
-  const [victim, owner] = [b.id.slice(0, 8), a.id.slice(0, 8)];
   await expect
     .poll(status)
-    .toMatch(new RegExp(`^hijack: ${victim} by ${owner} · \\d open findings? · 2 live · 1 loop\n$`));
+    .toMatch(/^hijack: “Fix it” by “tidy the tables” · \d open findings? · 2 live · 1 loop\n$/);
 });

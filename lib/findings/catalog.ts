@@ -1,3 +1,4 @@
+import type { Finding } from "@/domain/findings/finding";
 import type { Rule } from "./rule";
 import { contextCut } from "./rules/context-cut";
 import { contextFlood } from "./rules/context-flood";
@@ -50,5 +51,12 @@ export const rulesByTopic: Record<string, readonly Rule[]> = {
 export const rules = Object.values(rulesByTopic).flat();
 
 export const findingKinds = rules.map(({ kind }) => kind);
+
+export const interferenceRules = rules.filter(({ betweenSessions }) => betweenSessions);
+
+export const interferenceKinds = interferenceRules.map(({ kind }) => kind);
+
+export const isInterference = ({ kind, link }: Finding) =>
+  link !== undefined || interferenceKinds.includes(kind);
 
 export const alarmingKinds = rules.filter(({ alarms }) => alarms).map(({ kind }) => kind);

@@ -13,6 +13,8 @@ export interface Rule<Fields = unknown> {
   severity: Severity;
   /** Whether an open finding is worth interrupting somebody for. */
   alarms: boolean;
+  /** Its findings are about what passes between sessions, and so belong on `/interference`, as any with a `link` does. */
+  betweenSessions?: true;
   /** Metadata-only mode records no content. A rule that `needs` some finds nothing; one that `quotes` it says less. */
   content: "none" | { needs: string } | { quotes: string };
   /** Its entry in docs/findings.md, in Markdown. `npm run docs` puts it there. */
@@ -72,6 +74,9 @@ export type Draft<Fields = unknown> = Fields &
 /** A finding that happened ten thousand times needs no more proof than its latest. */
 const MAX_REPEATS_CITED = 50;
 
+export const findingId = (kind: string, worktree: string, identity: string) =>
+  hashId(kind, worktree, identity);
+
 export const runRule = (rule: Rule, history: History, from?: Date): Finding[] =>
   rule.find(history, from).map((draft) => complete(draft, rule, history));
 
@@ -82,7 +87,7 @@ function complete(draft: Draft, { kind, title, severity }: Rule, { worktree, now
   const times = (repeats.length > 0 ? repeats : events).map(({ at }) => at).sort((a, b) => +a - +b);
   const cited = evidence ?? repeats.slice(-MAX_REPEATS_CITED).map(({ id }) => id);
   return {
-    id: hashId(kind, worktree, identity),
+    id: findingId(kind, worktree, identity),
     status: open ? "open" : "resolved",
     project: worktree,
     kind,

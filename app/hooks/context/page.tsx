@@ -9,11 +9,12 @@ import { SessionLink } from "@/components/sessions/session-link";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
+import { namesFor } from "@/db/queries/names";
 import { getSession } from "@/db/queries/sessions";
 import { sum } from "@/domain/collections";
 import { hooksUnder } from "@/domain/hooks/report";
 import type { ToldByHook } from "@/domain/hooks/told";
-import { plural } from "@/domain/text/format";
+import { plural, shortId } from "@/domain/text/format";
 import { gatherHooks, gatherSessionHooks } from "@/lib/actions/hooks/gather-hooks";
 import { reportTold } from "@/lib/actions/hooks/report-told";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -35,6 +36,11 @@ export default async function ContextPage(props: SearchProps) {
   const told = reportTold(host.db, hooksUnder(chosen, all), texts);
   const sizeOf = (hooks: ToldByHook[]) => sum(hooks.map(({ chars }) => chars));
   const groups = scope.group(told).sort((a, b) => sizeOf(b.hooks) - sizeOf(a.hooks));
+  const runs = told.flatMap((hook) => hook.texts.flatMap((text) => text.runs));
+  const names = namesFor(
+    host.db,
+    runs.map(({ sessionId }) => shortId(sessionId)),
+  );
 
   const href = (hook?: string, page?: number) =>
     contextPage.href({ ...(session ? { session: session.id } : scope.params), hook, page });
@@ -61,7 +67,7 @@ export default async function ContextPage(props: SearchProps) {
       {!session && <ScopeChoices scope={scope} page={contextPage} />}
       {told.length > 0 ? (
         <div className="flex flex-col gap-3">
-          <ToldList groups={groups} more={more} />
+          <ToldList groups={groups} more={more} names={names} />
           <p className="text-muted text-xs">
             Sizes are in characters, as the hook gave them. The reasons of blocks are in the timeline.
             {!session && ` The figures cover each project’s latest ${LATELY.sessions} sessions.`}

@@ -6,6 +6,7 @@ import { SessionHeader } from "@/components/sessions/session-header";
 import { sessionTitle } from "@/components/sessions/session-link";
 import { Timeline } from "@/components/timeline/timeline";
 import { listFindings } from "@/db/queries/findings";
+import { nameFindings } from "@/db/queries/names";
 import { findSession } from "@/db/queries/sessions";
 import { Refusal } from "@/domain/errors";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -39,15 +40,12 @@ export const generateMetadata = async (props: SessionProps) => ({
 
 export default async function SessionPage(props: SessionProps) {
   const session = await sessionOf(props);
-  const findings = listFindings(consoleHost().db, { sessionId: session.id }).items;
+  const { db } = consoleHost();
+  const findings = nameFindings(db, listFindings(db, { sessionId: session.id }).items);
 
   return (
     <div data-fill className="flex h-full flex-col bg-surface">
-      <SessionHeader
-        session={session}
-        relatives={relativesOf(consoleHost().db, [session])}
-        forget={forgetAction}
-      />
+      <SessionHeader session={session} relatives={relativesOf(db, [session])} forget={forgetAction} />
       {findings.length > 0 && (
         <div className="max-h-24 shrink-0 overflow-y-auto border-b bg-canvas">
           <FindingStrip findings={findings} actions={fixActions} />

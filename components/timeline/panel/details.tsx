@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import { FiringView } from "@/components/hooks/firing-view";
 import { Link } from "@/components/navigation/link";
+import { Named } from "@/components/sessions/named";
 import { sessionHref } from "@/components/sessions/session-link";
 import { holds } from "@/components/timeline/model/evidence";
 import type { Model } from "@/components/timeline/model/model";
@@ -104,7 +105,7 @@ const ForeignLoop = ({ owner }: { owner: string }) => (
   <>
     Not this session's. Its owner is{" "}
     <Link href={sessionHref(owner)} className="text-accent underline">
-      session {shortId(owner)}
+      session <Named text={shortId(owner)} />
     </Link>
     .
   </>

@@ -1,4 +1,5 @@
 import { Link } from "@/components/navigation/link";
+import { Named } from "@/components/sessions/named";
 import { sessionHref } from "@/components/sessions/session-link";
 import type { EventOrigin } from "@/domain/findings/origin";
 import { deedOf, standingNames } from "@/domain/findings/path";
@@ -13,7 +14,7 @@ export function OriginNote({ origin }: { origin: EventOrigin }) {
       <p>
         The {said} goes back to{" "}
         <Link href={sessionHref(owner, sourceId)} className="underline hover:text-accent">
-          {deedOf(origin)}
+          <Named text={deedOf(origin)} />
         </Link>
         , {standingNames[standing]}.
         {carrier && (

@@ -7,14 +7,14 @@ import type { Row } from "@/components/timeline/model/rows";
 import { labelOf, useLabels } from "@/components/timeline/use-labels";
 import { Badge } from "@/components/ui/badge";
 import { cx, toneText } from "@/components/ui/classes";
-import type { Finding } from "@/domain/findings/finding";
-import { shortId } from "@/domain/text/format";
+import type { NamedFinding } from "@/domain/findings/finding";
+import { nameIn } from "@/domain/sessions/names";
 
 interface RelatedProps {
   sessionId: string;
   rows: Row[];
   /** Those that the selected row is evidence of. */
-  findings: Finding[];
+  findings: NamedFinding[];
   onSelect(id: number): void;
 }
 
@@ -55,7 +55,9 @@ export function Related({ sessionId, rows, findings, onSelect }: RelatedProps) {
                 ) : (
                   <Link href={sessionHref(where, eventId)} className={item}>
                     <span className="flex-1">{text}</span>
-                    <Badge tone="accent">In {shortId(where)}</Badge>
+                    <Badge tone="accent" title={`Session ${nameIn(finding.names, where)}`}>
+                      In another session
+                    </Badge>
                   </Link>
                 )}
               </li>

@@ -1,4 +1,5 @@
 import { activeLoops } from "@/db/queries/loops";
+import { named } from "@/db/queries/names";
 import { getTombstone } from "@/db/queries/retention";
 import { findSessionId } from "@/db/queries/sessions";
 import { Refusal } from "@/domain/errors";
@@ -21,6 +22,7 @@ export async function forget(
       `Session ${shortId(sessionId)} owns a loop whose state file is still there. Run \`hookscope loop cancel ${shortId(loop.id)}\` first.`,
     );
   }
+  const name = named(db, shortId(sessionId));
   await erase(sessionId);
-  return `Forgot session ${shortId(sessionId)}, and will record no more of it. Claude Code's own transcript stays, as do its leftovers and any backup or export.`;
+  return `Forgot session ${name}, and will record no more of it. Claude Code's own transcript stays, as do its leftovers and any backup or export.`;
 }

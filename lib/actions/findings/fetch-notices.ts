@@ -1,3 +1,4 @@
+import { named, nameFinding } from "@/db/queries/names";
 import { getSession } from "@/db/queries/sessions";
 import type { Finding } from "@/domain/findings/finding";
 import { commandOfFix } from "@/domain/findings/fix-command";
@@ -24,7 +25,9 @@ export async function fetchNotices(
   await ingest.updateFindings();
   return untold().map(({ finding, news }) => ({
     findingId: finding.id,
-    text: [`hookscope: ${news}`, ...stepsFor(finding)].map((line) => oneLine(line, 600)).join("\n"),
+    text: [`hookscope: ${named(db, news)}`, ...stepsFor(nameFinding(db, finding))]
+      .map((line) => oneLine(line, 600))
+      .join("\n"),
   }));
 }
 

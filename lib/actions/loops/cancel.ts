@@ -38,7 +38,7 @@ export async function cancelLoop(context: Context, id: string): Promise<Cancelle
   }
 
   const whose = owner
-    ? `the loop of its owner, session ${owner}`
+    ? `the loop of its owner, session ${shortId(owner)}`
     : "the loop for its owner, who is not known";
   const summary = `Cancelled loop ${shortId(loop.id)}. This ends ${whose}.`;
   logLoopEnd(home, loop, "cancelled");

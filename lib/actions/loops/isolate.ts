@@ -52,7 +52,7 @@ export async function isolateLoop(context: Context, id: string): Promise<Cancell
   }
   if (!item) throw refusal(over);
 
-  const summary = `Isolated loop ${shortId(loop.id)}. It goes on as loop ${shortId(ours.loopId)}, in session ${owner} alone.`;
+  const summary = `Isolated loop ${shortId(loop.id)}. It goes on as loop ${shortId(ours.loopId)}, in session ${shortId(owner)} alone.`;
   logLoopEnd(home, loop, "isolated");
   spoolObservation(home, owner, startObservation(ours, env));
   logAction(home, "isolate-loop", summary, item);

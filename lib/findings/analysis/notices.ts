@@ -2,14 +2,7 @@ import type { Finding } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
 import type { HookRun } from "@/domain/hooks/run";
 import type { Session } from "@/domain/sessions/session";
-import { oneLine, shortId } from "@/domain/text/format";
 import { isGuardedEvent } from "@/lib/claude/dispatch/events";
-
-/** Another session, as its user would know it. */
-export function titleOf(history: History, sessionId: string): string {
-  const title = history.session(sessionId)?.title;
-  return title ? `session "${oneLine(title, 60)}" (${shortId(sessionId)})` : `session ${shortId(sessionId)}`;
-}
 
 /** The notice of a finding about runs, if one of those that `counts` was a guard's, in this session. */
 export const failingGuardNotice =

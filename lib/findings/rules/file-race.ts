@@ -22,6 +22,7 @@ export const fileRace: Rule = {
   title: "File race",
   severity: "warning",
   alarms: false,
+  betweenSessions: true,
   content: { needs: "tool input" },
   manual: {
     meaning:

@@ -1,6 +1,5 @@
 import type { ForeignFields } from "@/domain/findings/finding";
-import { relativeTo } from "@/domain/text/format";
-import { titleOf } from "@/lib/findings/analysis/notices";
+import { relativeTo, shortId } from "@/domain/text/format";
 import { crossingsAffected, incidentsOf } from "@/lib/findings/analysis/origin/crossings";
 import { draftOf } from "@/lib/findings/analysis/origin/draft";
 import type { Rule } from "@/lib/findings/rule";
@@ -10,6 +9,7 @@ export const foreignBlock: Rule<ForeignFields> = {
   title: "Foreign block",
   severity: "error",
   alarms: true,
+  betweenSessions: true,
   content: { needs: "what hooks said" },
   manual: {
     meaning:
@@ -20,11 +20,11 @@ export const foreignBlock: Rule<ForeignFields> = {
   find: (history, from) =>
     incidentsOf(history, "foreign-block", from).map(([identity, same]) => draftOf(history, identity, same)),
   affected: crossingsAffected,
-  notice({ status, owner, victim, said, hookName, carrier }, session, history) {
+  notice({ status, owner, victim, said, hookName, carrier }, session) {
     if (status !== "open" || session.id !== victim) return undefined;
     const hook = hookName ? `the hook \`${hookName}\`` : "a hook";
     const did = said === "denial" ? "denied this session a tool call" : "blocked this session";
     const way = carrier ? `, by way of ${relativeTo(session.project, carrier)}` : "";
-    return `${hook} ${did} over the work of ${titleOf(history, owner)}${way}.`;
+    return `${hook} ${did} over the work of session ${shortId(owner)}${way}.`;
   },
 };

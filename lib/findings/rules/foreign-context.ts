@@ -8,6 +8,7 @@ export const foreignContext: Rule<ForeignFields> = {
   title: "Foreign context",
   severity: "warning",
   alarms: false,
+  betweenSessions: true,
   content: { needs: "what hooks said" },
   manual: {
     meaning:

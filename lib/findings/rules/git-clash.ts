@@ -21,6 +21,7 @@ export const gitClash: Rule = {
   title: "Git clash",
   severity: "error",
   alarms: false,
+  betweenSessions: true,
   content: { needs: "tool input" },
   manual: {
     meaning:

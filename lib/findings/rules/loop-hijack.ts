@@ -13,15 +13,16 @@ import { driverOf, promptOf } from "@/lib/findings/analysis/loops/life";
 import { gist } from "@/lib/findings/analysis/loops/prompt-text";
 import { type LoopRun, loopRuns } from "@/lib/findings/analysis/loops/runs";
 import { pluginOf } from "@/lib/findings/analysis/loops/starts";
-import { titleOf } from "@/lib/findings/analysis/notices";
 import { type Aftermath, aftermathOf, type Block } from "@/lib/findings/analysis/turns";
-import type { Draft, DraftStep, Rule } from "@/lib/findings/rule";
+import { type Draft, type DraftStep, findingId, type Rule } from "@/lib/findings/rule";
+import { loopUnscoped } from "./loop-unscoped";
 
 export const loopHijack: Rule<HijackFields> = {
   kind: "loop-hijack",
   title: "Loop hijack",
   severity: "error",
   alarms: true,
+  betweenSessions: true,
   content: { needs: "prompts" },
   manual: {
     meaning:
@@ -37,7 +38,7 @@ export const loopHijack: Rule<HijackFields> = {
   affected: loopsAffected,
   notice({ status, owner, victim, loopId, freedAtId }, session, history) {
     if (session.id !== victim) return undefined;
-    const news = `this session was captured by the loop of ${titleOf(history, owner)}, and given its work.`;
+    const news = `this session was captured by the loop of session ${shortId(owner)}, and given its work.`;
     if (status === "open") return news;
     return freedAtId === null && isEndingLoop(history, victim, loopId)
       ? `${news} It has now ended that loop, which may have to be started again.`
@@ -102,6 +103,9 @@ function draftOf(history: History, identity: string, repeats: [Capture, ...Captu
     story,
     fixes: open ? fixesFor(history, capture, held) : [],
     link: linkOf(capture),
+    replaces: repeats.flatMap(({ run }) =>
+      run.loop ? findingId(loopUnscoped.kind, history.worktree, run.loop.id) : [],
+    ),
     repeats: blocks,
     owner,
     victim,

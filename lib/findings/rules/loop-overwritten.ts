@@ -25,6 +25,7 @@ export const loopOverwritten: Rule = {
   title: "Loop overwritten",
   severity: "error",
   alarms: false,
+  betweenSessions: true,
   content: { needs: "prompts" },
   manual: {
     meaning:

@@ -11,6 +11,7 @@ export const sessionDuplicate: Rule = {
   title: "Session duplicate",
   severity: "warning",
   alarms: false,
+  betweenSessions: true,
   content: "none",
   manual: {
     meaning:

@@ -1,8 +1,9 @@
 import { unique } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
 import type { Hold, StopResult } from "@/domain/loops/mod";
+import { nameIn, namesOf } from "@/domain/sessions/names";
 import { isOver } from "@/domain/sessions/session";
-import { oneLine, shortId } from "@/domain/text/format";
+import { oneLine } from "@/domain/text/format";
 import type { PutBackResult } from "@/lib/actions/loops/guard/put-back";
 import { hasStepped, type StateVersion } from "@/lib/actions/loops/guard/put-back-plan";
 import type { UnscopedLoop } from "@/lib/findings/analysis/loops/guard";
@@ -50,20 +51,26 @@ export function holdOf(
   if (!first) return undefined;
   const { owner, plugin, file } = first;
   const status = history.session(owner)?.status;
-  const whose = `session ${shortId(owner)}${status && isOver(status) ? " (which has ended)" : ""}`;
+  const name = nameOf(history, owner);
+  const whose = `session ${name}${status && isOver(status) ? " (which has ended)" : ""}`;
   return {
     key: JSON.stringify([sessionId, ...loops.map(({ owner, file }) => [owner, file.path, file.terms])]),
-    owner: shortId(owner),
+    owner: name,
     question: `${plugin} wants to keep this session working on a loop that ${whose} started: "${printable(file.prompt)}". Stop here, or join that loop?`,
     cues: loops.flatMap(cuesOf),
     isAlone,
   };
 }
 
+function nameOf(history: History, id: string): string {
+  const title = history.session(id)?.title ?? null;
+  return nameIn(namesOf([{ id, title }], history.sessions(history.now)), id);
+}
+
 const printable = (text: string) => oneLine(text.replace(/[\p{Cc}\p{Cf}]/gu, " "), 120);
 
 /** For a loop whose state this Stop changed with no block, as at its limit. There is nothing to ask. */
-export const noteOn = ({ plugin, owner, state }: FollowedLoop) =>
+export const noteOn = (history: History, { plugin, owner, state }: FollowedLoop) =>
   state === "restored"
-    ? `This Stop made ${plugin} end or move the loop of session ${shortId(owner)}. Its state is back as it was.`
-    : `The loop of session ${shortId(owner)} changed or ended during this Stop. See \`hookscope findings\`.`;
+    ? `This Stop made ${plugin} end or move the loop of session ${nameOf(history, owner)}. Its state is back as it was.`
+    : `The loop of session ${nameOf(history, owner)} changed or ended during this Stop. See \`hookscope findings\`.`;

@@ -55,8 +55,9 @@ export async function refereeStop(context: GuardContext, stop: Stopping, mod: Mo
     const holding = followed.filter((loop) => isHolding(loop, done.result, isAlone));
     const others = followed.filter((loop) => !holding.includes(loop) && loop.state !== "left");
     for (const loop of others) logChoice(home, stop.sessionId, loop, "stop", {});
-    const note = others.map(noteOn).join(" ") || undefined;
-    const hold = holdOf(historyAround(context, stop), stop.sessionId, holding, isAlone);
+    const afterwards = historyAround(context, stop);
+    const note = others.map((loop) => noteOn(afterwards, loop)).join(" ") || undefined;
+    const hold = holdOf(afterwards, stop.sessionId, holding, isAlone);
     if (!hold) return mod.dismiss({ note });
 
     const choice = await mod.rule({ hold, note });
