@@ -3,8 +3,10 @@
 import * as z from "zod";
 import type { Question } from "@/components/actions/outcome";
 import { findLoop } from "@/db/queries/loops";
+import { listNamesakes } from "@/db/queries/namesakes";
 import type { Loop } from "@/domain/loops/loop";
-import { baseName, oneLine, shortId } from "@/domain/text/format";
+import { projectName } from "@/domain/sessions/project-name";
+import { oneLine, shortId } from "@/domain/text/format";
 import { cancelLoop } from "@/lib/actions/loops/cancel";
 import { isolateLoop } from "@/lib/actions/loops/isolate";
 import { release } from "@/lib/actions/loops/release";
@@ -14,7 +16,7 @@ import { outcomeOf, withTitles } from "./outcome";
 const id = z.string().min(1);
 
 const nameOf = ({ prompt, folder }: Loop) =>
-  `the loop ${prompt && `“${oneLine(prompt, 60)}” `}in ${baseName(folder)}`;
+  `the loop ${prompt && `“${oneLine(prompt, 60)}” `}in ${projectName(folder, listNamesakes(consoleHost().db))}`;
 
 export async function askCancelLoopAction(loopId: string): Promise<Question & { subject: string }> {
   const loop = findLoop(consoleHost().db, id.parse(loopId));

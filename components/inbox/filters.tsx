@@ -6,12 +6,8 @@ import { useQueryStates } from "nuqs";
 import { sentenceCase } from "@/components/findings/finding-label";
 import { findingsPage } from "@/components/navigation/pages";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Path } from "@/components/ui/path";
+import { Path, useProjectName } from "@/components/ui/path";
 import { type Facet, type FacetCounts, facets } from "@/domain/findings/inbox";
-import { baseName } from "@/domain/text/format";
-
-const labelOf = (facet: Facet, value: string) =>
-  facet === "project" ? baseName(value) : sentenceCase(value);
 
 /** A finding is listed if it has one of the values that are ticked in each menu. */
 export function Filters({ counts }: { counts: FacetCounts }) {
@@ -44,6 +40,8 @@ interface FilterProps {
 }
 
 function Filter({ facet, counts, chosen, onChange }: FilterProps) {
+  const nameOf = useProjectName();
+  const labelOf = facet === "project" ? nameOf : sentenceCase;
   const unmatched = chosen.filter((value) => !counts.some((option) => option.value === value));
   const options = [...counts, ...unmatched.map((value) => ({ value, count: 0 }))];
   const [first, ...others] = chosen;
@@ -51,7 +49,7 @@ function Filter({ facet, counts, chosen, onChange }: FilterProps) {
     <Menu.Root>
       <Menu.Trigger className={buttonClass({})}>
         <span className="font-normal text-muted">{sentenceCase(facet)}</span>{" "}
-        <span className="max-w-40 truncate">{first === undefined ? "All" : labelOf(facet, first)}</span>
+        <span className="max-w-40 truncate">{first === undefined ? "All" : labelOf(first)}</span>
         {others.length > 0 && ` +${others.length}`}
         <ChevronDown className="text-muted" />
       </Menu.Trigger>
@@ -61,7 +59,7 @@ function Filter({ facet, counts, chosen, onChange }: FilterProps) {
             {options.map(({ value, count }) => (
               <Menu.CheckboxItem
                 key={value}
-                label={labelOf(facet, value)}
+                label={labelOf(value)}
                 checked={chosen.includes(value)}
                 onCheckedChange={(on) =>
                   onChange(on ? [...chosen, value] : chosen.filter((one) => one !== value))
@@ -71,7 +69,7 @@ function Filter({ facet, counts, chosen, onChange }: FilterProps) {
                 <span className="grid size-4 shrink-0 place-content-center rounded border border-edge">
                   <Menu.CheckboxItemIndicator render={<Check className="size-3 text-accent" />} />
                 </span>
-                {facet === "project" ? <Path path={value} /> : labelOf(facet, value)}{" "}
+                {facet === "project" ? <Path path={value} /> : labelOf(value)}{" "}
                 <span className="ml-auto pl-4 text-muted text-xs tabular-nums">{count}</span>
               </Menu.CheckboxItem>
             ))}

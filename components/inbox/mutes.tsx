@@ -1,11 +1,14 @@
+"use client";
+
 import { BellOff } from "lucide-react";
 import { sentenceCase } from "@/components/findings/finding-label";
 import type { MuteActions } from "@/components/findings/mute-actions";
 import { Link } from "@/components/navigation/link";
 import { cx } from "@/components/ui/classes";
 import { panelClass, Section } from "@/components/ui/page";
+import { useProjectName } from "@/components/ui/path";
 import type { Mute } from "@/domain/findings/mutes";
-import { baseName, formatList, oneLine, plural } from "@/domain/text/format";
+import { formatList, oneLine, plural } from "@/domain/text/format";
 import { UnmuteButton } from "./unmute-button";
 
 const MOST_NAMED = 3;
@@ -14,9 +17,10 @@ const wouldBeOpen = (count: number) => `${plural(count, "finding")} that would b
 
 /** So that a quiet page is not taken for a clean one. `hidden` findings would be open but for the mutes. */
 export function MutedNote({ mutes, hidden }: { mutes: Mute[]; hidden: number }) {
+  const nameOf = useProjectName();
   if (mutes.length === 0) return null;
   const names = mutes.map(
-    ({ by, value }) => `the ${by} ${oneLine(by === "project" ? baseName(value) : value, 50)}`,
+    ({ by, value }) => `the ${by} ${oneLine(by === "project" ? nameOf(value) : value, 50)}`,
   );
   const rest = names.splice(MOST_NAMED).length;
   return (

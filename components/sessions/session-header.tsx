@@ -1,11 +1,12 @@
 import { Folder, GitBranch, MessageSquareText } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Action } from "@/components/actions/outcome";
 import { contextPage } from "@/components/navigation/pages";
 import { ButtonLink } from "@/components/ui/button";
 import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Session } from "@/domain/sessions/session";
-import { formatCount, plural } from "@/domain/text/format";
+import { formatCount } from "@/domain/text/format";
 import { ExportButton } from "./export-button";
 import { ForgetButton } from "./forget-button";
 import { Relatives } from "./relatives";
@@ -15,17 +16,19 @@ import { SessionState } from "./session-state";
 interface HeaderProps {
   session: Session;
   relatives?: Session[];
+  /** List items that say how long it is. */
+  extent: ReactNode;
   forget: Action<string>;
 }
 
-export const SessionHeader = ({ session, relatives = [], forget }: HeaderProps) => (
+export const SessionHeader = ({ session, relatives = [], extent, forget }: HeaderProps) => (
   <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1 border-b px-4 py-2.5">
     <div className="flex min-w-0 items-center gap-2.5">
       <h1 className="truncate font-semibold text-base tracking-tight">{sessionTitle(session)}</h1>
       <ShortId id={session.id} />
       <SessionState session={session} />
     </div>
-    <ul className="flex flex-wrap gap-x-4 text-muted *:flex *:items-center *:gap-1">
+    <ul className="wrap-anywhere flex flex-wrap gap-x-4 text-muted *:flex *:items-center *:gap-1">
       <li className="gap-x-3! empty:hidden!">
         <Relatives session={session} among={relatives} />
       </li>
@@ -41,7 +44,7 @@ export const SessionHeader = ({ session, relatives = [], forget }: HeaderProps) 
           {session.branch}
         </li>
       )}
-      <li>{plural(session.eventCount, "event")}</li>
+      {extent}
       <li>{formatCount(session.tokens)} tokens</li>
       {session.costUsd !== null && <li>${session.costUsd.toFixed(2)}</li>}
       {session.clientVersion && <li>Claude Code {session.clientVersion}</li>}

@@ -162,7 +162,7 @@ test("markup in recorded text stays text, and a tool call is one row", async ({ 
   await open(page, page.url());
   await panel.getByRole("tab", { name: "JSON" }).click();
   await expect(panel.getByRole("heading", { level: 3 })).toHaveText(["PreToolUse", "PostToolUse"]);
-  await expect(panel).toContainText(`"stdout": "${markup}`);
+  await expect(panel).toContainText(`stdout:"${markup}`);
   await expect(page).toHaveTitle(`${markup} · hookscope`);
   await expect(page.locator("#injected, img[src=x]")).toHaveCount(0);
 });

@@ -13,10 +13,19 @@ const current = (page) => eventRows(page).and(page.locator("[aria-current=true]"
 const rowWith = (page, hasText) => eventRows(page).filter({ hasText });
 const pixelsOf = (page) => chart(page).evaluate((canvas) => canvas.toDataURL());
 
+/** Switches values of a filter on or off. */
+async function pick(page, filter, ...values) {
+  await page.getByRole("button", { name: `${filter}:` }).click();
+  for (const name of values) await page.getByRole("menuitemcheckbox", { name, exact: true }).click();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("menu")).toHaveCount(0);
+}
+
 /** Opens a session from before the install: a burst, an hour's pause, then `steps` commands. */
 async function openHistory(world, page, steps = 3) {
   const sessionId = randomUUID();
-  let time = Date.now() - 86_400_000;
+  // Far from the browser's midnight.
+  let time = new Date(Date.now() - 2 * 86_400_000).setUTCHours(6);
   const [main, helper] = [[], []];
   function row(type, fields, ms = 500, file = main) {
     time += ms;
@@ -97,8 +106,8 @@ test("the panel shows a diff, an output, a hook's input and answer, the JSON and
     /^hookscope hooks replay \d+$/,
     "guard.sh",
     "guard.sh agrees",
-    /"old_string": "a - b"/,
   ]);
+  await expect(panel(page).getByRole("tree")).toContainText('old_string:"a - b"');
 
   await rowWith(page, "cat big.log").click();
   await expect(panel(page)).toContainText("3,507 more characters");
@@ -124,16 +133,55 @@ test("filters leave a count, and live in the URL without asking the server", asy
   await page.getByRole("button", { name: "Show all" }).click();
   expect(asked).toEqual([]);
 
-  await page.getByLabel("Kind").selectOption("Hook");
+  await pick(page, "Kind", "Hook");
   await expect(eventRows(page)).toHaveText([/lint/, /guard/]);
-  await page.getByLabel("Kind").selectOption("Tool call");
-  await page.getByLabel("Agent", { exact: true }).selectOption("Look around");
+  await pick(page, "Kind", "Prompt");
+  await expect(eventRows(page)).toHaveText([/Fix the/, /lint/, /guard/, /Now ship/]);
+  await expect(page).toHaveURL(/kind=hook.run&kind=UserPromptSubmit/);
+  await pick(page, "Kind", "Tool call", "Hook", "Prompt");
+  await pick(page, "Agent", "Look around");
   await expect(eventRows(page)).toHaveText([/TODO/]);
-  await page.getByLabel("Tool", { exact: true }).selectOption("Edit");
+  await pick(page, "Tool", "Edit");
   await expect(page).toHaveURL(/kind=tool&agent=a1&tool=Edit/);
   await open(page, page.url());
   await expect(page.getByText("No row matches")).toBeVisible();
   await expectAccessible(page);
+});
+
+test("the keys stay the timeline's after a filter is picked, and the zoom is in the URL", async ({
+  world,
+  page,
+}) => {
+  const { address } = await openHistory(world, page);
+  await pick(page, "Kind", "Tool call");
+  await page.keyboard.press("p");
+  await expect(current(page)).toContainText("npm test");
+  await page.keyboard.press("ArrowDown");
+  await expect(current(page)).toContainText("sum.ts");
+
+  // This time the menu is still open.
+  await page.getByRole("button", { name: "Tool:" }).click();
+  await page.getByRole("menuitemcheckbox", { name: "Bash" }).click();
+  await expectAccessible(page);
+  await page.keyboard.press("e");
+  await expect(page.getByRole("menu")).toHaveCount(0);
+  await expect(page).toHaveURL(/kind=tool&event=\d+&tool=Bash&errors=1$/);
+  await expect(eventRows(page)).toHaveText([/npm test/]);
+
+  const whole = await viewOf(page);
+  for (const key of "wwwdddd") await page.keyboard.press(key);
+  const zoomed = await viewOf(page);
+  expect(zoomed).not.toBe(whole);
+  const again = await page.context().newPage();
+  await expect(async () => {
+    await again.goto(page.url());
+    expect(await viewOf(again)).toBe(zoomed);
+  }).toPass();
+  await page.keyboard.press("0");
+  await expect(page).not.toHaveURL(/zoom=/);
+
+  await open(page, `${address}?zoom=0-999999999999999`);
+  expect(await viewOf(page)).toBe(whole);
 });
 
 test("the lanes answer to hover, click, drag, wheel and the minimap", async ({ world, page }) => {

@@ -4,6 +4,7 @@ import { relativesOf } from "@/app/_lib/sessions";
 import { FindingStrip } from "@/components/findings/finding-strip";
 import { SessionHeader } from "@/components/sessions/session-header";
 import { sessionTitle } from "@/components/sessions/session-link";
+import { Extent } from "@/components/timeline/extent";
 import { Timeline } from "@/components/timeline/timeline";
 import { listFindings } from "@/db/queries/findings";
 import { nameFindings } from "@/db/queries/names";
@@ -45,7 +46,12 @@ export default async function SessionPage(props: SessionProps) {
 
   return (
     <div data-fill className="flex h-full flex-col bg-surface">
-      <SessionHeader session={session} relatives={relativesOf(db, [session])} forget={forgetAction} />
+      <SessionHeader
+        session={session}
+        relatives={relativesOf(db, [session])}
+        extent={<Extent sessionId={session.id} findings={findings} />}
+        forget={forgetAction}
+      />
       {findings.length > 0 && (
         <div className="max-h-24 shrink-0 overflow-y-auto border-b bg-canvas">
           <FindingStrip findings={findings} actions={fixActions} />

@@ -11,6 +11,7 @@ import { SHED, SHORTENED } from "@/domain/events/event";
 import type { Outline } from "@/domain/events/timeline";
 import { type Finding, isHijack } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
+import { JsonBlock } from "./json-block";
 import { OriginNote } from "./origin-note";
 import { asText, type Block, readableOf } from "./readable";
 import { TextBlock } from "./text-block";
@@ -114,6 +115,6 @@ const ForeignLoop = ({ owner }: { owner: string }) => (
 function HookInput({ trigger }: { trigger: Outline }) {
   const events = useFullEvents([trigger]);
   return typeof events === "string" ? null : (
-    <TextBlock title={`Input: the ${trigger.kind} payload`} text={asText(events[0]?.data)} />
+    <JsonBlock title={`Input: the ${trigger.kind} payload`} data={events[0]?.data ?? {}} />
   );
 }
