@@ -7,7 +7,7 @@ import { hookscope } from "./command";
 import type { Handler } from "./hook";
 
 /** The session goes on untold. The next drain marks the notice as due again. */
-const TIMEOUT_MS = 15_000;
+const TIMEOUT_MS = 25_000;
 
 /** The claim is made here, and not by the process that may be killed, so a notice that is claimed is shown. */
 export const giveNotices: Handler = ({ env, sessionId }) => {

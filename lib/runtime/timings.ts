@@ -16,8 +16,10 @@ export const timings = {
   turnSettles: 400,
   /** The client writes its transcript every 100 ms, so a hook may start before the rows that led to it are there. */
   transcriptLags: 200,
-  /** A session waits no longer for another process to let go of the log. */
-  noticeWaits: 5 * SECOND,
+  /** A notice waits no longer for a block that is known to be on its way to the transcript. */
+  blockArrives: 5 * SECOND,
+  /** A session waits no longer for another process to let go of the log. On a busy machine a drain takes seconds. */
+  noticeWaits: 15 * SECOND,
   /** Each pruning writes the search index anew. */
   betweenPrunings: 6 * HOUR,
 
