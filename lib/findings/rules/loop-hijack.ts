@@ -1,6 +1,7 @@
 import { groupBy } from "@/domain/collections";
 import type { Fix, HijackFields, Link } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
+import { shortNameOf } from "@/domain/hooks/name";
 import { keepsPromise } from "@/domain/loops/own-loop";
 import { isOver } from "@/domain/sessions/session";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/domain/text/format";
@@ -85,9 +86,11 @@ function draftOf(history: History, identity: string, repeats: [Capture, ...Captu
 
   const facts = { ...capture, blocks, hook, victimEndedLoop, ...aftermath };
   const story = tell(facts, counterMove(history, first, run.loop?.path), history.session(victim)?.project);
+  const plugin = run.loop?.plugin ?? (run.start && pluginOf(history, run.start)) ?? null;
+  const hookName = hook && shortNameOf({ command: hook, plugin: plugin ? { name: plugin } : null });
   const summary = [
     `Session ${shortId(victim)} was captured by the loop that session ${shortId(owner)} started:`,
-    `${hook ? `the Stop hook ${oneLine(hook, 80)}` : "a Stop hook"} blocked it ${plural(blocks.length, "time")}`,
+    `${hookName ? `the Stop hook \`${hookName}\`` : "a Stop hook"} blocked it ${plural(blocks.length, "time")}`,
     `with "${oneLine(prompt, 80)}"${victimEndedLoop ? ", and it ended the owner's loop" : ""}.`,
     whyUnguarded(history, run, last.at, victim),
   ]
@@ -111,7 +114,7 @@ function draftOf(history: History, identity: string, repeats: [Capture, ...Captu
     victim,
     ownerEvidence: ownerEvidence(run),
     hook,
-    plugin: run.loop?.plugin ?? (run.start && pluginOf(history, run.start)) ?? null,
+    plugin,
     prompt,
     loopId: run.loop?.id ?? null,
     stateFile: run.loop?.path ?? null,

@@ -2,6 +2,7 @@ import { groupBy, sum } from "@/domain/collections";
 import type { EventRow } from "@/domain/events/event";
 import type { Fix } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
+import { shortNameOf } from "@/domain/hooks/name";
 import { oneLine, plural, shortId } from "@/domain/text/format";
 import { type Block, tokensAfter } from "@/lib/findings/analysis/turns";
 import type { Draft } from "@/lib/findings/rule";
@@ -26,7 +27,7 @@ export function hookRunaway(
   const override = overrides.get(block);
   const { command, reason } = block.data;
   const sessionId = block.sessionId ?? "";
-  const hook = command ? `The Stop hook ${oneLine(command, 80)}` : "A Stop hook";
+  const hook = command ? `The Stop hook \`${shortNameOf({ command })}\`` : "A Stop hook";
   const [will, keeps] = going.length > 0 ? ["will", "keeps"] : ["would", "kept"];
   const how = override
     ? ", until the client overrode it"
