@@ -87,6 +87,15 @@ export const findingsFrom = (db: Db, worktree: string, kind: string, from?: Date
     .all()
     .map(toFinding);
 
+/** In every work tree, silenced or not. */
+export const openFindingsOf = (db: Db, kinds: string[]): Finding[] =>
+  db
+    .select()
+    .from(findings)
+    .where(and(sql`detected = 'open'`, inArray(findings.kind, kinds)))
+    .all()
+    .map(toFinding);
+
 /** For each kind that has open findings here, silenced or not: the earliest time at which one last happened. */
 export function openSince(db: Db, worktree: string): Map<string, Date> {
   const rows = db

@@ -1,7 +1,7 @@
 import type { DataOf } from "@/domain/kinds";
 
 /** The notes in which a scan says how something of a session stands as a whole. */
-export type SnapshotName = "env" | "holders" | "traces";
+export type SnapshotName = "carrier-gone" | "env" | "holders" | "traces";
 
 export interface Snapshot<Name extends SnapshotName> {
   sessionId: string;

@@ -102,6 +102,7 @@ for (const args of [[], ["--tap"]]) {
     const crossed = {
       kind: "foreign-context",
       owner: a.id,
+      source: "reply",
       words: expect.stringContaining("legacy invoices"),
     };
     const carrier = join(world.home, ".last-message");

@@ -19,6 +19,7 @@ import { markJudged } from "./notices";
 import { type Reader, readHere } from "./reading/readers";
 import { storedRedaction } from "./redact-stored";
 import { retentionOf } from "./retention/retention";
+import { scanCarriers } from "./sources/carriers";
 import { clears } from "./sources/clears";
 import { scanEnv } from "./sources/env";
 import { logGap } from "./sources/gap";
@@ -114,6 +115,8 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     await scanSettings(log, only, folders);
     await log.write((batch) => scanTraces(batch, db, env));
     if (!only) await scanScripts();
+    // Not at a session's own hook: a plugin may delete its state at the very Stop at which the victim is to be told.
+    if (!only) await log.write((batch) => scanCarriers(batch, db));
     await log.write((batch) => scanSilence(batch, db, dirs, drainedAt, only));
   }
 

@@ -79,4 +79,7 @@ export const hookscopeKinds = {
   }),
 
   "note.imported-finding": note({ schema: findingSchema, metadata: noFields }),
+
+  /** The file by way of which a hook told the session another's words is no longer there. */
+  "note.carrier-gone": note({ schema: z.object({ path: z.string() }), metadata: whole }),
 };

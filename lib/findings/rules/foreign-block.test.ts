@@ -67,6 +67,43 @@ test("one line from the middle of a plan is enough", () => {
   expect(found()).toMatchObject([{ owner: a.id, carrier: `${PROJECT}/task_plan.md`, carrierIsState: false }]);
 });
 
+test.each([
+  ["Phase 1: Profile the exporter", 1],
+  ["Phase 3: Implementation", 1],
+  ["Measure quarterly heap", 1],
+  ["Acceptance Criteria", 0],
+  ["Run the tests", 0],
+  ["Phase 4: Implementation", 0],
+])("a block quotes the short item %s, of which a plan may have the like", (item, count) => {
+  const { a, b, found } = twoSessions();
+  const headings = ["Phase 1: Profile the exporter", "Phase 3: Implementation", "Acceptance Criteria"];
+  const lines = [
+    ...headings.map((line) => `### ${line}`),
+    "- [ ] Measure quarterly heap",
+    "- [ ] Run the tests",
+  ];
+  a.write("plan.md", lines.join("\r\nSee below.\r\n").replace("Measure quarterly heap", "$& "));
+  b.blocked(`Don't stop: '${item}' isn't finished.`);
+  expect(found()).toMatchObject(Array(count).fill({ owner: a.id, carrier: `${PROJECT}/plan.md` }));
+});
+
+test("a file that the victim writes with Bash counts as changed", () => {
+  const { a, b, found } = twoSessions();
+  a.write(".report.state", "queues.md");
+  b.blocked(REASON).bash("mkdir -p out && echo '## Summary' >> queues.md; echo x > /tmp/scratch").stop();
+  expect(found()).toMatchObject([{ changedFiles: [`${PROJECT}/queues.md`], editIds: [] }]);
+});
+
+test("joining a loop accepts its blocks, and not those of the owner's other state", () => {
+  const { a, b, found } = twoSessions();
+  const prompt = "Translate the gardening guides into German";
+  a.write("goal.md", prompt).write(".report.state", "queues.md");
+  b.event("loop.joined", { owner: a.id, plugin: "loop", stateFile: `${PROJECT}/.loop.state`, prompt });
+  b.blocked(`Keep going: ${prompt}`).stop();
+  b.prompt("More").blocked(REASON, "./report.sh");
+  expect(found()).toMatchObject([{ hook: "./report.sh" }]);
+});
+
 test.each([(id: string) => id, (id: string) => id.slice(0, 8)])(
   "a denial names a lock's holder, while it lives",
   (spell) => {

@@ -38,7 +38,7 @@ class HistoryBuilder {
     tasks: [],
     settings: [],
     hookScripts: [],
-    snapshots: { env: [], holders: [], traces: [] },
+    snapshots: { "carrier-gone": [], env: [], holders: [], traces: [] },
   };
   private clock = Date.parse("2026-03-02T09:00:00Z");
 

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
@@ -56,10 +56,33 @@ test("a marker is put down to the command that was running, and to nobody if non
   story.tick(60_000);
   a.prompt("/report");
   const carrier = story.writeAt(join(story.project, ".claude/report.state"), "queues.md\n");
+  story.tick(1000);
   a.stop();
   story.tick(60_000);
   story.writeAt(join(story.project, ".claude/by-hand.state"), "caches.md\n");
   story.tick(60_000);
   b.blocked("Add the Summary section to queues.md", "check.sh").blocked("Finish caches.md", "other.sh");
   expect(await story.findings("foreign-block")).toMatchObject([{ owner: a.id, source: "command", carrier }]);
+});
+
+test("deleting the carrier by hand resolves a finding, until the hook blocks again", async () => {
+  const story = createStory();
+  const [a, b] = [story.session({ live: true }), story.session({ live: true })];
+  story.tick(60_000);
+  a.prompt("/report");
+  const carrier = story.writeAt(join(story.project, ".claude/report.state"), "queues.md\n");
+  story.tick(1000);
+  a.stop();
+  story.tick(60_000);
+  const block = () => b.blocked("Add the Summary section to queues.md", "check.sh");
+  block();
+  expect(await story.findings("foreign-block")).toMatchObject([{ carrier, status: "open" }]);
+
+  rmSync(carrier);
+  expect(await story.findings("foreign-block")).toMatchObject([{ carrier, status: "resolved" }]);
+
+  story.tick(86_400_000);
+  story.writeAt(carrier, "queues.md\n");
+  block();
+  expect(await story.findings("foreign-block")).toMatchObject([{ carrier, status: "open" }]);
 });

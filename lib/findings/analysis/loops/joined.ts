@@ -1,4 +1,6 @@
 import type { History } from "@/domain/findings/history";
+import type { Origin } from "@/domain/findings/origin";
+import { wordsIn } from "@/lib/findings/analysis/origin/passage";
 import { gist } from "./prompt-text";
 
 interface OthersLoop {
@@ -12,3 +14,13 @@ export const hasJoined = (history: History, sessionId: string, { owner, startedA
   history
     .events(["loop.joined"], { sessionId, from: startedAt ?? undefined })
     .some(({ data }) => data.owner === owner && (prompt === undefined || gist(data.prompt) === gist(prompt)));
+
+/** Whether something came from a loop that this session joined. The owner's other state is still not its business. */
+export const isOfJoinedLoop = (history: History, sessionId: string, { owner, carrier, words }: Origin) =>
+  history
+    .events(["loop.joined"], { sessionId })
+    .some(
+      ({ data }) =>
+        data.owner === owner &&
+        (data.stateFile === carrier || wordsIn(data.prompt).join(" ").includes(wordsIn(words).join(" "))),
+    );

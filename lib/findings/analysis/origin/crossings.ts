@@ -2,6 +2,7 @@ import { groupBy } from "@/domain/collections";
 import type { History } from "@/domain/findings/history";
 import { isGoalOf } from "@/domain/hooks/goal";
 import type { Author } from "@/lib/findings/analysis/hooks/authors";
+import { isOfJoinedLoop } from "@/lib/findings/analysis/loops/joined";
 import { loopRuns } from "@/lib/findings/analysis/loops/runs";
 import { shared, sharedByTime } from "@/lib/findings/analysis/shared";
 import type { Lately } from "@/lib/findings/rule";
@@ -55,6 +56,7 @@ export function incidentsOf(history: History, kind: "foreign-block" | "foreign-c
       if (found.filter((other) => other.author.identity === author.identity).length === MAX_TEXTS) continue;
       const traced = trace(history, saying);
       if (!traced || !interferes(traced.origin) || isOfLoop(history, saying)) continue;
+      if (saying.kind === "block" && isOfJoinedLoop(history, sessionId, traced.origin)) continue;
       found.push({ ...traced, saying, author, times });
     }
     return found;

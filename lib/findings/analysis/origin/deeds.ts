@@ -75,6 +75,12 @@ function editWords(data: Payload): Words[] {
 const DOCUMENT = /<<-?[ \t]*["'\\]?(\w+)[^\n]*\n(.*?)^\t*\1$/gms;
 const RUNNER = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl)$/;
 
+/** The files into which a Bash call plainly sends text. */
+export const filesWrittenBy = (call: Payload): string[] =>
+  shellWords(toolArgument(call, "command") ?? "", call.cwd ?? "/").flatMap(({ file, text }) =>
+    file && text ? file : [],
+  );
+
 /** What a command line writes to files, and what it hands to scripts. */
 function shellWords(script: string, cwd: string): Words[] {
   const documents = Array.from(script.matchAll(DOCUMENT), ([, , body = ""]) => body);

@@ -12,8 +12,9 @@ import { isInUse } from "@/lib/findings/analysis/recency";
 import { isFreeStop } from "@/lib/findings/analysis/turns";
 import type { Draft } from "@/lib/findings/rule";
 import type { Crossing } from "./crossings";
+import { filesWrittenBy } from "./deeds";
 import { isRefusal, type Moment } from "./sayings";
-import { isTrashed, trashFixes } from "./trash-state";
+import { isCarrierGone, trashFixes } from "./trash-state";
 
 const MAX_CITED = 50;
 
@@ -41,7 +42,7 @@ export function draftOf(
 
   const repeats = same.flatMap(({ times }) => times).sort((x, y) => +x.at - +y.at);
   const { edits, end } = aftermathOf(history, victim, repeats);
-  const changedFiles = unique(edits.flatMap(({ file }) => file ?? []));
+  const changedFiles = unique(edits.flatMap(({ files }) => files));
   const names = changedFiles.map(near);
   const changed = formatList(
     names.length > 4 ? [...names.slice(0, 3), plural(names.length - 3, "other file")] : names,
@@ -53,7 +54,7 @@ export function draftOf(
     isInUse(history, session) &&
     threatens &&
     !isRemoved(history, author, victim) &&
-    !isTrashed(history, origin, repeats.at(-1)?.at);
+    !isCarrierGone(history, origin, victim, repeats.at(-1)?.at);
   const hookName =
     author.command && (author.definitions[0]?.name ?? shortNameOf({ command: author.command }));
   const whose = `session ${a}${standing === "other project" ? " in another project" : ""}`;
@@ -80,8 +81,8 @@ export function draftOf(
         text: `${capitalised(author.title)} ${did[said](b)}: "${oneLine(isRefusal(saying) ? saying.text : words, 160)}"`,
         event: saying,
       },
-      { text: `${b} changed ${changed}.`, event: edits.at(-1) },
-      { text: changed ? `${b}'s turn ended.` : `${b}'s turn ended with no file edited.`, event: end },
+      { text: `${b} changed ${changed}.`, event: edits.at(-1)?.call },
+      { text: `${b} ended its turn.`, event: end },
     ],
     repeats,
     // Each text's first time is cited, which has the next examination look at it again.
@@ -100,7 +101,7 @@ export function draftOf(
     hookEvent: author.event,
     saidId: saying.id,
     changedFiles,
-    editIds: edits.slice(0, MAX_CITED).map(({ id }) => id),
+    editIds: edits.flatMap(({ call }) => (call.tool === "Bash" ? [] : call.id)).slice(0, MAX_CITED),
   };
 }
 
@@ -162,13 +163,22 @@ function aftermathOf(history: History, sessionId: string, times: readonly Moment
       end.at > at && (end.kind !== "UserPromptSubmit" || hasWorked(at, end.at));
     turns.push({ from: at, end: ends.find(isEnd) });
   }
-  const edits = turns.flatMap(({ from, end }) =>
-    history.rows(["PostToolUse"], { sessionId, tools: fileEditingTools, from, to: end?.at }),
+  const calls = turns.flatMap(({ from, end }) =>
+    history.rows(["PostToolUse"], { sessionId, tools: [...fileEditingTools, "Bash"], from, to: end?.at }),
   );
+  const edits = calls
+    .map((call) => ({ call, files: filesChangedBy(history, call) }))
+    .filter(({ files }) => files.length > 0);
   return { edits, end: turns.at(-1)?.end };
 }
 
-function fixesFor({ author, origin, saying }: Crossing): Fix[] {
+function filesChangedBy(history: History, { id, tool, file }: EventRow): string[] {
+  if (tool !== "Bash") return file ? [file] : [];
+  const call = history.event("PostToolUse", id);
+  return call ? filesWrittenBy(call.data).filter((path) => path.startsWith(`${history.worktree}/`)) : [];
+}
+
+function fixesFor({ author, saying }: Crossing): Fix[] {
   const b = shortId(saying.sessionId);
   const detail = isRefusal(saying)
     ? `Press Esc in ${b}, and tell it that this is another session's work.`
@@ -177,7 +187,7 @@ function fixesFor({ author, origin, saying }: Crossing): Fix[] {
     { action: "manual", label: `Tell ${b} to leave it`, detail },
     ...adviceFor(culpritOf(author), {
       label: "Have the hook keep sessions apart",
-      detail: `Keep ${origin.carrierIsState ? "the file" : "its state"} under the \`session_id\` of the hook's input, and have the hook read only that session's.`,
+      detail: "Have it read only what was saved for the `session_id` in its input.",
     }),
   ];
 }

@@ -9,6 +9,8 @@ export interface Wording {
   terms: Term[];
   /** Every run of two or three terms, by their keys. */
   runs: Map<string, Term[][]>;
+  /** What it sets in quotation marks. */
+  quotations: { text: string; terms: Term[] }[];
 }
 
 /** Terms of a wording that something else accounts for. */
@@ -22,6 +24,10 @@ const MAX_REWORDED = 40;
 
 /** The least weight that is no coincidence. The less of a text has crossed, the more it must weigh. */
 const enough = { newInWhole: 1, whole: 2, line: 3, end: 4, reworded: 4, middle: 6, middleOfReply: 10 };
+
+const QUOTATION = /(?<!\w)['"`‘“](\S.{0,200}?)['"`’”](?!\w)/g;
+/** A heading or a task of a Markdown file. */
+const ITEM = /^[ \t]*(?:#+|[-*+] \[.\])[ \t]+(\S.*)/gm;
 
 const keyOf = (run: readonly Term[]) => run.map(({ key }) => key).join(" ");
 
@@ -37,7 +43,11 @@ export function wordingOf(said: string): Wording {
     if (same) same.push(run);
     else runs.set(keyOf(run), [run]);
   }
-  return { text, terms, runs };
+  const quotations = Array.from(text.matchAll(QUOTATION), ({ 0: whole, 1: inside = "", index }) => ({
+    text: inside,
+    terms: terms.filter(({ start }) => start > index && start < index + whole.length),
+  }));
+  return { text, terms, runs, quotations };
 }
 
 /** The terms of a wording that stand in the same order in another text. */
@@ -81,7 +91,22 @@ export function passageFrom(wording: Wording, deed: Spoken, known: Known): Term[
       : news >= neededOfPart(stretch, own, deed.kind);
   }
   const quoted = stretchesOf(own, (term) => twins.has(term)).filter(isTelling);
-  return quoted.length > 0 ? quoted.flatMap(twinsOf) : reworded(wording, own, known);
+  if (quoted.length > 0) return quoted.flatMap(twinsOf);
+  return citedItem(wording, deed, known) ?? reworded(wording, own, known);
+}
+
+/** The items of a plan are short. One that is quoted to the letter takes fewer words, or a number, to be telling. */
+function citedItem({ quotations }: Wording, { kind, text }: Spoken, known: Known): Term[] | undefined {
+  if (kind !== "write" || quotations.length === 0) return undefined;
+  const items = new Set(Array.from(text.matchAll(ITEM), ([, item = ""]) => item.trimEnd()));
+  return quotations.find(({ text, terms }) => {
+    const news = terms.filter((term) => !known.has(term));
+    // Only a run of terms can be known from elsewhere.
+    const isTelling = /\d/.test(text)
+      ? news.length >= 2
+      : news.length >= RUN && weightOf(news) >= enough.whole;
+    return isTelling && items.has(text);
+  })?.terms;
 }
 
 function neededOfPart(stretch: readonly Term[], own: readonly Term[], kind: DeedKind): number {

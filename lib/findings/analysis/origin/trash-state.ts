@@ -12,12 +12,13 @@ export function trashFixes({ worktree }: History, { owner, carrier, carrierIsSta
   return [{ action: "trash-state", path: carrier, label, detail }];
 }
 
-/** Whether the carrier went to the trash after the hook last spoke, and has not been restored. */
-export function isTrashed(history: History, { carrier }: Origin, lastSaid?: Date): boolean {
+/** Whether the carrier went to the trash or was deleted after the hook last spoke, and has not been restored. */
+export function isCarrierGone(history: History, { carrier }: Origin, victim: string, lastSaid = new Date(0)) {
   if (carrier === null) return false;
-  const actions = history.events(["action"], { from: lastSaid });
-  const moves = actions.filter(
-    ({ data }) => data.path === carrier && ["trash-state", "restore"].includes(data.action),
-  );
-  return moves.at(-1)?.data.action === "trash-state";
+  const actions = history.events(["action"], { from: lastSaid }).filter(({ data }) => data.path === carrier);
+  const timesOf = (action: string) => actions.flatMap(({ at, data }) => (data.action === action ? +at : []));
+  const missed = history
+    .snapshots("carrier-gone", [victim])
+    .flatMap(({ at, data }) => (data.path === carrier && at >= lastSaid ? +at : []));
+  return Math.max(...timesOf("trash-state"), ...missed) > Math.max(...timesOf("restore"));
 }
