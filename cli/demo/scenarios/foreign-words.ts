@@ -61,7 +61,7 @@ export const foreignContext: Scenario = {
       answer: () => ({ stdout: `Where you left off: ${LAST_REPLY}` }),
     };
     const schema = "create table invoices (id integer);\n";
-    session(project("ledger"), { title: "Migrate the ledger" })
+    session(project("bookkeeping"), { title: "Migrate the ledger" })
       .turn("Move the accounts to the new ledger", [bash("npm run migrate", "4 of 8 applied")], LAST_REPLY)
       .end();
     session(project("reports", { hooks: [recall], files: { "schema.sql": schema } }), { title: "Carry on" })
