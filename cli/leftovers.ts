@@ -19,6 +19,7 @@ export const leftoverColumns: Columns<Leftover> = {
 
 export const trashColumns: Columns<ListedTrashItem> = {
   id: ({ id }) => shortId(id),
+  reap: ({ reapId }) => (reapId ? shortId(reapId) : null),
   expires: (item) => timeLeft(item, new Date()),
   ...leftoverColumns,
 };

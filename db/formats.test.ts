@@ -11,6 +11,7 @@ import { openLog } from "@/lib/ingest/log";
 import { openContext } from "@/lib/runtime/open";
 import { migrations } from "./migrate";
 import { listEvents } from "./queries/events";
+import { search } from "./queries/search";
 
 if (inject("writesFixture")) beforeAll(() => writeFixture(join(FORMATS, String(migrations.length))), 300_000);
 
@@ -44,6 +45,23 @@ describe.each(migrations.map((_, index) => index + 1))("a data folder of format 
     await openLog(db, home).replay();
     expect(censusOf(db)).toEqual({ ...census, findings: {} });
   });
+
+  if (format === 1) {
+    test("has the middle of a long prompt searched, which its own index lacks", async () => {
+      const { env, home } = unpack();
+      const filler = "word ".repeat(1000);
+      new Database(home.database)
+        .prepare(
+          "update observations set data = json_set(data, '$.prompt', ?) where seq = (select max(observation) from events where kind = 'UserPromptSubmit')",
+        )
+        .run(`${filler} zebra ${filler}`);
+      const { db, update } = openContext(env);
+      await update("spool");
+      expect(search(db, "zebra", { events: { limit: 5 } }).events).toMatchObject([
+        { kind: "UserPromptSubmit" },
+      ]);
+    });
+  }
 
   test("has every file of its spool read, and its rules run", async () => {
     const { db, home, ingest, update } = openContext(unpack().env);

@@ -7,6 +7,7 @@ import { refuseIfVoid } from "@/lib/actions/install/check-install";
 import { install } from "@/lib/actions/install/install";
 import { reinstall } from "@/lib/actions/install/reinstall";
 import { restoreTask } from "@/lib/actions/tasks/restore";
+import { consoleHost } from "@/lib/runtime/console-host";
 import { outcomeOf } from "./outcome";
 
 const name = z.string().min(1);
@@ -27,13 +28,19 @@ export const reinstallAction = async (file: string) =>
 
 export const restoreAction = async (trashIds: string[]) =>
   outcomeOf(names, trashIds, async (context, ids) => {
-    const { restored, refusals } = await restoreAll(context, ids);
+    const { restored, refusals } = await consoleHost().leftoverList.track("Restoring", (onProgress) =>
+      restoreAll(context, ids, onProgress),
+    );
     const [only, other] = restored;
     const summary = only
       ? [`Restored ${plural(restored.length, "item")}${other ? "." : `: ${only.path}`}`]
       : [];
     const notes = [...refusals, ...restored.flatMap(({ remainder }) => remainder ?? [])];
-    return { done: refusals.length === 0, message: [...summary, ...notes.slice(0, 3)].join("\n") };
+    const rest =
+      notes.length > 3
+        ? [`${plural(notes.length - 3, "other")} stayed in the trash, in whole or in part.`]
+        : [];
+    return { done: refusals.length === 0, message: [...summary, ...notes.slice(0, 3), ...rest].join("\n") };
   });
 
 export const restoreTaskAction = async (versionId: string) =>

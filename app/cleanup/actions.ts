@@ -6,13 +6,14 @@ import { outcomeOf } from "@/app/_lib/outcome";
 import type { Outcome } from "@/components/actions/outcome";
 import { amountOf } from "@/domain/cleanup/describe-leftovers";
 import { type Leftover, leftoverKinds, type Reaped } from "@/domain/cleanup/leftover";
+import { unique } from "@/domain/collections";
 import { Refusal } from "@/domain/errors";
 import { plural } from "@/domain/text/format";
 import { emptyTrash, measureTrash } from "@/lib/actions/cleanup/empty-trash";
 import type { Terms } from "@/lib/actions/cleanup/leftovers/candidate";
 import { findLeftovers } from "@/lib/actions/cleanup/leftovers/find";
 import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
-import { reap } from "@/lib/actions/cleanup/reap";
+import { type ReapOptions, reap } from "@/lib/actions/cleanup/reap";
 import { updateSettings } from "@/lib/home/settings";
 import { consoleHost } from "@/lib/runtime/console-host";
 import type { Context } from "@/lib/runtime/context";
@@ -43,10 +44,15 @@ function shownBy({ at, ...wanted }: Choice) {
   return { paths: pathsOf(chosen), picked: true, heldBack: [] };
 }
 
+const trackedReap = (context: Context, options: ReapOptions) =>
+  consoleHost().leftoverList.track(options.purge ? "Deleting" : "Reaping", (onProgress) =>
+    reap(context, { ...options, onProgress }),
+  );
+
 export const reapAction = async (choice: Choice) =>
   outcomeOf(choiceSchema, choice, async (context, wanted) => {
     const { paths, picked, heldBack } = shownBy(wanted);
-    const reaped = await reap(context, { paths, picked });
+    const reaped = await trackedReap(context, { paths, picked });
     return report({ ...reaped, heldBack: [...heldBack, ...reaped.heldBack] });
   });
 
@@ -76,7 +82,7 @@ async function prepareReap(context: Context, paths: string[], terms: Terms, held
   consoleHost().leftoverList.forgetSizes(paths);
   if (items.length === 0) throw new Refusal(notes.join("\n") || GONE);
   const asked = new Map(items.map(({ path, changedAt }) => [path, changedAt]));
-  const subject = awaitConsent((then) => reap(then, { ...terms, paths: pathsOf(items), asked }));
+  const subject = awaitConsent((then) => trackedReap(then, { ...terms, paths: pathsOf(items), asked }));
   return { items, notes, subject };
 }
 
@@ -126,5 +132,5 @@ function report({ moved, deleted, heldBack, skipped }: Reaped): Outcome {
       ? `Moved ${amountOf(moved)} to the trash.`
       : `Deleted ${amountOf(deleted)}, which frees that space.`;
   const message = [summary, `${nameOf([...moved, ...deleted])}.`, ...notes].join("\n");
-  return { done: true, message, trashIds: moved.map(({ id }) => id) };
+  return { done: true, message, trashIds: unique(moved.map(({ id, reapId }) => reapId ?? id)) };
 }

@@ -79,3 +79,9 @@ export const TrashButtons = ({ at, item }: { at: number; item: TrashItem }) => (
     )}
   </div>
 );
+
+export const RestoreReapButton = ({ reapId, amount }: { reapId: string; amount: string }) => (
+  <ActionButton action={restoreAction.bind(null, [reapId])} label={`Restore all ${amount}`} small>
+    Restore all
+  </ActionButton>
+);

@@ -3,6 +3,7 @@ import type { inferParserType } from "nuqs/server";
 import { sessionsById } from "@/app/_lib/sessions";
 import { KindBars } from "@/components/cleanup/kind-bars";
 import { LeftoverTable } from "@/components/cleanup/leftover-table";
+import { ReapList } from "@/components/cleanup/reap-list";
 import { RecordedData } from "@/components/cleanup/recorded-data";
 import { Sizing } from "@/components/cleanup/sizing";
 import { TrashTable } from "@/components/cleanup/trash-table";
@@ -23,7 +24,7 @@ import { formatBytes, plural } from "@/domain/text/format";
 import { recordedData } from "@/lib/actions/cleanup/measure-data";
 import { consoleHost } from "@/lib/runtime/console-host";
 import { measureAction, metadataOnlyAction } from "./actions";
-import { EmptyTrashButton, ReapAnywayButton, ReapButtons, TrashButtons } from "./buttons";
+import { EmptyTrashButton, ReapAnywayButton, ReapButtons, RestoreReapButton, TrashButtons } from "./buttons";
 import { sessionName } from "./wording";
 
 export const metadata = { title: "Cleanup" };
@@ -135,6 +136,10 @@ function Lists({ inventory, params }: { inventory: Inventory; params: Params }) 
           note={`${tally(trash)}, still on the disk. Each is deleted after ${TRASH_DAYS} days, unless it waits for a resume.`}
           actions={<EmptyTrashButton at={at} />}
         >
+          <ReapList
+            trash={trash}
+            action={(reapId, amount) => <RestoreReapButton reapId={reapId} amount={amount} />}
+          />
           <TrashTable
             items={shown.trash.rows}
             sessions={sessions}

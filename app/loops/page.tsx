@@ -6,6 +6,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
 import { historyOf } from "@/db/queries/history";
 import { listLoopsAndGoals } from "@/db/queries/loops";
+import { listRestorable } from "@/lib/actions/loops/list-restorable";
 import { whyNotIsolable } from "@/lib/findings/analysis/loops/isolation";
 import { consoleHost } from "@/lib/runtime/console-host";
 
@@ -13,7 +14,7 @@ export const metadata = { title: "Loops" };
 
 const pastLimit = 100;
 
-export default function LoopsPage() {
+export default async function LoopsPage() {
   const { db } = consoleHost();
   const loops = listLoopsAndGoals(db);
   const active = loops.filter(({ status }) => status === "active");
@@ -26,7 +27,8 @@ export default function LoopsPage() {
       return obstacle ? [[loop.id, obstacle]] : [];
     }),
   );
-  const shared = { sessions: sessionsById(db, owners), obstacles, actions: fixActions };
+  const restorable = await listRestorable(consoleHost(), latest);
+  const shared = { sessions: sessionsById(db, owners), obstacles, restorable, actions: fixActions };
 
   return (
     <Page title="Loops" note="Stop hooks that feed a session the same prompt again.">

@@ -4,7 +4,8 @@ import { Command } from "commander";
 import { caughtUp } from "@/cli/context";
 import { say, warn } from "@/cli/output";
 import { codeOf, Refusal } from "@/domain/errors";
-import { formatList, plural, shortId } from "@/domain/text/format";
+import { describeScope } from "@/domain/events/incident";
+import { plural } from "@/domain/text/format";
 import { exportIncident } from "@/lib/actions/sharing/export";
 
 export const exportCommand = new Command("export")
@@ -14,8 +15,9 @@ export const exportCommand = new Command("export")
     "-o, --output <file>",
     "where to write it (default: standard output, or at a terminal a new file here)",
   )
-  .action(async (ids: string[], { output }: { output?: string }) => {
-    const { fileName, sessionIds, leftOut, lines } = exportIncident((await caughtUp()).db, ids);
+  .option("--only", "leave out the other sessions that their findings need")
+  .action(async (ids: string[], { output, only }: { output?: string; only?: boolean }) => {
+    const { fileName, sessionIds, lines, ...scope } = exportIncident((await caughtUp()).db, ids, { only });
     const file = output ?? (process.stdout.isTTY ? fileName : undefined);
 
     if (file === undefined) await pipeline(lines, process.stdout, { end: false });
@@ -29,9 +31,6 @@ export const exportCommand = new Command("export")
         `Wrote ${plural(sessionIds.length, "session")} to ${file}. It holds their prompts and tool output.`,
       );
     }
-    if (leftOut.length > 0) {
-      warn(
-        `Their findings also involve ${formatList(leftOut.map(shortId))}. Export those too for the whole story.`,
-      );
-    }
+    const others = describeScope(scope);
+    if (others) warn(others);
   });

@@ -8,13 +8,22 @@ export const importCommand = new Command("import")
   .argument("<file>")
   .action(async (file: string) => {
     const { ingest } = await caughtUp();
-    const { sessionIds, alreadyHere, events, findings } = await ingest.importIncident(file);
+    const { sessionIds, alreadyHere, forgotten, unchanged, events, findings } =
+      await ingest.importIncident(file);
     const counts = [
       plural(sessionIds.length, "session"),
       plural(events, "event"),
       plural(findings, "finding"),
     ];
-    if (sessionIds.length > 0) say(`Imported ${formatList(counts)}. Run \`hookscope\` to see them.`);
-    for (const id of alreadyHere)
-      say(`Session ${shortId(id)} was recorded on this machine, and is left as it is.`);
+    say(
+      sessionIds.length > 0
+        ? `Imported ${formatList(counts)}. Run \`hookscope\` to see them.`
+        : "Nothing was imported: the file adds nothing new.",
+    );
+    const tell = (ids: string[], why: string) => {
+      for (const id of ids) say(`Session ${shortId(id)} ${why}.`);
+    };
+    tell(unchanged, "has been imported before");
+    tell(alreadyHere, "was recorded on this machine, and is left as it is");
+    tell(forgotten, "was forgotten here, and stays out");
   });

@@ -110,9 +110,12 @@ function sayReaped({ moved, deleted, heldBack, skipped }: Reaped, options: Optio
   if (!options.json) {
     sayKept(skipped.filter(({ failed }) => !failed));
     sayDeleted(deleted);
-    if (moved.length > 0) {
+    const reapId = moved[0]?.reapId;
+    if (reapId) {
       say(`\nMoved ${amountOf(moved)} to the trash, where it takes as much space until it is deleted.`);
-      say("`hookscope restore ID` puts one back; `hookscope trash --empty` deletes them all.");
+      say(
+        `\`hookscope restore ${shortId(reapId)}\` puts it all back; \`hookscope trash --empty\` deletes it.`,
+      );
     }
   }
   throwFailures(skipped, "reap");

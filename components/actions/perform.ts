@@ -1,5 +1,6 @@
 import { isLost } from "@/components/live/connection";
 import type { Action, Outcome, Refused, Restore } from "./outcome";
+import { withProgress } from "./progress";
 import { toasts } from "./toasts";
 
 const unanswered: Refused = {
@@ -26,7 +27,7 @@ export const performReversible = (action: Action, undo: Action) => report(action
 
 /** Tells how it went in a toast, which outlives whatever was pressed. */
 async function report(action: Action, undoOf: (outcome: Outcome & { done: true }) => Action | undefined) {
-  const outcome = await answerTo(action);
+  const outcome = await answerTo(() => withProgress(action));
   if (!outcome.done) return showRefusal(outcome);
   const undo = undoOf(outcome);
   const id = toasts.add({

@@ -1,7 +1,7 @@
 "use client";
 
 import { Toast } from "@base-ui/react/toast";
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Hourglass, X } from "lucide-react";
 import { buttonClass } from "@/components/ui/button";
 
 export const toasts = Toast.createToastManager();
@@ -24,6 +24,8 @@ function ToastList() {
     >
       {toast.type === "refused" ? (
         <CircleAlert className="mt-1.25 text-danger" />
+      ) : toast.type === "working" ? (
+        <Hourglass className="mt-1.25 text-muted" />
       ) : (
         <CircleCheck className="mt-1.25 text-good" />
       )}

@@ -1,5 +1,6 @@
 "use client";
 
+import { ActionButton } from "@/components/actions/action-button";
 import { SessionLink, type SessionsById } from "@/components/sessions/session-link";
 import { Badge, Dot } from "@/components/ui/badge";
 import { ProjectName } from "@/components/ui/path";
@@ -17,10 +18,12 @@ interface LoopTableProps {
   sessions: SessionsById;
   /** Why a loop cannot be isolated, by its id. */
   obstacles: Map<string, string>;
+  /** Where a cancelled loop's state file is in the trash, by the loop's id. */
+  restorable: Map<string, string>;
   actions: LoopActions;
 }
 
-export const LoopTable = ({ label, loops, sessions, obstacles, actions }: LoopTableProps) => (
+export const LoopTable = ({ label, loops, sessions, obstacles, restorable, actions }: LoopTableProps) => (
   <Table
     label={label}
     rows={loops}
@@ -63,8 +66,9 @@ export const LoopTable = ({ label, loops, sessions, obstacles, actions }: LoopTa
         right: true,
         unnamed: true,
         cell: (loop) =>
-          loop.status === "active" &&
-          (isGoal(loop) ? (
+          loop.status !== "active" ? (
+            <RestoreButton trashId={restorable.get(loop.id)} actions={actions} />
+          ) : isGoal(loop) ? (
             <span className="text-muted text-xs">
               End with <code>/goal clear</code>
             </span>
@@ -79,11 +83,18 @@ export const LoopTable = ({ label, loops, sessions, obstacles, actions }: LoopTa
                 Cancel
               </CancelLoopButton>
             </div>
-          )),
+          ),
       },
     ]}
   />
 );
+
+const RestoreButton = ({ trashId, actions }: { trashId: string | undefined; actions: LoopActions }) =>
+  trashId && (
+    <ActionButton action={actions.restore.bind(null, [trashId])} small>
+      Restore
+    </ActionButton>
+  );
 
 const isUnscoped = (loop: Loop) => loop.declaredOwner === null && !isOwnLoop(loop);
 

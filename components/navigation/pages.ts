@@ -8,9 +8,10 @@ import {
   type SearchParams,
 } from "nuqs/server";
 import { leftoverKinds } from "@/domain/cleanup/leftover";
+import { searchKindNames } from "@/domain/events/search";
 import { findingStatuses } from "@/domain/findings/finding";
 import { hookOrders } from "@/domain/hooks/report";
-import { parseAsCursor, parseAsFilter, parseAsPage, parseAsText } from "./parsers";
+import { parseAsCursor, parseAsDay, parseAsFilter, parseAsPage, parseAsText } from "./parsers";
 
 export interface SearchProps {
   searchParams: Promise<SearchParams>;
@@ -81,4 +82,16 @@ export const cleanupPage = definePage("/cleanup", {
   leftovers: parseAsPage,
   kept: parseAsPage,
   trash: parseAsPage,
+});
+
+export const searchPage = definePage("/search", {
+  q: parseAsText,
+  project: parseAsText,
+  kind: parseAsStringLiteral(searchKindNames),
+  /** The first and the last day. */
+  from: parseAsDay,
+  to: parseAsDay,
+  /** The one session whose results are listed. */
+  session: parseAsText,
+  page: parseAsPage,
 });

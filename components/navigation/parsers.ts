@@ -20,3 +20,8 @@ export const parseAsOrdinal = createParser({
 });
 
 export const parseAsPage = parseAsOrdinal.withDefault(1);
+
+export const parseAsDay = createParser({
+  parse: (text) => (/^\d{4}-\d\d-\d\d$/.test(text) && Date.parse(text) >= 0 ? text : null),
+  serialize: String,
+});

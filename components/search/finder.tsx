@@ -15,9 +15,9 @@ export function Finder({ pages, go }: { pages: readonly PageLink[]; go(href: str
   const isCurrent = answer?.query === query;
 
   const groups = optionsOf(pages, answer ?? { query });
-  const options = groups.flatMap(([, group]) => group).filter(({ href }) => href);
+  const options = groups.flatMap((group) => group.options).filter(({ href }) => href);
   const active = options.find(({ key }) => key === picked) ?? options[0];
-  const idOf = (key: string) => `${listId}-${key}`;
+  const idOf = (key: string) => `${listId}-${encodeURIComponent(key)}`;
 
   // Enter that comes before the answer means the answer's first option, and not an older one's.
   useEffect(() => {
@@ -74,13 +74,14 @@ export function Finder({ pages, go }: { pages: readonly PageLink[]; go(href: str
         hidden={groups.length === 0}
         className="scroll-py-8 overflow-y-auto px-1.5 pb-1.5"
       >
-        {groups.map(([heading, group]) => (
+        {groups.map((group) => (
           // biome-ignore lint/a11y/useSemanticElements: a listbox may not hold a fieldset.
-          <div key={heading} role="group" aria-label={heading}>
-            <div aria-hidden className="px-2.5 pt-2.5 pb-1 font-medium text-muted text-xs">
-              {heading}
+          <div key={group.key} role="group" aria-label={group.heading}>
+            <div aria-hidden className="flex justify-between gap-4 px-2.5 pt-2.5 pb-1 text-muted text-xs">
+              <span className="truncate font-medium">{group.heading}</span>
+              <span className="max-w-1/3 shrink-0 truncate">{group.aside}</span>
             </div>
-            {group.map(({ key, href, content }) => (
+            {group.options.map(({ key, href, content }) => (
               // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the box has the keys.
               <div
                 key={key}

@@ -1,20 +1,26 @@
-import { ArrowRight, SquareTerminal } from "lucide-react";
+import { ArrowRight, Ellipsis, Search, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
+import { searchPage } from "@/components/navigation/pages";
 import { ShortId, sessionHref, sessionTitle } from "@/components/sessions/session-link";
-import { lookOf } from "@/components/timeline/event-look";
-import { cx } from "@/components/ui/classes";
+import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
-import { groupBy } from "@/domain/collections";
-import type { EventHit } from "@/domain/events/search";
+import { type EventHit, type HitGroup, MAX_QUERY } from "@/domain/events/search";
 import type { Session } from "@/domain/sessions/session";
-import { baseName, shortId } from "@/domain/text/format";
+import { Hit, moreOf, titleOf } from "./hit";
 import type { Answer } from "./use-search";
 
-export interface Option {
+interface Option {
   key: string;
   /** Absent for an event of no session, which has no page. */
   href?: string;
   content: ReactNode;
+}
+
+interface OptionGroup {
+  key: string;
+  heading: string;
+  aside?: ReactNode;
+  options: Option[];
 }
 
 export interface PageLink {
@@ -23,31 +29,48 @@ export interface PageLink {
 }
 
 /** What the palette offers, under each heading that has anything. */
-export function optionsOf(pages: readonly PageLink[], { query, results }: Answer): [string, Option[]][] {
+export function optionsOf(pages: readonly PageLink[], { query, results }: Answer): OptionGroup[] {
   const typed = query.trim().toLowerCase();
-  const groups = {
-    Pages: pages.filter(({ name }) => name.toLowerCase().startsWith(typed)).map(pageOption),
-    Sessions: results?.sessions.map(sessionOption) ?? [],
-    Events: distinct(results?.events ?? []).map(eventOption),
+  const q = query.trim().slice(0, MAX_QUERY);
+  const { sessions = [], groups = [], hasMoreGroups } = results ?? {};
+  const named = (heading: string, options: Option[]) => ({ key: heading, heading, options });
+  const all = linkOption(
+    searchPage.href({ q }),
+    Search,
+    hasMoreGroups ? "All results, in more sessions" : "All results",
+  );
+  return [
+    named(
+      "Pages",
+      pages
+        .filter(({ name }) => name.toLowerCase().startsWith(typed))
+        .map(({ href, name }) => linkOption(href, ArrowRight, name)),
+    ),
+    named("Sessions", sessions.map(sessionOption)),
+    ...groups.map((group) => hitGroup(group, q)),
+    named("By project, kind or date", groups.length > 0 ? [all] : []),
+  ].filter(({ options }) => options.length > 0);
+}
+
+function hitGroup(group: HitGroup, q: string): OptionGroup {
+  const { sessionId: session, project, events } = group;
+  const more = session !== null && moreOf(group);
+  const rest = more ? [linkOption(searchPage.href({ q, session }), Ellipsis, `${more} in this session`)] : [];
+  return {
+    key: `in ${session}`,
+    heading: titleOf(group),
+    aside: <ProjectName path={project} />,
+    options: [...events.map(eventOption), ...rest],
   };
-  return Object.entries(groups).filter(([, options]) => options.length > 0);
 }
 
-/** A tool call is two events, a last reply is in its Stop too, and a loop repeats itself. The newest stands for all. */
-function distinct(hits: readonly EventHit[]): EventHit[] {
-  const firsts = (all: readonly EventHit[], keyOf: (hit: EventHit) => unknown) =>
-    [...groupBy(all, (hit) => `${hit.sessionId}:${keyOf(hit)}`).values()].flatMap((same) => same.slice(0, 1));
-  const calls = firsts(hits, ({ id, tool, toolUseId }) => (tool && toolUseId) || id);
-  return firsts(calls, ({ snippet }) => snippet.join(""));
-}
-
-const pageOption = ({ name, href }: PageLink): Option => ({
+const linkOption = (href: string, Icon: typeof Search, text: string): Option => ({
   key: href,
   href,
   content: (
     <>
-      <ArrowRight className="text-muted" />
-      {name}
+      <Icon className="text-muted" />
+      {text}
     </>
   ),
 });
@@ -60,37 +83,29 @@ const sessionOption = (session: Session): Option => ({
       <SquareTerminal className="text-muted" />
       <span className="truncate">{sessionTitle(session)}</span>
       <ShortId id={session.id} />
-      <Aside at={session.lastEventAt}>{baseName(session.project ?? "")}</Aside>
+      <Aside at={session.lastEventAt}>
+        <span className="max-w-36 truncate">
+          <ProjectName path={session.project} />
+        </span>
+      </Aside>
     </>
   ),
 });
 
-function eventOption(hit: EventHit): Option {
-  const { icon: Icon, name, prose } = lookOf(hit);
-  // biome-ignore lint/suspicious/noArrayIndexKey: a piece is nothing but its place.
-  const pieces = hit.snippet.map((text, nth) => (nth % 2 ? <Match key={nth}>{text}</Match> : text));
-  return {
-    key: String(hit.id),
-    href: hit.sessionId === null ? undefined : sessionHref(hit.sessionId, hit.id),
-    content: (
-      <>
-        <Icon className={hit.failed ? "text-danger" : "text-muted"} />
-        <span className="w-25 shrink-0 truncate text-muted">{name}</span>
-        {hit.hook && <span className="max-w-1/3 shrink-0 truncate font-medium text-xs">{hit.hook}</span>}
-        <span className={cx("truncate", !prose && "font-mono text-xs")}>{pieces}</span>
-        <Aside at={hit.at}>{hit.sessionTitle ?? shortId(hit.sessionId ?? "")}</Aside>
-      </>
-    ),
-  };
-}
+const eventOption = (hit: EventHit): Option => ({
+  key: String(hit.id),
+  href: hit.sessionId === null ? undefined : sessionHref(hit.sessionId, hit.id),
+  content: (
+    <>
+      <Hit hit={hit} />
+      <Aside at={hit.at} />
+    </>
+  ),
+});
 
-const Match = ({ children }: { children: string }) => (
-  <mark className="rounded-xs bg-warning-soft font-semibold text-warning">{children}</mark>
-);
-
-const Aside = ({ at, children }: { at: Date; children: string }) => (
+const Aside = ({ at, children }: { at: Date; children?: ReactNode }) => (
   <span className="ml-auto flex shrink-0 gap-2 pl-2 text-muted text-xs">
-    <span className="max-w-36 truncate">{children}</span>
+    {children}
     <span className="w-18 text-right">
       <Ago at={at} />
     </span>

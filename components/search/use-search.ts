@@ -1,15 +1,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { fetchJson } from "@/components/live/fetch-json";
-import type { SearchResults } from "@/domain/events/search";
+import { MAX_QUERY, type SearchResults } from "@/domain/events/search";
 
 export interface Answer {
   query: string;
   /** Absent when the console did not answer. */
   results?: SearchResults;
 }
-
-/** Keeps a request, headers and all, within what the server takes. */
-const MAX_QUERY = 500;
 
 const withDates = (key: string, value: unknown) => (/^at$|At$/.test(key) ? new Date(String(value)) : value);
 
@@ -21,7 +18,8 @@ export function useSearch(query: string): Answer | undefined {
       query,
       results: await fetchJson<SearchResults>(
         "/api/search",
-        { q: query.slice(0, MAX_QUERY) },
+        // It shows only the groups.
+        { q: query.slice(0, MAX_QUERY), limit: 1 },
         signal,
         withDates,
       ),

@@ -53,3 +53,7 @@ export const Clock = ({ at }: { at: Date }) => <Time at={at}>{clock.format(at)}<
 const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 
 export const TimeOfDay = ({ at }: { at: Date }) => <Time at={at}>{timeOfDay.format(at)}</Time>;
+
+const dateAndTime = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+export const DateAndTime = ({ at }: { at: Date }) => <Time at={at}>{dateAndTime.format(at)}</Time>;

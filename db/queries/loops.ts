@@ -1,6 +1,8 @@
-import { and, desc, eq, or, sql } from "drizzle-orm";
+import { and, desc, eq, gte, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
+import { events } from "@/db/schema/events";
 import { loops } from "@/db/schema/loops";
+import { observations } from "@/db/schema/observations";
 import { oncePerDb } from "@/db/statement";
 import { Refusal } from "@/domain/errors";
 import type { Loop } from "@/domain/loops/loop";
@@ -73,3 +75,15 @@ const latestAt = oncePerDb((db) =>
 /** The last two, since an empty file may have been taken for the latest. */
 export const latestLoopsAt = (db: Db, worktree: string, path: string): Loop[] =>
   latestAt(db).all({ worktree, path });
+
+/** Each cancel that put a state file in the trash, oldest first. */
+export function cancellationsSince(db: Db, since: Date) {
+  const field = (name: string) => sql<string>`${observations.data} ->> ${name}`;
+  return db
+    .select({ loopId: field("loopId"), trashId: field("trashId") })
+    .from(events)
+    .innerJoin(observations, eq(observations.seq, events.observation))
+    .where(and(eq(events.kind, "action"), gte(events.at, since), eq(field("action"), "cancel-loop")))
+    .orderBy(events.at)
+    .all();
+}

@@ -4,10 +4,7 @@ import { events } from "@/db/schema/events";
 import type { EventRow } from "@/domain/events/event";
 import { SEARCH_REACH, type SearchNarrowing } from "@/domain/findings/history";
 import { rowColumns } from "./events";
-import { ID_BITS } from "./search";
-
-const firstRowidAt = (time: number) =>
-  sql`(${Math.max(0, Math.floor(time / 1000))} << ${sql.raw(String(ID_BITS))})`;
+import { firstRowidAt, ID_BITS } from "./search-index";
 
 /** The events that have every word of some probe, oldest first: the first and the last of a bounded time. */
 export function listMentions(db: Db, probes: readonly string[][], narrowing: SearchNarrowing): EventRow[] {

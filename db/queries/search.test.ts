@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
+import { openLog } from "@/lib/ingest/log";
 import { search } from "./search";
 
 function searchable(options?) {
   const story = createStory(options);
-  const results = async (text, limit = 40) => {
+  const results = async (text, limit = 40, request = {}) => {
     await story.context.update("everything");
-    return search(story.context.db, text, limit);
+    return search(story.context.db, text, { events: { limit }, groups: { limit: 6 }, ...request });
   };
   const find = async (text, limit?) => (await results(text, limit)).events;
   return { ...story, results, find, kinds: async (text) => (await find(text)).map(({ kind }) => kind) };
@@ -21,7 +22,7 @@ test("finds prompts, replies, commands, output, hooks and custom events, but no 
   session.fact("custom.deploy", { id: "blue", build: 4711 });
 
   expect(await story.kinds("shed paint")).toEqual(["UserPromptSubmit"]);
-  expect(await story.kinds("varnish")).toEqual(["PostToolUse", "PreToolUse"]);
+  expect(await story.kinds("varnish")).toEqual(["PostToolUse"]);
   expect(await story.kinds("varnish coats")).toEqual(["PostToolUse"]);
   expect(await story.kinds("drying")).toEqual(["model.reply"]);
   expect(await story.kinds("sand first")).toEqual(["stop.block"]);
@@ -56,7 +57,7 @@ test("any text is a query, and finds the event that holds it", async () => {
   const notes = await story.events({ kinds: ["custom.note"] });
 
   texts.forEach((text, nth) => {
-    const ids = search(story.context.db, text, 1000).events.map(({ id }) => id);
+    const ids = search(story.context.db, text, { events: { limit: 1000 } }).events.map(({ id }) => id);
     if (/[a-z\d]/i.test(text)) expect(ids, JSON.stringify(text)).toContain(notes[nth].id);
   });
 });
@@ -98,6 +99,75 @@ test("follows an enrichment, a rebuild and a session's removal", async () => {
 
   await story.context.ingest.forget(session.id);
   expect(await story.find("pair")).toEqual([]);
+});
+
+test("prompts, commands and hooks' answers are searched whole, and the snippet is where the words are", async () => {
+  const story = searchable();
+  const around = (word) => `${"the word ".repeat(700)}the ${word} ${"word ".repeat(1000)}`;
+  const session = story.session().prompt(around("zebra"));
+  session.tool("Bash", { description: around(""), note: around(""), command: around("okapi") }, {});
+  session.fact("hook.run", { event: "PreToolUse", stdout: around("ibex"), input: "zebra okapi" });
+  session.stop({ reply: around("tapir"), reason: around("lemur") });
+  for (const word of ["zebra", "okapi", "ibex", "tapir", "lemur"]) {
+    const marked = (await story.find(`the ${word}`)).map(({ snippet }) => snippet.slice(0, 8));
+    expect(marked, word).toEqual([expect.arrayContaining([word])]);
+  }
+});
+
+test("a busy session hides no other, and each says how many results it has", async () => {
+  const story = searchable();
+  const run = (session, times) => {
+    for (let n = 0; n < times; n++) session.tool("Bash", { command: "npm test" }, { stdout: "ok" });
+    return session.id;
+  };
+  const old = run(story.session({ project: story.home }).prompt("Why does npm test fail?"), 1);
+  const cut = new Date(story.tick(86_400_000));
+  story.tick(86_400_000);
+  const [quiet, busy] = [run(story.session(), 2), run(story.session(), 21)];
+  const totals = async (request?) => {
+    const { groups, hasMoreGroups } = await story.results("npm test", 1, request);
+    return [...groups.map(({ sessionId, total, exact }) => [sessionId, exact && total]), hasMoreGroups];
+  };
+
+  expect(await totals()).toEqual([[busy, 21], [quiet, 2], [old, 2], false]);
+  expect(await totals({ groups: { offset: 1, limit: 1 } })).toEqual([[quiet, 2], true]);
+  expect(await totals({ sessionId: quiet })).toEqual([[quiet, 2], false]);
+  expect(await totals({ project: story.project })).toEqual([[busy, 21], [quiet, 2], false]);
+  expect(await totals({ kinds: ["UserPromptSubmit"] })).toEqual([[old, 1], false]);
+  expect(await totals({ before: cut })).toEqual([[old, 2], false]);
+  expect(await totals({ from: cut })).toEqual([[busy, 21], [quiet, 2], false]);
+});
+
+test("a session too busy to be counted is passed over, and can be read to its end", async () => {
+  const story = searchable();
+  const quiet = story.session().prompt("needle");
+  const busy = story.session().prompt("haystack");
+  await story.events();
+  const at = story.tick(1000);
+  await openLog(story.context.db, story.context.home).write((batch) => {
+    for (let n = 0; n < 3100; n++)
+      batch.record({
+        source: "hookscope",
+        position: `${n}`,
+        sessionId: busy.id,
+        at: new Date(+at + n),
+        kind: "custom.note",
+        data: { text: "needle" },
+      });
+  });
+  expect((await story.results("needle")).groups).toMatchObject([
+    { sessionId: busy.id, total: 3000, exact: false },
+    { sessionId: quiet.id, total: 1, exact: true },
+  ]);
+  const last = await story.results("needle", 0, { sessionId: busy.id, events: { offset: 3090, limit: 50 } });
+  expect(last.events).toHaveLength(10);
+});
+
+test("each block of a loop is one result", async () => {
+  const story = searchable();
+  const session = story.session();
+  for (let n = 0; n < 3; n++) session.stop({ reply: "Not yet.", reason: "keep sanding" });
+  expect(await story.kinds("sanding")).toEqual(["stop.block", "stop.block", "stop.block"]);
 });
 
 test("holds no secret, and of a long value only both ends", async () => {

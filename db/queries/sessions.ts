@@ -4,7 +4,7 @@ import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb } from "@/db/statement";
 import { IMPORTED, type Session, type SessionStatus } from "@/domain/sessions/session";
-import { onlyMatch, startsWith, within } from "./match";
+import { hasWords, onlyMatch, startsWith, within } from "./match";
 import { beyond, type Page, type PageRequest, rowsFor, toPage } from "./page";
 
 export const sessionTitle = sql<string | null>`coalesce(${sessions.title}, ${sessions.firstPrompt})`;
@@ -51,8 +51,7 @@ export interface SessionFilter extends PageRequest {
   text?: string;
 }
 
-const described = sql`lower(concat_ws(' ', ${sessions.id}, ${sessions.title}, ${sessions.firstPrompt}, ${sessions.project}, ${sessions.branch}))`;
-const mentions = (word: string) => sql`instr(${described}, lower(${word}))`;
+const described = sql`concat_ws(' ', ${sessions.id}, ${sessions.title}, ${sessions.firstPrompt}, ${sessions.project}, ${sessions.branch})`;
 
 /** Not imported from another machine. */
 export const isLocal = sql`coalesce(${sessions.worktree}, '') not glob ${`${IMPORTED}*`}`;
@@ -89,7 +88,7 @@ export function listSessions(db: Db, filter: SessionFilter = {}): Page<Session> 
         filter.withoutLoneEnds ? not(isLoneEnd) : undefined,
         isLive === undefined ? undefined : isLive ? live : not(live),
         parentIds && inArray(sessions.parentId, parentIds),
-        ...(text?.match(/\S+/g) ?? []).map(mentions),
+        hasWords(described, text ?? ""),
         statuses && and(isLocal, hasStatus(statuses)),
         beyond(cursor, sessions.lastEventAt, sessions.id, "desc"),
       ),

@@ -4,8 +4,10 @@ import { events } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { settingsVersions } from "@/db/schema/settings";
+import { exportedSetupSchema } from "@/domain/events/incident";
 import type { SettingsChange, SettingsVersion } from "@/domain/hooks/settings";
-import { within } from "./match";
+import { isImported, type Session } from "@/domain/sessions/session";
+import { startsWith, within } from "./match";
 
 const { eventId, worktree, folder } = settingsVersions;
 
@@ -41,6 +43,24 @@ export function listSettingsVersions(db: Db, tree: string): SettingsVersion[] {
   const used = configs.length > 1 ? configs.filter((config) => config === tree || isUsed(config)) : [];
   const common = and(isNull(folder), used.length > 0 ? inArray(worktree, used) : undefined);
   return versionsWhere(db, or(eq(worktree, tree), common));
+}
+
+/** How the position of a `note.imported-setup` begins, so that the log's index finds it. */
+export const SETUP_POSITION = "setup:";
+
+/** What `hooksAt` needs. A session from another machine has only what its export brought along. */
+export function hookSetupOf(db: Db, session: Session): { session: Session; versions: SettingsVersion[] } {
+  if (!isImported(session.worktree))
+    return { session, versions: listSettingsVersions(db, session.worktree ?? "") };
+  const { sessionId, source, position, seq, data } = observations;
+  const latest = db
+    .select({ data })
+    .from(observations)
+    .where(and(eq(sessionId, session.id), eq(source, "import"), startsWith(position, SETUP_POSITION)))
+    .orderBy(desc(sql`+${seq}`))
+    .get();
+  const { versions = [], ...rest } = exportedSetupSchema.safeParse(latest?.data).data ?? {};
+  return { session: { ...session, ...rest }, versions };
 }
 
 /** Of one project's own files or, for null, of those that `config` lays down for every project. */

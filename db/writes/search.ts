@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
-import { ID_BITS } from "@/db/queries/search";
+import { ID_BITS } from "@/db/queries/search-index";
 
 /**
  * An event's rowid in the index is its second and then its id. FTS5 can walk rowids backwards and stop early,

@@ -42,6 +42,8 @@ export const leftoverSchema = z.object({
   changedAt: z.coerce.date().optional(),
   /** A person had it reaped. */
   askedFor: z.boolean().optional(),
+  /** The same for all that one reap moved to the trash. */
+  reapId: z.string().optional(),
   loopId: z.string().optional(),
   /** The loop of ours that carries an isolated loop on. */
   successor: z.object({ path: z.string(), loopId: z.string() }).optional(),

@@ -1,6 +1,10 @@
 import * as z from "zod";
 import { findingSchema } from "@/domain/findings/finding";
-import { activities } from "@/domain/sessions/session";
+import { goalVerdicts } from "@/domain/hooks/goal";
+import { settingsChangeSchema } from "@/domain/hooks/settings";
+import { launchSchema } from "@/domain/sessions/launch";
+import { activities, type Session } from "@/domain/sessions/session";
+import { formatList, oneLine, shortId } from "@/domain/text/format";
 
 /*
  * An exported incident is JSON Lines: a header, then sessions, events and findings, then an end. It is a
@@ -29,6 +33,17 @@ export const exportedSessionSchema = z.object({
   costUsd: z.number().nullable(),
 });
 
+const goalSchema = z.object({ at: z.number(), condition: text, verdict: z.enum(goalVerdicts).optional() });
+
+/** What it takes to say which hooks a session had at any time. */
+export const exportedSetupSchema = z.object({
+  launches: z.array(launchSchema.extend({ at: z.number() })).nullable(),
+  goals: z.array(goalSchema).nullable(),
+  versions: z.array(
+    settingsChangeSchema.extend({ event: z.object({ id: z.number(), at: time, sessionId: z.null() }) }),
+  ),
+});
+
 const exportedEventSchema = z.object({
   id: z.number().int(),
   at: time,
@@ -41,10 +56,33 @@ const exportedEventSchema = z.object({
 export const headerSchema = z.object({ hookscope: z.literal("incident"), format: z.number() });
 
 export const incidentLineSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("session"), session: exportedSessionSchema }),
+  z.object({
+    type: z.literal("session"),
+    session: exportedSessionSchema,
+    setup: exportedSetupSchema.optional(),
+  }),
   z.object({ type: z.literal("event"), event: exportedEventSchema }),
   z.object({ type: z.literal("finding"), finding: findingSchema }),
   z.object({ type: z.literal("end") }),
 ]);
 
 export type IncidentLine = z.infer<typeof incidentLineSchema>;
+
+/** The other parties to the findings of the sessions that were asked for. */
+export interface ExportScope {
+  added: Session[];
+  leftOut: Session[];
+}
+
+const named = (sessions: readonly Session[]) =>
+  formatList(
+    sessions.map(({ id, title }) => (title ? `“${oneLine(title, 60)}” (${shortId(id)})` : shortId(id))),
+  );
+
+/** Null when there are none. */
+export function describeScope({ added, leftOut }: ExportScope): string | null {
+  if (added.length > 0) return `The export also holds ${named(added)}, which its findings need.`;
+  return leftOut.length > 0
+    ? `The export lacks ${named(leftOut)}, so its findings are incomplete or missing.`
+    : null;
+}

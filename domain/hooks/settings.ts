@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { groupBy } from "@/domain/collections";
+import { groupBy, unique } from "@/domain/collections";
 import { launchOf } from "@/domain/sessions/launch";
 import type { Session } from "@/domain/sessions/session";
 import { definitionsOf, layered } from "./definitions";
@@ -64,11 +64,8 @@ export const configDirOfTranscript = (transcript: string | null) =>
 /** Naming hooks takes a parse of each command, and most sessions of a work tree have the same ones. */
 const definitionsByFiles = new WeakMap<readonly SettingsVersion[], Map<string, HookDefinition[]>>();
 
-/**
- * The hooks that a session had at a time or, with none given, has now. A file that the very first scan found is
- * taken to have always been so.
- */
-export function hooksAt(versions: readonly SettingsVersion[], session: Session, at?: Date): HookDefinition[] {
+/** The files that held for a session at a time. One that the very first scan found is taken to have always been so. */
+function filesAt(versions: readonly SettingsVersion[], session: Session, at?: Date): SettingsVersion[] {
   const launch = launchOf(session, at);
   const named = configDirOfTranscript(session.transcript);
   // A container can know the config dir by another path.
@@ -80,7 +77,22 @@ export function hooksAt(versions: readonly SettingsVersion[], session: Session, 
   const then = [...groupBy(seen, keyOfFile).values()].flatMap(
     (same) => same.findLast(({ event }) => !at || event.at <= at) ?? (same[0].appeared ? [] : same[0]),
   );
-  const files = [...filesFor(then, session.project), ...then.filter(({ given }) => given)];
+  return [...filesFor(then, session.project), ...then.filter(({ given }) => given)];
+}
+
+/** The versions that held at some time in a session's life, in their order. */
+export function versionsDuring(versions: readonly SettingsVersion[], session: Session): SettingsVersion[] {
+  const { startedAt, lastEventAt, launches } = session;
+  const changes = [...versions.map(({ event }) => +event.at), ...(launches ?? []).map(({ at }) => at)];
+  const times = unique([+startedAt, ...changes.filter((at) => +startedAt < at && at <= +lastEventAt)]);
+  const held = new Set(times.flatMap((at) => filesAt(versions, session, new Date(at))));
+  return versions.filter((version) => held.has(version));
+}
+
+/** The hooks that a session had at a time or, with none given, has now. */
+export function hooksAt(versions: readonly SettingsVersion[], session: Session, at?: Date): HookDefinition[] {
+  const launch = launchOf(session, at);
+  const files = filesAt(versions, session, at);
   const { clientVersion } = session;
   const known = definitionsByFiles.get(versions) ?? new Map<string, HookDefinition[]>();
   const key = JSON.stringify([

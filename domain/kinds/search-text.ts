@@ -1,9 +1,17 @@
+import { isObject } from "@/domain/text/json";
+
 /** In characters. A longer value is searched by its beginning and its end, where errors are. */
 const SEARCH_BOUND = { event: 4000, value: 2000 };
 
 /** Ids, what every payload repeats, and copies of whole files or of what another field has. */
 const unsearched =
   /(_id|Id)$|^(id|type|cwd|model|effort|transcript_path|agent_transcript_path|hook_event_name|permission_mode|filePath|originalFile|structuredPatch|oldString|newString|base64)$/;
+
+/** The fields of an event or of a tool's input that no bound applies to: prompts, replies, commands, hooks' answers. */
+const searchedWhole = new Set([
+  ...["prompt", "command_args", "text", "last_assistant_message", "command"],
+  ...["stdout", "stderr", "context", "message", "reason", "stopReason"],
+]);
 
 /** The texts that a person might look for. */
 export const textsOf = (data: object) => joinValues([], data, false);
@@ -22,6 +30,7 @@ function joinValues(values: string[], data: object, all: boolean): string {
   }
 
   function gather(value: unknown): void {
+    if (room <= 0) return;
     if (typeof value === "string" || (all && typeof value === "number")) add(String(value));
     if (typeof value !== "object" || value === null) return;
     for (const key in value) {
@@ -30,6 +39,14 @@ function joinValues(values: string[], data: object, all: boolean): string {
     }
   }
 
-  gather(data);
+  function gatherFields(fields: object): void {
+    for (const [key, value] of Object.entries(fields)) {
+      if (key === "tool_input" && isObject(value)) gatherFields(value);
+      else if (typeof value === "string" && searchedWhole.has(key)) values.push(value);
+      else if (!unsearched.test(key)) gather(value);
+    }
+  }
+
+  (all ? gather : gatherFields)(data);
   return values.filter(Boolean).join("\n | ");
 }

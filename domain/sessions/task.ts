@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { WITHHELD } from "@/domain/cleanup/retention";
+import { parseJson } from "@/domain/text/json";
 
 export const taskStatuses = ["pending", "in_progress", "completed"] as const;
 
@@ -17,6 +18,20 @@ export const taskSchema = z.looseObject({
 });
 
 export type Task = z.infer<typeof taskSchema>;
+
+const { shape } = taskSchema;
+
+/** A task before it has an id. One that it brings along is dropped. */
+export const draftSchema = taskSchema.extend({
+  id: z.unknown().optional(),
+  subject: shape.subject.regex(/\S/, "must not be blank"),
+  description: shape.description.default(""),
+  status: shape.status.default("pending"),
+  blocks: shape.blocks.default([]),
+  blockedBy: shape.blockedBy.default([]),
+});
+
+export type TaskDraft = z.infer<typeof draftSchema>;
 
 export const taskWriters = ["client", "hookscope", "unknown"] as const;
 
@@ -85,12 +100,12 @@ export const presentStates = ["listed", "invisible"] as const;
 /** The states worth a person's look: what the files hold now, and what was lost. */
 export const notableStates = [...presentStates, "overwritten"] as const;
 
-/** Whether `task restore` has something to do: the task is lost, or is whole but for its name. */
-export const isRestorable = ({ state, task, fault, restoredAs }: TaskVersion) =>
-  restoredAs === null &&
-  task?.subject !== WITHHELD &&
-  ((state === "overwritten" && task !== null) ||
-    ((state === "overwritten" || state === "invisible") && fault?.field === "id"));
+/** Whether `task restore` has something to do: the task is lost or skipped, and a draft can be made of it. */
+export function isRestorable({ state, task, text, restoredAs }: TaskVersion): boolean {
+  if (restoredAs !== null || (state !== "overwritten" && state !== "invisible")) return false;
+  const { data: draft } = draftSchema.safeParse(task ?? parseJson(text?.replace(/^\uFEFF/, "") ?? "").value);
+  return draft !== undefined && draft.subject !== WITHHELD;
+}
 
 export const writerNames = { client: "Claude Code", hookscope: "hookscope", unknown: "an unknown writer" };
 

@@ -1,3 +1,5 @@
+import { unique } from "@/domain/collections";
+
 /* What a word is, for the index, the query and the highlight alike. */
 
 /** Scripts that are written without spaces, and emoji: each character counts as a word. */
@@ -72,45 +74,54 @@ function* wordsLike(text: string, wanted: readonly string[]): Generator<Word> {
   }
 }
 
-/** Whether the index would find `text` by the query's last word. */
-export function hasLastWord(text: string, query: readonly Word[]): boolean {
-  function has(wanted: string, mayGoOn: boolean): boolean {
-    const fits = (word: string) => (mayGoOn ? word.startsWith(wanted) : word === wanted);
-    for (const { folded, parts } of wordsLike(text, [wanted]))
-      if (fits(folded) || parts.some(fits)) return true;
-    return false;
-  }
-  return query
-    .slice(-1)
-    .flatMap(spellingsOf)
-    .some((words) => words.every((word, nth) => has(word, nth === words.length - 1)));
-}
-
 /** Text in pieces, of which every second one is a match. */
 export type Snippet = string[];
 
-const SNIPPET = { lead: 24, length: 200 };
+/** In characters: what comes before the first match, what a row has room for after it, and the whole. */
+const SNIPPET = { lead: 24, seen: 60, length: 200 };
 
-/** One line of `text`, from a little before its first match. */
-export function snippetOf(text: string, query: readonly Word[]): Snippet {
-  const wanted = query.flatMap(({ folded, parts }) => [folded, ...parts]);
+interface Found extends Word {
+  /** The query's word, or part of one, that it answers. */
+  wanted: string;
+}
+
+function* matchesIn(line: string, query: readonly Word[]): Generator<Found> {
+  const all = query.flatMap(({ folded, parts }) => [folded, ...parts]);
   const last = query.at(-1);
   const begun = last ? [last.folded, ...last.parts.slice(-1)] : [];
-  const isWanted = (word: string) => wanted.includes(word) || begun.some((start) => word.startsWith(start));
-
-  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
-  const cuts: number[] = [];
-  let from = 0;
-  for (const { folded, parts, start, end } of wordsLike(line, wanted)) {
-    if (cuts.length > 0 && start > from + SNIPPET.length) break;
-    if (![folded, ...parts].some(isWanted)) continue;
-    if (cuts.length === 0 && start > 2 * SNIPPET.lead) {
-      const gap = line.slice(start - SNIPPET.lead, start).search(/[ /]/);
-      from = gap < 0 ? start : start - SNIPPET.lead + gap + 1;
-    }
-    cuts.push(start, end);
+  for (const word of wordsLike(line, all)) {
+    const spellings = [word.folded, ...word.parts];
+    const wanted = all.find((one) =>
+      spellings.some((spelling) => (begun.includes(one) ? spelling.startsWith(one) : spelling === one)),
+    );
+    if (wanted) yield { ...word, wanted };
   }
-  const edges = [from, ...cuts];
-  const pieces = edges.map((edge, nth) => line.slice(edge, edges[nth + 1] ?? from + SNIPPET.length));
+}
+
+/** Where the first stretch with the most of the query begins. A long word counts for more, as it is the rarer. */
+function bestPlace(line: string, query: readonly Word[]): number {
+  const weigh = (words: string[]) => unique(words).join("").length;
+  const perfect = weigh(query.map(({ folded }) => folded));
+  let best = { start: 0, weight: 0 };
+  let near: Found[] = [];
+  for (const match of matchesIn(line, query)) {
+    near = near.filter(({ start, wanted }) => wanted !== match.wanted && match.start - start <= SNIPPET.seen);
+    near.push(match);
+    const weight = weigh(near.map(({ wanted }) => wanted));
+    if (weight > best.weight) best = { start: (near[0] ?? match).start, weight };
+    if (weight >= perfect) break;
+  }
+  return best.start;
+}
+
+/** One line of `text`, from a little before the place that best matches. */
+export function snippetOf(text: string, query: readonly Word[]): Snippet {
+  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+  const place = bestPlace(line, query);
+  const gap = line.slice(place - SNIPPET.lead, place).search(/[ /]/);
+  const from = place <= 2 * SNIPPET.lead ? 0 : gap < 0 ? place : place - SNIPPET.lead + gap + 1;
+  const shown = line.slice(from, from + SNIPPET.length);
+  const edges = [0, ...[...matchesIn(shown, query)].flatMap(({ start, end }) => [start, end])];
+  const pieces = edges.map((edge, nth) => shown.slice(edge, edges[nth + 1]));
   return from > 0 ? pieces.with(0, `…${pieces[0]}`) : pieces;
 }

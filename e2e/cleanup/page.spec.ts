@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hold } from "@/e2e/support/client/script";
-import { expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
+import { connection, expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
 
 test("a long list is paged, freed only on confirmation, and an unknown session goes by name", async ({
   world,
@@ -140,4 +140,43 @@ test("a row keeps its place while the pointer rests on its button", async ({ wor
   await page.mouse.move(0, 0);
   await page.getByRole("button", { name: "Measure again" }).click();
   await expect(rowsOf(page, "Leftovers").nth(1)).toContainText(larger.id);
+});
+
+test("a long reap shows its progress, and comes back whole by the page or by the command", async ({
+  world,
+  page,
+}) => {
+  const temp = join(world.tmp, `claude-${process.getuid()}`, "-shop");
+  const leave = () => world.write(join(temp, randomUUID(), "out"), "x");
+  leave();
+  await world.hookscope("reap", "--apply");
+  for (let count = 0; count < 60; count++) leave();
+  await open(page, (await world.serve()).url);
+  await goTo(page, "Cleanup");
+
+  // However fast the machine, the reap lasts until the page has shown how far it is.
+  await page.route("/api/work?*", (route) =>
+    route.fulfill({ json: { verb: "Reaping", done: 12, total: 60 } }),
+  );
+  const progress = page.getByText("Reaping: 12 of 60 items").first();
+  await page.route("/cleanup", async (route) => {
+    if (route.request().method() === "POST") await progress.waitFor();
+    await route.continue();
+  });
+  await page.getByRole("button", { name: "Reap all" }).click();
+  await expect(page.getByText(/Moved 60 leftovers/).first()).toBeVisible();
+  await expect(progress).toBeHidden();
+  await page.unrouteAll();
+
+  await page.reload();
+  await expect(connection(page)).toHaveText("Live");
+  await page.getByRole("button", { name: "Restore all 60 leftovers" }).click();
+  await expect(page.getByText("Restored 60 items").first()).toBeVisible();
+  expect(readdirSync(temp)).toHaveLength(60);
+
+  const [, reapId] = /hookscope restore (\w+)/.exec((await world.hookscope("reap", "--apply")).stdout);
+  expect(readdirSync(temp)).toHaveLength(0);
+  expect(await world.hookscope("restore", reapId)).toMatchObject({ code: 0 });
+  expect(readdirSync(temp)).toHaveLength(60);
+  expect(await world.list("trash")).toHaveLength(1);
 });

@@ -1,4 +1,6 @@
-import { expect, expectAccessible, open, test } from "@/e2e/support/console";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
 
 const HOSTILE = '<img src=x onerror="alert(1)"> lantern';
 
@@ -25,8 +27,7 @@ test("finds pages, sessions and events from the keyboard", async ({ world, page 
   await page.keyboard.press("/");
   await expect(box).toBeFocused();
   await page.keyboard.type("lant");
-  await expect(options).toHaveCount(1);
-  await expect(options).toContainText([HOSTILE]);
+  await expect(options).toHaveText([/<img src=x onerror="alert\(1\)"> lantern/, "All results"]);
   await expect(options.locator("mark")).toHaveText("lantern");
   await page.keyboard.press("Enter");
   const { events } = await (await server.fetch("/api/search?q=lantern")).json();
@@ -35,7 +36,8 @@ test("finds pages, sessions and events from the keyboard", async ({ world, page 
 
   await page.keyboard.press("Control+k");
   await box.fill("paint");
-  await expect(options).toHaveCount(32);
+  await expect(options).toHaveCount(15);
+  await expect(options.nth(13)).toHaveText("19 more in this session");
   await expectAccessible(page);
   await page.keyboard.press("ArrowUp");
   await expect(options.last()).toHaveAttribute("aria-selected", "true");
@@ -69,5 +71,98 @@ test("a late answer never replaces a newer one", async ({ world, page }) => {
 
   await late.continue();
   await dropped;
-  await expect(options).toHaveCount(1);
+  await expect(options).toHaveCount(2);
+});
+
+const DAY = 86_400_000;
+
+/** A transcript of some days ago, in which `npm test` was run so many times. */
+function writeSession(world, { project, prompt, daysAgo, runs }) {
+  const [sessionId, cwd] = [randomUUID(), join(world.root, project)];
+  const calls = Array.from({ length: runs }, (_, n) => [
+    {
+      type: "assistant",
+      message: {
+        id: `reply-${n}`,
+        content: [{ type: "tool_use", id: `call-${n}`, name: "Bash", input: { command: "npm test" } }],
+      },
+    },
+    {
+      type: "user",
+      message: { content: [{ type: "tool_result", tool_use_id: `call-${n}`, content: "ok" }] },
+    },
+  ]);
+  const start = Date.now() - daysAgo * DAY;
+  const rows = [{ type: "user", message: { content: prompt } }, ...calls.flat()].map((row, n) =>
+    JSON.stringify({ ...row, uuid: randomUUID(), sessionId, cwd, timestamp: new Date(start + n * 1000) }),
+  );
+  world.write(join(world.claudeDir, "projects", project, `${sessionId}.jsonl`), `${rows.join("\n")}\n`);
+}
+
+test("a busy session hides no other, and the results go on by project, kind and date", async ({
+  world,
+  page,
+}) => {
+  const filler = "and so the story goes on ".repeat(60);
+  writeSession(world, { project: "shop", prompt: "Mend the CAFÉ cart", daysAgo: 1, runs: 70 });
+  writeSession(world, {
+    project: "blog",
+    prompt: `Last week ${filler} the zebra broke npm test ${filler}`,
+    daysAgo: 7,
+    runs: 1,
+  });
+  for (let n = 0; n < 15; n++)
+    writeSession(world, { project: "shop", prompt: `Old ${n}`, daysAgo: 14 + n / 10, runs: 1 });
+  await world.list("sessions");
+  await open(page, (await world.serve()).url);
+
+  await page.keyboard.press("/");
+  const box = page.getByRole("combobox", { name: "Search" });
+  await box.fill("the zebra");
+  await expect(page.getByRole("option", { name: "Prompt" })).toHaveText(/….{0,30}the zebra broke/);
+  await box.fill("npm test");
+  await expect(page.getByRole("group", { name: "Mend the" })).toContainText("67 more in this session");
+  await expect(page.getByRole("group", { name: "Last week" }).getByRole("option")).toHaveCount(2);
+  await page.getByRole("option", { name: "All results" }).click();
+
+  const headings = page.getByRole("main").getByRole("heading", { level: 2 });
+  await expect(headings).toHaveCount(15);
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Older" }).click();
+  await expect(headings).toHaveText(["Old 13", "Old 14"]);
+  await page.getByRole("link", { name: "Newer" }).click();
+
+  await page.getByRole("link", { name: "67 more in this session" }).click();
+  const rows = page.getByRole("list", { name: "Results in" }).getByRole("link");
+  await expect(page.getByText("70 results in one session")).toBeVisible();
+  await expect(rows).toHaveCount(50);
+  await page.getByRole("link", { name: "Older" }).click();
+  await expect(rows).toHaveCount(20);
+  await page.getByRole("link", { name: "All sessions" }).click();
+  await expect(headings).toHaveCount(15);
+
+  const day = (ago) => new Date(Date.now() - ago * DAY).toISOString().slice(0, 10);
+  await page.getByLabel("From", { exact: true }).fill(day(10));
+  await expect(headings).toHaveText([/Mend/, /Last week/]);
+  await page.getByLabel("To", { exact: true }).fill(day(4));
+  await expect(headings).toHaveText([/Last week/]);
+  await page.getByLabel("Kind").selectOption("Prompts");
+  await expect(rows).toHaveText([/zebra broke npm test/]);
+  await page.getByLabel("Project").selectOption("shop");
+  await page.getByRole("link", { name: "Search everything" }).click();
+  await expect(headings).toHaveCount(15);
+  await page.getByRole("searchbox").fill("zebra");
+  await expect(rows).toHaveCount(1);
+  await rows.click();
+  await expect(page).toHaveURL(/\/sessions\/.*event=/);
+
+  await goTo(page, "Sessions");
+  for (const [typed, found] of [
+    ["cafe", /Mend the CAFÉ/],
+    ["LÀST", /Last week/],
+    ["café", /Mend the CAFÉ/],
+  ]) {
+    await page.getByRole("searchbox", { name: "Filter sessions" }).fill(typed);
+    await expect(rowsOf(page, "Sessions")).toHaveText([/./, found]);
+  }
 });

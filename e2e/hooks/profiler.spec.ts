@@ -19,7 +19,7 @@ async function tappedSession(world) {
   return runs.find(({ data }) => data.command === failing && data.input);
 }
 
-test("a replay gives a hook the bytes that the client gave it", async ({ world }) => {
+test("a replay gives a hook the bytes that the client gave it", async ({ world, page }) => {
   const run = await tappedSession(world);
   const seen = join(world.project, "seen");
   renameSync(seen, `${seen}.first`);
@@ -41,6 +41,13 @@ test("a replay gives a hook the bytes that the client gave it", async ({ world }
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("another machine") });
   const own = await other.hookscope("hooks", "replay", String(id), "--command", "pwd", "--json");
   expect(JSON.parse(own.stdout).stdout).toBe(`${other.project}\n`);
+
+  const { url, origin } = await other.serve();
+  await open(page, url);
+  await open(page, `${origin}/sessions/${run.sessionId}?event=${id}`);
+  const waterfall = page.getByRole("list", { name: "Hooks on PreToolUse" }).getByRole("link");
+  await expect(waterfall).toHaveText([/\+\d/, /\+\d/, /\+\d/]);
+  await page.goto("about:blank");
 });
 
 test("the page ranks hooks, and a run shows its input and its neighbours", async ({

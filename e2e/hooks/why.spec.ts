@@ -187,7 +187,9 @@ test("it imagines an event with no install, runs nothing, and refuses what makes
   }
 });
 
-test("a session from another machine is not judged by this one's settings", async ({ world }) => {
+test("a session from another machine is judged by its own settings, never by this one's", async ({
+  world,
+}) => {
   const { session } = await runSession(world);
   const other = createWorld();
   world.defer(other.close);
@@ -196,8 +198,24 @@ test("a session from another machine is not judged by this one's settings", asyn
   const incident = (await world.hookscope("export", session.id)).stdout;
   await other.hookscope("import", other.write(join(other.root, "incident.jsonl"), incident));
   const [{ id }] = await other.list("events", "--kind", "PreToolUse");
-  expect(await other.list("why", String(id))).toMatchObject([{ name: "guard", source: null, fires: true }]);
-  expect((await other.hookscope("why", String(id))).stdout).toContain("from another machine");
+  const [{ id: original }] = await world.list("events", "--kind", "PreToolUse");
+  const outline = async (where, event) =>
+    (await where.list("why", String(event))).map(({ name, source, fires, effect }) => ({
+      name,
+      source,
+      fires,
+      effect,
+    }));
+  expect(await outline(other, id)).toEqual(await outline(world, original));
+
+  // As the first release wrote it.
+  const third = createWorld();
+  world.defer(third.close);
+  const bare = incident.replace(/,"setup":.*/, "}");
+  await third.hookscope("import", third.write(join(third.root, "incident.jsonl"), bare));
+  const [{ id: bareId }] = await third.list("events", "--kind", "PreToolUse");
+  expect(await outline(third, bareId)).toMatchObject([{ name: "guard", source: null, fires: true }]);
+  expect((await third.hookscope("why", String(bareId))).stdout).toContain("from another machine");
 });
 
 test("the timeline says what hooks did to a row, and its panel why", async ({ world, page }) => {

@@ -1,6 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hold } from "@/e2e/support/client/script";
+import { connection } from "@/e2e/support/console";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { createWorld, expect, test } from "@/e2e/support/world";
 
@@ -9,12 +10,16 @@ const expected = JSON.parse(readFileSync(`${recording}/expected.json`, "utf8"));
 
 test("an incident moves to another machine, by the command and by the button", async ({ world, page }) => {
   cpSync(`${recording}/claude`, world.claudeDir, { recursive: true });
-  const { stdout } = await world.hookscope("export", expected.owner.slice(0, 8), expected.victim);
+  const { stdout, stderr } = await world.hookscope("export", expected.owner.slice(0, 8));
+  const added = new RegExp(`also holds .*${expected.victim.slice(0, 8)}`);
+  expect(stderr).toMatch(added);
 
   await page.goto((await world.serve()).url);
-  await page.goto(new URL("/interference", page.url()).href);
+  await page.goto(new URL(`/sessions/${expected.owner}`, page.url()).href);
+  await expect(connection(page)).toHaveText("Live");
   const downloading = page.waitForEvent("download");
   await page.getByRole("link", { name: "Export" }).click();
+  await expect(page.getByText(added).first()).toBeVisible();
   const file = join(world.root, "incident.jsonl");
   await (await downloading).saveAs(file);
   expect(readFileSync(file, "utf8")).toBe(stdout);
@@ -25,6 +30,7 @@ test("an incident moves to another machine, by the command and by the button", a
     /^Imported 2 sessions, \d+ events and 1 finding/,
   );
   expect(await other.list("findings")).toMatchObject([expected]);
+  expect((await other.hookscope("import", file)).stdout).toMatch(/^Nothing was imported.*imported before/s);
 
   await page.goto((await other.serve()).url);
   await page.goto(new URL(`/sessions/${expected.victim}`, page.url()).href);

@@ -35,4 +35,16 @@ test("the page shows what was lost and what is skipped, and its button restores"
   await page.getByRole("button", { name: "Restore task 1" }).click();
   await expect(rows).toHaveText([/Write the tests/, /^Restored/, /Invisible/, /Pending.*lint.*hookscope/]);
   await expect(page.getByRole("button", { name: "Restore task" })).toHaveCount(0);
+
+  write("7", `\uFEFF${task("7", "Saved with a BOM", "")}`);
+  write("8", '{"id":"8","subject":"Lacks a field"}');
+  await play("Stop", {});
+  await page.mouse.move(0, 0);
+  for (const [id, subject] of [
+    [7, "Saved with a BOM"],
+    [8, "Lacks a field"],
+  ]) {
+    await page.getByRole("button", { name: `Restore task ${id}` }).click();
+    await expect(rows.filter({ hasText: new RegExp(`^Pending.*${subject}`) })).toHaveCount(1);
+  }
 });

@@ -14,7 +14,8 @@ import { type PreparedObservation, prepareObservation } from "./reading/prepare"
 
 /** One transaction's way into the log. */
 export interface Batch extends AdmissionRules {
-  record(observation: Observation): void;
+  /** False when the log has it already, or does not admit it. */
+  record(observation: Observation): boolean;
   /** Records what a reader has made ready. */
   enter(observation: PreparedObservation): void;
   /** Records what a scan has just found. */
@@ -59,7 +60,7 @@ export function openLog(db: Db, home: HomePaths, userHome?: string, infer?: Infe
     kind,
     json,
     summary,
-  }: PreparedObservation): void {
+  }: PreparedObservation): boolean {
     const logged = {
       seq: 0,
       source,
@@ -74,12 +75,13 @@ export function openLog(db: Db, home: HomePaths, userHome?: string, infer?: Infe
       summary,
     };
     const seq = admission.admits(logged) && appender.append(logged, json);
-    if (!seq) return;
+    if (!seq) return false;
     logged.seq = seq;
     admission.noteArrival(seq);
     projector.project(logged);
     const session = logged.sessionId === null ? undefined : projector.session(logged.sessionId);
     if (session && logged.source !== "import") infer?.(logged, session).forEach(record);
+    return true;
   }
 
   const found: Batch["found"] = (sessionId, observation, when = { at: new Date() }) =>

@@ -5,6 +5,7 @@ import { hookRunSchema, hookScriptSchema, isFaulty, verdictOf } from "@/domain/h
 import { settingsChangeSchema } from "@/domain/hooks/settings";
 import { event, note } from "@/domain/kinds/kind";
 import { fields, kept, noFields, replacedBy, whole, withheld } from "@/domain/kinds/metadata";
+import { textsOf } from "@/domain/kinds/search-text";
 
 /** A parser's complaint may quote the text. */
 const someFault = replacedBy("a fault");
@@ -58,6 +59,8 @@ export const hookKinds = {
       stateBefore: whole,
       stateAfter: whole,
     },
+    // Its input is another event, which would be found again for each hook that was given it.
+    searchText: ({ input, env, contextHash, rewriteHash, ...run }) => textsOf(run),
     routine: true,
     // The tap records a hook's input.
     toolContent: true,

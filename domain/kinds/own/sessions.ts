@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { exportedSessionSchema } from "@/domain/events/incident";
+import { exportedSessionSchema, exportedSetupSchema } from "@/domain/events/incident";
 import { goalVerdicts } from "@/domain/hooks/goal";
 import { hookFileSchema } from "@/domain/hooks/hook";
 import { event, note } from "@/domain/kinds/kind";
@@ -90,6 +90,11 @@ export const sessionKinds = {
   "note.release": note({ schema: z.object({ pid: z.number() }), metadata: whole }),
 
   "note.holders": note({ schema: holdersSchema, metadata: whole }),
+
+  "note.imported-setup": note({
+    schema: exportedSetupSchema,
+    metadata: { launches: whole, versions: whole, goals: () => null },
+  }),
 
   "note.imported-session": note({
     schema: exportedSessionSchema,

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import type { Reaped } from "@/domain/cleanup/leftover";
 import { messageOf } from "@/domain/errors";
 import { moveToTrash } from "@/lib/home/trash";
@@ -38,6 +39,7 @@ export async function reap(context: Context, options: ReapOptions = {}): Promise
 
   let usage = await look();
   const candidates = new Map((await findCandidates(context, options)).map((found) => [found.path, found]));
+  const reapId = randomBytes(6).toString("hex");
   const together = sizeTogether();
   for (const path of withProgress([...new Set(options.paths ?? candidates.keys())], options)) {
     const candidate = candidates.get(path);
@@ -62,7 +64,7 @@ export async function reap(context: Context, options: ReapOptions = {}): Promise
 
     try {
       // Even a purge goes through the trash, so that a kill never leaves half a folder in its place.
-      const item = await moveToTrash(home, { ...leftover, askedFor: !options.automatic });
+      const item = await moveToTrash(home, { ...leftover, askedFor: !options.automatic, reapId });
       if (candidate.loop) logLoopEnd(home, candidate.loop, "reaped");
       if (options.purge) {
         await purge(home, item, `Deleted ${describeLeftover(item)}`);

@@ -1,12 +1,14 @@
 import { dirname } from "node:path";
 import { onlyMatch } from "@/db/queries/match";
 import { leftoverNouns, type TrashItem } from "@/domain/cleanup/leftover";
+import { groupBy, unique } from "@/domain/collections";
 import { messageOf, Refusal } from "@/domain/errors";
 import { formatList, plural, shortId } from "@/domain/text/format";
 import { catchUpWithSuccessor, endSuccessor } from "@/lib/actions/loops/isolate";
 import { listTrash } from "@/lib/home/trash";
 import { isOurFolder, isWithin, lstatOf } from "@/lib/platform/async-files";
 import type { Context } from "@/lib/runtime/context";
+import { type LeftoverFilter, withProgress } from "./leftovers/find";
 import { logAction } from "./log-action";
 import { mergeBack } from "./merge-back";
 
@@ -17,21 +19,26 @@ export interface Restored extends TrashItem {
   remainder?: string;
 }
 
-/** Undoes a reap, a cancel or an isolate: puts the trash item with this whole or shortened id back where it was. */
-export async function restore(context: Context, id: string): Promise<Restored> {
-  const restored = await putBack(context, onlyMatch(await listTrash(context.home), id, wording));
-  await context.refresh();
-  return restored;
-}
-
-/** Restores as many of these as it can, and tells why each of the others could not be. */
-export async function restoreAll(context: Context, ids: readonly string[]) {
+/**
+ * Undoes a reap, a cancel or an isolate. Each whole or shortened id is that of an item in the trash, or of a reap
+ * with all its items. It restores as many as it can, and tells why each of the others could not be.
+ */
+export async function restoreAll(
+  context: Context,
+  ids: readonly string[],
+  onProgress?: LeftoverFilter["onProgress"],
+) {
   const trash = await listTrash(context.home);
+  const named = [
+    ...trash.map((item) => ({ id: item.id, items: [item] })),
+    ...[...groupBy(trash, ({ reapId }) => reapId)].flatMap(([id, items]) => (id ? { id, items } : [])),
+  ];
+  const items = unique(ids.flatMap((id) => onlyMatch(named, id, wording).items));
   const restored: Restored[] = [];
   const refusals: string[] = [];
-  for (const id of ids) {
+  for (const item of withProgress(items, { onProgress })) {
     try {
-      restored.push(await putBack(context, onlyMatch(trash, id, wording)));
+      restored.push(await putBack(context, item));
     } catch (error) {
       refusals.push(messageOf(error));
     }

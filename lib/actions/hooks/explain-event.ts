@@ -10,13 +10,13 @@ import {
   startOf,
 } from "@/db/queries/firing";
 import { getSession } from "@/db/queries/sessions";
-import { listSettingsVersions } from "@/db/queries/settings";
+import { hookSetupOf } from "@/db/queries/settings";
 import { Refusal } from "@/domain/errors";
 import { SHED } from "@/domain/events/event";
 import type { Firing } from "@/domain/hooks/firing";
-import { hooksAt, type SettingsVersion } from "@/domain/hooks/settings";
+import { commandOfHook } from "@/domain/hooks/hook";
+import { hooksAt } from "@/domain/hooks/settings";
 import { dataOf, digestOf } from "@/domain/kinds";
-import type { Session } from "@/domain/sessions/session";
 import { isImported } from "@/domain/sessions/session";
 import { effectsOf } from "@/lib/claude/dispatch/effects";
 import { hasTool } from "@/lib/claude/dispatch/events";
@@ -32,19 +32,21 @@ export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: numbe
   const logged = findFiring(db, id);
   if (!logged) throw new Refusal(`There is no event ${id}. \`hookscope events\` lists them.`);
   const { event, asked, trigger: head, answers } = logged;
-  const session = getSession(db, asked.sessionId ?? "");
-  if (!session || !isPartOfFiring(asked))
+  const known = getSession(db, asked.sessionId ?? "");
+  if (!known || !isPartOfFiring(asked))
     throw new Refusal(
       `Event ${id} is a ${asked.kind}, which sets off no hook. Name a prompt, a tool call, a Stop or a hook's run.`,
     );
 
+  const { session, versions } = hookSetupOf(db, known);
+  const abroad = isImported(session.worktree);
   const call = eventsOfCall(db, asked);
   const runs = runsOf(db, event, answers);
   const payload = dataAt(db, head ?? call[0]);
   const { project } = session;
   const setting = {
     project: project ?? undefined,
-    home: env.HOME,
+    home: abroad ? versions.find(({ home }) => home)?.home : env.HOME,
     clientVersion: session.clientVersion ?? undefined,
   };
   const trigger = triggerOf(event, SHED in payload ? { ...payload, tool_input: null } : payload, setting);
@@ -53,7 +55,6 @@ export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: numbe
   else trigger.subject ??= runs.find(({ data }) => data.subject)?.data.subject;
 
   const at = head?.at ?? new Date(startOf(asked));
-  const versions = settingsOf(db, session);
   const definitions = hooksAt(versions, session, at);
   const witnesses: Witnesses = {
     ...{ event, at, session, versions, definitions, payload },
@@ -79,16 +80,13 @@ export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: numbe
         !payload.agent_type &&
         definitions.some((one) => one.ours && one.inEffect && one.event === "UserPromptExpansion") &&
         !hasUsedSkills(db, session.id, at),
-      wordingOf: (hook) => wordingOf(hook, setting),
+      // Another machine's paths name no script here.
+      wordingOf: (hook) => (abroad ? commandOfHook(hook) : wordingOf(hook, setting)),
       doubt: (hook) => doubtAbout(hook, witnesses),
     }),
     caveats: caveatsOf(witnesses),
   };
 }
-
-/** This machine's settings say nothing of a session from another. */
-export const settingsOf = (db: Db, { worktree }: Session): SettingsVersion[] =>
-  isImported(worktree) ? [] : listSettingsVersions(db, worktree ?? "");
 
 const dataAt = (db: Db, head: Head | undefined) => (head && getEvent(db, head.id)?.data) ?? {};
 

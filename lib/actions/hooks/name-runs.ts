@@ -1,4 +1,5 @@
 import { getSession } from "@/db/queries/sessions";
+import { hookSetupOf } from "@/db/queries/settings";
 import type { Event } from "@/domain/events/event";
 import { describeEffects, mainEffectOf } from "@/domain/hooks/effect";
 import { nameOfRun, UNNAMED_HOOK } from "@/domain/hooks/firing";
@@ -9,7 +10,7 @@ import { dataOf } from "@/domain/kinds";
 import { effectsOf } from "@/lib/claude/dispatch/effects";
 import { hooksBehind } from "@/lib/claude/firing/attribute";
 import type { Context } from "@/lib/runtime/context";
-import { explainEvent, settingsOf } from "./explain-event";
+import { explainEvent } from "./explain-event";
 
 export interface RunName {
   /** The hook's short name. */
@@ -26,9 +27,9 @@ export function runNamer(context: Pick<Context, "db" | "env">): (event: Event) =
   const sessions = new Map<string, (at: Date) => HookDefinition[]>();
 
   function hooksOfSession(sessionId: string): (at: Date) => HookDefinition[] {
-    const session = getSession(context.db, sessionId);
-    if (!session) return () => [];
-    const versions = settingsOf(context.db, session);
+    const known = getSession(context.db, sessionId);
+    if (!known) return () => [];
+    const { session, versions } = hookSetupOf(context.db, known);
     const changes = [
       ...versions.map(({ event }) => +event.at),
       ...[...(session.launches ?? []), ...(session.goals ?? [])].map(({ at }) => at),

@@ -2,12 +2,14 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
-import { restore } from "@/lib/actions/cleanup/restore";
+import { restoreAll } from "@/lib/actions/cleanup/restore";
 import { withCounter } from "@/lib/claude/loops/counter";
 import { ownLoopPath, removeOwnLoop, setLoopField } from "@/lib/claude/loops/own-loop";
 import { cancelLoop } from "./cancel";
 import { isolateLoop } from "./isolate";
 import { release } from "./release";
+
+const refusalsOf = async (story, trashId) => (await restoreAll(story.context, [trashId])).refusals;
 
 const TASK = "move every table to the new schema";
 
@@ -70,7 +72,7 @@ describe("the undo of an isolate", () => {
     const { trashId } = await isolate();
     setLoopField(ownFile, "iteration", 17);
 
-    await restore(story.context, trashId);
+    expect(await refusalsOf(story, trashId)).toEqual([]);
     expect(readFileSync(stateFile, "utf8")).toBe(before.replace("iteration: 1", "iteration: 17"));
     expect(await story.loops({ status: "active" })).toMatchObject([{ path: stateFile, iteration: 17 }]);
   });
@@ -80,7 +82,7 @@ describe("the undo of an isolate", () => {
     const { trashId } = await isolate();
     removeOwnLoop(ownFile);
 
-    await expect(restore(story.context, trashId)).rejects.toThrow(/no longer running/);
+    expect(await refusalsOf(story, trashId)).toEqual([expect.stringMatching(/no longer running/)]);
     expect(existsSync(stateFile)).toBe(false);
   });
 
@@ -91,10 +93,10 @@ describe("the undo of an isolate", () => {
     const cancelled = await cancelLoop(story.context, successor.id);
     const copies = () => readdirSync(join(story.project, ".claude"));
 
-    await expect(restore(story.context, isolated.trashId)).rejects.toThrow(/no longer running/);
-    await restore(story.context, cancelled.trashId);
+    expect(await refusalsOf(story, isolated.trashId)).toEqual([expect.stringMatching(/no longer running/)]);
+    expect(await refusalsOf(story, cancelled.trashId)).toEqual([]);
     expect(copies()).toEqual([expect.stringMatching(/^hookscope-loop/)]);
-    await restore(story.context, isolated.trashId);
+    expect(await refusalsOf(story, isolated.trashId)).toEqual([]);
     expect(copies()).toEqual(["ralph-loop.local.md"]);
   });
 
@@ -103,10 +105,10 @@ describe("the undo of an isolate", () => {
     const { trashId } = await isolate();
     story.loopFile("another task");
 
-    await expect(restore(story.context, trashId)).rejects.toThrow(/exists again/);
+    expect(await refusalsOf(story, trashId)).toEqual([expect.stringMatching(/exists again/)]);
     expect(existsSync(ownFile)).toBe(true);
     rmSync(stateFile);
-    await restore(story.context, trashId);
+    expect(await refusalsOf(story, trashId)).toEqual([]);
     expect(existsSync(ownFile)).toBe(false);
   });
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
 import { reap } from "@/lib/actions/cleanup/reap";
+import { explainEvent } from "@/lib/actions/hooks/explain-event";
 import { release } from "@/lib/actions/loops/release";
 import { exportIncident } from "./export";
 
@@ -62,13 +63,71 @@ test("an import offers no action, even where its paths exist", async () => {
   expect(existsSync(stateFile)).toBe(true);
 });
 
-test("the victim alone still carries its finding", async () => {
+test("either party brings the other along, and no bystander", async () => {
   const { there, here, a, b, text, load } = await incident();
-  expect(exportIncident(there.context.db, [b.id]).leftOut).toEqual([a.id]);
-  await load(text(b.id));
+  there.session().prompt("something private").stop();
+  await there.findings();
+  expect(exportIncident(there.context.db, [b.id]).added).toMatchObject([{ id: a.id }]);
+  expect(await load(text(a.id))).toMatchObject({ sessionIds: [a.id, b.id] });
+  expect(await here.findings("loop-hijack")).toMatchObject([{ owner: a.id, victim: b.id }]);
+  expect(await load(text(a.id))).toMatchObject({
+    sessionIds: [],
+    unchanged: [a.id, b.id],
+    events: 0,
+    findings: 0,
+  });
+});
+
+test("the origin of a foreign block comes along", async () => {
+  const [there, here] = [createStory(), createStory()];
+  const words = "Describe the quarterly marmalade shipments to Valparaiso";
+  const owner = there.session({ live: true }).prompt(`Plan this. ${words}`);
+  const victim = there.session({ live: true }).prompt("What time is it?").blocked(`Unfinished: ${words}`);
+  const [{ id, summary }] = await there.findings("foreign-block");
+  const text = [...exportIncident(there.context.db, [victim.id]).lines].join("");
+  await here.context.ingest.importIncident(here.write(join(here.home, "incident.jsonl"), text));
+  expect(await here.findings("foreign-block")).toMatchObject([{ id, summary, owner: owner.id }]);
+});
+
+test("the victim alone still carries its finding", async () => {
+  const { there, here, a, b, load } = await incident();
+  const { leftOut, lines } = exportIncident(there.context.db, [b.id], { only: true });
+  expect(leftOut).toMatchObject([{ id: a.id }]);
+  await load([...lines].join(""));
   const [{ owner, story }] = await here.findings("loop-hijack");
   expect(owner).toBe(a.id);
   expect(new Set(story.map(({ sessionId }) => sessionId))).toEqual(new Set([b.id]));
+});
+
+test("a firing is explained by the settings of its time and machine, and no others are exported", async () => {
+  const [there, here] = [createStory(), createStory()];
+  async function define(command) {
+    const settings = { hooks: { UserPromptSubmit: [{ hooks: [{ type: "command", command }] }] } };
+    there.writeAt(join(there.project, ".claude/settings.json"), JSON.stringify(settings), there.tick(5000));
+    await there.events();
+    there.tick(5000);
+  }
+  there.session().prompt("Earlier");
+  await define("./before.sh");
+  await define("./first.sh");
+  const session = there.session().prompt("One");
+  await define("./second.sh");
+  session.prompt("Two").end();
+  await define("./after.sh");
+
+  const text = [...exportIncident(there.context.db, [session.id]).lines].join("");
+  expect(text).not.toMatch(/before\.sh|after\.sh/);
+  await here.context.ingest.importIncident(here.write(join(here.home, "incident.jsonl"), text));
+  await here.context.ingest.rebuild();
+  const hooksIn = async (story) =>
+    (await story.events({ sessionId: session.id, kinds: ["UserPromptSubmit"] })).map(
+      ({ id }) => explainEvent(story.context, id).hooks,
+    );
+  expect(await hooksIn(here)).toMatchObject([
+    [{ name: "first", fires: true }],
+    [{ name: "second", fires: true }],
+  ]);
+  expect(await hooksIn(here)).toEqual(await hooksIn(there));
 });
 
 test("sessions that were recorded here are left as they are", async () => {
@@ -86,7 +145,7 @@ test.each([
   [() => "hello\n", /not a file that `hookscope export` wrote/],
   [(text) => text.slice(0, -200), /cut short/],
   [(text) => text.replace('"format":1', '"format":2'), /newer hookscope/],
-  [(text) => text.replace('"type":"event"', '"type":"event",,'), /line 3, column/],
+  [(text) => text.replace('"type":"event"', '"type":"event",,'), /line 4, column/],
   [(text) => text.replace('"reason":"move', '"cause":"move'), /on line \d+, reason is missing/],
 ])("faulty file %# is refused whole", async (damage, message) => {
   const { here, b, local, text, load } = await incident();

@@ -1,25 +1,57 @@
 import type { Db } from "@/db/open";
 import { listEvents } from "@/db/queries/events";
 import { listFindings } from "@/db/queries/findings";
-import { findSession } from "@/db/queries/sessions";
+import { findSession, getSession } from "@/db/queries/sessions";
+import { hookSetupOf } from "@/db/queries/settings";
 import { unique } from "@/domain/collections";
-import { INCIDENT_FORMAT, type IncidentLine } from "@/domain/events/incident";
+import { type ExportScope, INCIDENT_FORMAT, type IncidentLine } from "@/domain/events/incident";
+import { type Finding, isForeign, isHijack } from "@/domain/findings/finding";
+import { versionsDuring } from "@/domain/hooks/settings";
 import { shortId } from "@/domain/text/format";
 import { redact } from "@/lib/ingest/redact";
 
 const PAGE = 200;
 
-/** Some sessions, their events and their findings, as a file that `import` reads on another machine. */
-export function exportIncident(db: Db, ids: readonly string[]) {
-  const sessionIds = unique(ids.map((id) => findSession(db, id).id));
-  const involved = sessionIds.flatMap((sessionId) => listFindings(db, { sessionId }).items);
-  const findings = [...new Map(involved.map((finding) => [finding.id, finding])).values()];
+/** The sessions that a finding passed between. A hook that fails in fifty sessions needs none of the others. */
+function partiesOf(finding: Finding): string[] {
+  const { link } = finding;
+  return [
+    ...(isHijack(finding) || isForeign(finding) ? [finding.owner, finding.victim] : []),
+    ...(link ? [link.cause.sessionId, link.effect.sessionId] : []),
+    ...(link ? finding.story.flatMap(({ sessionId }) => sessionId ?? []) : []),
+  ];
+}
+
+/**
+ * Some sessions, their events and their findings, as a file that `import` reads on another machine. Unless it
+ * is to hold `only` these, the other parties to their findings come along.
+ */
+export function exportIncident(db: Db, ids: readonly string[], { only = false } = {}) {
+  const findingsOf = (sessionIds: string[]) =>
+    sessionIds.flatMap((sessionId) => listFindings(db, { sessionId }).items);
+  const asked = unique(ids.map((id) => findSession(db, id).id));
+  const theirs = findingsOf(asked);
+  const others = unique(theirs.flatMap(partiesOf)).flatMap((id) =>
+    asked.includes(id) ? [] : (getSession(db, id) ?? []),
+  );
+  const scope: ExportScope = { added: only ? [] : others, leftOut: only ? others : [] };
+  const addedIds = scope.added.map(({ id }) => id);
+  const sessionIds = [...asked, ...addedIds];
+  // An added session brings no more sessions, or one export could take a project's whole history.
+  const alongside = findingsOf(addedIds).filter((one) =>
+    partiesOf(one).every((id) => sessionIds.includes(id)),
+  );
+  const findings = new Map([...theirs, ...alongside].map((finding) => [finding.id, finding]));
 
   function* entries(): Generator<IncidentLine> {
     for (const id of sessionIds) {
-      // These serve to look up the session's hooks, which only this machine can.
-      const { transcript, launches, goals, ...session } = findSession(db, id);
-      yield { type: "session", session };
+      const { session: whole, versions } = hookSetupOf(db, findSession(db, id));
+      const { transcript, launches, goals, ...session } = whole;
+      yield {
+        type: "session",
+        session,
+        setup: { launches, goals, versions: versionsDuring(versions, whole) },
+      };
     }
     for (const sessionId of sessionIds) {
       for (let cursor: string | null | undefined; cursor !== null; ) {
@@ -28,7 +60,7 @@ export function exportIncident(db: Db, ids: readonly string[]) {
         cursor = page.next;
       }
     }
-    for (const finding of findings) yield { type: "finding", finding };
+    for (const finding of findings.values()) yield { type: "finding", finding };
     yield { type: "end" };
   }
 
@@ -41,10 +73,7 @@ export function exportIncident(db: Db, ids: readonly string[]) {
   return {
     fileName: `hookscope-${shortId(sessionIds[0] ?? "").replace(/[^\w-]/g, "_")}.jsonl`,
     sessionIds,
-    /** Sessions that have a part in these findings, and were not asked for. */
-    leftOut: unique(findings.flatMap((finding) => finding.sessionIds)).filter(
-      (id) => !sessionIds.includes(id),
-    ),
+    ...scope,
     lines: lines(),
   };
 }

@@ -1,8 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import * as z from "zod";
 import { Refusal } from "@/domain/errors";
 import type { OwnObservation } from "@/domain/kinds";
-import { describeTaskFault, type Task, type TaskFault, taskSchema } from "@/domain/sessions/task";
+import {
+  describeTaskFault,
+  draftSchema,
+  type Task,
+  type TaskDraft,
+  type TaskFault,
+} from "@/domain/sessions/task";
 import { parseJson } from "@/domain/text/json";
 import { explainSandbox } from "@/lib/actions/install/explain-sandbox";
 import { askClientVersion } from "@/lib/claude/ask-version";
@@ -14,20 +19,6 @@ import { type Checked, checkFields, judgeTaskFile, taskIdOf } from "@/lib/claude
 import { createTaskFile, withListLock } from "@/lib/claude/tasks/write";
 import { spoolObservation } from "@/lib/home/spool";
 import type { Places } from "@/lib/runtime/context";
-
-const { shape } = taskSchema;
-
-/** A task before it has an id. One that it brings along is dropped. */
-const draftSchema = taskSchema.extend({
-  id: z.unknown().optional(),
-  subject: shape.subject.regex(/\S/, "must not be blank"),
-  description: shape.description.default(""),
-  status: shape.status.default("pending"),
-  blocks: shape.blocks.default([]),
-  blockedBy: shape.blockedBy.default([]),
-});
-
-export type TaskDraft = z.infer<typeof draftSchema>;
 
 export interface NewTask {
   /** By default, the session that this runs in. With `CLAUDE_CODE_TASK_LIST_ID` none is needed. */

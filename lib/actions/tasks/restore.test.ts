@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listTaskVersions } from "@/db/queries/tasks";
+import { isRestorable } from "@/domain/sessions/task";
 import { noise } from "@/e2e/support/data/secrets";
 import { createStory } from "@/e2e/support/story";
 import { restoreTask } from "./restore";
@@ -44,6 +45,21 @@ test.each([
   await put(task("1", description, description));
   await put(task("1", "Another", ""));
   expect(await restore("overwritten")).toMatchObject({ subject: description, description });
+});
+
+test.each([
+  [`\uFEFF${JSON.stringify(task("1", "Marked", ""))}`, true],
+  ['{"subject":"Short"}', true],
+  [JSON.stringify(task(1, "Numbered", "")), true],
+  ['{"description":"No subject"}', false],
+  [JSON.stringify({ ...task("1", "Odd", ""), status: "done" }), false],
+  ['{"subject":', false],
+])("%j is offered for a restore just if that works", async (text, works) => {
+  const { story, session, restore } = setUp();
+  story.writeAt(join(story.claudeDir, "tasks", session.id, "1.json"), text, story.tick(5000));
+  await story.events();
+  expect(listTaskVersions(story.context.db, { states: ["invisible"] }).map(isRestorable)).toEqual([works]);
+  expect(await restore("invisible").then(Boolean, () => false)).toBe(works);
 });
 
 const example = "The docs should show API_KEY=demo123";

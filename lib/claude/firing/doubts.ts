@@ -59,14 +59,21 @@ export function caveatsOfMods(definitions: readonly HookDefinition[]): string[] 
 }
 
 /** What could not be checked of the firing as a whole. */
-export function caveatsOf({ session, at, definitions, hasTap, wasOverridden }: Witnesses): string[] {
+export function caveatsOf({
+  session,
+  at,
+  versions,
+  definitions,
+  hasTap,
+  wasOverridden,
+}: Witnesses): string[] {
   const { worktree, clientVersion } = session;
-  const abroad = isImported(worktree);
+  const lacksSettings = isImported(worktree) && versions.length === 0;
   return [
     wasOverridden && "Claude Code ended the turn in spite of the block.",
-    abroad &&
+    lacksSettings &&
       "The session is from another machine, whose settings are not known: only runs that were seen are listed.",
-    !abroad &&
+    !lacksSettings &&
       !launchOf(session, at) &&
       "How the session was started is not known, so hooks from --plugin-dir or --settings show only if they were seen to run.",
     !hasTap &&

@@ -15,8 +15,7 @@ export const taskInvisible: Rule = {
     meaning:
       "Claude Code skips a task file without a word: it is malformed, has a BOM, lacks a field, or has an " +
       "id such as `hook-17`. The finding gives the line and column, or the field.",
-    advice:
-      "Mend or remove the file. Where only the id is wrong, **Restore** adds the task under a good one.",
+    advice: "Mend or remove the file. For a bad id, a BOM or a missing field, **Restore** adds a valid copy.",
   },
   find,
 };
@@ -30,7 +29,7 @@ function find(history: History): Draft[] {
     const fault = describeTaskFault(latest.fault ?? { reason: "not a task" });
     const isThere = latest.state === "invisible" && latest.restoredAs === null;
     const mend: Fix = isRestorable(latest)
-      ? restoreFix(latest, "Adds it to the list under an id that the client accepts.")
+      ? restoreFix(latest, "Adds a copy that the client accepts to the list, under a new id.")
       : { action: "manual", label: "Mend the file", detail: `${path}: ${fault}.` };
 
     return {

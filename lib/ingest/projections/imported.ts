@@ -4,7 +4,8 @@ import { saveHookRun } from "@/db/writes/hook-runs";
 import type { StoredObservation } from "@/db/writes/log";
 import type { StoredSession } from "@/db/writes/sessions";
 import { markStale } from "@/db/writes/stale";
-import { dataOf } from "@/domain/kinds";
+import { sources } from "@/domain/events/observation";
+import { dataOf, isCustom, isNote, isOwnKind } from "@/domain/kinds";
 import { runRowOf } from "@/lib/claude/dispatch/measure";
 import { projectEvent } from "./event";
 import type { IndexedEvents } from "./search";
@@ -29,10 +30,19 @@ export function projectImported(
     saveFinding(db, finding);
     // No rule runs there, but mutes apply.
     markStale(db, [finding.project]);
-  } else {
-    const { id, sessionId } = projectEvent(events, seen).event;
+  } else if (!isNote(kind)) {
+    const { event } = projectEvent(events, seen);
+    const { id, sessionId, seenBy } = event;
+    const witness = witnessOf(seen);
+    if (witness) events.update({ ...event, seenBy: seenBy | (1 << sources.indexOf(witness)) }, event);
     // The timeline asks for a run's effect. It joins no tally, since it is no hook of this machine's.
     if (kind === "hook.run" && sessionId !== null)
       saveHookRun(db, runRowOf({ id, sessionId, at }, dataOf(kind, data)));
   }
+}
+
+/** Who saw it there, which a firing goes by. Each of the two leaves a field that a transcript never gives. */
+function witnessOf({ kind, data }: StoredObservation) {
+  if (kind === "hook.run") return "cwd" in data ? "tap" : undefined;
+  return !isOwnKind(kind) && !isCustom(kind) && "transcript_path" in data ? "payload" : undefined;
 }

@@ -1,7 +1,9 @@
 import type { Db } from "@/db/open";
 import { getSession } from "@/db/queries/sessions";
+import { SETUP_POSITION } from "@/db/queries/settings";
 import { seqAt } from "@/db/writes/log";
 import type { IncidentLine } from "@/domain/events/incident";
+import type { Observation } from "@/domain/events/observation";
 import { type Finding, findingSchema, isForeign, isHijack } from "@/domain/findings/finding";
 import { IMPORTED, isImported } from "@/domain/sessions/session";
 import { hashId } from "@/domain/text/hash";
@@ -9,52 +11,62 @@ import type { Batch, Log } from "@/lib/ingest/log";
 import { readIncident } from "./incident-file";
 
 export interface Imported {
+  /** The sessions that gained anything, and how many events and findings are new or changed. */
   sessionIds: string[];
-  /** Sessions that were recorded on this machine, which are left as they are. */
-  alreadyHere: string[];
   events: number;
   findings: number;
+  /** Sessions of which an earlier import has brought everything. */
+  unchanged: string[];
+  /** Sessions that were recorded on this machine, which are left as they are. */
+  alreadyHere: string[];
+  forgotten: string[];
 }
+
+const source = "import";
 
 /** Logs an exported file. Importing it again adds nothing; a later export of its sessions adds what is new. */
 export async function importIncident(log: Log, db: Db, path: string): Promise<Imported> {
   // Read once without writing, so that a faulty file changes nothing.
   for (const _ of readIncident(path));
 
-  const imported: Imported = { sessionIds: [], alreadyHere: [], events: 0, findings: 0 };
+  const [taken, gained] = [new Set<string>(), new Set<string>()];
+  const imported: Omit<Imported, "sessionIds" | "unchanged"> = {
+    events: 0,
+    findings: 0,
+    alreadyHere: [],
+    forgotten: [],
+  };
+
+  /** True if the log has gained it. */
+  function add(batch: Batch, seen: Omit<Observation, "source"> & { sessionId: string }): boolean {
+    const isNew = batch.record({ source, ...seen });
+    if (isNew) gained.add(seen.sessionId);
+    return isNew;
+  }
 
   function take(entry: IncidentLine, batch: Batch): void {
-    const source = "import";
     if (entry.type === "session") {
-      const { id: sessionId, lastEventAt: at, worktree, repository } = entry.session;
-      if (batch.isForgotten(sessionId)) return;
+      const { session, setup } = entry;
+      const { id: sessionId, lastEventAt: at, worktree, repository } = session;
+      if (batch.isForgotten(sessionId)) return void imported.forgotten.push(sessionId);
       const known = getSession(db, sessionId);
       if (known && !isImported(known.worktree)) return void imported.alreadyHere.push(sessionId);
-      const data = {
-        ...entry.session,
-        worktree: abroad(worktree),
-        repository: abroad(repository ?? worktree),
-      };
-      batch.record({ source, sessionId, at, ...note("note.imported-session", data) });
-      imported.sessionIds.push(sessionId);
-    } else if (entry.type === "event" && imported.sessionIds.includes(entry.event.sessionId)) {
+      const data = { ...session, worktree: abroad(worktree), repository: abroad(repository ?? worktree) };
+      add(batch, { sessionId, at, ...note("note.imported-session", data) });
+      if (setup) add(batch, { sessionId, at, ...note("note.imported-setup", setup, SETUP_POSITION) });
+      taken.add(sessionId);
+    } else if (entry.type === "event" && taken.has(entry.event.sessionId)) {
       const { id, ...event } = entry.event;
-      batch.record({ source, position: String(id), ...event });
-      imported.events += 1;
+      if (add(batch, { position: String(id), ...event })) imported.events += 1;
     } else if (entry.type === "finding") {
-      const sessionIds = entry.finding.sessionIds.filter((id) => imported.sessionIds.includes(id));
-      const localId = (id: number) => seqAt(db, sessionIds, source, String(id));
-      const finding = renumbered(entry.finding, localId);
-      if (!finding || !sessionIds[0] || finding.sessionIds.some((id) => imported.alreadyHere.includes(id)))
+      const sessionIds = entry.finding.sessionIds.filter((id) => taken.has(id));
+      const finding = renumbered(entry.finding, (id) => seqAt(db, sessionIds, source, String(id)));
+      const [sessionId] = sessionIds;
+      if (!finding || !sessionId || finding.sessionIds.some((id) => imported.alreadyHere.includes(id)))
         return;
       const data = { ...finding, project: abroad(finding.project), fixes: [] };
-      batch.record({
-        source,
-        sessionId: sessionIds[0],
-        at: finding.lastAt,
-        ...note("note.imported-finding", data),
-      });
-      imported.findings += 1;
+      if (add(batch, { sessionId, at: finding.lastAt, ...note("note.imported-finding", data) }))
+        imported.findings += 1;
     }
   }
 
@@ -64,14 +76,14 @@ export async function importIncident(log: Log, db: Db, path: string): Promise<Im
       for (; !next.done && !batch.isFull(); next = entries.next()) take(next.value, batch);
     });
   }
-  return imported;
+  return { ...imported, sessionIds: [...gained], unchanged: [...taken].filter((id) => !gained.has(id)) };
 }
 
 const abroad = (worktree: string | null) => (isImported(worktree) ? worktree : IMPORTED + (worktree ?? ""));
 
-function note(kind: string, value: object) {
+function note(kind: string, value: object, prefix = "") {
   const json = JSON.stringify(value);
-  return { kind, position: hashId(json), data: JSON.parse(json) };
+  return { kind, position: prefix + hashId(json), data: JSON.parse(json) };
 }
 
 /** With this machine's event ids. What points into a session that was not exported is left out. */

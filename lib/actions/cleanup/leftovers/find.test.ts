@@ -7,7 +7,7 @@ import { createStory } from "@/e2e/support/story";
 import { emptyTrash, expireTrash, measureTrash } from "@/lib/actions/cleanup/empty-trash";
 import { reap } from "@/lib/actions/cleanup/reap";
 import { reapOwn } from "@/lib/actions/cleanup/reap-own";
-import { restore } from "@/lib/actions/cleanup/restore";
+import { restoreAll } from "@/lib/actions/cleanup/restore";
 import { listTrash } from "@/lib/home/trash";
 import { findLeftovers } from "./find";
 import { createLeftoverList } from "./list";
@@ -136,7 +136,7 @@ test("the trash keeps an item for seven days", async () => {
   await expireTrash(context);
   expect(await listTrash(context.home)).toMatchObject([{ id: young.id }]);
   expect(existsSync(old.storedAt)).toBe(false);
-  expect(existsSync((await restore(context, young.id)).path)).toBe(true);
+  expect(existsSync((await restoreAll(context, [young.id])).restored[0].path)).toBe(true);
 });
 
 test("the console measures a folder once, until it is asked to again", async () => {
@@ -153,4 +153,23 @@ test("the console measures a folder once, until it is asked to again", async () 
   expect(await megabytes()).toBe(0);
   leftoverList.forgetSizes();
   expect(await megabytes()).toBe(1);
+});
+
+test("the console knows how far a reap has come, for as long as it runs", async () => {
+  const { context, tempOf } = setUp();
+  for (const _ of [1, 2]) tempOf(randomUUID());
+  const { track, work } = createLeftoverList(context);
+  const seen = [];
+  await track("Reaping", (tell) =>
+    reap(context, {
+      onProgress(progress) {
+        tell(progress);
+        seen.push(work());
+      },
+    }),
+  );
+  expect([...seen, work()]).toEqual([
+    ...[0, 1, 2].map((done) => ({ verb: "Reaping", done, total: 2 })),
+    null,
+  ]);
 });

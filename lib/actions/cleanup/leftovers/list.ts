@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { activeLoops } from "@/db/queries/loops";
 import type { Inventory, SizingProgress } from "@/domain/cleanup/leftover";
-import type { LeftoverList } from "@/domain/cleanup/leftover-list";
+import type { LeftoverList, Work } from "@/domain/cleanup/leftover-list";
 import { messageOf, Refusal } from "@/domain/errors";
 import { listTrashWithExpiry } from "@/lib/actions/cleanup/list-trash";
 import { statOf } from "@/lib/platform/files";
@@ -24,6 +24,7 @@ export function createLeftoverList(context: Context): LeftoverList {
   let sizes = new Map<string, { size: Measure | undefined; at: number; running: boolean }>();
   let inventories: Inventory[] = [];
   let progress: SizingProgress | null = null;
+  let work: Work | null = null;
   let failure: string | undefined;
   let counted = { signs: "", at: 0 };
 
@@ -88,5 +89,14 @@ export function createLeftoverList(context: Context): LeftoverList {
       counted = { signs: "", at: 0 };
       for (const path of paths) sizes.delete(path);
     },
+
+    track: (verb, act) =>
+      act((latest) => {
+        work = { verb, ...latest };
+      }).finally(() => {
+        work = null;
+      }),
+
+    work: () => work,
   };
 }
