@@ -83,7 +83,7 @@ for (const [signal, when, share] of [
     const panel = page.getByRole("complementary");
     await expect(panel).toContainText("could not be loaded");
     await expect(heading(page)).toHaveText("Port the parser");
-    const runRow = eventRows(page).filter({ hasText: "brief.sh" });
+    const runRow = eventRows(page).filter({ hasText: "SessionStart: brief" });
     await expect(runRow).not.toContainText("told the model");
 
     const transcript = join(
