@@ -1,9 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
+import { jsonLines } from "@/lib/testing/process";
+import { startSession } from "@/lib/testing/session";
+import { createWorld as createBareWorld } from "@/lib/testing/world";
 import { playPayload } from "./client/play";
-import { clientProgram } from "./client/program";
-import { startSession } from "./client/session";
-import { jsonLines, startProcess } from "./processes";
+import { CURRENT_CLIENT, clientProgram } from "./client/program";
 import { createSandbox } from "./sandbox";
 
 export { expect };
@@ -23,24 +24,11 @@ const splitOptions = (args) =>
   typeof args.at(-1) === "object" ? [args.slice(0, -1), args.at(-1)] : [args, {}];
 
 export function createWorld() {
-  const sandbox = createSandbox();
-  const endings = [sandbox.remove];
-
   const world = {
-    ...sandbox,
+    ...createBareWorld(createSandbox()),
 
     /** The `hookscope` under test. */
     bin: fileURLToPath(new URL("../../dist/hookscope.cjs", import.meta.url)),
-
-    /** Runs `ending` when the test is over, before those that were deferred earlier. */
-    defer: (ending) => void endings.push(ending),
-
-    /** Starts any program in the sandbox. It ends with the test. */
-    start(program, args = [], { env = {}, cwd = sandbox.project, input = "" } = {}) {
-      const started = startProcess(program, args, { env: { ...sandbox.env, ...env }, cwd, input });
-      world.defer(started.end);
-      return started;
-    },
 
     /** Runs a command to its end: `{ code, stdout, stderr }`. */
     hookscope: (...args) => world.start(world.bin, ...splitOptions(args)).done,
@@ -71,13 +59,10 @@ export function createWorld() {
     },
 
     /** Resolves once the client has started. Its `done` resolves when it has exited. */
-    claude: (options?) => startSession(world, options),
+    claude: ({ version = CURRENT_CLIENT, ...options } = {}) =>
+      startSession(world, { program: clientProgram(version), version }, options),
 
     play: (payload, options?) => playPayload(world, payload, options),
-
-    async close() {
-      for (const ending of endings.toReversed()) await ending();
-    },
   };
   return world;
 }

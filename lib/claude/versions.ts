@@ -86,6 +86,8 @@ const table = [
       "task-ids-from-folder",
       // Its transcripts have rows about hooks. The silence of older ones proves nothing.
       "hook-rows",
+      // It takes `--include-hook-events`.
+      "hook-events-flag",
       // Two plugins' copies of one command both run. SubagentStop tests its matcher.
       "copies-by-plugin",
       "subagent-stop-matchers",

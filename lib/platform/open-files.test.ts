@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { startProcess } from "@/e2e/support/processes";
 import { createSandbox } from "@/e2e/support/sandbox";
+import { startProcess } from "@/lib/testing/process";
 import { pathsInUse } from "./open-files";
 
 const platforms = [

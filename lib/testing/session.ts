@@ -1,37 +1,68 @@
 import { randomUUID } from "node:crypto";
-import { jsonLines } from "@/e2e/support/processes";
+import { clientHas } from "@/lib/claude/versions";
+import type { Env } from "@/lib/platform/env";
 import { startModel } from "./model";
-import { CURRENT_CLIENT, clientProgram } from "./program";
+import { jsonLines } from "./process";
+import type { Script } from "./script";
+import type { World } from "./world";
 
-/**
- * Runs the real client with `-p`, against a scripted model of its own. `resume` is a session's id. With
- * `prompt: null` it takes its prompts from `say`, until its `stdin` is ended.
- */
+export interface Client {
+  program: string;
+  version: string;
+}
+
+export interface SessionOptions {
+  /** With `null` it takes its prompts from `say`, until its `stdin` is ended. */
+  prompt?: string | null;
+  script?: Script;
+  /** A session's id. */
+  resume?: string;
+  sessionId?: string;
+  /** Their folders. */
+  plugins?: readonly string[];
+  /** The tools that need no permission, between commas. */
+  allowed?: string;
+  args?: readonly string[];
+  env?: Env;
+  cwd?: string;
+}
+
+/** A line of the client's own account of a session. */
+export interface ClientMessage {
+  type: string;
+  subtype?: string;
+  hook_event?: string;
+  [field: string]: unknown;
+}
+
+export type Session = Awaited<ReturnType<typeof startSession>>;
+
+/** Runs the real client with `-p`, against a scripted model of its own. Its `done` resolves when it has exited. */
 export async function startSession(
-  world,
+  world: World,
+  { program, version }: Client,
   {
     prompt = "Hello",
     script = [],
-    version = CURRENT_CLIENT,
-    resume = undefined,
+    resume,
     sessionId = resume ?? randomUUID(),
     plugins = [],
     allowed = "Bash,Read,Write,Edit",
     args = [],
-    env = {},
+    env,
     cwd = world.project,
-  } = {},
+  }: SessionOptions = {},
 ) {
   const model = await startModel(script);
   world.defer(model.close);
 
   const client = world.start(
-    clientProgram(version),
+    program,
     [
       ...(prompt === null ? ["-p", "--input-format", "stream-json"] : ["-p", prompt]),
       ...[resume ? "--resume" : "--session-id", sessionId],
       ...["--allowedTools", allowed, "--output-format", "stream-json", "--verbose"],
-      ...(version === "2.1.17" ? [] : ["--include-hook-events"]),
+      ...(clientHas(version, "hook-events-flag") ? ["--include-hook-events"] : []),
       ...plugins.flatMap((plugin) => ["--plugin-dir", plugin]),
       ...args,
     ],
@@ -41,24 +72,23 @@ export async function startSession(
       env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "dummy", ...env },
     },
   );
-  const messages = () => jsonLines(client.output.stdout);
+  const messages = (from = 0) => jsonLines<ClientMessage>(client.output.stdout.slice(from));
 
   return {
     ...client,
     id: sessionId,
-    /** What the model was asked: `{ turn, text, toolResults, body }`. */
     requests: model.requests,
     /** The client's own account of the session so far. */
-    messages,
+    messages: () => messages(),
     /** Takes one turn, and resolves to the client's account of it. */
-    async say(content) {
+    async say(content: string) {
       const from = client.output.stdout.lastIndexOf("\n") + 1;
       client.stdin.write(`${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`);
       await client.printed(/"type":"result".*\n/, from);
-      return jsonLines(client.output.stdout.slice(from));
+      return messages(from);
     },
     /** Each hook that has finished, by the client's account: an oracle that owes nothing to hookscope. */
-    hookRuns: (event?) =>
+    hookRuns: (event?: string) =>
       messages().filter(
         ({ subtype, hook_event }) => subtype === "hook_response" && hook_event === (event ?? hook_event),
       ),
