@@ -1,10 +1,11 @@
-import { and, count, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, inArray, not, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { hookRuns, hookTallies } from "@/db/schema/hook-runs";
 import { sessions } from "@/db/schema/sessions";
 import { sources } from "@/domain/events/observation";
 import type { Coverage } from "@/domain/findings/coverage";
+import { isLoneEnd } from "./sessions";
 
 const has = (kinds: string[], condition: SQL = sql`1`) =>
   sql`exists (select 1 from ${events} indexed by events_session_kind
@@ -27,7 +28,7 @@ export function gapsIn(db: Db, worktree: string) {
       withoutTranscript: total(sql`${has(["Stop"])} and not ${has(["model.reply"])}`),
     })
     .from(sessions)
-    .where(eq(sessions.worktree, worktree))
+    .where(and(eq(sessions.worktree, worktree), not(isLoneEnd)))
     .all();
   return gaps ?? { sessions: 0, metadataOnly: 0, withoutHooks: 0, withoutTranscript: 0 };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { createStory } from "@/e2e/support/story";
+import { gapsIn } from "./coverage";
 import { listProjects } from "./inbox";
 import { countSessions } from "./retention";
 import { listLiveFirst } from "./sessions";
@@ -41,5 +42,6 @@ test("a lone SessionEnd is no session for people, even if hooks ran on it", asyn
   expect(await story.sessions()).toHaveLength(4);
   expect(idsOf(await story.sessions({ withoutLoneEnds: true }))).toEqual([begunUnseen, empty]);
   expect(countSessions(story.context.db)).toBe(2);
+  expect(gapsIn(story.context.db, story.home).sessions).toBe(0);
   expect(listProjects(story.context.db)).toMatchObject([{ path: story.project }]);
 });

@@ -1,11 +1,11 @@
 import type { Db } from "@/db/open";
 import { countSayings, gapsIn } from "@/db/queries/coverage";
-import { historyOf } from "@/db/queries/history";
+import { listSessions } from "@/db/queries/sessions";
 import type { Coverage } from "@/domain/findings/coverage";
 import { companyOf } from "@/lib/findings/analysis/files/edits";
 
 export const reportCoverage = (db: Db, worktree: string): Coverage => ({
   ...gapsIn(db, worktree),
-  overlapping: companyOf(historyOf(db, worktree, new Date())).size,
+  overlapping: companyOf(listSessions(db, { worktree, withoutLoneEnds: true }).items).size,
   said: countSayings(db, worktree),
 });

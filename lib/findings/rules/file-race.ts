@@ -41,7 +41,7 @@ const MAX_COMPARED = 10;
 const MAX_LINES_SHOWN = 40;
 
 function find(history: History, from?: Date): Draft[] {
-  const company = companyOf(history, from);
+  const company = companyOf(history.sessions(from));
   const fileNames = from && unique(editsOf(history, company, { from }).map(({ file }) => baseName(file)));
   if (fileNames?.length === 0) return [];
   const byFile = groupBy(editsOf(history, company, { fileNames }), ({ file }) => file);

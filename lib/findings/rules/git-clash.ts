@@ -51,7 +51,7 @@ const harms: Record<Verb, { risk: string; look: string }> = {
 };
 
 function find(history: History, from?: Date): Draft[] {
-  const company = companyOf(history, from);
+  const company = companyOf(history.sessions(from));
   if (from && !gitCallsOf(history, company, from).some((call) => maySweep(history, call))) return [];
   const calls = gitCallsOf(history, company);
 

@@ -3,7 +3,7 @@ import type { EventRow } from "@/domain/events/event";
 import { fileEditingTools } from "@/domain/events/payload";
 import type { Fix, Link } from "@/domain/findings/finding";
 import type { History, Narrowing } from "@/domain/findings/history";
-import { isOver } from "@/domain/sessions/session";
+import { isOver, type Session } from "@/domain/sessions/session";
 import { baseName } from "@/domain/text/format";
 import { shellQuote } from "@/domain/text/shell";
 import { sharedByTime } from "@/lib/findings/analysis/shared";
@@ -18,10 +18,8 @@ export type Edit = Call & { file: string };
 /** Sessions whose lives overlap another's, each with the latest time at which it can have been working. */
 export type Company = ReadonlyMap<string, number>;
 
-/** Among the sessions that have been active since `since`, or among all. */
-export function companyOf(history: History, since?: Date): Company {
-  const lives = history
-    .sessions(since)
+export function companyOf(sessions: readonly Session[]): Company {
+  const lives = sessions
     .map(({ id, status, startedAt, lastEventAt }) => ({
       id,
       from: +startedAt,
