@@ -66,6 +66,7 @@ for (const version of CLIENTS) {
     if (version === "2.1.17") return;
     expect(noticesOf(victim)).toEqual([{ event: "Stop", text: expect.stringContaining(task.slice(0, 20)) }]);
     expect(noticesOf(victim)[0].text).toContain(`hookscope loop isolate ${hijack.loopId.slice(0, 8)}`);
+    expect(noticesOf(victim)[0].text).toContain("Free this session, keep");
     expect(noticesOf(owner)).toEqual([]);
   });
 }

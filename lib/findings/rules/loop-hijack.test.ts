@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { install, TASK } from "@/lib/findings/testing/fixtures";
 import { createHistory, PROJECT } from "@/lib/findings/testing/history";
+import { historyOf } from "@/lib/findings/testing/past";
 import { LOOP_HOOK } from "@/lib/findings/testing/session";
 import { loopHijack } from "./loop-hijack";
 
@@ -176,4 +177,17 @@ describe("no hijack", () => {
     expect(history.past.events.map(({ kind }) => kind)).toContain("stop.block");
     expect(hijacks(history)).toEqual([]);
   });
+});
+
+test.each([
+  [2, true],
+  [3, false],
+])("a slow notice still comes, and knows the last Stop of an unseen loop of %i", (limit, isLast) => {
+  const history = createHistory();
+  history.session().prompt(`/ralph:loop ${TASK} --max-iterations ${limit}`);
+  const b = history.session().prompt("fix the typo").blocked(TASK).stop();
+  const past = historyOf(history.past, PROJECT, history.past.events.at(-1).at);
+  const news = loopHijack.notice(hijacks(history)[0], past.session(b.id), past);
+  expect(news).toContain("was captured");
+  expect(news.includes("ended that loop")).toBe(isLast);
 });

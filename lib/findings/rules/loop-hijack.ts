@@ -37,13 +37,14 @@ export const loopHijack: Rule<HijackFields> = {
   },
   find,
   affected: loopsAffected,
-  notice({ status, owner, victim, loopId, freedAtId }, session, history) {
+  notice({ status, owner, victim, evidence, loopId, freedAtId }, session, history) {
     if (session.id !== victim) return undefined;
     const news = `this session was captured by the loop of session ${shortId(owner)}, and given its work.`;
-    if (status === "open") return news;
-    return freedAtId === null && isEndingLoop(history, victim, loopId)
-      ? `${news} It has now ended that loop, which may have to be started again.`
-      : undefined;
+    // A Stop that waits long for its notice looks as if it had got through.
+    const isHeld = freedAtId === null || freedAtId === history.lastPayload(victim)?.id;
+    if (isHeld && isEndingLoop(history, victim, evidence))
+      return `${news} It has now ended that loop, which may have to be started again.`;
+    return status === "open" || (isHeld && loopId === null) ? news : undefined;
   },
 };
 
@@ -146,9 +147,9 @@ function endedByVictim(
 }
 
 /** The plugin's hook runs beside ours, so the Stop at which a victim would be told can also be the loop's last. */
-function isEndingLoop(history: History, victim: string, loopId: string | null): boolean {
+function isEndingLoop(history: History, victim: string, blockIds: readonly number[]): boolean {
   const stop = history.lastPayload(victim);
-  const run = loopRuns(history).find(({ loop }) => loop?.id === loopId);
+  const run = loopRuns(history).findLast(({ blocks }) => blocks.some(({ id }) => blockIds.includes(id)));
   const capture = run && capturesBy(run).find((one) => one.victim === victim);
   if (!capture || stop?.kind !== "Stop") return false;
   return endedByVictim(history, capture, { ...aftermathOf(history, victim, capture.blocks), freedBy: stop });
