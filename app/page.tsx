@@ -47,6 +47,7 @@ export default function OverviewPage() {
       note={`${plural(openCount, "open finding")}, ${plural(live.length, "live session")}.`}
     >
       {!installed && <Install />}
+      <MutedNote mutes={mutes} hidden={countHidden(host.db, mutes)} />
       {open.length > 0 && (
         <Section title="Needs attention" actions={<SeeAll href="/findings" noun="findings" />}>
           <FindingCards findings={open.slice(0, 1)} />
@@ -61,7 +62,6 @@ export default function OverviewPage() {
           Nothing needs attention{mutes.length > 0 && ", unless it is muted"}.
         </p>
       )}
-      <MutedNote mutes={mutes} hidden={countHidden(host.db, mutes)} />
       <Section
         title="Live now"
         actions={

@@ -10,7 +10,6 @@ import {
   goAheadAction,
   reapAction,
 } from "./actions";
-import { sessionName } from "./wording";
 
 interface ReapProps {
   choice: Choice;
@@ -43,12 +42,20 @@ export const ReapButtons = ({ choice, items, name, main }: ReapProps & { main?: 
   </div>
 );
 
-export const ReapAnywayButton = ({ at, sessionId }: { at: number; sessionId: string }) => (
+export const ReapAnywayButton = ({
+  at,
+  sessionId,
+  name,
+}: {
+  at: number;
+  sessionId: string;
+  name: string;
+}) => (
   <ActionButton
     inquire={askToReapAnyway.bind(null, at, sessionId)}
     action={goAheadAction}
     undo={restoreAction}
-    label={`Reap anyway: ${sessionName(sessionId)}`}
+    label={`Reap anyway: ${name}`}
     small
   >
     Reap anyway

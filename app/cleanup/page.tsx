@@ -11,6 +11,7 @@ import { Pager, pageOf } from "@/components/navigation/pager";
 import { cleanupPage, type SearchProps } from "@/components/navigation/pages";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
+import { named } from "@/db/queries/names";
 import { groupsOf } from "@/domain/cleanup/describe-leftovers";
 import {
   type Inventory,
@@ -82,6 +83,7 @@ function Lists({ inventory, params }: { inventory: Inventory; params: Params }) 
   const items = [...shown.leftovers.rows, ...shown.kept.rows].map(({ item }) => item);
   const mentioned = [...items, ...shown.trash.rows].map(({ sessionId }) => sessionId);
   const sessions = sessionsById(consoleHost().db, mentioned);
+  const name = (text: string) => named(consoleHost().db, text);
   const pager = (list: keyof typeof shown) => (
     <Pager
       label={`Pages of ${list}`}
@@ -121,7 +123,11 @@ function Lists({ inventory, params }: { inventory: Inventory; params: Params }) 
             rows={shown.leftovers.rows}
             sessions={sessions}
             groupAction={({ key, items }) => (
-              <ReapButtons choice={{ at, kind, sessionId: key }} items={items} name={sessionName(key)} />
+              <ReapButtons
+                choice={{ at, kind, sessionId: key }}
+                items={items}
+                name={name(sessionName(key))}
+              />
             )}
             action={(item) => (
               <ReapButtons choice={{ at, path: item.path }} items={[item]} name={item.path} />
@@ -152,11 +158,16 @@ function Lists({ inventory, params }: { inventory: Inventory; params: Params }) 
         <Section title="Kept" note={tally(kept)}>
           <LeftoverTable
             label="Kept"
-            rows={shown.kept.rows}
+            rows={shown.kept.rows.map(({ item, group }) => ({
+              item: { ...item, reason: name(item.reason) },
+              group,
+            }))}
             sessions={sessions}
             groupAction={({ key, items }) =>
               key !== null &&
-              items.some(({ goesByName }) => goesByName) && <ReapAnywayButton at={at} sessionId={key} />
+              items.some(({ goesByName }) => goesByName) && (
+                <ReapAnywayButton at={at} sessionId={key} name={name(sessionName(key))} />
+              )
             }
           />
           {pager("kept")}

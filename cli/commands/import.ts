@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { caughtUp } from "@/cli/context";
+import { titled } from "@/cli/names";
 import { say } from "@/cli/output";
 import { formatList, plural, shortId } from "@/domain/text/format";
 
@@ -21,7 +22,7 @@ export const importCommand = new Command("import")
         : "Nothing was imported: the file adds nothing new.",
     );
     const tell = (ids: string[], why: string) => {
-      for (const id of ids) say(`Session ${shortId(id)} ${why}.`);
+      for (const id of ids) say(`Session ${titled(shortId(id))} ${why}.`);
     };
     tell(unchanged, "has been imported before");
     tell(alreadyHere, "was recorded on this machine, and is left as it is");

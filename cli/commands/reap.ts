@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from "commander";
 import { caughtUp } from "@/cli/context";
 import { leftoverColumns, sayDeleted, sweepTrash, throwFailures, trashColumns } from "@/cli/leftovers";
 import { type ListOptions, listCommand, sayList } from "@/cli/list";
+import { titled } from "@/cli/names";
 import { say, warn } from "@/cli/output";
 import { progressLine } from "@/cli/progress";
 import { amountOf, groupsOf } from "@/domain/cleanup/describe-leftovers";
@@ -93,7 +94,9 @@ function sayPreview({ leftovers, heldBack, kept }: Leftovers, options: Options):
   sayKept(kept);
   const unknown = kept.filter(({ goesByName }) => goesByName);
   for (const { key, items } of groupsOf(unknown, ({ sessionId }) => shortId(sessionId ?? ""))) {
-    say(`If you know that ${key} is over, \`hookscope reap --session ${key}\` takes its ${amountOf(items)}.`);
+    say(
+      `If you know that ${titled(key)} is over, \`hookscope reap --session ${key}\` takes its ${amountOf(items)}.`,
+    );
   }
   if (leftovers.length === 0) return;
   const effect = options.purge

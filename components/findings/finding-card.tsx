@@ -31,8 +31,8 @@ export function FindingCard({ finding, sessions, actions, menu, aftermath }: Fin
     <article aria-label={findingTitle(finding)} className={cx(panelClass, "relative")}>
       <div className="flex flex-col gap-3 p-4">
         <div>
-          <div className="flex items-center gap-5 pr-28 text-muted">
-            <h3 className="flex-1 text-ink">
+          <div className="flex flex-wrap items-center gap-x-5 gap-y-1 pr-28 text-muted">
+            <h3 className="flex-1 text-ink max-sm:basis-full">
               <Link href={findingHref(finding.id)} className="flex w-fit hover:text-accent">
                 <FindingLabel finding={finding} />
               </Link>

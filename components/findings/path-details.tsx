@@ -66,7 +66,10 @@ export function PathDetails({ finding, path, sessions }: PathDetailsProps) {
           />
         </dl>
         <ButtonLink href={sessionHref(path.victim, path.saidId)}>
-          Open the victim's timeline at the first foreign {path.said}
+          <span>
+            <span className="max-sm:hidden">Open the victim's timeline at the</span>
+            <span className="sm:hidden">See the</span> first foreign {path.said}
+          </span>
           <ArrowRight />
         </ButtonLink>
       </div>

@@ -6,7 +6,7 @@ import { useQueryStates } from "nuqs";
 import { sentenceCase } from "@/components/findings/finding-label";
 import { findingsPage } from "@/components/navigation/pages";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Path, useProjectName } from "@/components/ui/path";
+import { useProjectName } from "@/components/ui/path";
 import { type Facet, type FacetCounts, facets } from "@/domain/findings/inbox";
 
 /** A finding is listed if it has one of the values that are ticked in each menu. */
@@ -44,6 +44,7 @@ function Filter({ facet, counts, chosen, onChange }: FilterProps) {
   const labelOf = facet === "project" ? nameOf : sentenceCase;
   const unmatched = chosen.filter((value) => !counts.some((option) => option.value === value));
   const options = [...counts, ...unmatched.map((value) => ({ value, count: 0 }))];
+  if (facet === "project") options.sort((a, b) => labelOf(a.value).localeCompare(labelOf(b.value), "en"));
   const [first, ...others] = chosen;
   return (
     <Menu.Root>
@@ -69,7 +70,9 @@ function Filter({ facet, counts, chosen, onChange }: FilterProps) {
                 <span className="grid size-4 shrink-0 place-content-center rounded border border-edge">
                   <Menu.CheckboxItemIndicator render={<Check className="size-3 text-accent" />} />
                 </span>
-                {facet === "project" ? <Path path={value} /> : labelOf(value)}{" "}
+                <span title={value} className="truncate">
+                  {labelOf(value)}
+                </span>{" "}
                 <span className="ml-auto pl-4 text-muted text-xs tabular-nums">{count}</span>
               </Menu.CheckboxItem>
             ))}

@@ -21,7 +21,7 @@ export const FindingList = ({ findings, menuOf }: FindingListProps) => (
       <li key={finding.id} className="flex items-center pr-2 hover:bg-hover">
         <Link
           href={findingHref(finding.id)}
-          className="grid min-w-0 flex-1 grid-cols-1 items-center gap-x-6 gap-y-0.5 py-2 pr-2 pl-4 -outline-offset-2 md:grid-cols-[1fr_auto]"
+          className="grid min-w-0 flex-1 grid-cols-1 items-center gap-x-6 gap-y-0.5 py-2 pr-2 pl-4 -outline-offset-2 lg:grid-cols-[1fr_auto]"
         >
           <span className="flex min-w-0 flex-col gap-0.5">
             <FindingLabel finding={finding} />
@@ -29,14 +29,14 @@ export const FindingList = ({ findings, menuOf }: FindingListProps) => (
               <FindingText finding={finding} text={finding.summary} />
             </span>
           </span>
-          <span className="flex gap-3 max-md:pl-5.5 max-md:text-xs">
-            <span className="truncate md:w-36">
+          <span className="flex gap-3 max-lg:pl-5.5 max-lg:text-xs">
+            <span className="truncate lg:w-36">
               <ProjectName path={finding.project} />
             </span>
-            <span className="shrink-0 text-right text-muted tabular-nums md:w-20">
+            <span className="shrink-0 text-right text-muted tabular-nums lg:w-20">
               {finding.count > 1 ? plural(finding.count, "time") : "once"}
             </span>
-            <span className="shrink-0 text-right md:w-22">
+            <span className="shrink-0 text-right lg:w-22">
               <Ago at={finding.lastAt} />
             </span>
           </span>

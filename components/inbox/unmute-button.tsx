@@ -12,9 +12,7 @@ export function UnmuteButton({ mute, actions }: { mute: Mute; actions: MuteActio
       small
       aria-label={`Unmute the ${mute.by} ${mute.value}`}
       aria-disabled={pending}
-      onClick={({ detail }) =>
-        !pending && detail < 2 && startTransition(() => undoable(actions).unmute(mute))
-      }
+      onClick={() => !pending && startTransition(() => undoable(actions).unmute(mute))}
     >
       Unmute
     </Button>

@@ -40,10 +40,7 @@ export const TopBar = ({ demo, openCounts, alarms, progress, recordingError }: T
           </Badge>
         )}
       </Link>
-      <nav
-        aria-label="Main"
-        className="flex flex-1 gap-0.5 max-md:order-last max-md:basis-full max-md:flex-wrap"
-      >
+      <nav aria-label="Main" className="flex flex-1 flex-wrap gap-0.5 max-md:order-last max-md:basis-full">
         {pages.map(({ name, href }) => (
           <NavLink key={href} href={href}>
             {name}

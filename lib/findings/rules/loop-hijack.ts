@@ -193,13 +193,19 @@ function tell(facts: Facts, move: DraftStep[], project?: string | null): DraftSt
           text: `The loop was driving ${a}.${stateFile}`,
           event: run.blocks.find(({ sessionId }) => sessionId === owner),
         },
-    { text: `${b} tried to stop. The Stop hook blocked it and handed it ${a}'s prompt.`, event: blocks[0] },
+    {
+      text: `${b} tried to stop. The Stop hook blocked it and handed it the prompt of ${a}.`,
+      event: blocks[0],
+    },
     ...move,
     {
-      text: `${b} used up ${plural(blocks.length, "iteration")} of ${a}'s loop${changed}.`,
+      text: `${b} used up ${plural(blocks.length, "iteration")} of the loop of ${a}${changed}.`,
       event: blocks.at(-1),
     },
-    { text: victimEndedLoop ? `${b} stopped, which ended ${a}'s loop.` : `${b} got free.`, event: freedBy },
+    {
+      text: victimEndedLoop ? `${b} stopped, which ended the loop of ${a}.` : `${b} got free.`,
+      event: freedBy,
+    },
   ];
 }
 
@@ -214,10 +220,10 @@ function fixesFor(history: History, { run, owner, victim }: Capture, held: boole
   };
   const ifHeld = held && !whyOutOfReach(history, victim) ? [release] : [];
   if (!loop) {
-    const detail = `hookscope does not know this plugin's state file. Press Esc in ${b}, then run the plugin's cancel command; that ends ${a}'s loop too.`;
+    const detail = `hookscope does not know this plugin's state file. Press Esc in ${b}, then run the plugin's cancel command; that ends the loop of ${a} too.`;
     return [...ifHeld, { action: "manual", label: "Cancel the loop in its plugin", detail }];
   }
-  const detail = `This ends ${a}'s loop too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
+  const detail = `This ends the loop of ${a} too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
   const cancel: Fix = { action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail };
   return [...isolateFixes(history, loop, `Free ${b}, keep ${a} running`), cancel, ...ifHeld];
 }
