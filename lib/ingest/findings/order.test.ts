@@ -45,8 +45,8 @@ async function findingsOf(story) {
   const findings = JSON.parse(
     JSON.stringify(await story.findings()).replaceAll(story.root.slice(-6), "ROOT"),
     (key, value) => {
-      if (key === "evidence") return value.map((id) => events.get(id));
-      if (["eventId", "firstBlockId", "freedAtId"].includes(key)) return events.get(value);
+      if (["evidence", "editIds"].includes(key)) return value.map((id) => events.get(id));
+      if (["eventId", "firstBlockId", "freedAtId", "saidId"].includes(key)) return events.get(value);
       return ["id", "versionId"].includes(key) ? undefined : value;
     },
   );
