@@ -46,7 +46,8 @@ async function findingsOf(story) {
     JSON.stringify(await story.findings()).replaceAll(story.root.slice(-6), "ROOT"),
     (key, value) => {
       if (["evidence", "editIds"].includes(key)) return value.map((id) => events.get(id));
-      if (["eventId", "firstBlockId", "freedAtId", "saidId", "sourceId"].includes(key)) return events.get(value);
+      if (["eventId", "firstBlockId", "freedAtId", "saidId", "sourceId"].includes(key))
+        return events.get(value);
       return ["id", "versionId"].includes(key) ? undefined : value;
     },
   );
