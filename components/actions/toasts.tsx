@@ -8,7 +8,7 @@ export const toasts = Toast.createToastManager();
 
 export const Toasts = () => (
   <Toast.Provider toastManager={toasts} timeout={12_000}>
-    <Toast.Viewport className="fixed right-4 bottom-4 z-30 flex w-104 flex-col-reverse gap-2">
+    <Toast.Viewport className="fixed right-4 bottom-4 z-30 flex w-104 max-w-[calc(100vw-2rem)] flex-col-reverse gap-2">
       <ToastList />
     </Toast.Viewport>
   </Toast.Provider>

@@ -1,5 +1,5 @@
-import { createParser, parseAsNativeArrayOf, useQueryStates } from "nuqs";
-import { useMemo } from "react";
+import { createParser, type inferParserType, parseAsNativeArrayOf, useQueryStates } from "nuqs";
+import { useCallback, useMemo } from "react";
 import { parseAsOrdinal, parseAsText } from "@/components/navigation/parsers";
 import type { Interval } from "@/components/time-scale/scale";
 import type { Filters } from "./model/filters";
@@ -34,8 +34,13 @@ export const timelineParams = {
 
 /** The selection, the zoom and the filters. They live in the URL, which changes without asking the server. */
 export function useTimelineParams() {
-  const [{ event, zoom, ...latest }, change] = useQueryStates(timelineParams);
+  const [{ event, zoom, ...latest }, write] = useQueryStates(timelineParams);
   // biome-ignore lint/correctness/useExhaustiveDependencies: Another object means another list, so only other values may make one.
   const filters: Filters = useMemo(() => latest, [JSON.stringify(latest)]);
+  // All of them each time: a busy router may put an older URL back for a moment, and a change is made on top of that.
+  const change = useCallback(
+    (changes: Partial<inferParserType<typeof timelineParams>>) => write((all) => ({ ...all, ...changes })),
+    [write],
+  );
   return { event, zoom, filters, change };
 }
