@@ -140,5 +140,6 @@ function sayHeldBack(heldBack: readonly Leftover[], { json }: Options): void {
 
 function sayKept(kept: readonly { reason: string }[]): void {
   if (kept.length > 0) say("");
-  for (const [reason, { length }] of groupBy(kept, (item) => item.reason)) say(`Kept ${length}: ${reason}.`);
+  for (const [reason, { length }] of groupBy(kept, (item) => item.reason))
+    say(`Kept ${length}: ${titled(reason)}.`);
 }

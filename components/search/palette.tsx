@@ -37,11 +37,11 @@ export function Palette({ pages }: { pages: readonly PageLink[] }) {
       <Dialog.Trigger
         aria-label="Search"
         aria-keyshortcuts="/ Control+K Meta+K"
-        className="flex h-6.5 shrink-0 items-center gap-2 rounded-md border bg-canvas px-1.5 text-muted hover:border-edge lg:w-48"
+        className="flex h-6.5 shrink-0 items-center gap-2 rounded-md border bg-canvas px-1.5 text-muted hover:border-edge xl:w-48"
       >
         <Search />
-        <span className="max-lg:hidden">Search</span>
-        <kbd className="ml-auto rounded border bg-surface px-1 text-xs max-lg:hidden">/</kbd>
+        <span className="max-xl:hidden">Search</span>
+        <kbd className="ml-auto rounded border bg-surface px-1 text-xs max-xl:hidden">/</kbd>
       </Dialog.Trigger>
       <Dialog.Portal>
         <Dialog.Backdrop className="fixed inset-0 z-20 bg-scrim" />

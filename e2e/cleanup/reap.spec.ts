@@ -222,14 +222,12 @@ test("loop state stays while it drives anyone, also from before the install", as
   expect(await world.list("reap")).toEqual([]);
 
   const captured = hold();
-  const victim = await world.claude({ plugins, script: ["Fixed.", captured] });
+  const victim = await world.claude({ plugins, prompt: "Fix the typo", script: ["Fixed.", captured] });
   await captured.reached;
   // The client writes its transcript late, and with no hooks installed that is the only witness.
   await expect.poll(() => world.list("events", "--kind", "stop.block")).toHaveLength(1);
   await owner.kill("SIGKILL");
-  expect((await world.hookscope("reap", "--apply")).stdout).toContain(
-    `drives session ${victim.id.slice(0, 8)}`,
-  );
+  expect((await world.hookscope("reap", "--apply")).stdout).toContain("drives session “Fix the typo”");
 
   await victim.kill();
   const [item] = await world.list("reap", "--apply", "--kind", "loop-state");
