@@ -65,6 +65,19 @@ test("a marker is put down to the command that was running, and to nobody if non
   expect(await story.findings("foreign-block")).toMatchObject([{ owner: a.id, source: "command", carrier }]);
 });
 
+test("a marker that a command writes in its last moment is the command's", async () => {
+  const story = createStory();
+  const [a, b] = [story.session({ live: true }), story.session({ live: true })];
+  story.tick(60_000);
+  a.prompt("/report");
+  story.tick(1000);
+  story.writeAt(join(story.project, ".claude/report.state"), "queues.md\n");
+  a.stop();
+  story.tick(60_000);
+  b.blocked("Add the Summary section to queues.md", "check.sh");
+  expect(await story.findings("foreign-block")).toMatchObject([{ owner: a.id, source: "command" }]);
+});
+
 test("deleting the carrier by hand resolves a finding, until the hook blocks again", async () => {
   const story = createStory();
   const [a, b] = [story.session({ live: true }), story.session({ live: true })];

@@ -88,5 +88,7 @@ function nearestEvent({ history }: Inquiry, sessionId: string, time: number) {
   // A transcript, and an old client, report a slash command only after its prelude.
   if (next && (+next.at - time < RECORDER_MS || (next.kind === "UserPromptSubmit" && isCommand(next))))
     candidates.push({ row: next, distance: +next.at - time });
-  return candidates.sort((a, b) => a.distance - b.distance)[0];
+  const [nearest] = candidates.sort((a, b) => a.distance - b.distance);
+  // What a command writes in its last moment is nearer to the event that follows it, and is still the command's.
+  return nearest && before && isCommand(before) ? { ...nearest, row: before } : nearest;
 }
