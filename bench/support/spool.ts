@@ -5,8 +5,8 @@ import { payloadsOf } from "./payloads";
 import { projectPath } from "./transcripts";
 
 /** Spools what 100 sessions in 20 projects did side by side. Returns the mean size of a payload. */
-export function fillSpool(world, events: number): number {
-  const [chance, home] = [createChance(1), homePaths(world.env)];
+export function fillSpool(world, events: number, seed = 1): number {
+  const [chance, home] = [createChance(seed), homePaths(world.env)];
   const sessions = Array.from({ length: 100 }, (_, nth) =>
     payloadsOf(chance, world.claudeDir, projectPath(world, nth % 20), 800),
   );

@@ -32,6 +32,8 @@ export function homePaths(env: Env) {
     tap: join(root, "tap"),
     /** Which sessions have a notice coming, and which have had one. */
     notices: join(root, "notices"),
+    /** How far each backend has been sent the log. */
+    forward: join(root, "forward"),
     trash: join(root, "trash"),
     backups: join(root, "backups"),
     token: join(root, "token"),
