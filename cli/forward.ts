@@ -15,20 +15,21 @@ export interface Options {
   content?: boolean;
 }
 
-/** It leaves time to start and to catch up, within the 30 s that the manual promises. */
-const PATIENCE_MS = 20_000;
+/** Counted from the start, and short of the 30 s that the manual promises. A long import leaves the least. */
+const PATIENCE = { mostMs: 22_000, leastMs: 10_000 };
 /** News waits this long, so that what the transcript adds to a run goes in the same span. */
 const SETTLE_MS = 2000;
 
 export async function forward({ once = false, content = false }: Options): Promise<void> {
   const destination = destinationOf(process.env);
   const { name, key } = destination;
-  const courier = createCourier(openBackend(destination, version), {
+  const backend = openBackend(destination, version);
+  const context = await caughtUp();
+  const courier = createCourier(backend, {
     name,
-    patienceMs: once ? PATIENCE_MS : Infinity,
+    patienceMs: once ? Math.max(PATIENCE.mostMs - performance.now(), PATIENCE.leastMs) : Infinity,
     warn: (message) => warn(`hookscope: ${message}`),
   });
-  const context = await caughtUp();
   const forwarder = createForwarder(context, courier, { key, content, unfinished: once });
 
   if (once) {

@@ -56,9 +56,9 @@ export function forwardReader(db: Db) {
     .from(observations)
     .where(eq(observations.seq, given("seq")))
     .prepare();
-  const { project, worktree, clientVersion, title, status, activity, lastEventAt } = sessions;
+  const { project, worktree, clientVersion, title, status, activity, lastEventAt, closedAt } = sessions;
   const session = db
-    .select({ project, worktree, clientVersion, title, status, activity, lastEventAt })
+    .select({ project, worktree, clientVersion, title, status, activity, lastEventAt, closedAt })
     .from(sessions)
     .where(eq(sessions.id, given("id")))
     .prepare();

@@ -3,25 +3,28 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createHttp2Server } from "node:http2";
+import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
-import protobuf from "protobufjs";
 
-/** A release of OpenTelemetry's own that ships the protocol's .proto files. The exporters no longer use them. */
-const DEFINITIONS = "@opentelemetry/otlp-grpc-exporter-base@0.38.0";
-const cache = fileURLToPath(new URL("../../.cache/otlp-definitions", import.meta.url));
+/**
+ * A release of OpenTelemetry's own that ships the protocol's definitions, compiled for protobufjs. The exporters
+ * that we use write the bytes by hand, and share no code with it.
+ */
+const DEFINITIONS = "@opentelemetry/otlp-transformer@0.208.0";
+const cache = fileURLToPath(new URL("../../.cache/otlp-definitions.cjs", import.meta.url));
 
-/** The folder appears whole or not at all, since workers fetch side by side. */
+/** The file appears whole or not at all, since workers fetch side by side. */
 function fetchDefinitions() {
   mkdirSync(dirname(cache), { recursive: true });
   const cwd = mkdtempSync(`${cache}-`);
   try {
     const archive = execFileSync("npm", ["pack", "--silent", DEFINITIONS], { cwd, encoding: "utf8" }).trim();
     execFileSync("tar", ["xzf", archive], { cwd });
-    renameSync(join(cwd, "package/build/protos"), cache);
+    renameSync(join(cwd, "package/build/src/generated/root.js"), cache);
   } catch (error) {
     if (!existsSync(cache)) throw error;
   } finally {
@@ -29,15 +32,10 @@ function fetchDefinitions() {
   }
 }
 
-export function otlpTypes() {
+function otlpTypes() {
   if (!existsSync(cache)) fetchDefinitions();
-  const root = new protobuf.Root();
-  root.resolvePath = (_, path) => join(cache, path);
-  root.loadSync("opentelemetry/proto/collector/trace/v1/trace_service.proto").resolveAll();
-  return {
-    Request: root.lookupType("ExportTraceServiceRequest"),
-    Response: root.lookupType("ExportTraceServiceResponse"),
-  };
+  const { v1 } = createRequire(import.meta.url)(cache).opentelemetry.proto.collector.trace;
+  return { Request: v1.ExportTraceServiceRequest, Response: v1.ExportTraceServiceResponse };
 }
 
 const ids = ["traceId", "spanId", "parentSpanId"];
@@ -112,7 +110,10 @@ export async function startCollector(world, protocol = "http/protobuf") {
     response.end(Buffer.concat([Buffer.from([0, 0, 0, 0, encoded.length]), encoded]));
   }
 
-  collector.url = await listen(world, protocol === "grpc" ? createHttp2Server(receive) : createServer(receive));
+  collector.url = await listen(
+    world,
+    protocol === "grpc" ? createHttp2Server(receive) : createServer(receive),
+  );
   collector.env =
     protocol === "zipkin"
       ? { OTEL_TRACES_EXPORTER: "zipkin", OTEL_EXPORTER_ZIPKIN_ENDPOINT: `${collector.url}/api/v2/spans` }

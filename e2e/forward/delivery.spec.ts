@@ -17,12 +17,18 @@ for (const protocol of ["http/protobuf", "zipkin"]) {
     spooledSession(world).turn();
     for (const [answer, words] of refusals) {
       collector.answer = () => answer;
-      expect(await forwardOnce(world, collector)).toMatchObject({ code: 1, stderr: expect.stringContaining(words) });
+      expect(await forwardOnce(world, collector)).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining(words),
+      });
     }
 
     const answers = [{ status: 429, headers: { "retry-after": "2" } }];
     collector.answer = () => answers.shift();
-    expect(await forwardOnce(world, collector)).toMatchObject({ code: 0, stderr: expect.stringContaining("429") });
+    expect(await forwardOnce(world, collector)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("429"),
+    });
     const [limited, accepted] = collector.requests.slice(-2);
     expect(accepted.at - limited.at).toBeGreaterThan(1900);
     expect(collector.spans).toHaveLength(2);
@@ -34,16 +40,27 @@ test("--once gives up on a backend that never answers, whatever the timeout", as
   const attempts = ["http/protobuf", "grpc", "zipkin"].map(async (protocol) => {
     const collector = await startCollector(world, protocol);
     collector.answer = () => "hang";
-    const env = { ...collector.env, OTEL_EXPORTER_OTLP_TIMEOUT: "900000", OTEL_EXPORTER_ZIPKIN_TIMEOUT: "900000" };
-    expect(await forwardOnce(world, { env })).toMatchObject({ code: 1, stderr: expect.stringContaining("in time") });
+    const env = {
+      ...collector.env,
+      OTEL_EXPORTER_OTLP_TIMEOUT: "900000",
+      OTEL_EXPORTER_ZIPKIN_TIMEOUT: "900000",
+    };
+    expect(await forwardOnce(world, { env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("in time"),
+    });
   });
   await Promise.all(attempts);
 });
 
 for (const protocol of ["http/protobuf", "http/json", "grpc"]) {
-  test(`${protocol}: a partial rejection is counted and not retried, and secrets stay out`, async ({ world }) => {
+  test(`${protocol}: a partial rejection is counted and not retried, and secrets stay out`, async ({
+    world,
+  }) => {
     const collector = await startCollector(world, protocol);
-    collector.answer = () => ({ partialSuccess: { rejectedSpans: 1, errorMessage: "too old for hunter-two" } });
+    collector.answer = () => ({
+      partialSuccess: { rejectedSpans: 1, errorMessage: "too old for hunter-two" },
+    });
     const env = {
       ...collector.env,
       OTEL_EXPORTER_OTLP_ENDPOINT: collector.url.replace("//", "//me:hunter-one@"),
@@ -62,7 +79,9 @@ for (const protocol of ["http/protobuf", "http/json", "grpc"]) {
   });
 }
 
-test("a backlog arrives once: through a failure, a size limit and two forwarders at a time", async ({ world }) => {
+test("a backlog arrives once: through a failure, a size limit and two forwarders at a time", async ({
+  world,
+}) => {
   const collector = await startCollector(world);
   const session = spooledSession(world);
   for (let turns = 0; turns < 12; turns++) session.turn(99);

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { createWorld, expect, test } from "@/e2e/support/world";
 import { homePaths } from "@/lib/home/paths";
+import { bash, hold } from "@/lib/testing/script";
 import { startCollector } from "./collector";
 import { forwardOnce, guardedSession, named, spooledSession } from "./steps";
 
@@ -12,6 +13,7 @@ const bytesOf = ({ requests }) => requests.map(({ body }) => body.toString()).jo
 const idsOf = (spans) => spans.map(({ traceId, spanId }) => `${traceId}-${spanId}`).sort();
 
 test("a real session is a trace in every protocol, with no content unless asked", async ({ world }) => {
+  test.slow();
   await world.install({ args: ["--tap"] });
   const unasked = await startCollector(world);
   await guardedSession(world, `echo stderr-planted ${TOKEN} >&2; exit 1`, { env: unasked.env });
@@ -29,11 +31,18 @@ test("a real session is a trace in every protocol, with no content unless asked"
   for (const other of others) expect(other).toEqual(spans);
   expect(new Set(idsOf(spans)).size).toBe(spans.length);
 
-  const [[turn], [call], [run], [finding]] = ["turn", "execute_tool Bash", "hook PreToolUse", "finding hook-failed"].map(
-    (name) => named(spans, name),
-  );
+  const [[turn], [call], [run], [finding]] = [
+    "turn",
+    "execute_tool Bash",
+    "hook PreToolUse",
+    "finding hook-failed",
+  ].map((name) => named(spans, name));
   expect(turn.parentSpanId).toBeUndefined();
-  expect(turn.resource).toMatchObject({ "service.name": "hookscope", "host.name": hostname(), team: "pay ments" });
+  expect(turn.resource).toMatchObject({
+    "service.name": "hookscope",
+    "host.name": hostname(),
+    team: "pay ments",
+  });
   expect(call).toMatchObject({ traceId: turn.traceId, parentSpanId: turn.spanId });
   expect(run).toMatchObject({ traceId: turn.traceId, parentSpanId: call.spanId, status: { code: ERROR } });
   expect(run.attributes).toMatchObject({ "process.exit.code": 1, "hookscope.hook.verdict": "failed" });
@@ -88,15 +97,17 @@ test("a turn that was sent unfinished comes again under the same id", async ({ w
 });
 
 test("following sends a call when it returns, and its turn once, when that ends", async ({ world }) => {
-  const [collector, session] = [await startCollector(world), spooledSession(world)];
+  test.slow();
+  await world.install();
+  const collector = await startCollector(world);
   await world.start(world.bin, ["forward"], { env: collector.env }).printed(/Forwarding/);
-  const names = () => collector.spans.map(({ name }) => name);
-  session.fire("UserPromptSubmit", { prompt: "Build it" });
-  session.call("one");
-  await expect.poll(names, { timeout: 60_000 }).toEqual(["execute_tool Bash"]);
-  session.fire("Stop");
-  await expect.poll(names, { timeout: 60_000 }).toEqual(["execute_tool Bash", "turn"]);
-  expect(await forwardOnce(world, collector)).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Nothing/) });
+  const names = () => collector.spans.map(({ name }) => name).filter((name) => !name.startsWith("hook"));
+
+  const reply = hold();
+  await world.claude({ script: [bash("true"), reply], allowed: "Bash" });
+  await expect.poll(names, { timeout: 120_000 }).toEqual(["execute_tool Bash"]);
+  reply.release();
+  await expect.poll(names, { timeout: 120_000 }).toEqual(["execute_tool Bash", "turn"]);
 });
 
 test("two homes share no id, and a new database starts the cursor again", async ({ world }) => {

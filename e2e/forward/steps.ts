@@ -4,7 +4,8 @@ import { homePaths } from "@/lib/home/paths";
 import { writeSpoolRecord } from "@/lib/home/spool";
 import { bash } from "@/lib/testing/script";
 
-export const forwardOnce = (world, { env }, ...args) => world.hookscope("forward", "--once", ...args, { env });
+export const forwardOnce = (world, { env }, ...args) =>
+  world.hookscope("forward", "--once", ...args, { env });
 
 export const named = (spans, name) => spans.filter((span) => span.name === name);
 
@@ -16,7 +17,8 @@ export function spooledSession(world, id = randomUUID()) {
     writeSpoolRecord(homePaths(world.env), JSON.stringify(payload), head);
   }
   function call(toolUseId) {
-    for (const event of ["PreToolUse", "PostToolUse"]) fire(event, { tool_name: "Bash", tool_use_id: toolUseId });
+    for (const event of ["PreToolUse", "PostToolUse"])
+      fire(event, { tool_name: "Bash", tool_use_id: toolUseId });
   }
   function turn(calls = 1) {
     fire("UserPromptSubmit", { prompt: "Build it" });

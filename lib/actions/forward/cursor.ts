@@ -10,8 +10,8 @@ const cursorSchema = z.object({
   seq: z.number(),
   /** A hash of the observation at `seq`. Another database has another there. */
   mark: z.string().optional(),
-  /** The events up to `seq` whose turn or call may still go on. */
-  open: z.array(z.number()),
+  /** The events up to `seq` whose turn or call may still go on, each with the hash of its span if that has gone. */
+  open: z.array(z.tuple([z.number(), z.string().nullable()])),
   /** Hashes of the last spans that were accepted. Most of what a transcript adds to an event changes no span. */
   recent: z.array(z.string()),
   /** The span of each finding's present state, if it has been accepted. */

@@ -6,7 +6,10 @@ const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";
 test.each([
   [{ [ENDPOINT]: "https://a.test/otlp/" }, "https://a.test/otlp/v1/traces"],
   [{ [ENDPOINT]: " https://a.test?key=1\r" }, "https://a.test/v1/traces?key=1"],
-  [{ [ENDPOINT]: "https://a.test", OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: "https://b.test/in" }, "https://b.test/in"],
+  [
+    { [ENDPOINT]: "https://a.test", OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: "https://b.test/in" },
+    "https://b.test/in",
+  ],
   [{ [ENDPOINT]: "a.test:4317", OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" }, "https://a.test:4317/"],
   [{ [ENDPOINT]: "https://a.test", OTEL_TRACES_EXPORTER: "zipkin" }, "http://localhost:9411/api/v2/spans"],
   [{ [ENDPOINT]: "" }, "http://localhost:4318/v1/traces"],

@@ -54,8 +54,10 @@ export function eventSpans({ db, reader, home, content }: SpanSource) {
     const session = sessionOf(sessionId);
     if (next || !session) return { state: "final", until: next ? +next.at - 1 : Infinity };
     const quietMs = Date.now() - +session.lastEventAt;
-    if (isOver(session.status) || quietMs > ABANDONED_MS) return { state: "final", until: Infinity };
-    const hasPaused = session.activity === "idle" && quietMs > BLOCK_LAG_MS;
+    // A session also counts as ended while no client is seen that could have it open, and may yet show otherwise.
+    const hasClosed = session.status === "dead" || (session.status === "ended" && session.closedAt !== null);
+    if (hasClosed || quietMs > ABANDONED_MS) return { state: "final", until: Infinity };
+    const hasPaused = (session.activity === "idle" || isOver(session.status)) && quietMs > BLOCK_LAG_MS;
     return { state: hasPaused ? "paused" : "running", until: Infinity };
   }
 

@@ -74,22 +74,26 @@ export function createForwarder(
   }
 
   /** The spans of these events that are ready, and what is open once they have gone. */
-  function draft(ids: number[]): { spans: Span[]; open: number[] } {
+  function draft(ids: number[]): { spans: Span[]; open: Cursor["open"] } {
     const { draftOf, isToSend } = eventSpans(source);
-    const open = new Set(cursor.open);
+    const open = new Map(cursor.open);
     const spans = ids.flatMap((id) => {
+      const sent = open.get(id) ?? null;
       open.delete(id);
       const event = reader.event(id);
       if (!event || !isToSend(event)) return [];
       const { span, state } = draftOf(event);
-      if (state !== "final") open.add(id);
-      return state === "running" && !unfinished ? [] : span;
+      if (state === "final" && sent === null) return span;
+      const hash = state === "running" && !unfinished ? sent : hashId(JSON.stringify(span));
+      if (state !== "final") open.set(id, hash);
+      return hash === sent ? [] : span;
     });
     return { spans, open: [...open] };
   }
 
   async function sendOpen(): Promise<void> {
-    for (const ids of pagesOf(cursor.open, PAGE.events)) {
+    for (const page of pagesOf(cursor.open, PAGE.events)) {
+      const ids = page.map(([id]) => id);
       const { spans, open } = atOneMoment(() => draft(ids));
       await send(spans, { open });
     }
