@@ -123,7 +123,7 @@ function RowName({
         <Icon className="text-muted" />
         <div title={row.thing.name} className="min-w-0 text-xs">
           <code className="block truncate">{thingName(row.thing)}</code>
-          <p className="text-muted">{row.role}</p>
+          <p className="truncate text-muted">{row.role}</p>
         </div>
       </>
     );
