@@ -1,4 +1,4 @@
-// Bundles what Node runs outside Next: the command, the ingest's threads, the hook, the mod and `hookscope/hooks`.
+// Bundles what Node runs outside Next: the command, the ingest's threads, the hook, the mod and the exports.
 import { chmod, copyFile, readdir, readFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { buildTypes } from "./build-types.mjs";
@@ -70,7 +70,16 @@ await Promise.all([
   // Twins: Node 20 cannot require a module, and importing CommonJS has it scan the whole file for exports.
   bundle("hooks/library/index.ts", "dist/library.mjs", { format: "esm", banner: { js: defineRequire } }),
   bundle("hooks/library/index.ts", "dist/library.cjs"),
-  buildTypes(["dist/library.d.mts", "dist/library.d.cts"]),
+  buildTypes("hooks/library", "dist/library"),
+  bundle("hooks/test-library/index.ts", "dist/test.mjs", {
+    format: "esm",
+    banner: {
+      js: `${defineRequire} const bundleFolder = require("node:path").dirname(require.resolve("./test.mjs"));`,
+    },
+    define: { __dirname: "bundleFolder" },
+  }),
+  bundle("hooks/test-library/index.ts", "dist/test.cjs"),
+  buildTypes("hooks/test-library", "dist/test"),
 ]);
 await chmod("dist/hookscope.cjs", 0o755);
 

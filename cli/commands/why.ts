@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { caughtUp } from "@/cli/context";
 import { currentProject, type ListOptions, pluginDirOption, projectFolder } from "@/cli/list";
 import { titled } from "@/cli/names";
@@ -10,12 +10,14 @@ import { originOfEvent } from "@/lib/actions/findings/origin-of-event";
 import { originsOfFirings } from "@/lib/actions/findings/origins-of-firings";
 import { explainEvent } from "@/lib/actions/hooks/explain-event";
 import { explainImagined } from "@/lib/actions/hooks/explain-imagined";
+import { writeTest } from "@/lib/actions/hooks/regression/write-test";
 
 interface Options extends ListOptions {
   event?: string;
   tool?: string;
   input?: Record<string, unknown>;
   pluginDir?: string[];
+  test?: boolean;
 }
 
 function eventId(text: string): number {
@@ -45,8 +47,13 @@ export const whyCommand = new Command("why")
     projectFolder,
   )
   .option("--json", "print a row for each hook, as JSON Lines")
+  .addOption(
+    new Option("--test", "print a test that sets the recorded event off again").conflicts(["json", "event"]),
+  )
   .action(async (id: number | undefined, options: Options, self: Command) => {
-    const { db, firing } = await explain(id, options, self);
+    const { context, firing } = await explain(id, options, self);
+    const { db } = context;
+    if (options.test) return say(writeTest(context, firing));
     if (!options.json) {
       say(formatFiring(firing, titled));
       for (const origin of originsOfFirings(db, id === undefined ? [] : [id], [firing]))
@@ -69,10 +76,10 @@ async function explain(id: number | undefined, options: Options, self: Command) 
         "error: --event, --tool, --input and --plugin-dir imagine an event, and do not go with an id",
       );
     const context = await caughtUp(options);
-    return { db: context.db, firing: explainEvent(context, id) };
+    return { context, firing: explainEvent(context, id) };
   }
   if (event === undefined) self.error("error: give the id of a recorded event, or --event to imagine one");
   const project = options.project ?? currentProject();
   const context = await caughtUp({ project });
-  return { db: context.db, firing: explainImagined(context, { event, tool, input, project, pluginDirs }) };
+  return { context, firing: explainImagined(context, { event, tool, input, project, pluginDirs }) };
 }

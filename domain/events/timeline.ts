@@ -39,6 +39,8 @@ export interface RowFirings {
   origins: EventOrigin[];
   /** What to type to run the chosen hook again. Null for one from another machine. */
   replay: string | null;
+  /** For each firing that a test can set off again, that test. */
+  tests: { event: string; code: string }[];
 }
 
 /** The events that go to another session when a task's true writer comes to light. */

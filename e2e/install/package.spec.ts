@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { clientProgram } from "@/e2e/support/client/program";
 import { bash } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
 
@@ -63,6 +64,15 @@ test("installed from the tarball, hookscope records a session and shows it", asy
     { data: { value: "module" } },
     { data: { value: "commonjs" } },
   ]);
+
+  const script = `
+    import { assertEffect, bash, withWorld } from "hookscope/test";
+    const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "echo no >&2; exit 2" }] }] };
+    const session = await withWorld({ settings: { hooks } }, (world) => world.run({ script: [bash("ls")] }));
+    assertEffect(session.firing("PreToolUse"), "denied", "no");`;
+  const options = { cwd: prefix, env: { HOOKSCOPE_CLAUDE: clientProgram() } };
+  const tested = await world.start("node", [world.write(join(prefix, "try.mjs"), script)], options).done;
+  expect(tested.code, tested.stderr).toBe(0);
 
   const server = await world.serve();
   const failures = [];

@@ -1,12 +1,15 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { Refusal } from "@/domain/errors";
 import { versionIn } from "@/lib/claude/ask-version";
 import { findProgram } from "@/lib/claude/doctor/program";
 import { claudePaths } from "@/lib/claude/paths";
 import { modFolder } from "@/lib/claude/settings/own-mod";
+import { prefixIn } from "@/lib/claude/settings/shell-prefix";
 import type { Env } from "@/lib/platform/env";
+import { entriesOf } from "@/lib/platform/files";
 import { openContext } from "@/lib/runtime/open";
 import { createSandbox, type Sandbox } from "./sandbox";
 import { type ModelRequest, replyTo } from "./script";
@@ -45,9 +48,15 @@ export async function openRecordedWorld(env: Env, dist: string) {
     return {
       ...world,
       client,
-      claude: (options: SessionOptions = {}) => startSession(world, client, withDefaults(options)),
+      claude: (options: SessionOptions = {}) => startSession(world, client, withDefaults(world, options)),
       /** The world's own database, with all that has happened so far. */
       async caughtUp() {
+        // A run is left for later while its output is still being passed on, which ends within a second.
+        const isRunLeft = () => entriesOf(context.home.tap).some(({ name }) => name.endsWith(".end"));
+        for (let tries = 0; tries < 20 && isRunLeft(); tries++) {
+          await context.update("spool");
+          if (isRunLeft()) await setTimeout(100);
+        }
         await context.update("everything", { folders: [world.project] });
         return context;
       },
@@ -61,12 +70,36 @@ export async function openRecordedWorld(env: Env, dist: string) {
 }
 
 /** A model that judges, for a prompt hook, finds all well. None is asked for permissions, as some clients would. */
-function withDefaults({ script = [], args = [], ...options }: SessionOptions): SessionOptions {
+function withDefaults(
+  world: World,
+  { script = [], args = [], settings, ...options }: SessionOptions,
+): SessionOptions {
   const answer = (request: ModelRequest) => replyTo(request, script);
   return {
     ...options,
+    settings: settings && {
+      ...settings,
+      apiKeyHelper: "",
+      env: { ...fixedVariables(world), ...settings?.env },
+    },
     script: Object.assign(answer, { verdicts: script.verdicts ?? [] }),
     args: args.includes("--permission-mode") ? args : ["--permission-mode", "default", ...args],
+  };
+}
+
+/** A copy of a project's settings may name a real provider, a proxy, a collector, or the user's own data folder. */
+function fixedVariables({ env }: World): Env {
+  const switches = ["USE_BEDROCK", "USE_VERTEX", "USE_FOUNDRY", "ENABLE_TELEMETRY"];
+  return {
+    ...Object.fromEntries(switches.map((name) => [`CLAUDE_CODE_${name}`, ""])),
+    NO_PROXY: "127.0.0.1",
+    no_proxy: "127.0.0.1",
+    CLAUDE_CODE_SHELL_PREFIX: prefixIn(join(claudePaths(env).config, "settings.json")),
+    HOME: env.HOME,
+    CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR,
+    CLAUDE_CODE_TMPDIR: env.CLAUDE_CODE_TMPDIR,
+    HOOKSCOPE_HOME: env.HOOKSCOPE_HOME,
+    HOOKSCOPE_SESSIONS_DIR: env.HOOKSCOPE_SESSIONS_DIR,
   };
 }
 

@@ -22,6 +22,8 @@ export interface SessionOptions {
   plugins?: readonly string[];
   /** The tools that need no permission, between commas. */
   allowed?: string;
+  /** Settings that outrank the project's. Given any, the project cannot lead the client to another model. */
+  settings?: { env?: Env; [setting: string]: unknown };
   args?: readonly string[];
   env?: Env;
   cwd?: string;
@@ -48,6 +50,7 @@ export async function startSession(
     sessionId = resume ?? randomUUID(),
     plugins = [],
     allowed = "Bash,Read,Write,Edit",
+    settings,
     args = [],
     env,
     cwd = world.project,
@@ -55,6 +58,9 @@ export async function startSession(
 ) {
   const model = await startModel(script);
   world.defer(model.close);
+
+  const toModel = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "dummy" };
+  const pinned = settings && JSON.stringify({ ...settings, env: { ...settings.env, ...toModel } });
 
   const client = world.start(
     program,
@@ -64,12 +70,13 @@ export async function startSession(
       ...["--allowedTools", allowed, "--output-format", "stream-json", "--verbose"],
       ...(clientHas(version, "hook-events-flag") ? ["--include-hook-events"] : []),
       ...plugins.flatMap((plugin) => ["--plugin-dir", plugin]),
+      ...(pinned ? ["--settings", pinned] : []),
       ...args,
     ],
     {
       cwd,
       input: prompt === null ? null : "",
-      env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "dummy", ...env },
+      env: { ...toModel, ...env },
     },
   );
   const messages = (from = 0) => jsonLines<ClientMessage>(client.output.stdout.slice(from));

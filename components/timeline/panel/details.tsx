@@ -14,6 +14,7 @@ import { shortId } from "@/domain/text/format";
 import { JsonBlock } from "./json-block";
 import { OriginNote } from "./origin-note";
 import { asText, type Block, readableOf } from "./readable";
+import { RegressionTest } from "./regression-test";
 import { TextBlock } from "./text-block";
 import { useFirings } from "./use-firings";
 import { type FullEvent, useFullEvents } from "./use-full-events";
@@ -30,7 +31,7 @@ interface DetailsProps {
 export function Details({ model, findings, row, events, hookEvent, onSelect }: DetailsProps) {
   const { facts, blocks } = useMemo(() => readableOf(events), [events]);
   const trigger = useMemo(() => hookEvent && triggerOf(model, row, hookEvent), [model, row, hookEvent]);
-  const { firings, origins, replay } = useFirings(
+  const { firings, origins, replay, tests } = useFirings(
     events.map(({ id }) => id),
     model.rows.length,
   );
@@ -82,6 +83,9 @@ export function Details({ model, findings, row, events, hookEvent, onSelect }: D
         />
       ))}
       {replay && <TextBlock title="Run it again, in a terminal" text={replay} />}
+      {tests.map((test) => (
+        <RegressionTest key={test.event} {...test} />
+      ))}
       {blocks.slice(leading).map(textBlock)}
       {trigger && events[0]?.data.input === undefined && <HookInput trigger={trigger} />}
       {listed.length + blocks.length === 0 && (

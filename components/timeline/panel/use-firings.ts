@@ -8,4 +8,4 @@ export const useFirings = (ids: number[], version: number): RowFirings =>
     queryKey: ["firings", ids, version],
     queryFn: ({ signal }) => fetchJson<RowFirings>("/api/timeline/firing", { ids: ids.join() }, signal),
     placeholderData: keepPreviousData,
-  }).data ?? { firings: [], origins: [], replay: null };
+  }).data ?? { firings: [], origins: [], replay: null, tests: [] };

@@ -27,8 +27,15 @@ import { caveatsOf, doubtAbout, type Witnesses } from "@/lib/claude/firing/doubt
 import { wordingOf } from "@/lib/claude/firing/wording";
 import type { Context } from "@/lib/runtime/context";
 
-/** The firing that an event is a part of: the client's own event, a hook's run, or what came of a Stop. */
-export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: number): Firing {
+/**
+ * The firing that an event is a part of: the client's own event, a hook's run, or what came of a Stop. It is as it
+ * would have been without the hooks and runs that are left out.
+ */
+export function explainEvent(
+  { db, env }: Pick<Context, "db" | "env">,
+  id: number,
+  isLeftOut = (_hookOrRun: object) => false,
+): Firing {
   const logged = findFiring(db, id);
   if (!logged) throw new Refusal(`There is no event ${id}. \`hookscope events\` lists them.`);
   const { event, asked, trigger: head, answers } = logged;
@@ -41,7 +48,7 @@ export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: numbe
   const { session, versions } = hookSetupOf(db, known);
   const abroad = isImported(session.worktree);
   const call = eventsOfCall(db, asked);
-  const runs = runsOf(db, event, answers);
+  const runs = runsOf(db, event, answers).filter(({ data }) => !isLeftOut(data));
   const payload = dataAt(db, head ?? call[0]);
   const { project } = session;
   const setting = {
@@ -55,7 +62,7 @@ export function explainEvent({ db, env }: Pick<Context, "db" | "env">, id: numbe
   else trigger.subject ??= runs.find(({ data }) => data.subject)?.data.subject;
 
   const at = head?.at ?? new Date(startOf(asked));
-  const definitions = hooksAt(versions, session, at);
+  const definitions = hooksAt(versions, session, at).filter((hook) => !isLeftOut(hook));
   const witnesses: Witnesses = {
     ...{ event, at, session, versions, definitions, payload },
     hasPayload: head !== undefined && hasSeen(head, "payload"),
