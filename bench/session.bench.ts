@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { bash, tool } from "@/e2e/support/client/script";
 import { createWorld, expect, test } from "@/e2e/support/world";
+import { bash, tool } from "@/lib/testing/script";
 import { createChance } from "./support/chance";
 import { median, report, timed } from "./support/figures";
 import { code } from "./support/text";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hold } from "@/e2e/support/client/script";
 import { connection, expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
+import { hold } from "@/lib/testing/script";
 
 test("a long list is paged, freed only on confirmation, and an unknown session goes by name", async ({
   world,

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { CLIENTS, CURRENT_CLIENT } from "@/e2e/support/client/program";
-import { bash, hold, tool } from "@/e2e/support/client/script";
 import { loopPlugin, loopStateFile, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 const plugins = [loopPlugin];
 const folderOf = (world, id) => join(world.env.HOOKSCOPE_SESSIONS_DIR, id);

@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { holdDrains } from "@/cli/console/running";
 import { CLIENTS } from "@/e2e/support/client/program";
-import { bash, hold } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
 import { homePaths } from "@/lib/home/paths";
+import { bash, hold } from "@/lib/testing/script";
 
 /** Makes a session's transcript and spool files two days older than they are. */
 function age(world, transcript) {

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { bash } from "@/e2e/support/client/script";
 import {
   connection,
   eventRows,
@@ -14,6 +13,7 @@ import {
 import { errand, startOwner, startVictim, task } from "@/e2e/support/loops/hijack";
 import { loopStateFile } from "@/e2e/support/loops/plugin";
 import { test as unwatched } from "@/e2e/support/world";
+import { bash } from "@/lib/testing/script";
 
 const pages = ["Findings", "Sessions", "Interference", "Loops", "Cleanup", "Overview"];
 

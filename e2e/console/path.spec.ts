@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { bash, hold, tool } from "@/e2e/support/client/script";
 import { expect, expectAccessible, goTo, open, test } from "@/e2e/support/console";
 import { pastSession } from "@/e2e/support/data/history";
 import { startOwner, startVictim, task } from "@/e2e/support/loops/hijack";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 const short = ({ id }) => id.slice(0, 8);
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { tool } from "@/e2e/support/client/script";
 import { eventRows, expect, expectAccessible, open, test } from "@/e2e/support/console";
 import { pastSession } from "@/e2e/support/data/history";
+import { tool } from "@/lib/testing/script";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { hold } from "@/e2e/support/client/script";
 import { expect, open, test } from "@/e2e/support/console";
 import { loopPlugin, loopStateFile, startLoop } from "@/e2e/support/loops/plugin";
+import { hold } from "@/lib/testing/script";
 
 const plugins = [loopPlugin];
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import fc from "fast-check";
-import { bash, tool } from "@/e2e/support/client/script";
+import { bash, tool } from "@/lib/testing/script";
 import { oneOf } from "./seeds";
 
 const toolName = oneOf(

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CLIENTS } from "@/e2e/support/client/program";
-import { tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
 import { whyNeverFires } from "@/lib/claude/dispatch/never-fires";
 import { claudePaths } from "@/lib/claude/paths";
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
+import { tool } from "@/lib/testing/script";
 import { SEEDS, sample } from "./seeds";
 import * as cases from "./selection-cases";
 import { compareMarks, createMarks, hooksBlock } from "./witness";

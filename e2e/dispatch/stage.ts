@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { shellQuote } from "@/domain/text/shell";
-import { bash, tool } from "@/e2e/support/client/script";
-import { jsonLines } from "@/e2e/support/processes";
 import { expect } from "@/e2e/support/world";
+import { jsonLines } from "@/lib/testing/process";
+import { bash, tool } from "@/lib/testing/script";
 import { wordsIn } from "./answer-cases";
 import { hooksBlock } from "./witness";
 

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "@/domain/collections";
-import { jsonLines } from "@/e2e/support/processes";
 import { selectHooks } from "@/lib/claude/dispatch/select";
 import { triggerOf } from "@/lib/claude/dispatch/trigger";
+import { jsonLines } from "@/lib/testing/process";
 
 /** The `hooks` of a settings file, from a flat list. */
 export const hooksBlock = (hooks) =>

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { bash, hold, tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 const findings = async (world, kind) => (await world.list("findings")).filter((found) => found.kind === kind);
 

@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
-import { hold } from "@/e2e/support/client/script";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { hold } from "@/lib/testing/script";
 
 test("a finding is dismissed and muted from its menu and from the command line", async ({ world, page }) => {
   await world.install();

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { bash, tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash, tool } from "@/lib/testing/script";
 
 const group = (...hooks) => [
   {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { bash, hold, tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 const foreign = async (world) =>
   (await world.list("findings")).filter(({ kind }) => kind.startsWith("foreign-"));

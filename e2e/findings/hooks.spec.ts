@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { CURRENT_CLIENT } from "@/e2e/support/client/program";
-import { bash } from "@/e2e/support/client/script";
 import { expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
+import { bash } from "@/lib/testing/script";
 
 const deny = '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}';
 const noisy = `echo Shell ready; echo '${deny}'`;

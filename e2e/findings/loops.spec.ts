@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bash, hold } from "@/e2e/support/client/script";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold } from "@/lib/testing/script";
 
 const plugins = [loopPlugin];
 const task = "Migrate the orders API";

@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shellQuote } from "@/domain/text/shell";
 import { CURRENT_CLIENT, clientProgram } from "@/e2e/support/client/program";
-import { bash, tool } from "@/e2e/support/client/script";
-import { jsonLines } from "@/e2e/support/processes";
 import { expect, test } from "@/e2e/support/world";
 import { ENV_FILE_EVENTS, fieldBehindField, fieldBehindVariable } from "@/lib/claude/hook-code/supplied";
+import { jsonLines } from "@/lib/testing/process";
+import { bash, tool } from "@/lib/testing/script";
 
 const group = (matcher, ...hooks) => ({
   matcher,

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { openLock } from "@/db/lock";
 import { startInteractive } from "@/e2e/support/client/interactive";
 import { CLIENTS } from "@/e2e/support/client/program";
-import { bash, hold } from "@/e2e/support/client/script";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
 import { clientHas, OLDEST_CLIENT } from "@/lib/claude/versions";
 import { homePaths } from "@/lib/home/paths";
+import { bash, hold } from "@/lib/testing/script";
 
 /** By the client's own account of its hooks. */
 const noticesOf = (session) =>

@@ -4,8 +4,8 @@ import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:f
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CURRENT_CLIENT } from "@/e2e/support/client/program";
-import { bash, tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash, tool } from "@/lib/testing/script";
 
 const checkout = fileURLToPath(new URL("../..", import.meta.url));
 

@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shellQuote } from "@/domain/text/shell";
-import { startModel } from "@/e2e/support/client/model";
 import { CLIENTS, CURRENT_CLIENT, clientProgram } from "@/e2e/support/client/program";
-import { bash } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { startModel } from "@/lib/testing/model";
+import { bash } from "@/lib/testing/script";
 
 const hookEvents = ["SessionStart", "PreToolUse", "Stop"];
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { bash, tool } from "@/e2e/support/client/script";
 import { expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
+import { bash, tool } from "@/lib/testing/script";
 
 const MARKUP = '<img src=x id="injected"> Keep it short.';
 const RULES = "Rule. ".repeat(2000).trim();

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { clientProgram } from "@/e2e/support/client/program";
-import { bash } from "@/e2e/support/client/script";
 import { expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
 import { createWorld } from "@/e2e/support/world";
+import { bash } from "@/lib/testing/script";
 
 const failing = String.raw`cat >seen; printf '\033[31mno' >&2; exit 1`;
 

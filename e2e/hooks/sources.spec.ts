@@ -2,10 +2,10 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hooksAt } from "@/domain/hooks/settings";
 import { clientProgram } from "@/e2e/support/client/program";
-import { bash, hold, tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
 import { claudePaths } from "@/lib/claude/paths";
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 /** Writes hooks that each leave their tag in one file, which is the client's own account of what it ran. */
 function tagged(world) {

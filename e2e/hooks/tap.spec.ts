@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hashId } from "@/domain/text/hash";
 import { CURRENT_CLIENT, clientProgram } from "@/e2e/support/client/program";
-import { bash, tool } from "@/e2e/support/client/script";
 import { startOwner, startVictim } from "@/e2e/support/loops/hijack";
 import { expect, test } from "@/e2e/support/world";
 import { firstClientWith } from "@/lib/claude/versions";
 import { readProcess } from "@/lib/platform/processes";
+import { bash, tool } from "@/lib/testing/script";
 import { blockingHooks, variedHooks } from "./varied-hooks";
 
 const TAP_SINCE = firstClientWith("pid-variable");

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { startModel } from "@/e2e/support/client/model";
 import { CLIENTS, clientProgram } from "@/e2e/support/client/program";
-import { bash } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { startModel } from "@/lib/testing/model";
+import { bash } from "@/lib/testing/script";
 
 for (const version of CLIENTS) {
   test(`on ${version}, /hookscope:why lets Claude read the session, and change nothing`, async ({

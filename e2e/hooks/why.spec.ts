@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { bash, tool } from "@/e2e/support/client/script";
 import { eventRows, expect, expectAccessible, open, test } from "@/e2e/support/console";
 import { createWorld } from "@/e2e/support/world";
+import { bash, tool } from "@/lib/testing/script";
 
 const answer = (hookEventName, fields) =>
   `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } })}'`;

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { clientProgram } from "@/e2e/support/client/program";
-import { jsonLines } from "@/e2e/support/processes";
 import { expect, test } from "@/e2e/support/world";
+import { jsonLines } from "@/lib/testing/process";
 
 const withClient = (version?) => ({ env: { HOOKSCOPE_CLAUDE: clientProgram(version) } });
 const hookOn = (event, fields) => ({

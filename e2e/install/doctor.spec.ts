@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { jsonLines } from "@/e2e/support/processes";
 import { expect, test } from "@/e2e/support/world";
+import { jsonLines } from "@/lib/testing/process";
 
 const problems = async (world) =>
   jsonLines((await world.hookscope("doctor", "--json")).stdout).flatMap((row) =>

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { bash } from "@/e2e/support/client/script";
-import { jsonLines } from "@/e2e/support/processes";
 import { expect, test } from "@/e2e/support/world";
+import { jsonLines } from "@/lib/testing/process";
+import { bash } from "@/lib/testing/script";
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 const contentsOf = (folder) =>

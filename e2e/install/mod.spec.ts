@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { clientProgram } from "@/e2e/support/client/program";
-import { jsonLines } from "@/e2e/support/processes";
 import { expect, test } from "@/e2e/support/world";
+import { jsonLines } from "@/lib/testing/process";
 
 const folderOf = (world) => join(world.claudeDir, "skills/hookscope-mod");
 

@@ -3,8 +3,8 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { clientProgram } from "@/e2e/support/client/program";
-import { bash } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash } from "@/lib/testing/script";
 
 const checkout = fileURLToPath(new URL("../..", import.meta.url));
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { bash, hold } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold } from "@/lib/testing/script";
 
 /** A session that has had one reply, and waits for the next. */
 async function openSession(world, options = {}) {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { bash, hold } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold } from "@/lib/testing/script";
 
 const userFile = (world) => join(world.claudeDir, "settings.json");
 const switches = (world) =>

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { bash, hold } from "@/e2e/support/client/script";
 import { startOwner } from "@/e2e/support/loops/hijack";
 import { ownState, storyOf } from "@/e2e/support/loops/own-loop";
 import { loopPlugin, loopStateFile } from "@/e2e/support/loops/plugin";
 import { RELEASES, releasedProgram } from "@/e2e/support/setup/releases";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold } from "@/lib/testing/script";
 
 const read = (path) => readFileSync(path, "utf8");
 

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { hold } from "@/e2e/support/client/script";
 import { loopPlugin, loopStateFile, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { hold } from "@/lib/testing/script";
 
 const plugins = [loopPlugin];
 const task = "move every table to the new schema";

@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { clientProgram } from "@/e2e/support/client/program";
-import { bash, hold } from "@/e2e/support/client/script";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import { loopPlugin, loopStateFile, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
 import { firstClientWith } from "@/lib/claude/versions";
+import { bash, hold } from "@/lib/testing/script";
 
 const TAP_SINCE = firstClientWith("pid-variable");
 

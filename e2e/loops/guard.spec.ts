@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hold } from "@/e2e/support/client/script";
 import { eventRows, expect, open, test } from "@/e2e/support/console";
 import { errand, startOwner, task } from "@/e2e/support/loops/hijack";
 import { loopPlugin, loopStateFile, startLoop } from "@/e2e/support/loops/plugin";
+import { hold } from "@/lib/testing/script";
 
 /** The fixture plugin under another name, in a versioned folder, with a file and a counter that are in no table. */
 function strangePlugin(world) {

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { bash, hold } from "@/e2e/support/client/script";
 import { expect, open, test } from "@/e2e/support/console";
 import { startOwner, startVictim, task } from "@/e2e/support/loops/hijack";
 import { ownState, storyOf } from "@/e2e/support/loops/own-loop";
 import { loopPlugin, loopStateFile, startLoop } from "@/e2e/support/loops/plugin";
+import { bash, hold } from "@/lib/testing/script";
 
 const plugins = [loopPlugin];
 

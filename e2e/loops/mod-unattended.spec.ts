@@ -1,10 +1,10 @@
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hold } from "@/e2e/support/client/script";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import { iterationOf, startLooping, startTerminal, stateOf } from "@/e2e/support/loops/mod";
 import { loopPlugin } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { hold } from "@/lib/testing/script";
 
 test.describe.configure({ timeout: 180_000 });
 

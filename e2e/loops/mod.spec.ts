@@ -1,6 +1,5 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { hold } from "@/e2e/support/client/script";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import {
   answer,
@@ -15,6 +14,7 @@ import {
 } from "@/e2e/support/loops/mod";
 import { loopPlugin, loopStateFile, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { hold } from "@/lib/testing/script";
 
 test.describe.configure({ timeout: 180_000 });
 

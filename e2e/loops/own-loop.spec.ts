@@ -4,9 +4,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:f
 import { join } from "node:path";
 import { startInteractive } from "@/e2e/support/client/interactive";
 import { CLIENTS, CURRENT_CLIENT } from "@/e2e/support/client/program";
-import { bash, hold } from "@/e2e/support/client/script";
 import { ownState, storyOf } from "@/e2e/support/loops/own-loop";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold } from "@/lib/testing/script";
 
 const anonymous = "env -u CLAUDE_SESSION_ID -u CLAUDE_CODE_SESSION_ID";
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLIENTS, CURRENT_CLIENT } from "@/e2e/support/client/program";
-import { bash, hold, tool } from "@/e2e/support/client/script";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 const count = (events, kind) => events.filter((event) => event.kind === kind).length;
 const statuses = async (world) =>

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CLIENTS, CURRENT_CLIENT } from "@/e2e/support/client/program";
-import { bash, hold, tool } from "@/e2e/support/client/script";
-import { jsonLines } from "@/e2e/support/processes";
 import { expect, test } from "@/e2e/support/world";
+import { jsonLines } from "@/lib/testing/process";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 const turn = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"];
 const printExports = bash('echo "$CLAUDE_SESSION_ID $CLAUDE_SESSION_DIR"');

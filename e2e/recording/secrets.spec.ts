@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { bash, tool } from "@/e2e/support/client/script";
 import { filesHolding, noise, privateKey } from "@/e2e/support/data/secrets";
 import { expect, test } from "@/e2e/support/world";
+import { bash, tool } from "@/lib/testing/script";
 
 test("a key that an Edit adds, and the values of .env, are in no file, search or export", async ({
   world,

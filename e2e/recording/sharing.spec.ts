@@ -1,9 +1,9 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hold } from "@/e2e/support/client/script";
 import { connection } from "@/e2e/support/console";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { createWorld, expect, test } from "@/e2e/support/world";
+import { hold } from "@/lib/testing/script";
 
 const recording = "e2e/fixtures/recordings/hijack-2.1.358";
 const expected = JSON.parse(readFileSync(`${recording}/expected.json`, "utf8"));

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { apiError, bash, hold } from "@/lib/testing/script";
 import { CLIENTS } from "./client/program";
-import { apiError, bash, hold } from "./client/script";
 import { loopPlugin, loopStateFile, startLoop } from "./loops/plugin";
 import { expect, test } from "./world";
 

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { startInteractive } from "@/e2e/support/client/interactive";
 import { CURRENT_CLIENT } from "@/e2e/support/client/program";
-import { bash, tool } from "@/e2e/support/client/script";
 import { expect, test } from "@/e2e/support/world";
+import { bash, tool } from "@/lib/testing/script";
 
 const taskTools = { env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1", CLAUDE_CODE_ENABLE_TASKS: "1" } };
 const create = (subject) => tool("TaskCreate", { subject, description: `About ${subject}` });

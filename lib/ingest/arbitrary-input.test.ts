@@ -3,9 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loopStateText } from "@/cli/demo/client-files";
-import { jsonLines } from "@/e2e/support/processes";
 import { createStory, STATE } from "@/e2e/support/story";
 import { recordedEvents } from "@/lib/claude/versions";
+import { jsonLines } from "@/lib/testing/process";
 
 /* Wholly random input is turned away at the door. Most of this is real input with some values replaced. */
 

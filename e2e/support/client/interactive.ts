@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { startModel } from "./model";
+import { startModel } from "@/lib/testing/model";
 import { CURRENT_CLIENT, clientProgram } from "./program";
 
 /** The client would ask the model what the user might type next, and use up a reply of the script. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { bash, hold, tool } from "@/e2e/support/client/script";
+import { bash, hold, tool } from "@/lib/testing/script";
 import { loopPlugin, startLoop } from "./plugin";
 
 export const task = "Migrate the orders API to the v2 schema";

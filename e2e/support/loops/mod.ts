@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { startInteractive } from "@/e2e/support/client/interactive";
-import { hold } from "@/e2e/support/client/script";
+import { hold } from "@/lib/testing/script";
 import { task } from "./hijack";
 import { loopPlugin, loopStateFile, startLoop } from "./plugin";
 

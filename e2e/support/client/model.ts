@@ -1,1 +1,0 @@
-export { startModel } from "@/lib/testing/model";

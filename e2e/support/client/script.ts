@@ -1,1 +1,0 @@
-export { apiError, bash, hold, tool } from "@/lib/testing/script";
