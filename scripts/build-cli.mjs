@@ -57,6 +57,7 @@ await rm("dist/built-from", { force: true });
 await Promise.all([
   bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
   bundle("cli/console/worker.ts", "dist/worker.cjs"),
+  bundle("cli/forward.ts", "dist/forward.cjs"),
   bundle("lib/ingest/reading/thread.ts", "dist/reader.cjs"),
   bundle("hooks/main.ts", "dist/hook.cjs", { plugins: [keepHookLight] }),
   bundle("yaml", "dist/yaml.cjs"),
