@@ -74,9 +74,11 @@ export async function fireHooks(bench: Bench): Promise<string[]> {
   for (const [skill, own] of groupBy(hooks, ({ scope }) => scope?.kind === "skill" && scope.name)) {
     const command = commands.find((name) => name.split(":").at(-1) === skill);
     if (!command) continue;
-    await play(allowing(bench, own), (session) =>
-      session.turn(`/${command}`, { plan: planFor(bench, session, own) }),
-    );
+    await play(allowing(bench, own), async (session) => {
+      await session.turn(`/${command}`, { plan: planFor(bench, session, own) });
+      if (own.some(({ event }) => event === "UserPromptSubmit")) await greet(session);
+      if (own.some(({ event }) => event.endsWith("Compact"))) await session.turn("/compact");
+    });
   }
   return commands;
 }

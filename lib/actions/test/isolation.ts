@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { unique } from "@/domain/collections";
-import { formatList, oneLine, plural } from "@/domain/text/format";
+import { formatList, oneLine } from "@/domain/text/format";
 import { textOf } from "@/lib/platform/files";
 import { hold, tool } from "@/lib/testing/script";
 import type { Bench } from "./bench";
@@ -16,7 +16,8 @@ import { changesBetween } from "./traces";
 /** Up to so many commands, each has a pair of sessions to itself. Beyond that, those that leave no file share one. */
 const FEW = 6;
 const MOST_SHARING = 25;
-const BUDGET_MINUTES = 3;
+/** A count and not a time, so that a slow machine tests as much as a quick one. */
+const MOST_TRIALS = 60;
 const PLAIN = "a plain prompt";
 
 /** Session A ran these, one after the other, and waited in the last while B worked. */
@@ -26,6 +27,8 @@ interface Trial {
   lot: Lot;
   /** The files that the last command changed. Those that hold the marker, if any do. */
   files: string[];
+  /** It changed a file that other prompts do not. */
+  isLastSuspect: boolean;
 }
 
 /** For a plain prompt and for each command: B must get beside A what it gets alone. */
@@ -34,13 +37,14 @@ export async function* checkIsolation(
   commands: readonly string[],
   progress: (doing: string) => void,
 ): AsyncGenerator<TestResult> {
-  const deadline = Date.now() + BUDGET_MINUTES * 60_000;
   progress("Running session B alone");
   // The second finds what the first has left, as B finds what any earlier session has.
   const alone = [await runBystander(bench), await runBystander(bench)];
   bench.traces.clear();
   /** The files that any session changes, and which therefore mark no command out. */
   const usual = new Set([...bench.traces.left.files].map(shapeOf));
+  let isAlwaysHarmful = false;
+  let trials = 0;
 
   async function* judge(trial: Trial): AsyncGenerator<TestResult> {
     let harm = harmTo(trial.lot, alone, trial.marker);
@@ -52,23 +56,22 @@ export async function* checkIsolation(
     const names = trial.ran.map(({ command }) => command);
     // If a plain prompt does harm, every command does.
     if (!harm || names.length === 1 || isAlwaysHarmful) return yield* resultsOf(trial, harm);
-    const half = Math.ceil(names.length / 2);
-    for (const part of [names.slice(0, half), names.slice(half)]) yield* tryAll(part, part.length);
+    const cut = trial.isLastSuspect ? -1 : Math.ceil(names.length / 2);
+    for (const part of [names.slice(0, cut), names.slice(cut)]) yield* tryAll(part, part.length);
   }
 
   async function* tryAll(names: readonly string[], together: number): AsyncGenerator<TestResult> {
     const queue = [...names];
-    while (queue.length > 0 && Date.now() < deadline) {
+    while (queue.length > 0 && trials++ < MOST_TRIALS) {
       progress(`Running B beside ${queue[0]}${together > 1 ? " and the commands after it" : ""}`);
       const trial = await runTrial(bench, queue.slice(0, together), usual);
       queue.splice(0, trial.ran.length);
       yield* judge(trial);
     }
-    const summary = `The check's ${plural(BUDGET_MINUTES, "minute")} were used up.`;
+    const summary = `The check ends after ${MOST_TRIALS} pairs of sessions.`;
     for (const name of queue) yield { check: "isolation", name, status: "skipped", summary, details: [] };
   }
 
-  let isAlwaysHarmful = false;
   const plain: TestResult[] = [];
   for await (const result of tryAll([PLAIN], 1)) plain.push(result);
   isAlwaysHarmful = plain.some(({ status }) => status === "failed");
@@ -123,8 +126,9 @@ async function runTrial(bench: Bench, commands: readonly string[], usual: Set<st
     await bench.world.caughtUp();
     traces.clear();
     if (command === PLAIN) for (const path of traces.left.files) usual.add(shapeOf(path));
-    const files = [marked.filter((path) => unusual.includes(path)), unusual, marked, changed];
-    return { marker, ran, lot, files: files.find(({ length }) => length > 0) ?? [] };
+    const likeliest = [marked.filter((path) => unusual.includes(path)), unusual, marked, changed];
+    const files = likeliest.find(({ length }) => length > 0) ?? [];
+    return { marker, ran, lot, files, isLastSuspect: unusual.length > 0 };
   }
   throw new Error("A trial needs a command.");
 }

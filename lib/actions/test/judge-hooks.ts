@@ -72,9 +72,12 @@ export function judgeHook(bench: Bench, tried: Tried, objections: readonly strin
   const most = (numbers: (number | undefined)[]) =>
     numbers.some((one) => one !== undefined) ? Math.max(...numbers.map((one) => one ?? 0)) : null;
   // Of each kind, the one that said the most.
-  const effects = [...groupBy(runs.flatMap((run) => run.effects), ({ kind }) => kind).values()].map((same) =>
-    same.reduce((a, b) => ((b.chars ?? 0) > (a.chars ?? 0) ? b : a)),
-  );
+  const effects = [
+    ...groupBy(
+      runs.flatMap((run) => run.effects),
+      ({ kind }) => kind,
+    ).values(),
+  ].map((same) => same.reduce((a, b) => ((b.chars ?? 0) > (a.chars ?? 0) ? b : a)));
   const measures = {
     runs: runs.length,
     effect: runs.length > 0 ? describeEffects(effects) : null,

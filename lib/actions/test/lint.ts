@@ -12,8 +12,10 @@ export function* lint(bench: Bench): Generator<TestResult> {
   const { world, places, subject, hooks, inventory } = bench;
   const ownFiles = inventory().files.filter(({ source }) => source === "project" || source === "local");
   const unjudged = askClient(places, ownFiles);
+  // The project's real path may have a space, at which an unquoted variable is split.
+  const project = subject.kind === "project" ? subject.root : world.project;
   const setup = {
-    ...{ ...places, ...inventory(), unjudged, project: world.project },
+    ...{ ...places, ...inventory(), unjudged, project },
     ...{ clientVersion: world.client.version, hasSqlite: true, installs: [] },
   };
   const problems = hookChecks

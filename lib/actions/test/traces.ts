@@ -8,7 +8,7 @@ import type { Copy } from "./copy";
 
 /** What the client, git, package managers and hookscope itself keep in a world. */
 const NOT_A_HOOKS = [
-  /(?:^|\/)(?:node_modules|__pycache__|\.?venv)$/,
+  /(?:^|\/)(?:node_modules|__pycache__|[\w.-]*venv)$/,
   /^home\/(?:hookscope data|\.claude\.json.*|\.npm|\.bun|\.local\/(?:lib|share\/uv))$/,
   /^home\/(?:\.cache|Library\/Caches)\/(?:uv|pip|node.*|claude(?:-cli-nodejs)?)$/,
   /^home\/\.claude\/(?:\..*|hookscope|projects|sessions|session-env|shell-snapshots|file-history|todos|tasks|plans|debug|backups|statsig|telemetry|cache|rm-guard|history\.jsonl|plugins\/(?:[^/]+\.json|store\/.*_builtin-.*))$/,
