@@ -79,7 +79,7 @@ export function missingModule(run: Ending): { language: string; module: string }
 }
 
 const noPackages = [
-  /^(?:error:|×) ((?:No solution found|No interpreter found|Failed to (?:fetch|download)).*)/,
+  /^(?:error:|×) ((?:No solution found|No interpreter found|Request failed after|Failed to (?:fetch|download)).*)/,
   /^npm (?:error|ERR!) (code (?:E404|ETARGET|ENOTCACHED|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT))/,
 ];
 

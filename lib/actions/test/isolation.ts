@@ -41,6 +41,10 @@ export async function* checkIsolation(
   // The second finds what the first has left, as B finds what any earlier session has.
   const alone = [await runBystander(bench), await runBystander(bench)];
   bench.traces.clear();
+  if (alone.every(({ requests }) => requests === 0)) {
+    const summary = "Even alone, session B's prompt did not get through to the model.";
+    return yield { check: "isolation", name: "all commands", status: "skipped", summary, details: [] };
+  }
   /** The files that any session changes, and which therefore mark no command out. */
   const usual = new Set([...bench.traces.left.files].map(shapeOf));
   let isAlwaysHarmful = false;

@@ -109,9 +109,13 @@ export function judgeHook(bench: Bench, tried: Tried, objections: readonly strin
 
 function whyUnseen(bench: Bench, { hook, runs, firings }: Tried): string {
   const { event, type, off, scope, async } = hook;
+  if (off?.cause === "untrusted")
+    return "A scripted session loads no hooks of a project's plugins or agents.";
   if (off) return `It is off: ${off.reason}.`;
   if (type === "mod") return "A mod runs inside the client, and leaves no trace.";
   if (runs.length > 0) return "It was still running when its session ended.";
+  if (firings.length === 0 && bench.sessions.every(({ requests }) => requests.length === 0))
+    return "Its event did not happen, and no prompt got through to the model.";
   if (scope) return `It runs only while the ${scope.kind} ${scope.name} is in use, and was not seen to.`;
   const rows = firings.flatMap((firing) => firing.hooks.filter((seen) => isHook(hook, firing, seen)));
   if (rows.some(({ fires }) => fires !== false))

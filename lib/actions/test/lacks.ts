@@ -129,6 +129,9 @@ function lackWritten(bench: Bench, hook: HookDefinition, hasGoneWrong: boolean):
 /** A crash that has a cause of its own is the hook's, whatever else its script may miss. */
 export function lackOf(bench: Bench, hook: HookDefinition, run: HookRun): string | undefined {
   const verdict = verdictOf(run);
+  const [runner] = /^(?:uvx?|npx|bunx)(?= )/.exec(hook.command ?? "") ?? [];
+  if (runner && (verdict === "timeout" || verdict === "cancelled"))
+    return `the cache that ${runner} has in your home, and ran out of time`;
   const hasGoneWrong = isFaulty(verdict) || verdict === "blocked";
   const hasOwnCause =
     verdict === "ignored" || (verdict === "failed" && /Error\b|not found|[Ss]yntax/.test(complaintOf(run)));

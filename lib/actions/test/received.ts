@@ -15,13 +15,15 @@ const VARYING = [
   /[\w-]*\d[\w-]*/g,
   /\b[a-f]{6,}\b/g,
   /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|AM\b|PM\b)[a-z]*/g,
-  // "1 second", "2 seconds".
-  /(?<=# [a-z]+)s\b/g,
 ];
+/** "1 second", "2 seconds". */
+const PLURAL = /(?<=# [a-z]+)s\b/g;
 
 /** Text less what differs from one session to the next in any case. */
 export const steady = (text: string) =>
-  VARYING.reduce((rest, pattern) => rest.replace(pattern, "#"), text).trim();
+  VARYING.reduce((rest, pattern) => rest.replace(pattern, "#"), text)
+    .replace(PLURAL, "")
+    .trim();
 
 export const receivedIn = (firings: readonly Firing[]): Received[] =>
   firings.flatMap(({ event, stood }) =>
