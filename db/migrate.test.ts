@@ -17,7 +17,9 @@ async function installed() {
   const { context } = story;
   const dist = join(story.root, "package", "dist");
   const ship = (text) =>
-    ["hookscope.cjs", "reader.cjs", "hook.cjs"].map((name) => story.write(join(dist, name), text));
+    ["hookscope.cjs", "reader.cjs", "forward.cjs", "hook.cjs", "yaml.cjs", "mod.js"].map((name) =>
+      story.write(join(dist, name), text),
+    );
   cpSync("hooks", dist, { recursive: true });
   symlinkSync(resolve("node_modules"), join(story.root, "package", "node_modules"));
   const [command, known] = [process.argv[1], migrations.length];

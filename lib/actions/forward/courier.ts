@@ -56,7 +56,9 @@ export function createCourier(backend: Backend, { name, patienceMs, warn }: Cour
         return deliver(spans.slice(half));
       }
 
-      const { reason, passing, retryAfterMs } = answer;
+      const { passing, retryAfterMs } = answer;
+      // An attempt that patience cut short says less than the one before.
+      const reason = (leftMs <= 0 && reported) || answer.reason;
       const waitMs = Math.min(Math.max(retryAfterMs ?? 0, backoffMs), LONGEST_WAIT_MS);
       if (waitMs >= leftMs || (!passing && patienceMs < Infinity)) {
         const asked = retryAfterMs ? `, and asks for a pause of ${formatDuration(retryAfterMs)}` : "";

@@ -8,10 +8,11 @@ import { removeFrom, removeIfEmpty } from "@/lib/platform/remove";
 import type { Places } from "@/lib/runtime/context";
 import { removeCommands } from "./install-commands";
 
-/** What the hooks run. The copy is laid out like the package, so it can install again from itself. */
+/** What the hooks can run. The copy is laid out like the package, so it can install again from itself. */
 const distFiles = [
   "hookscope.cjs",
   "reader.cjs",
+  "forward.cjs",
   "hook.cjs",
   "yaml.cjs",
   "mod.js",
