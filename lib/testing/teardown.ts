@@ -31,14 +31,15 @@ const pending = new Set<() => void>();
 
 /** Runs `cleanUp` if this process exits or is interrupted first. Returns the way to call that off. */
 export function beforeDying(cleanUp: () => void): () => void {
-  if (pending.size === 0) listen("on");
+  if (pending.size === 0) listen("prependListener");
   pending.add(cleanUp);
   return () => {
     if (pending.delete(cleanUp) && pending.size === 0) listen("off");
   };
 }
 
-function listen(method: "on" | "off"): void {
+/** First in line: the listener of our lock files ends the process only if it finds no other. */
+function listen(method: "prependListener" | "off"): void {
   process[method]("exit", cleanUpAll);
   for (const signal of signals) process[method](signal, interrupted);
 }

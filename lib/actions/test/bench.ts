@@ -1,4 +1,5 @@
 import { inventoryHooks } from "@/lib/claude/settings/inventory";
+import { clientHas } from "@/lib/claude/versions";
 import type { Env } from "@/lib/platform/env";
 import { placesOf } from "@/lib/runtime/context";
 import type { RecordedWorld } from "@/lib/testing/recorded-world";
@@ -16,6 +17,9 @@ export async function setUpBench(world: RecordedWorld, subject: Subject, env: En
   world.env.npm_config_yes = "false";
   const places = placesOf(world.env);
   const plugins = subject.kind === "plugin" ? [copy.root] : [];
+  // An older client hides its arguments, and ignores this variable, from which the recorder learns of the plugin.
+  if (!clientHas(world.client.version, "visible-arguments"))
+    world.env.CLAUDE_CODE_PLUGIN_DIRS = plugins.join();
   const inventory = () =>
     inventoryHooks(places.claude, world.project, {
       pluginDirs: plugins,

@@ -12,7 +12,7 @@ const NOT_A_HOOKS = [
   /^home\/(?:hookscope data|\.claude\.json.*|\.npm|\.bun|\.local\/(?:lib|share\/uv))$/,
   /^home\/(?:\.cache|Library\/Caches)\/(?:uv|pip|node.*|claude(?:-cli-nodejs)?)$/,
   /^home\/\.claude\/(?:\..*|hookscope|projects|sessions|session-env|shell-snapshots|file-history|todos|tasks|plans|debug|backups|statsig|telemetry|cache|rm-guard|history\.jsonl|plugins\/(?:[^/]+\.json|store\/.*_builtin-.*))$/,
-  /^tmp\/(?:claude(?:-\d+|-sessions|-\w+-cwd)?|hookscope.*|uv-\w+\.lock|node-compile-cache|cc-socks)$/,
+  /^tmp\/(?:claude(?:-\d+|-sessions|-settings-\w+\.json|-\w+-cwd)?|hookscope.*|uv-\w+\.lock|node-compile-cache|cc-socks)$/,
   /^project\/\.git\/(?:objects|refs|logs|index|\w*HEAD|COMMIT_EDITMSG)$/,
 ];
 
