@@ -27,9 +27,17 @@ const keepHookLight = {
   },
 };
 
-/** For the CommonJS packages in a module. */
-const defineRequire =
-  'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);';
+/** With what CommonJS code takes for granted. */
+const asModule = {
+  format: "esm",
+  banner: {
+    js: `import { createRequire } from "node:module";
+const require = createRequire(import.meta.url);
+const bundleFile = require("node:url").fileURLToPath(import.meta.url);
+const bundleFolder = require("node:path").dirname(bundleFile);`,
+  },
+  define: { __filename: "bundleFile", __dirname: "bundleFolder" },
+};
 
 const bundle = (entry, outfile, options) =>
   build({
@@ -69,16 +77,10 @@ await Promise.all([
     minifyWhitespace: false,
   }),
   // Twins: Node 20 cannot require a module, and importing CommonJS has it scan the whole file for exports.
-  bundle("hooks/library/index.ts", "dist/library.mjs", { format: "esm", banner: { js: defineRequire } }),
+  bundle("hooks/library/index.ts", "dist/library.mjs", asModule),
   bundle("hooks/library/index.ts", "dist/library.cjs"),
   buildTypes("hooks/library", "dist/library"),
-  bundle("hooks/test-library/index.ts", "dist/test.mjs", {
-    format: "esm",
-    banner: {
-      js: `${defineRequire} const bundleFolder = require("node:path").dirname(require.resolve("./test.mjs"));`,
-    },
-    define: { __dirname: "bundleFolder" },
-  }),
+  bundle("hooks/test-library/index.ts", "dist/test.mjs", asModule),
   bundle("hooks/test-library/index.ts", "dist/test.cjs"),
   buildTypes("hooks/test-library", "dist/test"),
 ]);

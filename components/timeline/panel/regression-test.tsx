@@ -1,15 +1,23 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { BlockHeading, TextBlock } from "./text-block";
+import { BlockHeading } from "./text-block";
 
 /** It is there to be copied, and is long, so it stays folded until asked for. */
 export function RegressionTest({ event, code }: { event: string; code: string }) {
   const [shown, setShown] = useState(false);
-  const Block = shown ? TextBlock : BlockHeading;
   const toggle = (
-    <Button variant="quiet" small aria-expanded={shown} onClick={() => setShown(!shown)}>
+    <Button variant="quiet" small onClick={() => setShown(!shown)}>
       {shown ? "Hide code" : "Show code"}
     </Button>
   );
-  return <Block title={`Regression test for ${event}`} text={code} action={toggle} />;
+  return (
+    <div>
+      <BlockHeading title={`Regression test for ${event}`} text={code} action={toggle} />
+      {shown && (
+        <pre className="wrap-anywhere whitespace-pre-wrap rounded-md border bg-surface px-3 py-2 text-xs leading-4.5">
+          {code}
+        </pre>
+      )}
+    </div>
+  );
 }
