@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { listFindings } from "@/db/queries/findings";
 import { type Path, pathOf } from "@/domain/findings/path";
 import { describeDeed } from "@/domain/hooks/firing-text";
+import { oneLine } from "@/domain/text/format";
 import { bash, tool } from "@/lib/testing/script";
 import type { Bench } from "./bench";
 import { PROBE } from "./calls";
@@ -75,6 +76,9 @@ export function harmTo(lot: Lot, alone: readonly Lot[], marker: string): Harm | 
   ];
   const isMarked = marked.length > 0 || sent.includes(marker);
   if (isMarked && marked.length === 0) lines.push("B's model was sent A's marker.");
+  // A hook whose words vary anyway is caught only by where they came from.
+  if (lines.length === 0)
+    lines.push(...paths.map(({ hook, words }) => `${hook.name} gave B something of A's: ${oneLine(words)}`));
   if (lines.length === 0 && alone.every((one) => one.requests !== requests))
     lines.push(`B asked the model ${requests} times, and ${alone[0]?.requests} times when alone.`);
   if (lines.length === 0) return undefined;
