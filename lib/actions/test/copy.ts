@@ -1,19 +1,10 @@
-import {
-  constants,
-  copyFileSync,
-  cpSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { relativeTo } from "@/domain/text/format";
 import { findProgram } from "@/lib/claude/doctor/program";
 import type { Env } from "@/lib/platform/env";
-import { attempt, statOf } from "@/lib/platform/files";
+import { statOf } from "@/lib/platform/files";
+import { copyFile } from "@/lib/testing/copy-project";
 import type { RecordedWorld } from "@/lib/testing/recorded-world";
 import { filesOf, type Subject } from "./subject";
 
@@ -41,22 +32,12 @@ export async function copyInto(world: RecordedWorld, subject: Subject, env: Env)
   const files = new Set(filesOf(subject, env));
 
   function put(file: string): void {
-    const [from, to] = [join(subject.root, file), join(root, file)];
-    const real = attempt(() => realpathSync(from));
-    if (!real) return;
-    mkdirSync(dirname(to), { recursive: true });
-    const inside = relativeTo(subject.root, real);
-    // No link may lead back to the user's files, since a write would follow it.
-    if (lstatSync(from).isSymbolicLink() && inside !== real)
-      symlinkSync(relative(dirname(to), join(root, inside)), to);
-    else if (statOf(real)?.isFile()) copyFileSync(real, to, constants.COPYFILE_FICLONE);
-    else if (statOf(real)?.isDirectory() && file.startsWith(".claude/"))
-      cpSync(real, to, { recursive: true, dereference: true });
-
-    if (/^\.claude\/settings(?:\.local)?\.json$/.test(file)) {
+    const to = join(root, file);
+    copyFile(subject.root, root, file);
+    if (/^\.claude\/settings(?:\.local)?\.json$/.test(file) && statOf(join(subject.root, file))) {
       rmSync(to, { force: true });
       // Renamed and not removed, so that every hook keeps its line.
-      world.write(to, readFileSync(real, "utf8").replace(LEADS_OUT, '"UNUSED_'));
+      world.write(to, readFileSync(join(subject.root, file), "utf8").replace(LEADS_OUT, '"UNUSED_'));
     }
   }
 

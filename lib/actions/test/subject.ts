@@ -5,7 +5,8 @@ import { unique } from "@/domain/collections";
 import { Refusal } from "@/domain/errors";
 import { claudePaths } from "@/lib/claude/paths";
 import type { Env } from "@/lib/platform/env";
-import { attempt, entriesOf, statOf } from "@/lib/platform/files";
+import { attempt, statOf } from "@/lib/platform/files";
+import { filesAt } from "@/lib/testing/copy-project";
 
 /** The folder whose hooks are tested. It is only ever read. */
 export interface Subject {
@@ -43,14 +44,9 @@ const UNSHARED =
 
 /** The files to copy, as relative paths. A plugin runs from its own folder, and so keeps its packages. */
 export function filesOf({ kind, root }: Subject, env: Env): string[] {
-  function* walk(folder: string): Generator<string> {
-    for (const entry of entriesOf(join(root, folder))) {
-      const path = join(folder, entry.name);
-      if (UNSHARED.test(path) || (kind === "project" && entry.name === "node_modules")) continue;
-      if (entry.isDirectory() || path === ".claude") yield* walk(path);
-      else yield path;
-    }
-  }
+  const isLeftOut = (path: string) =>
+    UNSHARED.test(path) || (kind === "project" && basename(path) === "node_modules");
+  const walk = (folder: string) => filesAt(root, folder, isLeftOut);
   function git(...args: string[]): string[] {
     const { status, stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", "ls-files", "-z", ...args], {
       cwd: root,
@@ -62,10 +58,10 @@ export function filesOf({ kind, root }: Subject, env: Env): string[] {
   }
 
   const tracked = kind === "project" ? git("--recurse-submodules") : [];
-  if (tracked.length === 0) return [...walk("")];
+  if (tracked.length === 0) return walk("");
   // A hook is tested before it is committed, and some people commit nothing of .claude.
   const ignored = new Set(git("--others", "--ignored", "--exclude-standard", "--", ".claude"));
   const isAllIgnored = ignored.has(".claude/settings.json");
-  const fresh = [...walk(".claude")].filter((path) => isAllIgnored || !ignored.has(path));
+  const fresh = walk(".claude").filter((path) => isAllIgnored || !ignored.has(path));
   return unique([...tracked.filter((path) => path !== ".claude"), ...fresh]);
 }
