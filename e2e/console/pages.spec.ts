@@ -54,6 +54,7 @@ test("every page says what it waits for when it is empty", async ({ world, page 
   await world.install();
   await open(page, (await world.serve()).url);
   const notices = [
+    "Nothing has been found",
     "No sessions yet",
     "No session is interfering",
     "No loop",

@@ -94,7 +94,7 @@ test("a foreign block is traced with its diffs, and moving its state file frees 
   });
 
   await test.step("the terminal tells the same", async () => {
-    const way = `${short(a)}.*report\\.state.*check-report.*${short(b)}\\)? was blocked.*queues\\.md and sources\\.md`;
+    const way = `${short(a)}.*report\\.state.*check-report.*${short(b)}\\)? was blocked.*queues\\.md, sources\\.md and notes\\.txt`;
     expect((await world.hookscope("findings")).stdout).toMatch(new RegExp(`The path of.*${way}`, "s"));
     expect((await world.hookscope("findings", "show", id)).stdout).toContain("\n+## Summary\n");
   });

@@ -62,7 +62,7 @@ test("finds pages, sessions and events from the keyboard", async ({ world, page 
 test("a late answer never replaces a newer one", async ({ world, page }) => {
   const { box, options } = await openConsole(world, page);
   await page.keyboard.press("/");
-  const held = new Promise((resolve) => page.route(/q=plank$/, resolve));
+  const held = new Promise((resolve) => page.route(/q=plank\b/, resolve));
   await box.fill("plank");
   const late = await held;
   const dropped = page.waitForEvent("requestfailed", (request) => request === late.request());
