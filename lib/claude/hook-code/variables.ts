@@ -56,7 +56,8 @@ export function variables(source: Source, subject: Subject): Found[] {
     if (!meant || isSet(name, subject)) return [];
     // A plain name may be the user's own, or come from code that could not be read.
     const isTelling = /^(?:TOOL_|USER_PROMPT|HOOK_INPUT)/.test(name) || !source.path;
-    if (!name.startsWith("CLAUDE_") && (hasUnseenCode || !isTelling)) return [];
+    const isOwnFolder = meant !== "cwd" && new RegExp(String.raw`\$\{?${name}\}?"?/`).test(source.text);
+    if (!name.startsWith("CLAUDE_") && (hasUnseenCode || !isTelling || isOwnFolder)) return [];
     if (subject.takesPayload && FALLBACK.test(linesAround(source, line, 2))) return [];
     if ((subject.takesPayload || OWN_MODULES.test(source.text)) && mentions(subject, meant)) return [];
     if (ASIDES.includes(meant) && hasDefault(name, source, line)) return [];
