@@ -18,11 +18,22 @@ const rawImports = {
   },
 };
 
-/** A session waits for the hook to load. YAML is seldom needed, and lies beside it. */
-const keepHookLight = {
-  name: "keep-hook-light",
+/** YAML is seldom needed and slow to load, so it lies beside a bundle until it is first used. */
+const lazyYaml = {
+  name: "lazy-yaml",
   setup(bundler) {
-    bundler.onResolve({ filter: /^yaml$/ }, () => ({ path: "./yaml.cjs", external: true }));
+    bundler.onResolve({ filter: /^yaml$/ }, ({ path }) => ({ path, namespace: "lazy" }));
+    bundler.onResolve({ filter: /./, namespace: "lazy" }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
+      contents: 'export const parseDocument = (...args) => require("./yaml.cjs").parseDocument(...args);',
+    }));
+  },
+};
+
+/** A session waits for the hook to load. */
+const refuseZod = {
+  name: "refuse-zod",
+  setup(bundler) {
     bundler.onResolve({ filter: /^zod$/ }, () => ({ errors: [{ text: "The hook must not import zod." }] }));
   },
 };
@@ -63,11 +74,14 @@ const bundle = (entry, outfile, options) =>
 await rm("dist/built-from", { force: true });
 
 await Promise.all([
-  bundle("cli/main.ts", "dist/hookscope.cjs", { banner: { js: "#!/usr/bin/env node" } }),
+  bundle("cli/main.ts", "dist/hookscope.cjs", {
+    banner: { js: "#!/usr/bin/env node" },
+    plugins: [rawImports, lazyYaml],
+  }),
   bundle("cli/console/worker.ts", "dist/worker.cjs"),
   bundle("cli/forward.ts", "dist/forward.cjs"),
   bundle("lib/ingest/reading/thread.ts", "dist/reader.cjs"),
-  bundle("hooks/main.ts", "dist/hook.cjs", { plugins: [keepHookLight] }),
+  bundle("hooks/main.ts", "dist/hook.cjs", { plugins: [lazyYaml, refuseZod] }),
   bundle("yaml", "dist/yaml.cjs"),
   // The client reads a mod's source for what it calls, and so may its user. It has no Node.
   bundle("hooks/mod/register.ts", "dist/mod.js", {

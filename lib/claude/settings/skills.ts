@@ -1,13 +1,11 @@
 import { basename, dirname, join } from "node:path";
+import { parseDocument } from "yaml";
 import type { HookFile, HookOrigin } from "@/domain/hooks/hook";
 import { attempt } from "@/lib/platform/files";
 import type { Disk } from "./disk";
 import { parseHookFile } from "./hook-file";
 
 type Owner = Pick<HookOrigin, "source" | "plugin">;
-
-/** Few skills have hooks, and a session's start would wait for the parser to load. */
-const loadYaml = (): typeof import("yaml") => require("yaml");
 
 /** It also ends a loop of symlinks. */
 const MAX_DEPTH = 4;
@@ -43,7 +41,7 @@ function readFrontMatter(disk: Disk, file: string, owner: Owner, kind: "skill" |
 
   // Only this field is parsed: the client forgives much in the others, such as a colon in a description.
   const end = lines.findIndex((line, index) => index > start && /^[^\s#}]/.test(line));
-  const yaml = loadYaml().parseDocument(lines.slice(start, end).join("\n"), { logLevel: "silent" });
+  const yaml = parseDocument(lines.slice(start, end).join("\n"), { logLevel: "silent" });
   const [, named] = /^name:[ \t]*["']?([^"'\r\n]+)/m.exec(head) ?? [];
   const name =
     named?.trim() ?? (basename(file) === "SKILL.md" ? basename(dirname(file)) : basename(file, ".md"));
