@@ -36,7 +36,7 @@ export const timings = {
   /** Between scans of processes and state files, by the news that waits. An import makes news of everything. */
   scan: { urgent: { times: 0 }, routine: { times: 0, leastMs: 900 }, importing: { times: 15 } },
   /** Between runs of the rules over one work tree, by its news. */
-  rules: { urgent: { times: 4 }, routine: { times: 100, leastMs: 2 * SECOND } },
+  rules: { urgent: { times: 4 }, routine: { times: 100, leastMs: 2 * SECOND, mostMs: 10 * SECOND } },
   /** Between looks for findings that come with time alone. Where no session runs, those come by the day. */
   ageing: { busy: 30 * SECOND, unsettled: HOUR },
   /** Between sweeps of every transcript, for whatever a watcher missed. */
