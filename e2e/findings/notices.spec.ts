@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { openLock } from "@/db/lock";
-import { startInteractive } from "@/e2e/support/client/interactive";
+import { skipOnboarding, startInteractive } from "@/e2e/support/client/interactive";
 import { CLIENTS } from "@/e2e/support/client/program";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
@@ -74,6 +74,7 @@ for (const version of CLIENTS) {
 test("the oldest client shows a capture in the terminal", async ({ world }) => {
   const version = OLDEST_CLIENT;
   await world.install({ version });
+  skipOnboarding(world);
   await startOwner(world, { version, limit: 1000 });
   const last = hold();
   const script = ["Fixed the typo.", "Migrating.", last];

@@ -1,8 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { skipOnboarding } from "@/e2e/support/client/interactive";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import {
   answer,
+  closeQuestion,
   iterationOf,
   openAlarms,
   QUESTION,
@@ -36,7 +38,7 @@ test("a bystander is asked before any token is spent, and may stop or join", asy
 
   await bystander.prompt("Tidy the imports");
   await bystander.shows(QUESTION);
-  await bystander.press("Escape");
+  await closeQuestion(bystander, "Escape");
   await bystander.stops(2);
   expect(stateOf(world)).toBe(state);
 
@@ -96,6 +98,7 @@ test("of five sessions only the owner loops, and a late answer undoes nothing of
 
 test("an owner that stops during a bystander's hook waits for its turn", async ({ world }) => {
   await world.install();
+  skipOnboarding(world);
   const [working, next] = [hold(), hold()];
   await world.claude({ plugins: [loopPlugin], prompt: startLoop(task, 5), script: [working, next] });
   await working.reached;

@@ -8,6 +8,21 @@ import { CURRENT_CLIENT, clientProgram } from "./program";
 /** The client would ask the model what the user might type next, and use up a reply of the script. */
 const NO_SUGGESTIONS = { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false" };
 
+/**
+ * Answers the client's questions for a new user. Do it before any session that will still be running when an
+ * interactive one starts, since that may write the file again as it first read it.
+ */
+export function skipOnboarding(world) {
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ["dummy"], rejected: [] },
+    projects: { [world.project]: { hasTrustDialogAccepted: true } },
+  };
+  const file = join(world.home, ".claude.json");
+  if (!existsSync(file) || !readFileSync(file, "utf8").includes("hasCompletedOnboarding"))
+    world.write(file, JSON.stringify(answers));
+}
+
 /** Runs the real client as a person would, in a tmux server that belongs to this one session. */
 export async function startInteractive(
   world,
@@ -16,16 +31,7 @@ export async function startInteractive(
   const model = await startModel(script);
   world.defer(model.close);
 
-  // Without these, the client opens with its questions for a new user.
-  const answers = {
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: ["dummy"], rejected: [] },
-    projects: { [world.project]: { hasTrustDialogAccepted: true } },
-  };
-  // Other sessions may be using the file.
-  const file = join(world.home, ".claude.json");
-  if (!existsSync(file) || !readFileSync(file, "utf8").includes("hasCompletedOnboarding"))
-    world.write(file, JSON.stringify(answers));
+  skipOnboarding(world);
 
   const socket = join(world.root, `tmux-${sessionId.slice(0, 8)}`);
   const options = {
@@ -46,12 +52,14 @@ export async function startInteractive(
     "default",
     ...args,
   ];
-  const started = await tmux("new-session", "-d", "-x", "160", "-y", "50", ...client);
+  // A client that dies leaves its last words on the screen.
+  const keepScreen = ["set-option", "-g", "remain-on-exit", "on", ";"];
+  const started = await tmux(...keepScreen, "new-session", "-d", "-x", "160", "-y", "50", ...client);
   expect(started.code, started.stderr).toBe(0);
 
   world.defer(async () => {
     // 2.1.17 outlives its terminal.
-    const { stdout: pid } = await tmux("display-message", "-p", "#{pane_pid}");
+    const { stdout: pid } = await tmux("display-message", "-p", "#{?pane_dead,0,#{pane_pid}}");
     if (Number(pid) > 0) process.kill(Number(pid), "SIGKILL");
     await tmux("kill-server");
   });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { startInteractive } from "@/e2e/support/client/interactive";
+import { skipOnboarding, startInteractive } from "@/e2e/support/client/interactive";
 import { hold } from "@/lib/testing/script";
 import { task } from "./hijack";
 import { loopPlugin, loopStateFile, startLoop } from "./plugin";
@@ -11,6 +11,7 @@ export const STAYS = "The loop stays with session";
 
 /** A `-p` session that has started a loop, and stays in its first turn. */
 export async function startLooping(world, limit, plugin = loopPlugin) {
+  skipOnboarding(world);
   const working = hold();
   const owner = await world.claude({ plugins: [plugin], prompt: startLoop(task, limit), script: [working] });
   await working.reached;
@@ -35,11 +36,21 @@ export async function startTerminal(world, { plugin = loopPlugin, ...options } =
 export async function answer(session, label) {
   await session.shows(QUESTION);
   const [, number] = new RegExp(`(\\d)\\. ${label}`).exec(await session.screen());
-  for (let at = 1; at < Number(number); at++) {
-    await session.press("Down");
-    await session.shows(`❯ ${at + 1}. `);
-  }
-  await session.press("Enter");
+  for (let at = 2; at <= Number(number); at++)
+    await pressUntil(session, "Down", (screen) => screen.includes(`❯ ${at}. `));
+  await closeQuestion(session, "Enter");
+}
+
+export const closeQuestion = (session, key) =>
+  pressUntil(session, key, (screen) => !screen.includes(QUESTION));
+
+/** The client draws a dialog a moment before it takes keys for it. */
+async function pressUntil(session, key, hasWorked) {
+  const isDone = async () => hasWorked(await session.screen());
+  await expect(async () => {
+    if (!(await isDone())) await session.press(key);
+    await expect.poll(isDone, { timeout: 5000, intervals: [100] }).toBe(true);
+  }).toPass({ timeout: 60_000 });
 }
 
 export function stateOf(world) {
