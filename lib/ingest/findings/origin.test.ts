@@ -78,6 +78,20 @@ test("a marker that a command writes in its last moment is the command's", async
   expect(await story.findings("foreign-block")).toMatchObject([{ owner: a.id, source: "command" }]);
 });
 
+test("a session that starts just after a command has written its marker did not write it", async () => {
+  const story = createStory();
+  const a = story.session({ live: true });
+  story.tick(60_000);
+  a.prompt("/report");
+  story.tick(300);
+  story.writeAt(join(story.project, ".claude/report.state"), "queues.md\n");
+  story.tick(150);
+  const b = story.session({ live: true });
+  story.tick(60_000);
+  b.blocked("Add the Summary section to queues.md", "check.sh");
+  expect(await story.findings("foreign-block")).toMatchObject([{ owner: a.id, victim: b.id }]);
+});
+
 test("deleting the carrier by hand resolves a finding, until the hook blocks again", async () => {
   const story = createStory();
   const [a, b] = [story.session({ live: true }), story.session({ live: true })];

@@ -20,6 +20,8 @@ const occasions = [
 const HOOK_MS = 3000;
 /** A command may write at any time while it runs, so another session's hook just before is the likelier writer. */
 const COMMAND_DOUBT_MS = 1500;
+/** Times this close say nothing of their order. */
+const JITTER_MS = 50;
 /** Our recorder runs beside the other hooks, and can be this much behind. */
 export const RECORDER_MS = 400;
 
@@ -63,10 +65,17 @@ function writerOf(inquiry: Inquiry, { path, writtenAt, sessionIds }: FileTrace):
   // A file for each session is read by that session's hooks alone.
   if (peers.some((id) => path.includes(id))) return undefined;
   const named = sessionIds.filter((id) => history.session(id));
-  const [nearest, rival] = (named.length === 1 ? named : peers)
-    .flatMap((sessionId) => nearestEvent(inquiry, sessionId, writtenAt) ?? [])
+  const candidates = (named.length === 1 ? named : peers).flatMap(
+    (sessionId) => nearestEvent(inquiry, sessionId, writtenAt) ?? [],
+  );
+  // A command that has just begun is a likelier writer than a hook whose event had yet to be recorded.
+  const hasJustBegun = candidates.some(
+    ({ row }) => isCommand(row) && +row.at <= writtenAt && writtenAt - +row.at < COMMAND_DOUBT_MS,
+  );
+  const [nearest, rival] = candidates
+    .filter(({ row }) => !hasJustBegun || isCommand(row) || +row.at <= writtenAt + JITTER_MS)
     .sort((a, b) => a.distance - b.distance);
-  return nearest && (!rival || rival.distance > 2 * nearest.distance + 50) ? nearest.row : undefined;
+  return nearest && (!rival || rival.distance > 2 * nearest.distance + JITTER_MS) ? nearest.row : undefined;
 }
 
 function nearestEvent({ history }: Inquiry, sessionId: string, time: number) {
