@@ -1,3 +1,5 @@
+import { isMadeOf } from "@/domain/text/pieces";
+
 /* The client spells one hook's command in several ways, by the kind of row that tells of it. */
 
 /** After an exit 2 it fills these in. Elsewhere they stay as they were written. */
@@ -9,15 +11,5 @@ const plain = (text: string) => text.replace(/[\p{Cc}\u2400-\u2426]/gu, "");
 export const isSameSpelling = (written: string, told: string) => plain(written) === plain(told);
 
 /** Whether `told` can be the command `written`, with or without its variables filled in. */
-export function canSpell(written: string, told: string): boolean {
-  const [first = "", ...rest] = plain(written).split(FILLED);
-  const [text, last] = [plain(told), rest.pop()];
-  if (last === undefined) return text === first;
-  let at = first.length;
-  for (const piece of rest) {
-    at = text.indexOf(piece, at);
-    if (at < 0) return false;
-    at += piece.length;
-  }
-  return text.startsWith(first) && text.slice(at).endsWith(last);
-}
+export const canSpell = (written: string, told: string): boolean =>
+  isMadeOf(plain(told), plain(written).split(FILLED));

@@ -4,6 +4,7 @@ import { isTaskTool } from "@/domain/events/payload";
 import type { TaskVersion } from "@/domain/sessions/task";
 import { BODY_DESCRIPTION } from "@/domain/text/body";
 import { isObject, parseJson } from "@/domain/text/json";
+import { isMadeOf } from "@/domain/text/pieces";
 import { transcriptsOf } from "@/lib/claude/transcript/files";
 import { blocksOf, parseRow } from "@/lib/claude/transcript/row";
 import { type Lines, readNextLines } from "@/lib/ingest/reading/lines";
@@ -21,16 +22,7 @@ const hasGap = (text: string) => piecesOf(text).length > 1;
 
 /** Whether redaction could have made `logged` of `written`. */
 function isOriginalOf(logged: string, written: string): boolean {
-  const [first = "", ...rest] = piecesOf(logged);
-  const last = rest.pop();
-  if (last === undefined) return logged === written;
-  let at = first.length;
-  for (const piece of rest) {
-    at = written.indexOf(piece, at);
-    if (at < 0) return false;
-    at += piece.length;
-  }
-  return written.startsWith(first) && written.slice(at).endsWith(last);
+  return isMadeOf(written, piecesOf(logged));
 }
 
 /** `logged`, with each text that has a gap replaced by its original at the same place in `written`. */
