@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { complaintOf, crashLine, hasBrokenDown } from "./complaint";
 
-export { complaintOf, unopenedScript } from "./complaint";
-
 /** An answer that a hook gave and the client did not act on. */
 const droppedSchema = z.object({
   cause: z.enum(["noise", "malformed", "several", "misshapen"]),

@@ -1,6 +1,7 @@
 import { unique } from "@/domain/collections";
+import { unopenedScript } from "@/domain/hooks/complaint";
 import type { Effect } from "@/domain/hooks/effect";
-import { type HookRun, unopenedScript } from "@/domain/hooks/run";
+import type { HookRun } from "@/domain/hooks/run";
 import { formatList } from "@/domain/text/format";
 import { effectsOf } from "@/lib/claude/dispatch/effects";
 

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { complaintOf, type HookRun, type Verdict, verdictOf } from "@/domain/hooks/run";
+import { complaintOf } from "@/domain/hooks/complaint";
+import { type HookRun, type Verdict, verdictOf } from "@/domain/hooks/run";
 import { shellQuote } from "@/domain/text/shell";
 import { runOfResult } from "@/lib/claude/dispatch/answer";
 import { type HookEnding, runHook } from "@/lib/claude/dispatch/run-hook";
