@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import type { Notice } from "@/domain/findings/notice";
 import { isSafeId } from "@/lib/claude/paths";
-import { claimTelling, clearMark } from "@/lib/home/notices";
+import { claimTelling, clearDue } from "@/lib/home/notices";
 import { homePaths } from "@/lib/home/paths";
 import { hookscope } from "./command";
 import type { Handler } from "./hook";
@@ -13,7 +13,6 @@ const TIMEOUT_MS = 25_000;
 export const giveNotices: Handler = ({ env, sessionId }) => {
   if (!isSafeId(sessionId)) return;
   const home = homePaths(env);
-  clearMark(home, "stopped", sessionId);
   const options = { encoding: "utf8", timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
   const notices: Notice[] = JSON.parse(
     execFileSync(process.execPath, hookscope("notices", sessionId), options),
@@ -23,5 +22,5 @@ export const giveNotices: Handler = ({ env, sessionId }) => {
     .filter(({ findingId }) => claimTelling(home, sessionId, findingId))
     .map(({ text }) => text);
   if (texts.length > 0) process.stdout.write(`${JSON.stringify({ systemMessage: texts.join("\n\n") })}\n`);
-  clearMark(home, "due", sessionId);
+  clearDue(home, sessionId);
 };

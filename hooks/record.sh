@@ -76,38 +76,36 @@ stop_needs_an_answer() {
 }
 
 # The marks are described in lib/home/notices.ts.
-notices=$HOOKSCOPE_HOME/notices
+due=$HOOKSCOPE_HOME/notices/due
 
-is_marked() {
+notice_is_due() {
   case $session in '' | */*) return 1 ;; esac
-  [ -s "$notices/$1/$session" ] && [ ! -e "$installed_scripts/notices.off" ]
+  [ -s "$due/$session" ] && [ ! -e "$installed_scripts/notices.off" ]
 }
 
 # The mark is taken first, so that a Node that fails is not started again at every hook.
 give_notices() {
   [ ! -e "$installed_scripts/notices.off" ] || return
-  if is_marked due; then true >|"$notices/due/$session"; fi
+  if notice_is_due; then true >|"$due/$session"; fi
   answer_with hook.cjs Notice
 }
 
 # What a subagent's hook says is not shown.
 answer_call() {
   if [ "$event" = PostToolUse ] && a_loop_is_unclaimed && payload_has 'Started loop '; then hand_to hook.cjs "$event"; fi
-  if is_marked due && ! payload_has '"agent_id":'; then give_notices; fi
+  if notice_is_due && ! payload_has '"agent_id":'; then give_notices; fi
 }
 
-# A prompt that comes before the last turn has been judged waits for that, if a guard may have failed in it.
 answer_prompt() {
   if payload_has /hookscope: && answer_with hookscope.cjs loop slash; then return; fi
-  if is_marked due || is_marked stopped; then give_notices; fi
+  if notice_is_due; then give_notices; fi
 }
 
 # A Stop that follows a block may be the session's last hook, so it cannot wait to hear from a drain.
 answer_stop() {
   if stop_needs_an_answer && answer_with hook.cjs Stop; then :
-  elif is_marked due || payload_has '"stop_hook_active":true' '"stop_hook_active": true'; then give_notices
+  elif notice_is_due || payload_has '"stop_hook_active":true' '"stop_hook_active": true'; then give_notices
   fi
-  if is_marked guarded; then echo >|"$notices/stopped/$session"; fi
 }
 
 # A killed console leaves its file, and its pid to others. Linux can tell by the process's start. Elsewhere,
@@ -151,7 +149,7 @@ case $event in
   Setup | SessionStart) spool_and_keep; note_session; hand_to hook.cjs "$event" "$PPID" ;;
   UserPromptSubmit) spool_and_keep; note_session; answer_prompt ;;
   PreToolUse | PostToolUse | PostToolUseFailure)
-    if is_marked due || { [ "$event" = PostToolUse ] && a_loop_is_unclaimed; }; then
+    if notice_is_due || { [ "$event" = PostToolUse ] && a_loop_is_unclaimed; }; then
       spool_and_keep
       answer_call
     else spool cat; fi

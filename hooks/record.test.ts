@@ -7,7 +7,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { createSandbox } from "@/e2e/support/sandbox";
 import { recorderOf, renderScript } from "@/lib/actions/install/install-scripts";
 import { ownCommand } from "@/lib/claude/settings/own-entries";
-import { markGuarded, setMark } from "@/lib/home/notices";
+import { setDue } from "@/lib/home/notices";
 import { splitSpoolFile } from "@/lib/home/spool";
 import { readProcess } from "@/lib/platform/processes";
 import { placesOf } from "@/lib/runtime/context";
@@ -147,19 +147,19 @@ describe.each(shells.map((words) => [words.join(" "), words]))("under %s", (_, [
       run(event, JSON.stringify({ session_id: "s1", ...fields }), { env: { CLAUDE_CODE_SESSION_ID: "s1" } })
         .stdout === "Notice\n";
 
-    setMark(places.home, "due", "s2");
+    setDue(places.home, "s2");
     expect(["PreToolUse", "Stop", "UserPromptSubmit"].filter((event) => asks(event))).toEqual([]);
     expect(asks("Stop", { stop_hook_active: true })).toBe(true);
 
-    setMark(places.home, "due", "s1");
+    setDue(places.home, "s1");
     expect([asks("PreToolUse", { agent_id: "a1" }), asks("PostToolUse"), asks("PostToolUse")]).toEqual([
       false,
       true,
       false,
     ]);
 
-    markGuarded(places.home, "s1");
-    expect([asks("UserPromptSubmit"), asks("Stop"), asks("UserPromptSubmit")]).toEqual([false, false, true]);
+    setDue(places.home, "s1");
+    expect([asks("UserPromptSubmit"), asks("Stop"), asks("UserPromptSubmit")]).toEqual([true, false, false]);
 
     sandbox.write(places.claude.noticesOffSwitch, "");
     expect(asks("Stop", { stop_hook_active: true })).toBe(false);

@@ -5,10 +5,7 @@ import { hookClient } from "@/lib/claude/sessions/clients";
 import { removeNotesOfGoneClients } from "@/lib/claude/sessions/current";
 import { makeSessionFolder, writeSetupLog } from "@/lib/claude/sessions/folder";
 import { sessionWhoseHookStarted } from "@/lib/claude/sessions/nesting";
-import { startsGuarded } from "@/lib/claude/settings/guards";
 import { launchOfClient } from "@/lib/claude/settings/launch";
-import { markGuarded } from "@/lib/home/notices";
-import { homePaths } from "@/lib/home/paths";
 import { readProcess } from "@/lib/platform/processes";
 import type { Handler } from "./hook";
 import { markUnguardedHooks } from "./unguarded";
@@ -21,14 +18,12 @@ export const noteProcess: Handler = ({ claude, env, shellParent, log }) => {
 };
 
 /** By the time of an ingest, a `-p` session has gone with its command line, and its plugins may have changed. */
-export const noteLaunch: Handler = ({ claude, env, payload, sessionId, shellParent, log }) => {
+export const noteLaunch: Handler = ({ claude, env, payload, shellParent, log }) => {
   const client =
     payload.source !== "compact" && readProcess(hookClient(env, shellParent)?.pid ?? shellParent);
   if (!client) return;
   const launch = launchOfClient(client, env.CLAUDE_PROJECT_DIR ?? process.cwd(), env);
   log({ kind: "note.launch", data: launch });
-  if (isSafeId(sessionId) && startsGuarded(claude, launch.folder, launch.files))
-    markGuarded(homePaths(env), sessionId);
   markUnguardedHooks(claude, launch.files);
 };
 

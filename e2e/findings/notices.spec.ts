@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { openLock } from "@/db/lock";
 import { skipOnboarding, startInteractive } from "@/e2e/support/client/interactive";
@@ -6,9 +6,11 @@ import { CLIENTS } from "@/e2e/support/client/program";
 import { errand, task } from "@/e2e/support/loops/hijack";
 import { loopPlugin, startLoop } from "@/e2e/support/loops/plugin";
 import { expect, test } from "@/e2e/support/world";
+import { claudePaths } from "@/lib/claude/paths";
+import { modFolder } from "@/lib/claude/settings/own-mod";
 import { clientHas, OLDEST_CLIENT } from "@/lib/claude/versions";
 import { homePaths } from "@/lib/home/paths";
-import { bash, hold } from "@/lib/testing/script";
+import { bash, hold, tool } from "@/lib/testing/script";
 
 /** By the client's own account of its hooks. */
 const noticesOf = (session) =>
@@ -35,9 +37,9 @@ async function runVictim(world, options = {}) {
   return victim;
 }
 
-function addHook(world, event, source, fields = {}) {
+function addHook(world, event, source, { matcher, timeout } = {}) {
   const script = world.write(join(world.project, `${event}.sh`), `#!/bin/sh\n${source}\n`, { mode: 0o755 });
-  const hooks = { [event]: [{ hooks: [{ type: "command", command: script }], ...fields }] };
+  const hooks = { [event]: [{ hooks: [{ type: "command", command: script, timeout }], matcher }] };
   world.write(join(world.project, ".claude", "settings.json"), JSON.stringify({ hooks }));
 }
 
@@ -86,7 +88,9 @@ test("the oldest client shows a capture in the terminal", async ({ world }) => {
 
 // The others write nothing of a failing hook to their transcripts.
 for (const version of CLIENTS.filter((version) => clientHas(version, "hook-rows"))) {
-  test(`on ${version} a crashed guard shows in the terminal by the next prompt`, async ({ world }) => {
+  test(`on ${version} a crashed guard shows in the terminal, and its model hears nothing`, async ({
+    world,
+  }) => {
     await world.install({ version });
     addHook(world, "PreToolUse", crash);
     const session = await startInteractive(world, { version, script: [bash("ls"), "Listed.", "Bye now."] });
@@ -94,9 +98,12 @@ for (const version of CLIENTS.filter((version) => clientHas(version, "hook-rows"
     await session.shows("Listed.");
     // Old clients lose a prompt that is sent before the Stop hooks are done.
     await expect.poll(session.screen).not.toContain("esc to interrupt");
+    // Without the mod, only the drain at the end of the turn finds it.
+    if (clientHas(version, "mods")) await session.shows("Stop says: hookscope: a safety hook");
+    else await expect.poll(() => isDue(world, session), { timeout: 60_000 }).toBe(true);
     await session.prompt("Thank you");
     await session.shows("Bye now.");
-    await session.shows("UserPromptSubmit says: hookscope: a safety hook");
+    await session.shows("says: hookscope: a safety hook");
     expect(sentToModel(session)).not.toContain("safety hook");
   });
 }
@@ -147,29 +154,31 @@ for (const [name, command] of Object.entries({
   });
 }
 
-test("a failing guard is told of at a prompt that comes at once, and not again after a rebuild and a resume", async ({
+test("a failing guard is told of at the next call of its turn, and not again after a rebuild and a resume", async ({
   world,
 }) => {
   await world.install();
   addHook(world, "PreToolUse", crash);
-  const script = [bash("ls"), "Listed.", bash("ls"), "Listed."];
-  const session = await world.claude({ prompt: null, script });
-  for (const prompt of ["List", "Again", "Thanks"]) await session.say(prompt);
-  session.stdin.end();
+  const [second, last] = [hold([bash("pwd")]), hold()];
+  const session = await world.claude({ script: [bash("ls"), second, bash("id"), bash("date"), last] });
+  await expect.poll(() => isDue(world, session), { timeout: 60_000 }).toBe(true);
+  second.release();
+  last.release();
   await session.done;
   expect(noticesOf(session)).toEqual([
-    { event: "UserPromptSubmit", text: expect.stringContaining("The Bash tool ran unguarded") },
+    { event: "PreToolUse", text: expect.stringContaining("The Bash tool ran unguarded") },
   ]);
   expect(sentToModel(session)).not.toContain("safety hook");
 
   await world.hookscope("rebuild");
-  const resumed = await world.claude({ resume: session.id, script });
+  const resumed = await world.claude({ resume: session.id, script: [bash("ls")] });
   await resumed.done;
   expect(noticesOf(resumed)).toEqual([]);
 });
 
-/** Runs one turn with a call, lets `between` act once that is recorded, and resumes. */
+/** Without the mod, runs one turn with a call, lets `between` act once that is recorded, and resumes. */
 async function noticesAtResume(world, between = async (_finding) => {}) {
+  rmSync(modFolder(claudePaths(world.env)), { recursive: true });
   const first = await world.claude({ script: [bash("ls")] });
   await first.done;
   const [finding] = await world.list("findings");
@@ -192,13 +201,72 @@ for (const [name, event, source, fields, told] of [
     {},
     'a\\u0007"\\u202e',
   ],
-  ["a guard that missed a call", "PreToolUse", "exit 2", { matcher: "bash" }, "is not running"],
+  ["a missing program", "PreToolUse", "no-such-jq .tool_input; exit 0", {}, "no-such-jq"],
+  ["a timeout", "PreToolUse", "exec sleep 60", { timeout: 1 }, "ran unguarded"],
+  ["a sound guard's answer", "PreToolUse", "echo '{}'; echo checked >&2", {}, undefined],
   ["a formatter's crash", "PostToolUse", crash, {}, undefined],
 ] as const) {
-  test(`${name} is ${told ? "told of" : "not told of"}`, async ({ world }) => {
+  test(`${name} is ${told ? "told of" : "not told of"} in a session of one turn`, async ({ world }) => {
     await world.install();
     addHook(world, event, source, fields);
-    expect(await noticesAtResume(world)).toEqual(told ? [expect.stringContaining(told)] : []);
+    const session = await world.claude({ script: [bash("ls")] });
+    await session.done;
+    expect(noticesOf(session).map(({ text }) => text)).toEqual(told ? [expect.stringContaining(told)] : []);
+  });
+}
+
+test("a guard that fails only in a subagent is told of in the same turn", async ({ world }) => {
+  await world.install();
+  addHook(world, "PreToolUse", crash, { matcher: "Bash" });
+  const agent = tool("Agent", { description: "Look", prompt: "Look around", run_in_background: false });
+  const last = hold();
+  const session = await world.claude({ script: [agent, bash("ls"), "Looked.", last] });
+  await expect.poll(() => isDue(world, session), { timeout: 60_000 }).toBe(true);
+  last.release();
+  await session.done;
+  expect(noticesOf(session)).toMatchObject([{ text: expect.stringContaining("ran unguarded") }]);
+});
+
+test("Node is started for no sound guard, and once for one that keeps failing", async ({ world }) => {
+  await world.install();
+  const starts = join(world.project, "starts");
+  const spy = `if (process.argv[2] === "Notice") require("fs").appendFileSync(${JSON.stringify(starts)}, "x");`;
+  const bundle = join(claudePaths(world.env).scripts, "dist", "hook.cjs");
+  world.write(bundle, `${spy}\n${readFileSync(bundle, "utf8")}`);
+  const script = ["ls", "pwd", "id", "date"].map((command) => bash(`${command}; sleep 0.2`));
+
+  addHook(world, "PreToolUse", "echo '{}'; echo checked >&2");
+  await (await world.claude({ script })).done;
+  expect(existsSync(starts)).toBe(false);
+  addHook(world, "PreToolUse", crash);
+  await (await world.claude({ script })).done;
+  expect(readFileSync(starts, "utf8")).toBe("x");
+});
+
+test("a capture beside a slow Stop hook is told of at the next call", async ({ world }) => {
+  await world.install();
+  await startOwner(world, { limit: 1000 });
+  addHook(world, "Stop", "sleep 4");
+  const [first, last] = [hold([bash("ls")]), hold()];
+  const victim = await world.claude({
+    plugins: [loopPlugin],
+    prompt: errand,
+    script: ["Fixed.", first, last],
+  });
+  await expect.poll(() => isDue(world, victim), { timeout: 60_000 }).toBe(true);
+  first.release();
+  await last.reached;
+  expect(noticesOf(victim)).toMatchObject([{ event: "PreToolUse" }]);
+});
+
+for (const [name, source, fields, told] of [
+  ["a guard that missed a call", "exit 2", { matcher: "bash" }, "is not running"],
+  ["a crashed guard", crash, {}, "ran unguarded"],
+] as const) {
+  test(`without the mod, ${name} is told of after the turn`, async ({ world }) => {
+    await world.install();
+    addHook(world, "PreToolUse", source, fields);
+    expect(await noticesAtResume(world)).toEqual([expect.stringContaining(told)]);
   });
 }
 

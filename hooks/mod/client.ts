@@ -7,10 +7,13 @@ export interface Client {
   clock: { after(ms: number, act: () => void): { cancel(): void } };
   fs: {
     list(folder: string): Promise<{ name: string }[]>;
-    read(path: string, range: { length: number }): Promise<string>;
+    read(path: string, range: { offset?: number; length: number }): Promise<string>;
+    write(path: string, text: string): Promise<void>;
+    stat(path: string): Promise<{ size: number }>;
     exists(path: string): Promise<boolean>;
   };
   process: {
+    run(argv: string[]): Promise<unknown>;
     open(request: { argv: string[]; env: Record<string, string> }): Promise<Child>;
     send(message: Child & { text: string }): Promise<void>;
     read(child: Child): Promise<{ stream: "stdout" | "stderr"; text: string } | { exit: unknown }>;
@@ -18,7 +21,10 @@ export interface Client {
     close(child: Child): Promise<void>;
   };
   session: {
+    id(): Promise<string>;
     root(): Promise<string>;
+    /** The path is empty if the session keeps no transcript. */
+    info(): Promise<{ transcriptPath: string }>;
     /** Empty under `-p`. */
     surfaces(): Promise<readonly string[]>;
   };
@@ -41,7 +47,10 @@ export interface StopEvent {
 
 /** A row on its way into the conversation. */
 export interface AppendEvent {
+  uuid: string;
   agentId?: string;
+  /** `event` is that of the hook which caused the row. */
+  origin: { kind: string; event?: string };
   message: { name?: string; role?: string; content: { text?: string }[] };
 }
 

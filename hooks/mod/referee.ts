@@ -1,10 +1,11 @@
 import type { Choice, HooksDone, ModStop, Opening, Ruling } from "@/domain/loops/mod";
 import type { Child, Client } from "./client";
+import { scripts } from "./places";
 
 /** A referee that is silent for this long is ended, and the session goes on without it. */
 const PATIENCE_MS = 15_000;
 
-export async function startReferee($: Client, scripts: string, project: string): Promise<Child> {
+export async function startReferee($: Client, project: string): Promise<Child> {
   const env = { CLAUDE_PROJECT_DIR: project };
   const { token } = await $.process.open({ argv: [`${scripts}/hookscope`, "mod"], env });
   return { token };

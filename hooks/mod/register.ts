@@ -1,17 +1,17 @@
 import { unique } from "@/domain/collections";
 import { type Choice, type Hold, type StopResult, UNGUARDED_MARK } from "@/domain/loops/mod";
 import { carries } from "@/lib/findings/analysis/loops/prompt-text";
+import { timings } from "@/lib/runtime/timings";
 import type { AppendEvent, Child, Client, Next, On, StopEvent } from "./client";
 import { loopsInUse, ownerlessLoops } from "./find-loops";
+import { expectRow, rowsAreRead } from "./lookout";
+import { homeOf, scripts } from "./places";
 import { dismiss, startReferee, tell } from "./referee";
 
 /*
  * The mod. It runs inside the client, with no Node, and wraps all Stop hooks. Its referee decides; here are only
- * the question and what the client is told. A handler that throws is passed over, so a fault costs only protection.
+ * the question, what the client is told, and the lookout for notices. A handler that throws is passed over, so a fault costs only protection.
  */
-
-/** `hookscope install` writes this above the bundle. */
-declare const installed: { home: string; scripts: string };
 
 const STOP = "Stop here";
 const JOIN = "Join the loop";
@@ -35,15 +35,24 @@ export function register(on: On): void {
     if (event.agentId === undefined) turn = { turnId: event.turnId, declined: new Set() };
     return next(event);
   });
-  on("classic.Stop", ($, event, next) => atStop($, event, next));
-  on("session.append", { door: ["note", "hook-context", "notice"] }, ($, row, next) => sift($, row, next));
+  on("classic.Stop", async ($, event, next) => {
+    await rowsAreRead();
+    const began = Date.now();
+    const result = await atStop($, event, next);
+    if (Date.now() - began > timings.turnSettles) drainAfterBlock($, result);
+    return result;
+  });
+  on("session.append", { door: ["note", "hook-context", "notice"] }, async ($, row, next) => {
+    await expectRow($, row).catch(() => {});
+    return sift($, row, next);
+  });
   // Nobody interrupted a turn that we ended.
   on("classic.Interrupt", async (_$, event, next) => (turn.isEndedByUs ? {} : next(event)));
 }
 
 async function atStop($: Client, event: StopEvent, next: Next<StopEvent, StopResult>): Promise<StopResult> {
   const stop = await examine($, event).catch(() => undefined);
-  const referee = stop && (await startReferee($, installed.scripts, stop.project).catch(() => undefined));
+  const referee = stop && (await startReferee($, stop.project).catch(() => undefined));
   if (!stop || !referee) return next(event);
 
   try {
@@ -61,16 +70,22 @@ async function atStop($: Client, event: StopEvent, next: Next<StopEvent, StopRes
   }
 }
 
+/** The recorder's drain is over before a slow hook has blocked, and a captured session would not hear until its next Stop. */
+function drainAfterBlock($: Client, { block, additionalContext = [] }: StopResult): void {
+  if (block === undefined && additionalContext.length === 0) return;
+  $.process.run([`${scripts}/hookscope`, "drain"]).catch(() => {});
+}
+
 /** Undefined for a Stop that needs no referee. */
 async function examine($: Client, { session_id, cwd, last_assistant_message = "" }: StopEvent) {
-  const [project, surfaces, isGuardOn, askedHome] = await Promise.all([
+  const [project, surfaces, isGuardOn, home] = await Promise.all([
     $.session.root(),
     $.session.surfaces(),
-    $.fs.exists(`${installed.scripts}/guard.on`),
-    $.env.get("HOOKSCOPE_HOME"),
+    $.fs.exists(`${scripts}/guard.on`),
+    homeOf($),
   ]);
   if (isGuardOn && (await isAllGuarded($))) return undefined;
-  const [home, folders] = [askedHome?.startsWith("/") ? askedHome : installed.home, unique([cwd, project])];
+  const folders = unique([cwd, project]);
   const isAttended = surfaces.length > 0;
   const mayAct = isAttended || isGuardOn;
 
@@ -94,8 +109,8 @@ async function examine($: Client, { session_id, cwd, last_assistant_message = ""
 /** Under the loop guard no hook waits for Node, so the referee is asked only if some hook may be out of its reach. */
 async function isAllGuarded($: Client): Promise<boolean> {
   const prefix = await $.env.get("CLAUDE_CODE_SHELL_PREFIX");
-  if (prefix !== `${installed.scripts}/tap.sh`) return false;
-  return isGuarded || !(await $.fs.exists(`${installed.scripts}/${UNGUARDED_MARK}`));
+  if (prefix !== `${scripts}/tap.sh`) return false;
+  return isGuarded || !(await $.fs.exists(`${scripts}/${UNGUARDED_MARK}`));
 }
 
 async function decide($: Client, referee: Child, hold: Hold, result: StopResult, isAttended: boolean) {

@@ -15,7 +15,6 @@ import { locate } from "@/lib/platform/worktree";
 import { configDirsOf } from "./config-dirs";
 import { findingsUpdater } from "./findings";
 import { openLog } from "./log";
-import { markJudged } from "./notices";
 import { type Reader, readHere } from "./reading/readers";
 import { storedRedaction } from "./redact-stored";
 import { retentionOf } from "./retention/retention";
@@ -150,7 +149,6 @@ export function createIngest({ db, env, home, claude }: Sources, readBacklog: Re
     },
     scan,
     scanScripts,
-    markJudged: (before: number) => markJudged(db, home, before),
     hasUrgentNews: () => staleWorktrees(db).some(({ urgent }) => urgent),
     updateFindings,
     prune: retention.prune,

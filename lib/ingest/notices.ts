@@ -1,13 +1,12 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
 import { findingsOfSession } from "@/db/queries/session-findings";
-import { getSession, sessionsActiveSince } from "@/db/queries/sessions";
-import { staleWorktrees } from "@/db/writes/stale";
+import { sessionsActiveSince } from "@/db/queries/sessions";
 import type { Finding } from "@/domain/findings/finding";
-import { isOver, type Session } from "@/domain/sessions/session";
+import type { Session } from "@/domain/sessions/session";
 import { isSafeId } from "@/lib/claude/paths";
 import { rules } from "@/lib/findings/catalog";
-import { clearMark, sessionsMarked, setMark, wasTold } from "@/lib/home/notices";
+import { setDue, wasTold } from "@/lib/home/notices";
 import type { HomePaths } from "@/lib/home/paths";
 import { attempt } from "@/lib/platform/files";
 
@@ -33,17 +32,8 @@ const LATELY_MS = 24 * 3_600_000;
 export function markDue(db: Db, home: HomePaths, worktree: string, since: Date | null): void {
   const from = new Date(Math.max(Number(since), Date.now() - LATELY_MS));
   for (const session of sessionsActiveSince(db, worktree, from)) {
-    const { id, status, lastEventAt } = session;
+    const { id, lastEventAt } = session;
     if (lastEventAt < from || !isSafeId(id)) continue;
-    if (isOver(status)) clearMark(home, "guarded", id, +lastEventAt);
-    if (untoldFindings(db, home, session).length > 0) setMark(home, "due", id);
-  }
-}
-
-/** The transcripts have been read for every turn that ended before this time. Its next prompt need not wait. */
-export function markJudged(db: Db, home: HomePaths, before: number): void {
-  for (const id of sessionsMarked(home, "stopped")) {
-    const isPending = staleWorktrees(db).some(({ worktree }) => worktree === getSession(db, id)?.worktree);
-    if (!isPending) clearMark(home, "stopped", id, before);
+    if (untoldFindings(db, home, session).length > 0) setDue(home, id);
   }
 }

@@ -30,7 +30,6 @@ export function createScheduler(ingest: Ingest) {
 
   async function update(reach: Reach, options: UpdateOptions = {}): Promise<void> {
     const { changed, folders, onProgress, pace = atOnce } = options;
-    const settled = Date.now() - timings.turnSettles;
     await ingest.logSpool();
     if (reach === "spool") return;
 
@@ -43,7 +42,6 @@ export function createScheduler(ingest: Ingest) {
       unscanned.clear();
       await ingest.scan({ only: isWhole ? undefined : heard, folders, ageing: pace.ageing(isWhole) });
       await ingest.updateFindings(pace.rules);
-      ingest.markJudged(settled);
     };
     await (isWhole ? scan() : pace.scanIfDue(scan, ingest.hasUrgentNews));
   }
