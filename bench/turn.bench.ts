@@ -1,13 +1,14 @@
 import { createWorld, expect, test } from "@/e2e/support/world";
 import { median, number, report } from "./support/figures";
 import { peek, stopwatch } from "./support/measure";
-import { longLoop, manyFindings, manySessions } from "./support/pasts";
+import { longLoop, manyAnswers, manyFindings, manySessions } from "./support/pasts";
 
 const ROUNDS = 7;
 
 const PASTS = [
   { grow: longLoop, size: 50_000, table: "events", name: "a loop of % events" },
   { grow: manySessions, size: 2000, table: "sessions", name: "% sessions" },
+  { grow: manyAnswers, size: 2000, table: "sessions", name: "% sessions whose hooks answer" },
   { grow: manyFindings, size: 3000, table: "findings", name: "% findings" },
 ];
 

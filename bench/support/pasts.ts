@@ -8,7 +8,7 @@ import { toolCall } from "./calls";
 import { type Chance, createChance } from "./chance";
 import { prose } from "./text";
 
-/* Three ways in which one project's history grows long, each with a live session that goes on. */
+/* Ways in which one project's history grows long, each with a live session that goes on. */
 
 const LOOP_HOOK = "$CLAUDE_PLUGIN_ROOT/hooks/stop.sh";
 const STEP_MS = 1000;
@@ -73,6 +73,15 @@ function sessionIn(world, chance: Chance, clock: { at: number }) {
       const failure = { type: "hook_non_blocking_error", exitCode: 127, stderr: "jq: command not found" };
       const hook = { hookEvent: "PreToolUse", toolUseID: chance.uuid(), command: "lint.sh", durationMs: 9 };
       row({ type: "attachment", attachment: { ...failure, ...hook } });
+    },
+    hear(content: string): void {
+      const hook = {
+        hookEvent: "UserPromptSubmit",
+        toolUseID: chance.uuid(),
+        command: "recall.sh",
+        exitCode: 0,
+      };
+      row({ type: "attachment", attachment: { type: "hook_success", ...hook, content, stdout: content } });
     },
     stop(blockedWith?: string): void {
       const toolUseID = chance.uuid();
@@ -164,6 +173,24 @@ export function manySessions(world, sessions: number): Present {
     }
   }
   return promptedTurns(session());
+}
+
+/** Two at a time. Hooks add context and block in every turn, each time with new words, whose origin is looked for. */
+export function manyAnswers(world, sessions: number): Present {
+  const { chance, session } = begin(world);
+  function turnOf(one: ReturnType<typeof sessionIn>): void {
+    one.prompt();
+    one.hear(`Follow the conventions of this repository. ${prose(chance, 200)}`);
+    one.write(`src/${chance.hex(8)}.ts`);
+    one.stop(`Mend this first: ${prose(chance, 100)}`);
+    one.stop();
+  }
+  for (let nth = 0; nth < sessions; nth += 2) [session(), session()].forEach(turnOf);
+  const [bystander, live] = [session(), session()];
+  turnOf(bystander);
+  bystander.goLive();
+  live.goLive();
+  return { call: () => live.call(), turn: () => turnOf(live) };
 }
 
 /** Two sessions that race for ten new files in every turn. One of them goes on. */
