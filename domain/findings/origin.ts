@@ -6,8 +6,8 @@ export const sayings = ["block", "denial", "context", "rewrite"] as const;
 /** What a session did that words can come from. A `command` is a slash command, or a script that Bash ran. */
 export const deeds = ["prompt", "reply", "write", "command", "hook"] as const;
 
-/** What shows that the two belong together. */
-export const ties = ["words", "file name", "session id"] as const;
+/** What shows that the two belong together. A `flag` is state that the hook reads, and says nothing of. */
+export const ties = ["words", "file name", "session id", "flag"] as const;
 
 export type SayingKind = (typeof sayings)[number];
 export type DeedKind = (typeof deeds)[number];
@@ -46,6 +46,11 @@ const fileTraceSchema = z.object({
   holds: z.array(z.string()),
   marks: z.array(z.string()),
   sessionIds: z.array(z.string()),
+  /** The hook's code spells its name. */
+  isRead: z.boolean().default(false),
+  bytes: z.number().optional(),
+  /** Of a state file that the hook reads: its values that are in the hook's text and not in its code. */
+  values: z.array(z.string()).default([]),
 });
 
 export type FileTrace = z.infer<typeof fileTraceSchema>;

@@ -10,6 +10,7 @@ import type { Finding } from "@/domain/findings/finding";
 import { shortId } from "@/domain/text/format";
 import { diskUse } from "@/lib/actions/cleanup/leftovers/measure";
 import { logAction } from "@/lib/actions/cleanup/log-action";
+import { isClientsOwn } from "@/lib/claude/own-files";
 import { moveToTrash, takeFromTrash } from "@/lib/home/trash";
 import { ifMissing, isOurs, isWithin, lstatOf } from "@/lib/platform/async-files";
 import type { Env } from "@/lib/platform/env";
@@ -62,7 +63,7 @@ export async function inspectCarrier(context: Context, findingId: string): Promi
 }
 
 /** Judged by real paths, since a folder on the way may be a symlink that leads out. */
-async function objectionToPlace({ db, claude }: Context, finding: Finding, path: string) {
+async function objectionToPlace({ db, claude, home }: Context, finding: Finding, path: string) {
   const real = (path: string) => realpath(path).then(String, (error) => ifMissing(error) ?? path);
   const file = await real(path);
   // A transcript is `<config dir>/projects/<project>/<id>.jsonl`.
@@ -70,12 +71,12 @@ async function objectionToPlace({ db, claude }: Context, finding: Finding, path:
   const configs = await Promise.all(
     [claude.config, ...transcripts.map((one) => join(one, "../../.."))].map(real),
   );
-  if (configs.some((config) => isWithin(join(config, "plugins", "data"), file))) return undefined;
+  if (isClientsOwn(file, configs)) return "is one of Claude Code's own files";
+  if (isWithin(await real(home.root), file)) return "is one of hookscope's own files";
 
   const project = await real(finding.project);
-  // A session that began in the home folder has the config dir in its project.
-  const isClients = configs.some((config) => isWithin(config, file) && !isWithin(config, project));
-  if (isClients || !isWithin(project, file)) return "is outside the project and the plugins' data folder";
+  if (isWithin(finding.project, path) && !isWithin(project, file))
+    return "is outside the project, by a symlink";
   return file.split("/").includes(".git") ? "is one of git's own files" : undefined;
 }
 

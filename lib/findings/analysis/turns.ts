@@ -1,9 +1,9 @@
 import { groupBy, sum, unique } from "@/domain/collections";
 import type { EventOf, EventRow } from "@/domain/events/event";
-import { fileEditingTools } from "@/domain/events/payload";
 import type { History } from "@/domain/findings/history";
 import { isGoalOf } from "@/domain/hooks/goal";
 import { isOver } from "@/domain/sessions/session";
+import { fileChangingTools, filesChangedBy } from "./files/changed";
 import { shared } from "./shared";
 
 export type Block = EventOf<"stop.block">;
@@ -114,7 +114,7 @@ export function aftermathOf(history: History, sessionId: string, blocks: Blocks)
   const { stretches, end, isLatest } = stretchesAfter(history, sessionId, blocks);
   const all = { sessionId, from: blocks[0].at, to: end?.at };
   const isDuring = ({ at }: EventRow) => stretches.some(({ from, to }) => from <= at && !(to && to < at));
-  const edits = history.rows(["PostToolUse"], { ...all, tools: fileEditingTools }).filter(isDuring);
+  const edits = history.rows(["PostToolUse"], { ...all, tools: fileChangingTools }).filter(isDuring);
   let lastReply: EventRow | undefined;
   for (const stretch of stretches.toReversed()) {
     lastReply ??= history.rows(["model.reply"], { sessionId, ...stretch, latest: 1 })[0];
@@ -123,7 +123,7 @@ export function aftermathOf(history: History, sessionId: string, blocks: Blocks)
   const over = isOver(history.session(sessionId)?.status ?? "unknown");
   const mayYetBeBlocked = isLatest && end?.kind === "Stop" && +history.now - +end.at < ANSWER_LAG_MS;
   return {
-    filesChanged: unique(edits.flatMap(({ file }) => file ?? [])),
+    filesChanged: unique(edits.flatMap((call) => filesChangedBy(history, call))),
     tokens: tokensIn(history, sessionId, stretches),
     lastReply: lastReply && history.event("model.reply", lastReply.id),
     // Old clients leave no trace of a last Stop in a `-p` session's transcript.

@@ -39,6 +39,10 @@ test("a marker ties a block to the session that wrote it, and the finding tells 
 test.each([
   "echo queues.md > .report.state",
   "mkdir -p .claude && cd .claude && printf '%s\\n' ./queues.md >> report.state",
+  "echo queues.md > draft && mv draft .report.state",
+  `python3 -c "import json; json.dump({'file': 'queues.md'}, open('.report.state', 'w'))"`,
+  `node <<'EOF'\nrequire("fs").writeFileSync(".report.state", "queues.md")\nEOF`,
+  "bash -lc 'echo queues.md > .report.state'",
   "cat > .report.state <<'EOF'\nreport: queues.md\nEOF",
   `echo '{"file":"${PROJECT}/queues.md"}' | tee "$CLAUDE_PROJECT_DIR/.claude/report.json" >/dev/null`,
 ])("Bash writes the marker: %s", (command) => {

@@ -43,6 +43,16 @@ describe("a hijack", () => {
     expect(hijacks(history)).toMatchObject([{ id: finding.id, status: "resolved", fixes: [] }]);
   });
 
+  test("counts the files that the victim changed with Bash while it was held", () => {
+    const history = createHistory();
+    history.session().prompt(START);
+    history.loop(TASK);
+    const b = history.session().prompt("hello").bash("echo 1 > before.sql").blocked(TASK);
+    b.bash("cat a.sql > b.sql; sed -i s/x/y/ c.sql; ls > /tmp/list").stop();
+    b.prompt("thanks").bash("rm after.sql");
+    expect(hijacks(history)).toMatchObject([{ filesChanged: [`${PROJECT}/b.sql`, `${PROJECT}/c.sql`] }]);
+  });
+
   test("after the owner has exited", () => {
     const history = createHistory();
     const a = history.session().prompt(START);

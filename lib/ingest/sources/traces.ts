@@ -8,10 +8,20 @@ import type { History } from "@/domain/findings/history";
 import type { FileTrace } from "@/domain/findings/origin";
 import { isImported } from "@/domain/sessions/session";
 import { peersAt } from "@/lib/findings/analysis/origin/deeds";
-import { isSameFile, isStateFile, marks, namesIn, sessionIdsIn } from "@/lib/findings/analysis/origin/files";
+import {
+  hasValue,
+  isBrief,
+  isSameFile,
+  isStateFile,
+  marks,
+  namesIn,
+  sessionIdsIn,
+  valuesIn,
+} from "@/lib/findings/analysis/origin/files";
 import { authorOfSaying } from "@/lib/findings/analysis/origin/inquiry";
 import { excerptsOf, sharedWith, wordingOf } from "@/lib/findings/analysis/origin/passage";
-import { type Saying, sayingKinds, sayingOf } from "@/lib/findings/analysis/origin/sayings";
+import { isRefusal, type Saying, sayingKinds, sayingOf } from "@/lib/findings/analysis/origin/sayings";
+import { unescaped } from "@/lib/findings/analysis/origin/terms";
 import type { Batch } from "@/lib/ingest/log";
 import type { Env } from "@/lib/platform/env";
 import { filesNearHooks, type NearFile } from "./trace-files";
@@ -22,10 +32,11 @@ const FRESH_MS = 86_400_000;
 const MAX_EVENTS = 5000;
 const MAX_SAYINGS = 50;
 const MAX_KEPT = 8;
+const MAX_STATE_BYTES = 4000;
 
 /**
  * A script or a hook writes files of which no event tells. So when a hook has said something new, this logs which
- * files hold its words or point at the files that it names, and when they were written.
+ * files hold its words, point at the files that it names or are state that it reads, and when they were written.
  */
 export function scanTraces(batch: Batch, db: Db, env: Env): void {
   const cursors = cursorStore(db);
@@ -38,7 +49,7 @@ export function scanTraces(batch: Batch, db: Db, env: Env): void {
   if (batch.isMetadataOnly()) return;
 
   const historyIn = memoized((worktree: string) => historyOf(db, worktree, now));
-  const near = filesNearHooks(env.HOME);
+  const near = filesNearHooks(env);
   const sayings = events.flatMap(({ id, sessionId }) => {
     const session = sessionId === null ? undefined : batch.session(sessionId);
     if (!session?.worktree || isImported(session.worktree)) return [];
@@ -69,21 +80,29 @@ export function scanTraces(batch: Batch, db: Db, env: Env): void {
   }
 }
 
-function tracesOf({ worktree }: History, saying: Saying, near: (names: string[]) => NearFile[]): FileTrace[] {
+type Near = (names: string[]) => { code: string; files: NearFile[] };
+
+function tracesOf({ worktree }: History, saying: Saying, near: Near): FileTrace[] {
   const wording = wordingOf(saying.text);
   const names = namesIn(wording.text);
-  return near(names)
-    .filter(({ writtenAt }) => writtenAt <= +saying.at)
+  const { code, files } = near(names);
+  return files
+    .filter(({ writtenAt, isRead }) => isRead || writtenAt <= +saying.at)
     .flatMap(({ text, ...file }) => {
       const isState = isStateFile(file.path, worktree);
+      const isItsState = isState && file.isRead;
       const holds = excerptsOf(wording, sharedWith(wording, text())).slice(0, MAX_KEPT);
       const marked = isState ? names.filter((name) => marks(text(), name)) : [];
       const sessionIds = isState ? unique(sessionIdsIn(text())).slice(0, MAX_KEPT) : [];
+      const values = (isItsState && file.bytes <= MAX_STATE_BYTES ? valuesIn(unescaped(text())) : [])
+        .filter((value) => hasValue(wording.text, value) && !hasValue(code, value))
+        .slice(0, MAX_KEPT);
       const isNamed =
         names.some((name) => isSameFile(file.path, name)) ||
         sessionIds.some((id) => id !== saying.sessionId && saying.text.includes(id.slice(0, 8)));
-      return holds.length > 0 || marked.length > 0 || isNamed
-        ? { ...file, holds, marks: marked, sessionIds }
+      const mayBeFlag = isItsState && isBrief(file) && isRefusal(saying);
+      return holds.length + marked.length + values.length > 0 || isNamed || mayBeFlag
+        ? { ...file, holds, marks: marked, sessionIds, values }
         : [];
     })
     .sort((a, b) => b.holds.join().length - a.holds.join().length)

@@ -61,7 +61,7 @@ function byCommand(inquiry: Inquiry, deeds: readonly Deed[], name: string): Way 
   return undefined;
 }
 
-function isOfPlugin({ history, author, saying, session }: Inquiry, deed: Deed): boolean {
+export function isOfPlugin({ history, author, saying, session }: Inquiry, deed: Deed): boolean {
   const { command, sessionId, id, kind } = deed;
   if (!command || history.session(sessionId)?.worktree !== session.worktree) return false;
   const plugins = author.command ? author.definitions.flatMap(({ plugin }) => plugin ?? []) : [];

@@ -3,7 +3,7 @@ import { fileEditingTools } from "@/domain/events/payload";
 import { commandOfHook } from "@/domain/hooks/hook";
 import type { Deed } from "./deeds";
 import { isLog, isStateFile } from "./files";
-import type { Inquiry, Lead } from "./inquiry";
+import { callAnswered, type Inquiry, type Lead } from "./inquiry";
 import { excerptsOf, passageFrom, sharedWith } from "./passage";
 import { refrainsOf, sayingKinds, sayingOf, textsIn } from "./sayings";
 import { type Term, termsOf, weightOf } from "./terms";
@@ -98,11 +98,9 @@ function hearing({ history, wording, probes }: Inquiry): (deed: Deed) => Term[] 
 }
 
 /** What is in the hook's own command, or in the call that it answers. */
-function fixedTerms({ history, saying, author, wording }: Inquiry): Term[] {
-  const { sessionId, at: to, run } = saying;
-  const calls = run.toolUseId ? history.events(["PreToolUse"], { sessionId, to, latest: RESULTS_READ }) : [];
-  const call = calls.find(({ data }) => data.tool_use_id === run.toolUseId);
-  const texts = [run.command ?? "", ...author.definitions.map(commandOfHook), textsIn(call?.data.tool_input)];
+function fixedTerms(inquiry: Inquiry): Term[] {
+  const { saying, author, wording } = inquiry;
+  const texts = [saying.run.command ?? "", ...author.definitions.map(commandOfHook), callAnswered(inquiry)];
   return texts.flatMap((text) => sharedWith(wording, text));
 }
 
@@ -122,8 +120,12 @@ function olderTerms(inquiry: Inquiry, claim: Claim, all: readonly Claim[]): Term
   return [...said, ...held].flatMap((text) => sharedWith(wording, text));
 }
 
-function leadOf({ wording, traces }: Inquiry, { deed, terms }: Claim, claims: readonly Claim[]): Lead {
-  const holders = traces.filter(
+function leadOf(
+  { wording, traces, rewritten }: Inquiry,
+  { deed, terms }: Claim,
+  claims: readonly Claim[],
+): Lead {
+  const holders = [...traces, ...rewritten].filter(
     ({ writtenAt, holds }) =>
       writtenAt > +deed.at - LAG_MS &&
       sharedWith(wording, holds.join("\n")).some((term) => terms.includes(term)),

@@ -7,10 +7,10 @@ import type { History } from "@/domain/findings/history";
 import type { DeedKind } from "@/domain/findings/origin";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { isObject } from "@/domain/text/json";
-import { commandsOf } from "@/domain/text/shell-words";
 import { shared } from "@/lib/findings/analysis/shared";
 import { isCode } from "./files";
 import { type Moment, textsIn } from "./sayings";
+import { readCommandLine } from "./shell-writes";
 
 /** Words that a session put into the world. */
 export interface Deed extends Moment {
@@ -52,7 +52,7 @@ function wordsOf({ kind, data }: EventOf<string>): Words[] {
       return [{ kind: "reply", text: data.last_assistant_message ?? "" }];
     // A script has written its files long before it is reported to have finished.
     case "PreToolUse":
-      if (data.tool_name === "Bash") return shellWords(argument("command"), data.cwd ?? "/");
+      if (data.tool_name === "Bash") return readCommandLine(argument("command"), data.cwd ?? "/").writes;
       return data.tool_name === "Skill"
         ? [{ kind: "command", text: argument("args"), command: `/${argument("skill")}` }]
         : [];
@@ -70,49 +70,6 @@ function editWords(data: Payload): Words[] {
   const before = isObject(tool_response) && tool_response.originalFile;
   const replaced = textsIn([edits.map((edit) => edit.old_string), before]);
   return [{ kind: "write", text, file: resolve(cwd, file), replaced }];
-}
-
-const DOCUMENT = /<<-?[ \t]*["'\\]?(\w+)[^\n]*\n(.*?)^\t*\1$/gms;
-const RUNNER = /^(?:(?:ba|z|da)?sh|node|python[\d.]*|ruby|perl)$/;
-
-/** The files into which a Bash call plainly sends text. */
-export const filesWrittenBy = (call: Payload): string[] =>
-  shellWords(toolArgument(call, "command") ?? "", call.cwd ?? "/").flatMap(({ file, text }) =>
-    file && text ? file : [],
-  );
-
-/** What a command line writes to files, and what it hands to scripts. */
-function shellWords(script: string, cwd: string): Words[] {
-  const documents = Array.from(script.matchAll(DOCUMENT), ([, , body = ""]) => body);
-  const found: Words[] = [];
-  let [folder, flowing] = [cwd, ""];
-  for (const { words, redirections, piped } of commandsOf(script)) {
-    const [program = "", ...args] = words.map(({ text }) => text);
-    const operands = args.filter((word) => !word.startsWith("-"));
-    if (program === "cd") folder = resolve(folder, operands[0] ?? "");
-
-    const input = redirections.flatMap(({ operator, text }) =>
-      operator === "<<<" ? text : operator.startsWith("<<") ? (documents.shift() ?? "") : [],
-    );
-    const printed = /^(?:echo|printf|jq)$/.test(program) ? operands.join(" ").replace(/%s/g, " ") : "";
-    flowing = [piped ? flowing : "", printed, ...input].join("\n").trim();
-
-    const targets = [
-      ...redirections.filter(({ operator }) => /^>[>|]?$/.test(operator)).map(({ text }) => text),
-      ...(/^(?:tee|touch|mkdir)$/.test(program) ? operands : []),
-    ].filter((target) => !target.startsWith("/dev/"));
-    for (const target of targets) {
-      const path = target.replace(/^\$\{?(?:CLAUDE_PROJECT_DIR|PWD)\}?\//, "");
-      // Where an expansion leads is not known, and a wrong path is worse than none.
-      const file = /[$`~]/.test(path) ? undefined : resolve(folder, path);
-      found.push({ kind: "write", text: flowing, file });
-    }
-
-    const [command = "", ...given] = RUNNER.test(program) ? operands : [program, ...operands];
-    if (isCode(command) || command.includes("/"))
-      found.push({ kind: "command", text: given.join(" "), command });
-  }
-  return found;
 }
 
 const PEERS_READ = 8;

@@ -1,18 +1,17 @@
 import { unique } from "@/domain/collections";
 import type { EventRow } from "@/domain/events/event";
-import { fileEditingTools } from "@/domain/events/payload";
 import type { Fix, ForeignFields, Link } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
 import type { SayingKind } from "@/domain/findings/origin";
 import { shortNameOf } from "@/domain/hooks/name";
 import { formatList, oneLine, plural, relativeTo, shortId } from "@/domain/text/format";
+import { fileChangingTools, filesChangedBy } from "@/lib/findings/analysis/files/changed";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
 import { capitalised, culpritOf, isRemoved, placeFacts } from "@/lib/findings/analysis/hooks/authors";
 import { isInUse } from "@/lib/findings/analysis/recency";
 import { isFreeStop } from "@/lib/findings/analysis/turns";
 import type { Draft } from "@/lib/findings/rule";
 import type { Crossing } from "./crossings";
-import { filesWrittenBy } from "./deeds";
 import { isRefusal, type Moment } from "./sayings";
 import { isCarrierGone, trashFixes } from "./trash-state";
 
@@ -62,6 +61,7 @@ export function draftOf(
     words: `with the words of ${whose}: "${oneLine(words, 80)}"`,
     "file name": `over ${near(words)}, which is the work of ${whose}`,
     "session id": `on behalf of ${whose}`,
+    flag: `once ${whose} had set the state that it reads`,
   }[origin.tie];
 
   return {
@@ -88,7 +88,7 @@ export function draftOf(
     // Each text's first time is cited, which has the next examination look at it again.
     evidence: unique([...same.map(({ saying }) => saying), ...repeats.slice(-MAX_CITED)].map(({ id }) => id)),
     facts: placeFacts(author),
-    fixes: [...trashFixes(history, origin), ...fixesFor(crossing)],
+    fixes: [...trashFixes(history, crossing), ...fixesFor(crossing)],
     link: {
       cause: { sessionId: owner, eventId: deed.id },
       effect: { sessionId: victim, eventId: saying.id },
@@ -164,18 +164,12 @@ function aftermathOf(history: History, sessionId: string, times: readonly Moment
     turns.push({ from: at, end: ends.find(isEnd) });
   }
   const calls = turns.flatMap(({ from, end }) =>
-    history.rows(["PostToolUse"], { sessionId, tools: [...fileEditingTools, "Bash"], from, to: end?.at }),
+    history.rows(["PostToolUse"], { sessionId, tools: fileChangingTools, from, to: end?.at }),
   );
   const edits = calls
     .map((call) => ({ call, files: filesChangedBy(history, call) }))
     .filter(({ files }) => files.length > 0);
   return { edits, end: turns.at(-1)?.end };
-}
-
-function filesChangedBy(history: History, { id, tool, file }: EventRow): string[] {
-  if (tool !== "Bash") return file ? [file] : [];
-  const call = history.event("PostToolUse", id);
-  return call ? filesWrittenBy(call.data).filter((path) => path.startsWith(`${history.worktree}/`)) : [];
 }
 
 function fixesFor({ author, saying }: Crossing): Fix[] {

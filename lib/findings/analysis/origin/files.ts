@@ -11,15 +11,27 @@ export const isCode = (path: string) => CODE.test(path);
 const CONFIGURATION =
   /(?:ignore|rc(?:\.\w+)?|config(?:\.\w+)?|\/\.(?:env[^/]*|git\w+|mcp\.json|[\w-]+-versions?)|\/(?:CLAUDE|AGENTS)(?:\.local)?\.md|\/settings[\w.]*\.json|\/(?:yarn|Cargo|poetry|uv|Gemfile|composer|bun|flake)\.lock)$|\/\.(?:github|vscode|idea|husky|devcontainer|changeset)\/|\/\.claude\/(?:rules|commands|agents|skills|output-styles)\//;
 
+/** What ssh, git, a shell and their like keep. A safety hook names these in order to guard them. */
+export const isPersonal = (path: string) =>
+  /\/\.(?:ssh|gnupg|aws|azure|kube|docker|git)\/|\/\.\w*(?:profile|history|log(?:in|out)|aliases|zshenv)$/.test(
+    path,
+  );
+
+const NAMED_AS_STATE = /[./-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
+const TEMPORARY = /\/(?:tmp|T)\/(?:[^/]+\/)?[^/]+$/;
 const STATE = /(?:^|\/)\.[^/.]|[.-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
 
 /** Whether a file is where some hook or plugin keeps its state, and no part of the work. */
 export function isStateFile(path: string, worktree: string | null): boolean {
-  if (isCode(path) || CONFIGURATION.test(path)) return false;
+  if (isCode(path) || CONFIGURATION.test(path) || isPersonal(path)) return false;
   // The work tree itself may lie in a hidden or a temporary folder.
   if (worktree && path.startsWith(`${worktree}/`)) return STATE.test(path.slice(worktree.length + 1));
-  return STATE.test(path) || /\/(?:tmp|T)\/(?:[^/]+\/)?[^/]+$/.test(path);
+  return STATE.test(path) || TEMPORARY.test(path);
 }
+
+/** Its name or its place says that nobody means to keep it. */
+export const isScratch = (path: string) =>
+  NAMED_AS_STATE.test(path) || TEMPORARY.test(path) || path.includes("/plugins/data/");
 
 /** A log has everything in it, so that holding some words shows nothing. */
 export const isLog = (path: string) => /\.(?:log|jsonl)$|\/logs?\//.test(path);
@@ -49,6 +61,24 @@ const MAX_MARKER_CHARS = 1000;
 /** Whether a state file's text points at this file. */
 export const marks = (text: string, name: string) =>
   text.length <= MAX_MARKER_CHARS && pathsIn(text).some((path) => isSameFile(path, name));
+
+const MAX_FLAG_BYTES = 400;
+
+/** Too short to be a list or a document. */
+export const isBrief = ({ bytes = Infinity }: { bytes?: number }) => bytes <= MAX_FLAG_BYTES;
+
+const MAX_VALUE_CHARS = 200;
+
+/** What stands between the quotes, commas and keys of a state file, in whatever format. */
+export const valuesIn = (text: string) =>
+  unique(text.split(/["\n,=]|: |^\s*- /m).map((value) => value.trim().replace(/^'|'$/g, ""))).filter(
+    (value) => value.length > 2 && value.length <= MAX_VALUE_CHARS && /\p{L}/u.test(value),
+  );
+
+/** As a whole, and not as part of a longer word. */
+export const hasValue = (text: string, value: string) =>
+  text.includes(value) &&
+  new RegExp(String.raw`(?<![\w-])${value.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}(?![\w-])`).test(text);
 
 /** Of `reports/queues.plan.md`, `queues`. */
 export const stemOfFile = (name: string) => baseName(name).replace(/(?<=.)\..*/, "");

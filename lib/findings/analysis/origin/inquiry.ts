@@ -7,7 +7,7 @@ import { shared } from "@/lib/findings/analysis/shared";
 import { type Deed, deedsBefore } from "./deeds";
 import { namesIn } from "./files";
 import { probesOf, type Wording, wordingOf, wordsIn } from "./passage";
-import type { Saying } from "./sayings";
+import { type Saying, textsIn } from "./sayings";
 
 /** All that the search for one saying's origin goes by. */
 export interface Inquiry {
@@ -23,6 +23,8 @@ export interface Inquiry {
   deeds: Deed[];
   /** The files that a scan found to have to do with it, unless they were written afterwards. */
   traces: FileTrace[];
+  /** Those that the hook reads and that were written afterwards, as one is that counts its rounds. */
+  rewritten: FileTrace[];
   /** The sessions that the same scan saw running. */
   live: string[];
   /** Whether a session's words are as good as this one's own. */
@@ -36,6 +38,19 @@ export interface Lead extends Pick<Origin, "tie" | "words"> {
 }
 
 const tracesOf = shared((history) => memoized((id: string) => history.snapshots("traces", [id])));
+
+const scanOf = (history: History, { sessionId, key }: Saying) =>
+  tracesOf(history)(sessionId).find(({ data }) => data.saying === key)?.data;
+
+export const filesSeenAt = (history: History, saying: Saying) => scanOf(history, saying)?.files ?? [];
+
+const CALLS_READ = 10;
+
+/** The input of the tool call that the hook answered. */
+export function callAnswered({ history, saying: { sessionId, at: to, run } }: Inquiry): string {
+  const calls = run.toolUseId ? history.events(["PreToolUse"], { sessionId, to, latest: CALLS_READ }) : [];
+  return textsIn(calls.find(({ data }) => data.tool_use_id === run.toolUseId)?.data.tool_input);
+}
 
 const startersOf = shared((history) =>
   memoized((sessionId: string) =>
@@ -53,7 +68,9 @@ export function inquiryInto(history: History, saying: Saying, session: Session):
   const [probes, names] = [probesOf(wording), namesIn(wording.text)];
   const line = new Set([session.id]);
   for (const id of line) line.add(history.session(id)?.parentId ?? id);
-  const note = tracesOf(history)(session.id).find(({ data }) => data.saying === saying.key);
+  const { files = [], live = [] } = scanOf(history, saying) ?? {};
+  const traces = files.filter(({ writtenAt }) => writtenAt <= +saying.at);
+  const cues = [...names, ...traces.flatMap(({ values }) => values)].map(wordsIn);
   return {
     history,
     saying,
@@ -62,9 +79,10 @@ export function inquiryInto(history: History, saying: Saying, session: Session):
     wording,
     probes,
     names,
-    deeds: deedsBefore(history, saying.at, [...probes, ...names.map(wordsIn)]),
-    traces: note?.data.files.filter(({ writtenAt }) => writtenAt <= +saying.at) ?? [],
-    live: note?.data.live ?? [],
+    deeds: deedsBefore(history, saying.at, [...probes, ...cues]),
+    traces,
+    rewritten: files.filter((file) => file.isRead && !traces.includes(file)),
+    live,
     // A hook that asks a second client for its answer speaks for itself.
     isKin: (id) => line.has(id) || startersOf(history)(id).some((by) => line.has(by)),
   };

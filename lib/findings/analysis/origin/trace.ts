@@ -3,6 +3,7 @@ import type { EventOrigin } from "@/domain/findings/origin";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { oneLine } from "@/domain/text/format";
 import { leadsByName } from "./by-name";
+import { leadsByState } from "./by-state";
 import { leadsByWords } from "./by-words";
 import type { Deed } from "./deeds";
 import { isStateFile } from "./files";
@@ -12,6 +13,8 @@ import type { Saying } from "./sayings";
 export interface Traced {
   origin: EventOrigin;
   deed: Deed;
+  /** The hook's code spells the carrier's name. */
+  isCarrierRead: boolean;
 }
 
 const MAX_WORDS_CHARS = 300;
@@ -24,13 +27,17 @@ export function trace(history: History, saying: Saying): Traced | undefined {
   const [byName, byWords] = [leadsByName(inquiry), leadsByWords(inquiry)];
   // A marker shows the way, and words what crossed.
   const markerOf = ({ deed }: Lead) => byName.find((lead) => lead.deed.sessionId === deed.sessionId)?.carrier;
-  const leads = [...byWords.map((lead) => ({ ...lead, carrier: markerOf(lead) ?? lead.carrier })), ...byName];
+  const leads = [
+    ...byWords.map((lead) => ({ ...lead, carrier: markerOf(lead) ?? lead.carrier })),
+    ...byName,
+    ...leadsByState(inquiry),
+  ];
   const found = leads.flatMap((lead) => tracedBy(inquiry, lead) ?? []);
   return found.find(({ origin }) => interferes(origin)) ?? found[0];
 }
 
 function tracedBy(inquiry: Inquiry, lead: Lead): Traced | undefined {
-  const { history, saying, session } = inquiry;
+  const { history, saying, session, traces, rewritten } = inquiry;
   const { deed, tie, words, carrier = null } = lead;
   const owner = history.session(deed.sessionId);
   if (!owner) return undefined;
@@ -45,7 +52,8 @@ function tracedBy(inquiry: Inquiry, lead: Lead): Traced | undefined {
     said: saying.kind,
     standing: standingOf(inquiry, owner),
   };
-  return { origin, deed };
+  const isCarrierRead = [...traces, ...rewritten].some(({ path, isRead }) => isRead && path === carrier);
+  return { origin, deed, isCarrierRead };
 }
 
 const projectOf = ({ repository, worktree, project }: Session) => repository ?? worktree ?? project;
@@ -64,9 +72,10 @@ function standingOf({ history, saying, session, live }: Inquiry, owner: Session)
 
 /**
  * What an ended session wrote into the work is the project's by now, and recalling it is what memory plugins are
- * for. But the state that it left behind has no business holding another session back.
+ * for. But the state that it left behind has no business holding another session back. A flag, though, may be
+ * a switch that was meant to stay on.
  */
-export function interferes({ standing, said, carrier, carrierIsState, source }: EventOrigin): boolean {
+export function interferes({ standing, said, carrier, carrierIsState, source, tie }: EventOrigin): boolean {
   if (standing !== "ended") return true;
-  return said === "block" && (carrierIsState || (carrier === null && source !== "write"));
+  return said === "block" && tie !== "flag" && (carrierIsState || (carrier === null && source !== "write"));
 }

@@ -1,12 +1,24 @@
 import type { Fix } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
 import type { Origin } from "@/domain/findings/origin";
+import { configDirOfTranscript } from "@/domain/hooks/settings";
 import { baseName, shortId } from "@/domain/text/format";
+import { isClientsOwn } from "@/lib/claude/own-files";
+import type { Crossing } from "./crossings";
+import { isScratch } from "./files";
 
-/** Offered only for state in a place that the action agrees to touch. */
-export function trashFixes({ worktree }: History, { owner, carrier, carrierIsState }: Origin): Fix[] {
+/**
+ * Offered for a hook's state. Outside the project, where a hidden file may be any program's, it must also be
+ * plain that it is this hook's, or nothing to keep.
+ */
+export function trashFixes(history: History, { origin, saying, isCarrierRead }: Crossing): Fix[] {
+  const { owner, carrier, carrierIsState } = origin;
   if (carrier === null || !carrierIsState) return [];
-  if (!carrier.startsWith(`${worktree}/`) && !carrier.includes("/plugins/data/")) return [];
+  const configs = [owner, saying.sessionId].flatMap(
+    (id) => configDirOfTranscript(history.session(id)?.transcript ?? null) ?? [],
+  );
+  if (isClientsOwn(carrier, configs)) return [];
+  if (!carrier.startsWith(`${history.worktree}/`) && !isCarrierRead && !isScratch(carrier)) return [];
   const label = `Move ${baseName(carrier)} to the trash`;
   const detail = `The hook then no longer finds it for any session, ${shortId(owner)} included. You can undo this.`;
   return [{ action: "trash-state", path: carrier, label, detail }];

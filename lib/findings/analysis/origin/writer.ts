@@ -17,7 +17,7 @@ const occasions = [
 ];
 
 /** A hook that nobody timed is taken to be done this soon after its event. */
-const HOOK_MS = 3000;
+export const HOOK_MS = 3000;
 /** A command may write at any time while it runs, so another session's hook just before is the likelier writer. */
 const COMMAND_DOUBT_MS = 1500;
 /** Times this close say nothing of their order. */
@@ -25,18 +25,19 @@ const JITTER_MS = 50;
 /** Our recorder runs beside the other hooks, and can be this much behind. */
 export const RECORDER_MS = 400;
 
+export const isNew = ({ bornAt, writtenAt }: FileTrace) => bornAt !== null && writtenAt - bornAt < HOOK_MS;
+
 /** What files on disk hold that no event shows, each as a deed of the session that was at work just then. */
 export function deedsBehind(inquiry: Inquiry, textOf: (trace: FileTrace) => string): Deed[] {
   const { traces, deeds, session } = inquiry;
   return traces.flatMap((trace) => {
-    const { path: file, writtenAt, bornAt } = trace;
+    const { path: file, writtenAt } = trace;
     const isState = isStateFile(file, session.worktree);
     const call = deeds.find((deed) => deed.file === file && Math.abs(+deed.at - writtenAt) < HOOK_MS);
     // A command line shows where it writes, but often not what.
     if (call) return isState && call.replaced === undefined ? { ...call, text: textOf(trace) } : [];
     // Checkouts and formatters touch the work's own files all day.
-    const isNew = bornAt !== null && writtenAt - bornAt < HOOK_MS;
-    if (isLog(file) || !(isState || isNew)) return [];
+    if (isLog(file) || !(isState || isNew(trace))) return [];
     const row = writerOf(inquiry, trace);
     if (!row?.sessionId) return [];
     const { id, at, sessionId, label } = row;

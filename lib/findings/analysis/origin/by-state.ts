@@ -1,0 +1,109 @@
+import { basename, dirname } from "node:path";
+import { fileEditingTools } from "@/domain/events/payload";
+import type { FileTrace } from "@/domain/findings/origin";
+import { fileChangingTools, filesChangedBy } from "@/lib/findings/analysis/files/changed";
+import { isOfPlugin } from "./by-name";
+import { type Deed, peersAt } from "./deeds";
+import { hasValue, isBrief, isLog, isStateFile } from "./files";
+import { callAnswered, filesSeenAt, type Inquiry, type Lead } from "./inquiry";
+import { wordsIn } from "./passage";
+import { isRefusal, refrainsOf } from "./sayings";
+import { termsOf } from "./terms";
+import { deedsBehind, HOOK_MS, isNew } from "./writer";
+
+const CALLS_READ = 100;
+
+/**
+ * The sessions that set the state which the hook's own code names. That it reads the file is evidence, so less will
+ * do than for words alone: one short value that it repeats or, for a refusal, none at all.
+ */
+export function leadsByState(inquiry: Inquiry): Lead[] {
+  const { traces, session, deeds, isKin } = inquiry;
+  const states = traces.filter(
+    ({ path, isRead }) => isRead && isStateFile(path, session.worktree) && !isLog(path),
+  );
+  const unseen = states.length > 0 ? deedsBehind(inquiry, () => "") : [];
+  return states.flatMap((trace) => {
+    const justThen = deeds.filter(({ at }) => Math.abs(+at - trace.writtenAt) < HOOK_MS);
+    const writer = [...justThen, ...unseen].find(({ file }) => file === trace.path);
+    if (writer && isKin(writer.sessionId)) return [];
+    // Of another project's sessions, only deeds are known.
+    const suspects = writer ? [writer, ...deeds.filter(({ id }) => id === writer.id)] : justThen;
+    const lead = byValue(inquiry, trace, suspects) ?? (writer && byFlag(inquiry, trace, writer, suspects));
+    return lead && !isKin(lead.deed.sessionId) ? { ...lead, carrier: trace.path } : [];
+  });
+}
+
+/** The value went from a deed into the file, and from there into the saying. */
+function byValue(inquiry: Inquiry, { values }: FileTrace, suspects: readonly Deed[]): Lead | undefined {
+  for (const words of values.toSorted((a, b) => b.length - a.length)) {
+    const deed = suspects.find(({ text }) => hasValue(text, words));
+    if (deed && !hasValue(callAnswered(inquiry), words)) return { deed, words, tie: "words" };
+  }
+  return undefined;
+}
+
+/** Hooks keep all sorts of notes as they go. Only one that was set on purpose, or taken, or earned, is a flag. */
+function byFlag(inquiry: Inquiry, trace: FileTrace, deed: Deed, doings: readonly Deed[]): Lead | undefined {
+  if (!isBrief(trace) || !isRefusal(inquiry.saying)) return undefined;
+  const isFlag =
+    isSetOnPurpose(inquiry, trace, doings) || isLock(inquiry, trace) || isForEdits(inquiry, deed);
+  return isFlag && !isSaidWithout(inquiry, trace)
+    ? { deed, words: inquiry.saying.text, tie: "flag" }
+    : undefined;
+}
+
+/** Of `.tdd/phase.json`, `tdd` and `phase`. */
+function subjectOf(path: string): string[] {
+  const folder = basename(dirname(path));
+  const name = `${folder.startsWith(".") ? folder : ""} ${basename(path).replace(/(?<=.)\.\w+$/, "")}`;
+  return wordsIn(name.replace(/[._-]/g, " ")).filter(
+    (word) => !/^(?:claude|local|state|last|.{1,2})$/.test(word),
+  );
+}
+
+/** By writing it, by a command of the hook's plugin, or by a command or a prompt that calls it by name. */
+function isSetOnPurpose(inquiry: Inquiry, trace: FileTrace, doings: readonly Deed[]): boolean {
+  const subject = subjectOf(trace.path);
+  return doings.some((deed) => {
+    if (deed.kind === "write" && deed.file === trace.path) return isAllOf(trace, deed);
+    const words = wordsIn(`${basename(deed.command ?? "")} ${deed.text}`.replace(/[._-]/g, " "));
+    return (
+      deed.kind !== "reply" && (isOfPlugin(inquiry, deed) || subject.some((word) => words.includes(word)))
+    );
+  });
+}
+
+/** To add a line to a hook's list, or to change one, is to configure it. */
+const isAllOf = (trace: FileTrace, { text, replaced }: Deed) =>
+  (trace.bytes ?? 0) <= new TextEncoder().encode(`${text}\r\n`).length || (!replaced && isNew(trace));
+
+/** A lock that names its holder, or whose subject the refusal speaks of. */
+function isLock({ wording }: Inquiry, { path, sessionIds }: FileTrace): boolean {
+  if (!/(?<![a-z])lock(?:file)?(?![a-z])/i.test(basename(path))) return false;
+  const subject = termsOf(`lock ${subjectOf(path).join(" ")}`).filter(({ weight }) => weight === 1);
+  return sessionIds.length > 0 || wording.terms.some(({ key }) => subject.some((term) => term.key === key));
+}
+
+/** It was written as another session edited a file, and holds back one that has changed none. */
+function isForEdits({ history, saying }: Inquiry, { id }: Deed): boolean {
+  const call = history.event("PostToolUse", id) ?? history.event("PreToolUse", id);
+  if (saying.kind !== "block" || !fileEditingTools.some((tool) => tool === call?.data.tool_name))
+    return false;
+  const { sessionId, at: to } = saying;
+  const own = history.rows(["PostToolUse"], { sessionId, to, tools: fileChangingTools, latest: CALLS_READ });
+  return own.length < CALLS_READ && own.every((row) => filesChangedBy(history, row).length === 0);
+}
+
+/** The hook has said the same at a time when the file was not there. */
+function isSaidWithout({ history, saying }: Inquiry, { path, writtenAt }: FileTrace): boolean {
+  return peersAt(history, saying.at).some(({ id }) =>
+    refrainsOf(history)(id).some(({ times, first }) => {
+      const earlier = +times[0].at < writtenAt ? first() : undefined;
+      if (earlier?.key !== saying.key) return false;
+      return !filesSeenAt(history, earlier).some(
+        (file) => file.path === path && file.writtenAt <= +earlier.at,
+      );
+    }),
+  );
+}

@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createStory } from "@/e2e/support/story";
+import { trashCarrier } from "@/lib/actions/findings/trash-carrier";
+
+const NAG = "Do not stop yet.";
+
+/** Two live sessions, under a Stop hook whose script is `code`. */
+function twoSessions(code) {
+  const story = createStory();
+  const command = `python3 "${story.write(join(story.project, "stop.py"), code)}"`;
+  const hooks = { Stop: [{ hooks: [{ type: "command", command }] }] };
+  story.writeAt(join(story.project, ".claude/settings.json"), JSON.stringify({ hooks }));
+  const [a, b] = [story.session({ live: true }), story.session({ live: true })];
+  story.tick(60_000);
+  return {
+    story,
+    a,
+    b,
+    /** Writes a file in the course of the last event, as a hook or a script would. */
+    leave(path, text = "") {
+      story.writeAt(path, text);
+      story.tick(60_000);
+      return path;
+    },
+    block(session, reason = NAG) {
+      session.blocked(reason, command);
+      story.tick(60_000);
+      return story.findings("foreign-block");
+    },
+  };
+}
+
+const run = (session, command) =>
+  session.payload("PreToolUse", { tool_name: "Bash", tool_input: { command }, tool_use_id: command });
+
+test("one short value ties a block to a file in the home folder, which can go to the trash", async () => {
+  const { story, a, b, leave, block } = twoSessions('load(Path.home() / ".focus" / "now.json")');
+  a.prompt("Pick up PAY-4821");
+  const carrier = leave(join(story.home, ".focus/now.json"), '{"ticket": "PAY-4821"}');
+  const found = await block(b, "Close PAY-4821 first.");
+  expect(found).toMatchObject([{ owner: a.id, source: "prompt", words: "PAY-4821", carrier }]);
+  await trashCarrier(story.context, found[0].id);
+  expect(existsSync(carrier)).toBe(false);
+});
+
+test("a file in the temp folder is found by how its name begins", async () => {
+  const { story, a, b, leave, block } = twoSessions('open(f"{gettempdir()}/edits-{digest}")');
+  a.write("src/refunds.ts");
+  const carrier = leave(join(story.tmp, "edits-9f3a"), "src/refunds.ts\n");
+  expect(await block(b, "Review src/refunds.ts")).toMatchObject([{ owner: a.id, carrier }]);
+});
+
+test.each([
+  ["a prompt that calls it by name", ".claude/ultrawork.json", (a) => a.prompt("ultrawork the importer")],
+  ["a script of its name", ".tdd/phase", (a) => run(a, "bin/tdd red")],
+  ["Bash", ".claude/on", (a) => run(a, "touch .claude/on")],
+  ["a hook at an edit", ".claude/dirty", (a) => a.write("src/cart.ts")],
+])("a hook's fixed text comes of a flag that was set by %s", async (_, flag, set) => {
+  const { story, a, b, leave, block } = twoSessions(`exists("${flag}")`);
+  set(a);
+  const carrier = leave(join(story.project, flag));
+  expect(await block(b)).toMatchObject([{ owner: a.id, victim: b.id, tie: "flag", carrier }]);
+});
+
+test.each([
+  ["a note that a hook keeps", ({ a }) => run(a, "./build.sh")],
+  ["the session's own", ({ b }) => run(b, "touch .claude/dirty")],
+  ["one that the hook does not read", ({ a }) => run(a, "touch .claude/other"), ".claude/other"],
+  [
+    "one of edits, where the session has made its own",
+    ({ story, a, b }) => {
+      b.write("src/tax.ts");
+      story.tick(60_000);
+      a.write("src/cart.ts");
+    },
+  ],
+  [
+    "one without which the hook said the same",
+    async ({ a, block }) => {
+      await block(a);
+      run(a, "touch .claude/dirty");
+    },
+  ],
+])("no flag: %s", async (_, act, flag = ".claude/dirty") => {
+  const scene = twoSessions('exists(".claude/dirty")');
+  await act(scene);
+  scene.leave(join(scene.story.project, flag));
+  expect(await scene.block(scene.b)).toEqual([]);
+});
+
+test("the client's own files are neither taken for a lock nor offered for the trash", async () => {
+  const { story, a, b, leave, block } = twoSessions('glob(".claude/sessions"); open(".claude/plans/now.md")');
+  const plan = join(story.claudeDir, "plans/now.md");
+  const words = "Backfill the ledger partitions quarterly";
+  a.tool("Write", { file_path: plan, content: words });
+  leave(plan, words);
+  leave(join(story.claudeDir, "sessions/4194304.json"), JSON.stringify({ sessionId: a.id }));
+  expect(await block(b, `Locked by ${a.id}`)).toMatchObject([{ carrier: null }]);
+
+  const found = await block(story.session({ live: true }), words);
+  const { id } = found.find(({ carrier }) => carrier === plan);
+  await expect(trashCarrier(story.context, id)).rejects.toThrow("names no state file that can be moved");
+});
