@@ -45,6 +45,7 @@ const loopwork = {
   command: (session) => session.prompt(`/ralph:loop ${TASK}`),
   otherCommand: (session) => session.prompt(`/worker:go ${TASK}`),
   blocked: (session) => session.blocked(TASK),
+  nagged: filework.nagged,
   rateLimit: (session) => session.payload("StopFailure", { error: "rate_limit" }),
   fileLoop(session, story) {
     session.prompt(`/ralph-loop ${TASK}`);
@@ -210,4 +211,19 @@ test("a race is found when a subagent turns out to have worked on through severa
     ...steps(0, "prompt", "stop", "prompt", "stop", "agentStops"),
   ]);
   expect(findings).toMatchObject([{ kind: "file-race", status: "resolved" }]);
+});
+
+test("a session that only an ordinary hook has blocked is still seen to run away, or to be captured", async () => {
+  const override = (session) =>
+    session.row("system", {
+      subtype: "informational",
+      content: "A hook blocked the turn from ending 9 times",
+    });
+  const kindsAfter = async (...script) =>
+    (await playTurnByTurn({ ...loopwork, override }, script.flat())).map(({ kind }) => kind);
+
+  expect(await kindsAfter(steps(0, ...Array(25).fill("nagged")))).toEqual(["loop-runaway"]);
+  expect(await kindsAfter(steps(0, "nagged", "nagged", "override"))).toEqual(["loop-runaway"]);
+  const longAgo = [...steps(0, "command", "succeed"), ...steps(1, "wait", "wait", "nagged")];
+  expect(await kindsAfter(longAgo, steps(1, "blocked"))).toEqual(["loop-hijack"]);
 });

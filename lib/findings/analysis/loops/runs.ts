@@ -54,6 +54,15 @@ export function loopAttempts(history: History): LoopRun[] {
 export const isRalph = ({ loop, start }: LoopRun) =>
   /[/:]ralph-loop(?:\.local\.md)?$/.test(loop?.path ?? start?.name ?? "");
 
+const everyStart = shared((history) => commandsAndScriptsIn(history, {}));
+
+/** Whether any of these blocks has the words of some loop or command. It reads no other block. */
+export function mayAnyBeFed(history: History, blocks: readonly Block[]): boolean {
+  const filed = history.loops.map((loop) => ({ ...loop, loop, blocks: [] }));
+  const feeding = feeders([...filed, ...everyStart(history).map(fromCommand)]);
+  return blocks.some((block) => feeding(block).length > 0);
+}
+
 /** Works out which loop, if any, each of a work tree's blocks belongs to. */
 const everyRun = shared((history): LoopRun[] => {
   const blocks = hookBlocks(history);
@@ -62,9 +71,9 @@ const everyRun = shared((history): LoopRun[] => {
     .filter(({ prompt }) => prompt !== WITHHELD)
     .map((loop) => fromFile(history, loop));
   const taken = new Set(filed.map(({ start }) => start?.event.id));
-  const unfiled = commandsAndScriptsIn(history, blocks.length > 0 ? {} : { mentioning: loopWords }).filter(
-    ({ event }) => !taken.has(event.id),
-  );
+  const starts =
+    blocks.length > 0 ? everyStart(history) : commandsAndScriptsIn(history, { mentioning: loopWords });
+  const unfiled = starts.filter(({ event }) => !taken.has(event.id));
   const runs = [...filed, ...unfiled.map(fromCommand)].sort(newestFirst);
   const feeding = feeders(runs);
   const hadEnded = endings(history);
