@@ -2,6 +2,7 @@ DROP INDEX `findings_worktree`;--> statement-breakpoint
 CREATE INDEX `findings_rule` ON `findings` (`worktree`,`kind`,`last_at`);--> statement-breakpoint
 CREATE INDEX `findings_open` ON `findings` (`worktree`,`kind`,`last_at`) WHERE detected = 'open';--> statement-breakpoint
 DROP INDEX `events_session_kind`;--> statement-breakpoint
+CREATE INDEX `events_opening` ON `events` (`session_id`,`at`) WHERE (kind = 'UserPromptSubmit' and label like '/%' or kind = 'PreToolUse' and (tool = 'Skill' or tool in ('Bash', 'Write') and (label like '%loop%' or label like '%ralph%' or label like '%iterat%' or label like '%repeat%' or label like '%until%' or label like '%.local.md%' or label like '%state.%')));--> statement-breakpoint
 CREATE INDEX `events_session_kind` ON `events` (`session_id`,`kind`,`at`,`id`,`tool`,`tokens`);--> statement-breakpoint
 DROP INDEX `hook_runs_tally`;--> statement-breakpoint
 ALTER TABLE `hook_runs` ADD `waited_ms` integer DEFAULT 0 NOT NULL;--> statement-breakpoint

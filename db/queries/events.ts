@@ -1,6 +1,6 @@
 import { and, asc, desc, eq, gt, gte, inArray, lte, max, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
-import { events } from "@/db/schema/events";
+import { events, IS_OPENING } from "@/db/schema/events";
 import { observations } from "@/db/schema/observations";
 import { sessions } from "@/db/schema/sessions";
 import { oncePerDb } from "@/db/statement";
@@ -53,11 +53,23 @@ function matching(db: Db, filter: EventFilter) {
     kinds && inArray(events.kind, kinds),
     tools && inArray(events.tool, tools),
     mentioning && or(...mentioning.map((word) => contains(events.label, word))),
+    filter.openings && IS_OPENING,
     fileNames && among(fileName, fileNames),
     failed === undefined ? undefined : eq(events.failed, failed),
     from && gte(events.at, from),
     to && lte(events.at, to),
   );
+}
+
+/** Below this many events of some kinds, to read them all is quicker than to ask each session of a project. */
+const FEW = 200;
+
+function indexFor(db: Db, { sessionId, sessionIds, kinds, openings, from, to }: EventFilter): string {
+  if (openings) return "events_opening";
+  if (!kinds) return "events_session";
+  if ((sessionId ?? sessionIds) !== undefined) return "events_session_kind";
+  const ofKinds = sql`select 1 from ${events} indexed by events_kind where ${matching(db, { kinds, from, to })}`;
+  return db.get(sql`${ofKinds} limit 1 offset ${FEW}`) ? "events_session_kind" : "events_kind";
 }
 
 /**
@@ -68,7 +80,7 @@ function onPage(db: Db, filter: EventFilter & PageRequest) {
   const { sessionId, sessionIds, project, worktree, kinds, cursor, limit, latest } = filter;
   const wanted = and(matching(db, filter), beyond(cursor, events.at, events.id, "asc"));
   if ((sessionId ?? sessionIds ?? project ?? worktree) === undefined || kinds?.length === 0) return wanted;
-  const index = sql.raw(kinds ? "events_session_kind" : "events_session");
+  const index = sql.raw(indexFor(db, filter));
   const first = limit === undefined ? undefined : sql`order by ${events.at}, ${events.id} limit ${limit + 1}`;
   const last =
     latest === undefined ? undefined : sql`order by ${events.at} desc, ${events.id} desc limit ${latest}`;

@@ -1,5 +1,11 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { openingWords } from "@/domain/loops/openings";
+
+/** `isOpening` of domain/loops/openings.ts. SQLite uses a partial index only for a query that spells it the same. */
+export const IS_OPENING = sql.raw(
+  `(kind = 'UserPromptSubmit' and label like '/%' or kind = 'PreToolUse' and (tool = 'Skill' or tool in ('Bash', 'Write') and (${openingWords.map((word) => `label like '%${word}%'`).join(" or ")})))`,
+);
 
 export const events = sqliteTable(
   "events",
@@ -46,6 +52,7 @@ export const events = sqliteTable(
     ),
     index("events_session_revision").on(table.sessionId, table.revision),
     index("events_kind").on(table.kind, table.at),
+    index("events_opening").on(table.sessionId, table.at).where(IS_OPENING),
     index("events_time").on(table.at),
     index("events_key").on(table.sessionId, table.key).where(sql`key is not null`),
   ],

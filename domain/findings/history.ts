@@ -15,6 +15,8 @@ export interface Narrowing {
   tools?: readonly string[];
   /** Only events whose label has one of these words in it, in any case. */
   mentioning?: readonly string[];
+  /** Only events that may have started a loop, by `isOpening`. */
+  openings?: true;
   /** Only events about a file of one of these names, in whatever folder. */
   fileNames?: readonly string[];
   failed?: boolean;

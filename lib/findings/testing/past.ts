@@ -8,6 +8,7 @@ import { filesFor, hooksAt, latestOf, type SettingsVersion } from "@/domain/hook
 import { answerFigures, tallyOf } from "@/domain/hooks/tally";
 import { dataOf, searchTextOf } from "@/domain/kinds";
 import type { Loop } from "@/domain/loops/loop";
+import { isOpening } from "@/domain/loops/openings";
 import { isOver, type Session } from "@/domain/sessions/session";
 import type { TaskVersion } from "@/domain/sessions/task";
 import { baseName } from "@/domain/text/format";
@@ -123,13 +124,14 @@ const typed = <Kind extends string>(event: Event) =>
 
 const matches = (
   row: EventRow,
-  { sessionId, sessionIds, tools, mentioning, fileNames, failed, from, to }: Narrowing,
+  { sessionId, sessionIds, tools, mentioning, openings, fileNames, failed, from, to }: Narrowing,
 ) =>
   (sessionId === undefined || row.sessionId === sessionId) &&
   (!sessionIds || sessionIds.includes(row.sessionId ?? "")) &&
   (!fileNames || fileNames.includes(baseName(row.file ?? ""))) &&
   (!tools || tools.includes(row.tool ?? "")) &&
   (!mentioning || mentioning.some((word) => row.label.toLowerCase().includes(word.toLowerCase()))) &&
+  (!openings || isOpening(row)) &&
   (failed === undefined || row.failed === failed) &&
   (!from || row.at >= from) &&
   (!to || row.at <= to);

@@ -3,13 +3,13 @@ import { groupBy } from "@/domain/collections";
 import type { EventOf } from "@/domain/events/event";
 import type { History } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
+import { loopWords } from "@/domain/loops/openings";
 import { isOwnLoop } from "@/domain/loops/own-loop";
 import { shared } from "@/lib/findings/analysis/shared";
 import { type Block, hookBlocks, isFreeStop } from "@/lib/findings/analysis/turns";
 import { carries, flagValue, gist } from "./prompt-text";
 import {
   commandsAndScriptsIn,
-  loopWords,
   REPORT_LAG_MS,
   SETUP_MS,
   type Start,

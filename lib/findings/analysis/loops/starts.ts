@@ -3,6 +3,7 @@ import { isNotification } from "@/domain/events/notification";
 import { fileOf, toolArgument } from "@/domain/events/payload";
 import type { History, Narrowing } from "@/domain/findings/history";
 import type { Loop } from "@/domain/loops/loop";
+import { loopWords } from "@/domain/loops/openings";
 import { isOwnLoop, OWN_PLUGIN } from "@/domain/loops/own-loop";
 import { gist } from "./prompt-text";
 
@@ -19,37 +20,23 @@ export interface Start {
   loopLike: boolean;
 }
 
-export const loopWords = ["loop", "ralph", "iterat", "repeat", "until"];
 export const soundsLikeLoop = (text: string) => loopWords.some((word) => text.toLowerCase().includes(word));
 
 const STATE_FILE = /(?:\.local|\.state)\.md|-state\.json/;
 const WRITES_STATE = new RegExp(`(?:>|\\btee )\\s*\\S{0,300}(?:${STATE_FILE.source})`);
 const LOOP_FLAG = /--(?:max-iterations|completion-promise)\b/;
 
-type StartNarrowing = Pick<Narrowing, "from" | "to" | "sessionIds" | "mentioning">;
-
 /** Only what was no plain prompt, which is far less to read. Oldest first. */
-export const commandsAndScriptsIn = (history: History, narrowing: StartNarrowing): Start[] =>
-  startsIn(history, narrowing, ["/"]).filter(({ form }) => form !== "prompt");
+export const commandsAndScriptsIn = (history: History, narrowing: Narrowing): Start[] =>
+  startsIn(history, { ...narrowing, openings: true }).filter(({ form }) => form !== "prompt");
 
 /** Oldest first. */
-export function startsIn(
-  history: History,
-  narrowing: StartNarrowing,
-  promptWords?: readonly string[],
-): Start[] {
+export function startsIn(history: History, narrowing: Narrowing): Start[] {
   const prompts = history
-    .events(["UserPromptSubmit"], { mentioning: promptWords, ...narrowing })
+    .events(["UserPromptSubmit"], narrowing)
     .filter(({ data }) => !isNotification(data.prompt))
     .map(fromPrompt);
-  const calls = [
-    ...history.events(["PreToolUse"], { ...narrowing, tools: ["Skill"] }),
-    ...history.events(["PreToolUse"], {
-      ...narrowing,
-      tools: ["Bash", "Write"],
-      mentioning: [...loopWords, ".local.md", "state."],
-    }),
-  ].map(fromCall);
+  const calls = history.events(["PreToolUse"], { ...narrowing, openings: true }).map(fromCall);
   return [...prompts, ...calls].flatMap((start) => start ?? []).sort((a, b) => +a.event.at - +b.event.at);
 }
 
