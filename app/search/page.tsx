@@ -30,7 +30,7 @@ function midnight(day: string, later = 0): Date {
 function find({ q, project, kind, from, to, session, page }: Params) {
   const slice = (limit: number) => ({ offset: (page - 1) * limit, limit });
   const { groups, events, hasMoreGroups } = searchAndName(consoleHost(), q ?? "", {
-    project: project ?? undefined,
+    projects: project ? [project] : undefined,
     kinds: kind ? searchKinds[kind].kinds : undefined,
     from: from ? midnight(from) : undefined,
     before: to ? midnight(to, 1) : undefined,

@@ -1,4 +1,4 @@
-import { and, eq, gte, inArray, lt, not, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, lt, not, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { events } from "@/db/schema/events";
 import { sessions } from "@/db/schema/sessions";
@@ -15,7 +15,8 @@ export const firstRowidAt = (time: number) =>
 
 export interface MatchFilter {
   sessionId?: string;
-  project?: string;
+  /** Any of them. */
+  projects?: readonly string[];
   kinds?: readonly string[];
   /** The first time that counts, and the first that no longer does. */
   from?: Date;
@@ -48,8 +49,12 @@ export function* newestMatches(
   }
 }
 
-function narrowedBy(db: Db, { sessionId, project, kinds, from, before }: MatchFilter) {
-  const idsIn = (folder: string) => db.select({ id: sessions.id }).from(sessions).where(inProject(folder));
+function narrowedBy(db: Db, { sessionId, projects, kinds, from, before }: MatchFilter) {
+  const idsIn = (folders: readonly string[]) =>
+    db
+      .select({ id: sessions.id })
+      .from(sessions)
+      .where(or(...folders.map(inProject)));
   const edgeOf = (id: string, edge: "min" | "max") =>
     db.get<{ at: number | null }>(
       sql`select ${sql.raw(edge)}(at) as at from ${events} where session_id = ${id}`,
@@ -62,7 +67,7 @@ function narrowedBy(db: Db, { sessionId, project, kinds, from, before }: MatchFi
     from && gte(events.at, from),
     before && lt(events.at, before),
     sessionId === undefined ? undefined : eq(events.sessionId, sessionId),
-    project === undefined ? undefined : inArray(events.sessionId, idsIn(project)),
+    projects && inArray(events.sessionId, idsIn(projects)),
     kinds && inArray(events.kind, kinds),
   );
 }

@@ -132,7 +132,8 @@ test("a busy session hides no other, and each says how many results it has", asy
   expect(await totals()).toEqual([[busy, 21], [quiet, 2], [old, 2], false]);
   expect(await totals({ groups: { offset: 1, limit: 1 } })).toEqual([[quiet, 2], true]);
   expect(await totals({ sessionId: quiet })).toEqual([[quiet, 2], false]);
-  expect(await totals({ project: story.project })).toEqual([[busy, 21], [quiet, 2], false]);
+  expect(await totals({ projects: [story.project] })).toEqual([[busy, 21], [quiet, 2], false]);
+  expect(await totals({ projects: [story.project, story.home] })).toEqual(await totals());
   expect(await totals({ kinds: ["UserPromptSubmit"] })).toEqual([[old, 1], false]);
   expect(await totals({ before: cut })).toEqual([[old, 2], false]);
   expect(await totals({ from: cut })).toEqual([[busy, 21], [quiet, 2], false]);

@@ -37,3 +37,15 @@ test("a plugin's SessionEnd hook needs more than a timeout of its own", () => {
     { fixes: [{ label: expect.stringMatching(/SESSIONEND_HOOKS_TIMEOUT_MS/) }] },
   ]);
 });
+
+test.each([
+  [2000, "./format.sh"],
+  [40_000, null],
+])("a kill that names no hook, %i ms after the call, is put down to %s", (ms, hook) => {
+  const { history, session } = withHooks();
+  history.settings(hooksOn("PostToolUse", { command: "./lint.sh" }, { command: "./format.sh", timeout: 2 }));
+  session.event("PreToolUse", { tool_name: "Write", tool_use_id: "call" });
+  history.wait(ms);
+  session.hookRun({ event: "PostToolUse", tool: "Write", toolUseId: "call", outcome: "timeout" });
+  expect(history.findings()).toMatchObject([{ kind: "hook-timeout", hook }]);
+});

@@ -55,12 +55,29 @@ export function namedTallies(history: History, narrowing: TallyNarrowing): Named
         tally.via,
         tally.tool,
       ]);
-      const behind = known.get(key) ?? definitionsBehind(tally, history.hooksOf(session, tally.lastAt));
-      known.set(key, behind);
+      const fitting = known.get(key) ?? definitionsBehind(tally, history.hooksOf(session, tally.lastAt));
+      known.set(key, fitting);
+      const behind = whoseLimitRanOut(history, tally, fitting);
       const verdict = verdictBehind(tally, behind);
       return { tally, session, behind, command: nameBehind(tally, behind), verdict };
     });
   return named.reverse();
+}
+
+/** No kind of hook gets less when it sets no `timeout`. */
+const LEAST_DEFAULT_S = 30;
+
+/** The client does not say which hook it killed after a call. It was one whose limit is no longer than the call took. */
+function whoseLimitRanOut(history: History, tally: HookTally, hooks: HookDefinition[]): HookDefinition[] {
+  if (tally.hook || tally.verdict !== "timeout" || hooks.length < 2) return hooks;
+  const kill = history.event("hook.run", history.hookRuns([tally], 1)[0]?.id ?? 0);
+  const call = history
+    .rows(["PreToolUse"], { sessionId: tally.sessionId, to: tally.lastAt, latest: RUNS_CITED })
+    .find(({ toolUseId }) => toolUseId === kill?.data.toolUseId);
+  // Our recorder may have timed the call a little after the hook began.
+  const tookS = call ? Math.ceil((+tally.lastAt - +call.at) / 1000) : Infinity;
+  const possible = hooks.filter(({ timeout = LEAST_DEFAULT_S }) => timeout <= tookS);
+  return possible.length > 0 ? possible : hooks;
 }
 
 export const keyOfHook = ({ tally, command }: NamedTally) =>
