@@ -140,3 +140,26 @@ test("a lock that a hook took for one session denies another, and an ordinary bl
     },
   ]);
 });
+
+test("a goal that a one-line program saved in the home folder holds another session, and can go to the trash", async ({
+  world,
+}) => {
+  await world.install();
+  const plugins = plugin(world, {
+    Stop: `
+      grep -q '"stop_hook_active":false' && cd && [ -f .goal ] || exit 0
+      echo "Not met yet: $(cat .goal)" >&2; exit 2`,
+  });
+  const save = `require("fs").writeFileSync(process.env.HOME + "/.goal", "ship dark mode for invoices")`;
+  const [owning, held] = [hold(), hold()];
+  const a = await world.claude({ plugins, script: [bash(`node -e '${save}'`), owning] });
+  await owning.reached;
+  const b = await world.claude({ plugins, script: ["Hi.", held] });
+  await held.reached;
+
+  const carrier = join(world.home, ".goal");
+  await expect.poll(() => foreign(world)).toMatchObject([{ owner: a.id, victim: b.id, carrier }]);
+  const [{ id }] = await foreign(world);
+  expect(await world.hookscope("findings", "trash", id)).toMatchObject({ code: 0 });
+  expect(await world.list("trash")).toMatchObject([{ path: carrier }]);
+});

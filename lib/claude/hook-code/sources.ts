@@ -61,6 +61,25 @@ export function sourcesOf(hook: HookEntry & HookOrigin, surroundings: Surroundin
   return { sources, paths };
 }
 
+const IMPORT = /(?:require\(|from |import\(?)\s*["'](\.\.?\/[^"'\n]+)["']|^(?:from|import) +\.?([\w.]+)/gm;
+
+/** With the modules of their own that scripts in JavaScript or Python import. */
+export function withImports(sources: readonly Source[]): Source[] {
+  const all = [...sources];
+  for (const { path, text } of all) {
+    if (!path) continue;
+    for (const [, relative, dotted = ""] of text.matchAll(IMPORT)) {
+      const stem = resolve(dirname(path), relative ?? dotted.replaceAll(".", "/"));
+      const endings = relative ? ["", ".js", ".ts", "/index.js"] : [".py"];
+      const file = endings.map((ending) => stem + ending).find((one) => SCRIPT.test(one) && statOf(one));
+      if (!file || all.length >= sources.length + MAX_SCRIPTS || all.some(({ path }) => path === file))
+        continue;
+      all.push(...[readSource(file, "") ?? []].flat());
+    }
+  }
+  return all;
+}
+
 function scriptWordsOf({ program, words, args }: Call): string[] {
   const candidates = RUNNER.test(program) ? args : words.slice(0, words.length - args.length).slice(-1);
   return candidates

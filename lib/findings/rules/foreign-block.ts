@@ -14,7 +14,8 @@ export const foreignBlock: Rule<ForeignFields> = {
   manual: {
     meaning:
       "A hook blocked one session (the **victim**), or denied it a tool, over the work of another (the **owner**). " +
-      "Its reason has the owner's words or id, or names a file that the owner's state file points at.",
+      "Its reason has the owner's words or id, or names a file that the owner's state file points at; " +
+      "or the hook reads a flag file that the owner set.",
     advice: "Tell the victim to leave it, and have the hook keep its state by `session_id`.",
   },
   find: (history, from) =>

@@ -56,6 +56,7 @@ test.each([
   ["a prompt that calls it by name", ".claude/ultrawork.json", (a) => a.prompt("ultrawork the importer")],
   ["a script of its name", ".tdd/phase", (a) => run(a, "bin/tdd red")],
   ["Bash", ".claude/on", (a) => run(a, "touch .claude/on")],
+  ["Bash, through a variable", ".claude/on", (a) => run(a, 'touch "$STATE/on"')],
   ["a hook at an edit", ".claude/dirty", (a) => a.write("src/cart.ts")],
 ])("a hook's fixed text comes of a flag that was set by %s", async (_, flag, set) => {
   const { story, a, b, leave, block } = twoSessions(`exists("${flag}")`);
@@ -88,6 +89,21 @@ test.each([
   await act(scene);
   scene.leave(join(scene.story.project, flag));
   expect(await scene.block(scene.b)).toEqual([]);
+});
+
+test("a path that a hook only guards is no flag", async () => {
+  const { story, a, b, leave, block } = twoSessions('deny(".claude/on" in command)');
+  run(a, "touch .claude/on");
+  leave(join(story.project, ".claude/on"));
+  expect(await block(b)).toEqual([]);
+});
+
+test("a switch that a module of the hook reads was set from another project", async () => {
+  const { story, b, leave, block } = twoSessions("from lib.modes import is_on");
+  story.write(join(story.project, "lib/modes.py"), 'exists(home / ".terse-active")');
+  const a = story.session({ project: story.tmp, live: true }).prompt("Be terse from now on");
+  const carrier = leave(join(story.home, ".terse-active"));
+  expect(await block(b)).toMatchObject([{ owner: a.id, source: "prompt", tie: "flag", carrier }]);
 });
 
 test("the client's own files are neither taken for a lock nor offered for the trash", async () => {

@@ -6,7 +6,7 @@ import { shortPluginName } from "@/domain/hooks/name";
 import type { HookRun } from "@/domain/hooks/run";
 import { configDirOfTranscript } from "@/domain/hooks/settings";
 import type { Session } from "@/domain/sessions/session";
-import { sourcesOf } from "@/lib/claude/hook-code/sources";
+import { sourcesOf, withImports } from "@/lib/claude/hook-code/sources";
 import { isClientsOwn } from "@/lib/claude/own-files";
 import { isPersonal, isStateFile } from "@/lib/findings/analysis/origin/files";
 import { isSecretFile } from "@/lib/ingest/redact/secret-files";
@@ -33,6 +33,10 @@ const MAX_DEPTH = 4;
 const MAX_FOLDERS = 20;
 /** What comes before a hash or a date in a file's name. */
 const PREFIX = /^.{4,}[-_.]$/;
+
+/** A safety hook also spells the paths that it guards, and opens none. */
+const READS =
+  /\s-[efsrd] +["$.~/\w]|\b(?:cat|head|tail|source|jq [^\n|]*) +["']?[$.~/]|[^<]< *["$]|exists|is_?file|read_?(?:file|text)|\b(?:open|load|stat|access)(?:Sync)?\(/i;
 
 /** Breadth first, and no further than a bounded number of entries. */
 function filesUnder(root: string, enters: (name: string, depth: number) => boolean): string[] {
@@ -112,7 +116,9 @@ export function filesNearHooks({ HOME: home, TMPDIR }: Env) {
   ): { code: string; files: NearFile[] } => {
     const roots = unique([project, cwd, worktree].flatMap((folder) => folder ?? []));
     const sources = hooks.flatMap((hook) => sourcesOf(hook, { project: project ?? undefined, home }).sources);
-    const code = sources.map(({ text }) => text).join("\n");
+    const code = withImports(sources)
+      .map(({ text }) => text)
+      .join("\n");
     const configs = [configDirOfTranscript(transcript) ?? []].flat();
     const isState = (path: string) => isStateFile(path, worktree) && !isClientsOwn(path, configs);
 
@@ -146,7 +152,11 @@ export function filesNearHooks({ HOME: home, TMPDIR }: Env) {
       ...newest(found.filter(isState), MAX_STATE_FILES),
       ...newest(found.filter(isDocument), MAX_DOCUMENTS),
     ]);
-    return { code, files: files.map((file) => ({ ...file, isRead: read.includes(file.path) })) };
+    const readsFiles = READS.test(code);
+    return {
+      code,
+      files: files.map((file) => ({ ...file, isRead: readsFiles && read.includes(file.path) })),
+    };
   };
 }
 

@@ -10,10 +10,10 @@ import { isImported } from "@/domain/sessions/session";
 import { peersAt } from "@/lib/findings/analysis/origin/deeds";
 import {
   hasValue,
-  isBrief,
   isSameFile,
   isStateFile,
   marks,
+  mayBeFlag,
   namesIn,
   sessionIdsIn,
   valuesIn,
@@ -100,8 +100,8 @@ function tracesOf({ worktree }: History, saying: Saying, near: Near): FileTrace[
       const isNamed =
         names.some((name) => isSameFile(file.path, name)) ||
         sessionIds.some((id) => id !== saying.sessionId && saying.text.includes(id.slice(0, 8)));
-      const mayBeFlag = isItsState && isBrief(file) && isRefusal(saying);
-      return holds.length + marked.length + values.length > 0 || isNamed || mayBeFlag
+      const isFlag = isItsState && mayBeFlag(file, isRefusal(saying));
+      return holds.length + marked.length + values.length > 0 || isNamed || isFlag
         ? { ...file, holds, marks: marked, sessionIds, values }
         : [];
     })

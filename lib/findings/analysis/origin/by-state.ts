@@ -3,19 +3,19 @@ import { fileEditingTools } from "@/domain/events/payload";
 import type { FileTrace } from "@/domain/findings/origin";
 import { fileChangingTools, filesChangedBy } from "@/lib/findings/analysis/files/changed";
 import { isOfPlugin } from "./by-name";
-import { type Deed, peersAt } from "./deeds";
-import { hasValue, isBrief, isLog, isStateFile } from "./files";
+import { type Deed, deedsFound, peersAt } from "./deeds";
+import { hasValue, isLog, isStateFile, mayBeFlag } from "./files";
 import { callAnswered, filesSeenAt, type Inquiry, type Lead } from "./inquiry";
 import { wordsIn } from "./passage";
 import { isRefusal, refrainsOf } from "./sayings";
 import { termsOf } from "./terms";
-import { deedsBehind, HOOK_MS, isNew } from "./writer";
+import { deedsBehind, HOOK_MS, isNew, RECORDER_MS } from "./writer";
 
 const CALLS_READ = 100;
 
 /**
  * The sessions that set the state which the hook's own code names. That it reads the file is evidence, so less will
- * do than for words alone: one short value that it repeats or, for a refusal, none at all.
+ * do than for words alone: one short value that it repeats or, of a flag, none at all.
  */
 export function leadsByState(inquiry: Inquiry): Lead[] {
   const { traces, session, deeds, isKin } = inquiry;
@@ -24,14 +24,26 @@ export function leadsByState(inquiry: Inquiry): Lead[] {
   );
   const unseen = states.length > 0 ? deedsBehind(inquiry, () => "") : [];
   return states.flatMap((trace) => {
-    const justThen = deeds.filter(({ at }) => Math.abs(+at - trace.writtenAt) < HOOK_MS);
-    const writer = [...justThen, ...unseen].find(({ file }) => file === trace.path);
+    const writer = [...deeds.filter(isJustThen(trace)), ...unseen].find(({ file }) => file === trace.path);
     if (writer && isKin(writer.sessionId)) return [];
-    // Of another project's sessions, only deeds are known.
-    const suspects = writer ? [writer, ...deeds.filter(({ id }) => id === writer.id)] : justThen;
-    const lead = byValue(inquiry, trace, suspects) ?? (writer && byFlag(inquiry, trace, writer, suspects));
+    const suspects = writer
+      ? [writer, ...deeds.filter(({ id }) => id === writer.id)]
+      : strangers(inquiry, trace);
+    const lead = byValue(inquiry, trace, suspects) ?? byFlag(inquiry, trace, suspects, writer);
     return lead && !isKin(lead.deed.sessionId) ? { ...lead, carrier: trace.path } : [];
   });
+}
+
+const isJustThen =
+  ({ writtenAt }: FileTrace) =>
+  ({ at }: Deed) =>
+    Math.abs(+at - writtenAt) < HOOK_MS;
+
+/** With no writer at hand, whoever spoke of the file or its values as it was written, in any project. */
+function strangers({ history, saying }: Inquiry, trace: FileTrace): Deed[] {
+  const probes = [...trace.values, ...subjectOf(trace.path)].map(wordsIn);
+  const to = new Date(Math.min(trace.writtenAt + RECORDER_MS, +saying.at));
+  return deedsFound(history, to, probes).filter(isJustThen(trace));
 }
 
 /** The value went from a deed into the file, and from there into the saying. */
@@ -44,34 +56,37 @@ function byValue(inquiry: Inquiry, { values }: FileTrace, suspects: readonly Dee
 }
 
 /** Hooks keep all sorts of notes as they go. Only one that was set on purpose, or taken, or earned, is a flag. */
-function byFlag(inquiry: Inquiry, trace: FileTrace, deed: Deed, doings: readonly Deed[]): Lead | undefined {
-  if (!isBrief(trace) || !isRefusal(inquiry.saying)) return undefined;
-  const isFlag =
-    isSetOnPurpose(inquiry, trace, doings) || isLock(inquiry, trace) || isForEdits(inquiry, deed);
-  return isFlag && !isSaidWithout(inquiry, trace)
-    ? { deed, words: inquiry.saying.text, tie: "flag" }
-    : undefined;
+function byFlag(
+  inquiry: Inquiry,
+  trace: FileTrace,
+  suspects: readonly Deed[],
+  writer?: Deed,
+): Lead | undefined {
+  const { saying } = inquiry;
+  if (!mayBeFlag(trace, isRefusal(saying))) return undefined;
+  const deed =
+    writer && isRefusal(saying) && (isLock(inquiry, trace) || isForEdits(inquiry, writer))
+      ? writer
+      : suspects.find((deed) => setsOnPurpose(inquiry, trace, deed));
+  return deed && !isSaidWithout(inquiry, trace) ? { deed, words: saying.text, tie: "flag" } : undefined;
 }
 
 /** Of `.tdd/phase.json`, `tdd` and `phase`. */
 function subjectOf(path: string): string[] {
   const folder = basename(dirname(path));
   const name = `${folder.startsWith(".") ? folder : ""} ${basename(path).replace(/(?<=.)\.\w+$/, "")}`;
-  return wordsIn(name.replace(/[._-]/g, " ")).filter(
-    (word) => !/^(?:claude|local|state|last|.{1,2})$/.test(word),
-  );
+  return wordsOfName(name).filter((word) => !/^(?:claude|local|state|last|active|mode|.{1,2})$/.test(word));
 }
 
+const wordsOfName = (name: string) => wordsIn(name.replace(/[._-]/g, " "));
+
 /** By writing it, by a command of the hook's plugin, or by a command or a prompt that calls it by name. */
-function isSetOnPurpose(inquiry: Inquiry, trace: FileTrace, doings: readonly Deed[]): boolean {
-  const subject = subjectOf(trace.path);
-  return doings.some((deed) => {
-    if (deed.kind === "write" && deed.file === trace.path) return isAllOf(trace, deed);
-    const words = wordsIn(`${basename(deed.command ?? "")} ${deed.text}`.replace(/[._-]/g, " "));
-    return (
-      deed.kind !== "reply" && (isOfPlugin(inquiry, deed) || subject.some((word) => words.includes(word)))
-    );
-  });
+function setsOnPurpose(inquiry: Inquiry, trace: FileTrace, deed: Deed): boolean {
+  const { kind, file, target = "", command = "", text } = deed;
+  if (kind === "write" && basename(file ?? target) === basename(trace.path)) return isAllOf(trace, deed);
+  const words = wordsOfName(`${basename(command)} ${text}`);
+  const isCalled = subjectOf(trace.path).some((word) => words.includes(word));
+  return kind !== "reply" && (isCalled || isOfPlugin(inquiry, deed));
 }
 
 /** To add a line to a hook's list, or to change one, is to configure it. */

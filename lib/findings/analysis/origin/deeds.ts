@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { groupBy, memoized } from "@/domain/collections";
-import type { EventOf } from "@/domain/events/event";
+import type { EventOf, EventRow } from "@/domain/events/event";
 import { isNotification } from "@/domain/events/notification";
 import { fileEditingTools, fileOf, type Payload, toolArgument } from "@/domain/events/payload";
 import type { History } from "@/domain/findings/history";
@@ -18,6 +18,8 @@ export interface Deed extends Moment {
   text: string;
   /** The file that they were written to. */
   file?: string;
+  /** Where that is not known, the path as a command line spells it. */
+  target?: string;
   /** What the file held already. */
   replaced?: string;
   /** The slash command or the script whose arguments they were. */
@@ -125,8 +127,18 @@ export function deedsBefore(history: History, to: Date, probes: readonly string[
   const near = peersAt(history, to).flatMap(({ id, lastEventAt }) =>
     lastDoings(history)({ sessionId: id, to: lastEventAt < to ? undefined : to }),
   );
+  return deedsFound(history, to, probes, near);
+}
+
+/** The deeds that have the words of a probe, and those of the rows `beside`. The latest come first. */
+export function deedsFound(
+  history: History,
+  to: Date,
+  probes: readonly string[][],
+  beside: EventRow[] = [],
+): Deed[] {
   const found = history.search(probes, { kinds: deedKinds, tools: deedTools, to });
-  return [...groupBy([...near, ...found], ({ id }) => id).values()]
+  return [...groupBy([...beside, ...found], ({ id }) => id).values()]
     .flatMap(([row]) => readDeeds(history)(row))
     .sort((a, b) => +b.at - +a.at || b.id - a.id);
 }

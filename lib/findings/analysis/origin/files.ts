@@ -13,13 +13,14 @@ const CONFIGURATION =
 
 /** What ssh, git, a shell and their like keep. A safety hook names these in order to guard them. */
 export const isPersonal = (path: string) =>
-  /\/\.(?:ssh|gnupg|aws|azure|kube|docker|git)\/|\/\.\w*(?:profile|history|log(?:in|out)|aliases|zshenv)$/.test(
+  /\/\.(?:ssh|gnupg|aws|azure|kube|docker)\/|\/\.git\/(?:[A-Z_]+$|(?:index|HEAD|config|packed-refs|shallow|description)\b|(?:refs|logs|objects|hooks|info|worktrees|modules)\/)|\/\.\w*(?:profile|history|log(?:in|out)|aliases|zshenv)$/.test(
     path,
   );
 
-const NAMED_AS_STATE = /[./-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
+const NAMED_AS_STATE = /[._/-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
 const TEMPORARY = /\/(?:tmp|T)\/(?:[^/]+\/)?[^/]+$/;
-const STATE = /(?:^|\/)\.[^/.]|[.-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
+const STATE =
+  /(?:^|\/)\.[^/.]|^tmp\/|(?:^|[/_])state(?:\.json)?$|[.-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
 
 /** Whether a file is where some hook or plugin keeps its state, and no part of the work. */
 export function isStateFile(path: string, worktree: string | null): boolean {
@@ -64,15 +65,23 @@ export const marks = (text: string, name: string) =>
 
 const MAX_FLAG_BYTES = 400;
 
-/** Too short to be a list or a document. */
-export const isBrief = ({ bytes = Infinity }: { bytes?: number }) => bytes <= MAX_FLAG_BYTES;
+const SWITCH = /(?<![a-z])(?:active|mode|enabled|on|flag)(?![a-z])/i;
+
+/** Not a list or a document. Hooks give context all the time, so for that it must also be named as a switch is. */
+export function mayBeFlag(
+  { path, bytes = Infinity }: { path: string; bytes?: number },
+  forRefusal: boolean,
+): boolean {
+  const isDocument = path.endsWith(".md") && !NAMED_AS_STATE.test(path);
+  return bytes <= MAX_FLAG_BYTES && !isDocument && (forRefusal || SWITCH.test(baseName(path)));
+}
 
 const MAX_VALUE_CHARS = 200;
 
 /** What stands between the quotes, commas and keys of a state file, in whatever format. */
 export const valuesIn = (text: string) =>
-  unique(text.split(/["\n,=]|: |^\s*- /m).map((value) => value.trim().replace(/^'|'$/g, ""))).filter(
-    (value) => value.length > 2 && value.length <= MAX_VALUE_CHARS && /\p{L}/u.test(value),
+  unique(text.split(/["\n,={}[\]]|: |^\s*- /m).map((value) => value.trim().replace(/^'|'$/g, ""))).filter(
+    (value) => value.length > 2 && value.length <= MAX_VALUE_CHARS && /[\p{L}\p{N}]/u.test(value),
   );
 
 /** As a whole, and not as part of a longer word. */

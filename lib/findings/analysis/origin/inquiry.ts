@@ -70,7 +70,6 @@ export function inquiryInto(history: History, saying: Saying, session: Session):
   for (const id of line) line.add(history.session(id)?.parentId ?? id);
   const { files = [], live = [] } = scanOf(history, saying) ?? {};
   const traces = files.filter(({ writtenAt }) => writtenAt <= +saying.at);
-  const cues = [...names, ...traces.flatMap(({ values }) => values)].map(wordsIn);
   return {
     history,
     saying,
@@ -79,7 +78,7 @@ export function inquiryInto(history: History, saying: Saying, session: Session):
     wording,
     probes,
     names,
-    deeds: deedsBefore(history, saying.at, [...probes, ...cues]),
+    deeds: deedsBefore(history, saying.at, [...probes, ...names.map(wordsIn)]),
     traces,
     rewritten: files.filter((file) => file.isRead && !traces.includes(file)),
     live,

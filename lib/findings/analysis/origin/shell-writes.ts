@@ -8,6 +8,8 @@ export interface ShellWrite {
   /** Empty where the command line does not show it. */
   text: string;
   file?: string;
+  /** As it is spelt, which is all that is known of a path with an expansion in it. */
+  target?: string;
   command?: string;
 }
 
@@ -30,7 +32,7 @@ export function readCommandLine(script: string, cwd: string): { writes: ShellWri
   function write(target: string, text: string): void {
     if (target.startsWith("/dev/")) return;
     const file = pathOf(target);
-    writes.push({ kind: "write", text, file });
+    writes.push({ kind: "write", text, file, target });
     if (file) changed.push(file);
   }
 

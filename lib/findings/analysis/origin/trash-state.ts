@@ -17,7 +17,7 @@ export function trashFixes(history: History, { origin, saying, isCarrierRead }: 
   const configs = [owner, saying.sessionId].flatMap(
     (id) => configDirOfTranscript(history.session(id)?.transcript ?? null) ?? [],
   );
-  if (isClientsOwn(carrier, configs)) return [];
+  if (isClientsOwn(carrier, configs) || carrier.includes("/.git/")) return [];
   if (!carrier.startsWith(`${history.worktree}/`) && !isCarrierRead && !isScratch(carrier)) return [];
   const label = `Move ${baseName(carrier)} to the trash`;
   const detail = `The hook then no longer finds it for any session, ${shortId(owner)} included. You can undo this.`;
