@@ -80,7 +80,7 @@ const MAX_VALUE_CHARS = 200;
 
 /** What stands between the quotes, commas and keys of a state file, in whatever format. */
 export const valuesIn = (text: string) =>
-  unique(text.split(/["\n,={}[\]]|: |^\s*- /m).map((value) => value.trim().replace(/^'|'$/g, ""))).filter(
+  unique(text.split(/["\n,={}[\]]|: |^\s*- /m).map((value) => value.trim().replace(/^[:']|'$/g, ""))).filter(
     (value) => value.length > 2 && value.length <= MAX_VALUE_CHARS && /[\p{L}\p{N}]/u.test(value),
   );
 

@@ -24,14 +24,12 @@ export function trace(history: History, saying: Saying): Traced | undefined {
   const session = history.session(saying.sessionId);
   if (!session) return undefined;
   const inquiry = inquiryInto(history, saying, session);
-  const [byName, byWords] = [leadsByName(inquiry), leadsByWords(inquiry)];
+  const byFile = [...leadsByName(inquiry), ...leadsByState(inquiry)];
   // A marker shows the way, and words what crossed.
-  const markerOf = ({ deed }: Lead) => byName.find((lead) => lead.deed.sessionId === deed.sessionId)?.carrier;
-  const leads = [
-    ...byWords.map((lead) => ({ ...lead, carrier: markerOf(lead) ?? lead.carrier })),
-    ...byName,
-    ...leadsByState(inquiry),
-  ];
+  const markerOf = ({ deed }: Lead) =>
+    byFile.find((lead) => lead.deed.sessionId === deed.sessionId && lead.tie !== "flag")?.carrier;
+  const byWords = leadsByWords(inquiry).map((lead) => ({ ...lead, carrier: markerOf(lead) ?? lead.carrier }));
+  const leads = [...byWords, ...byFile];
   const found = leads.flatMap((lead) => tracedBy(inquiry, lead) ?? []);
   return found.find(({ origin }) => interferes(origin)) ?? found[0];
 }
