@@ -178,13 +178,14 @@ export function manySessions(world, sessions: number): Present {
 /** Two at a time. Hooks add context and block in every turn, each time with new words, whose origin is looked for. */
 export function manyAnswers(world, sessions: number): Present {
   const { chance, session } = begin(world);
-  // A slice as it stands would now and then be another session's too, and rightly be put down to it.
-  const words = (length: number) => chance.shuffled(prose(chance, length).split(/\s/)).join(" ");
+  // A whole slice would now and then be another session's too, and rightly be put down to it.
+  const words = (count: number) =>
+    Array.from({ length: count }, () => prose(chance, 60).split(" ")[3]).join(" ");
   function turnOf(one: ReturnType<typeof sessionIn>): void {
     one.prompt();
-    one.hear(`Follow the conventions of this repository. ${words(200)}`);
+    one.hear(`Follow the conventions of this repository. ${words(30)}`);
     one.write(`src/${chance.hex(8)}.ts`);
-    one.stop(`Mend this first: ${words(100)}`);
+    one.stop(`Mend this first: ${words(15)}`);
     one.stop();
   }
   for (let nth = 0; nth < sessions; nth += 2) [session(), session()].forEach(turnOf);
