@@ -127,6 +127,7 @@ export interface HookProblem {
     | "unquoted-path"
     | "unknown-event"
     | "never-fires"
+    | "misses-tools"
     | "bad-input"
     | "recursion"
     | "timeout-unit";

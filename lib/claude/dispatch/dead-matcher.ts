@@ -46,6 +46,37 @@ export function whyDeadMatcher(matcher: string, event: string, has: Has): NeverF
   return { cause: "matcher", reason, meant: { matcher: meant, ...(condition && { condition }) } };
 }
 
+/** A matcher that works for some tools, and leaves out others that it names, as `bash|Edit` does. */
+export interface HalfDead {
+  tools: string[];
+  /** A whole sentence. */
+  reason: string;
+  meant: string;
+}
+
+export function whyHalfDead(matcher: string, event: string, has: Has): HalfDead | undefined {
+  const toolsOf = (pattern: string) => knownTools.filter((tool) => matches(pattern, tool, event, has));
+  const matched = hasTool(event) ? toolsOf(matcher) : [];
+  if (matched.length === 0) return undefined;
+
+  const names = namesIn(matcher, event, has);
+  const parts = (names ?? alternativesOf(matcher)).map((part) => {
+    const works = names ? knownTools.includes(part) : knownTools.some((tool) => patternOf(part)?.test(tool));
+    if (works) return { part, tools: [] };
+    const fault = names ? faultOfName(part, knownTools) : faultOfPattern(part, event, knownTools);
+    return { part, fault, tools: fault?.meant ? toolsOf(fault.meant) : [] };
+  });
+  const tools = unique(parts.flatMap((one) => one.tools));
+  const first = parts.find((one) => one.tools.length > 0);
+  // One that has a tool in two spellings is written for other agents too, and their names are no slips.
+  if (!first || tools.some((tool) => matched.includes(tool))) return undefined;
+  return {
+    tools,
+    reason: `In its matcher "${matcher}", "${first.part}" ${first.fault?.why}.`,
+    meant: unique(parts.map(({ part, fault }) => fault?.meant ?? part)).join("|"),
+  };
+}
+
 /** The one event that has all of these values, as Setup has `init`. */
 function rightEventOf([first = "", ...rest]: readonly string[]): string | undefined {
   const [event, another] = eventsWith(first).filter((one) =>

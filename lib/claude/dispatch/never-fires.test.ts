@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { wasMeantFor, whyNeverFires } from "./never-fires";
+import { wasMeantFor, whyMissesTools, whyNeverFires } from "./never-fires";
 
 const hook = (fields) => ({
   event: "PreToolUse",
@@ -52,6 +52,20 @@ test.each([
   { condition: "Bash(git * && rm *)" },
 ])("%j may fire", (fields) => {
   expect(whyNeverFires(hook(fields))).toBeUndefined();
+});
+
+test.each([
+  ["bash|Edit", ["Bash"], "Bash|Edit"],
+  ["Read, write, edit", ["Write", "Edit"], "Read|Write|Edit"],
+  ["Edit|Bash(git *)", ["Bash"], "Edit|Bash"],
+  ["Bash|bash|view|grep", undefined, undefined],
+  ["Edit|Write|ToolOfTomorrow", undefined, undefined],
+  ["Edit|mcp__.*__write", undefined, undefined],
+  ["Task|Agent", undefined, undefined],
+  ["bash", undefined, undefined],
+])("the matcher %s leaves out %j", (matcher, tools, meant) => {
+  const why = whyMissesTools(hook({ matcher }));
+  expect([why?.tools, why?.meant]).toEqual([tools, meant]);
 });
 
 test("the client's version decides", () => {

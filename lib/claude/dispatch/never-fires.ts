@@ -2,7 +2,7 @@ import type { HookEntry } from "@/domain/hooks/hook";
 import type { NeverFires, Trigger } from "@/domain/hooks/selection";
 import { featuresOf, type Has } from "./client";
 import { parseRule, testCondition } from "./condition";
-import { respelt, whyDeadMatcher } from "./dead-matcher";
+import { type HalfDead, respelt, whyDeadMatcher, whyHalfDead } from "./dead-matcher";
 import { hasTool, whyUnsupported } from "./events";
 import { matches, matchesAll, testMatcher } from "./matcher";
 import { knownTools } from "./tools";
@@ -20,6 +20,12 @@ export function whyNeverFires(hook: HookEntry, clientVersion?: string | null): N
   const corrected = fields.flatMap(([key, value]) => (value ? `"${key}": ${JSON.stringify(value)}` : []));
   return dead && { ...dead, corrected: corrected.join(", ") || undefined };
 }
+
+export const whyMissesTools = (
+  { event, matcher }: HookEntry,
+  clientVersion?: string | null,
+): HalfDead | undefined =>
+  matchesAll(matcher) ? undefined : whyHalfDead(matcher, event, featuresOf(clientVersion));
 
 function whyDeadIf({ event, matcher, condition }: HookEntry, has: Has): NeverFires | undefined {
   if (!condition || !has("if")) return undefined;
@@ -51,9 +57,11 @@ function whyDeadIf({ event, matcher, condition }: HookEntry, has: Has): NeverFir
 export function wasMeantFor(hook: HookEntry, trigger: Trigger): boolean {
   if (hook.event !== trigger.event) return false;
   const dead = whyNeverFires(hook, trigger.clientVersion);
+  const missed = dead ? undefined : whyMissesTools(hook, trigger.clientVersion);
+  if (missed && !missed.tools.includes(trigger.tool ?? "")) return false;
   // With no telling what a matcher was meant to be, no call can be said to be missed.
   if (dead?.cause === "matcher" && !dead.meant) return false;
-  const { matcher, condition } = { ...hook, ...dead?.meant };
+  const { matcher, condition } = { ...hook, ...dead?.meant, ...(missed && { matcher: missed.meant }) };
   const isLegible = dead?.cause !== "if" || dead.meant !== undefined;
   return (
     testMatcher(matcher, trigger).fires !== false &&

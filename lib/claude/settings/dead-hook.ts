@@ -1,6 +1,7 @@
 import type { HookDefinition, HookProblem, Off } from "@/domain/hooks/hook";
 import type { NeverFires } from "@/domain/hooks/selection";
-import { whyNeverFires } from "@/lib/claude/dispatch/never-fires";
+import { formatList } from "@/domain/text/format";
+import { whyMissesTools, whyNeverFires } from "@/lib/claude/dispatch/never-fires";
 
 /** Why a hook never runs, where that cannot be what its author wants. One that is switched off is no problem. */
 export function neverFiresProblem(
@@ -11,6 +12,21 @@ export function neverFiresProblem(
   if (hook.off) return placeProblem(hook.off);
   const why = whyNeverFires(hook, clientVersion ?? undefined);
   return why && { code: "never-fires", summary: why.reason, fix: correctionOf(why, hook) };
+}
+
+/** Why a hook that does run is left out for some of the tools that its matcher names. */
+export function missedToolsProblem(
+  hook: HookDefinition,
+  clientVersion?: string | null,
+): HookProblem | undefined {
+  const why = hook.ours || hook.off ? undefined : whyMissesTools(hook, clientVersion);
+  return (
+    why && {
+      code: "misses-tools",
+      summary: `${why.reason} So it never runs for ${formatList(why.tools)}.`,
+      fix: { label: "Correct its matcher", detail: `Write "matcher": ${JSON.stringify(why.meant)}.` },
+    }
+  );
 }
 
 function placeProblem({

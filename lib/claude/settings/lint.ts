@@ -8,7 +8,7 @@ import { describeMisread, RECURSION_FIX } from "@/lib/claude/hook-code/describe"
 import { inspectHook } from "@/lib/claude/hook-code/inspect";
 import { acceptedEvents, clientHas, NEWEST_CLIENT } from "@/lib/claude/versions";
 import { statOf } from "@/lib/platform/files";
-import { neverFiresProblem } from "./dead-hook";
+import { missedToolsProblem, neverFiresProblem } from "./dead-hook";
 import { type Script, type Surroundings, scriptOf } from "./hook-script";
 
 export interface LintOptions extends Surroundings {
@@ -19,7 +19,9 @@ export interface LintOptions extends Surroundings {
 export function lintHook(hook: HookDefinition, options: LintOptions = {}): HookProblem[] {
   const script = hook.ours ? undefined : scriptOf(hook, options);
   return [
-    eventProblem(hook, options.clientVersion ?? null) ?? neverFiresProblem(hook, options.clientVersion),
+    eventProblem(hook, options.clientVersion ?? null) ??
+      neverFiresProblem(hook, options.clientVersion) ??
+      missedToolsProblem(hook, options.clientVersion),
     timeoutProblem(hook),
     ...(script ? scriptProblems(script) : []),
     ...codeProblems(hook, options),

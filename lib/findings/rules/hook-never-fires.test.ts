@@ -10,6 +10,7 @@ const matching = (matcher) => ({
 
 test.each([
   ["bash", '"matcher": "Bash"', ["Bash: git push", "Bash: ls"]],
+  ["bash|Write", '"matcher": "Bash|Write"', ["Bash: git push", "Bash: ls"]],
   ["Bash(git *)", '"if": "Bash(git *)"', ["Bash: git push"]],
 ])(
   "the matcher %s is corrected, with the calls that it missed, until it is mended",

@@ -1,10 +1,10 @@
 import { unique } from "@/domain/collections";
-import { commandOfHook, placeOfHook } from "@/domain/hooks/hook";
+import { commandOfHook, type HookDefinition, type HookProblem, placeOfHook } from "@/domain/hooks/hook";
 import { digestOf } from "@/domain/kinds";
 import { formatList, oneLine, plural } from "@/domain/text/format";
 import { hasTool } from "@/lib/claude/dispatch/events";
 import { wasMeantFor } from "@/lib/claude/dispatch/never-fires";
-import { neverFiresProblem } from "@/lib/claude/settings/dead-hook";
+import { missedToolsProblem, neverFiresProblem } from "@/lib/claude/settings/dead-hook";
 import { adviceFor } from "@/lib/findings/analysis/hooks/advice";
 import { type FlawedHooks, flawedHooks, type Search } from "@/lib/findings/analysis/hooks/flawed-hooks";
 import { originOf } from "@/lib/findings/analysis/hooks/session-hooks";
@@ -20,7 +20,8 @@ export const hookNeverFires: Rule = {
   manual: {
     meaning:
       "A hook cannot run: its matcher is `bash`, `Bash(git *)` or `*Edit`, it has an `if` on an event with no " +
-      "tool, or the session did not read its file. On PreToolUse it is an error.",
+      "tool, or the session did not read its file. Or it runs for only some of the tools that it names, as with " +
+      "`bash|Edit`. On PreToolUse it is an error.",
     advice: "Use the corrected line or place that the finding gives.",
   },
   find: (history, from) => flawedHooks(history, from, search).flatMap(toDraft),
@@ -33,9 +34,12 @@ export const hookNeverFires: Rule = {
   },
 };
 
+const problemOf = (hook: HookDefinition, clientVersion: string | null) =>
+  neverFiresProblem(hook, clientVersion) ?? missedToolsProblem(hook, clientVersion);
+
 const search: Search = {
   flawOf: (hook, { clientVersion }) =>
-    neverFiresProblem(hook, clientVersion) &&
+    problemOf(hook, clientVersion) &&
     JSON.stringify([originOf(hook), hook.off?.cause ?? [hook.event, hook.matcher, hook.condition]]),
   bearsOn: wasMeantFor,
 };
@@ -43,17 +47,18 @@ const search: Search = {
 const NAMES_SHOWN = 3;
 const CALLS_SHOWN = 5;
 
-function subjectOf(hooks: FlawedHooks["hooks"]): string {
+function subjectOf(hooks: FlawedHooks["hooks"], { code }: HookProblem): string {
   const names = unique(hooks.map(({ name }) => `\`${name}\``));
   const more = names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : [];
   const [event, other] = unique(hooks.map(({ event }) => event));
   const list = formatList([...names.slice(0, NAMES_SHOWN), ...more]);
-  return `The ${other ? "" : `${event} `}${names.length > 1 ? `hooks ${list} never run` : `hook ${list} never runs`}`;
+  const [one, many] = code === "misses-tools" ? ["misses calls", "miss calls"] : ["never runs", "never run"];
+  return `The ${other ? "" : `${event} `}${names.length > 1 ? `hooks ${list} ${many}` : `hook ${list} ${one}`}`;
 }
 
 function toDraft({ hooks, session, version, ending, ...found }: FlawedHooks): Draft[] {
   const [hook] = hooks;
-  const problem = neverFiresProblem(hook, session.clientVersion);
+  const problem = problemOf(hook, session.clientVersion);
   if (!problem) return [];
   const { repeats } = found;
   const missed = repeats.map(({ kind, data }) => {
@@ -65,7 +70,7 @@ function toDraft({ hooks, session, version, ending, ...found }: FlawedHooks): Dr
   const draft: Draft = {
     ...found,
     severity: hooks.some(({ event }) => event === "PreToolUse") ? "error" : "warning",
-    summary: `${subjectOf(hooks)}. ${problem.summary}${missed.length > 0 ? ` That left out ${count}.` : ""}`,
+    summary: `${subjectOf(hooks, problem)}. ${problem.summary}${missed.length > 0 ? ` That left out ${count}.` : ""}`,
     hook: commandOfHook(hook),
     story: [
       { text: `${placeOfHook(hook)} registers it.`, event: version.event },
