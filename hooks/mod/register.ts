@@ -10,7 +10,8 @@ import { dismiss, startReferee, tell } from "./referee";
 
 /*
  * The mod. It runs inside the client, with no Node, and wraps all Stop hooks. Its referee decides; here are only
- * the question, what the client is told, and the lookout for notices. A handler that throws is passed over, so a fault costs only protection.
+ * the question, what the client is told, and the lookout for notices. A handler that throws is passed over, so a
+ * fault costs only protection.
  */
 
 const STOP = "Stop here";
@@ -70,7 +71,7 @@ async function atStop($: Client, event: StopEvent, next: Next<StopEvent, StopRes
   }
 }
 
-/** The recorder's drain is over before a slow hook has blocked, and a captured session would not hear until its next Stop. */
+/** The recorder's drain may be over before a slow hook blocks. A victim would then be told only at its next Stop. */
 function drainAfterBlock($: Client, { block, additionalContext = [] }: StopResult): void {
   if (block === undefined && additionalContext.length === 0) return;
   $.process.run([`${scripts}/hookscope`, "drain"]).catch(() => {});

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { attempt, statOf } from "@/lib/platform/files";
+import { dirname, join, parse } from "node:path";
+import { attempt, entriesOf, statOf } from "@/lib/platform/files";
 import type { HomePaths } from "./paths";
 
 /**
@@ -31,3 +31,12 @@ export const wasTold = (home: HomePaths, sessionId: string, findingId: string): 
 /** True for one caller only, ever: the file outlasts the database. */
 export const claimTelling = (home: HomePaths, sessionId: string, findingId: string): boolean =>
   write(toldFile(home, sessionId, findingId), "wx");
+
+/** Removes what is kept here about the sessions that are no longer in the log. */
+export function removeNotices(home: HomePaths, isGone: (sessionId: string) => boolean): void {
+  for (const folder of ["due", "told"].map((name) => join(home.notices, name))) {
+    for (const { name } of entriesOf(folder)) {
+      if (isGone(parse(name).name)) attempt(() => rmSync(join(folder, name)));
+    }
+  }
+}

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { utimesSync } from "node:fs";
+import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { addTombstone } from "@/db/writes/erase";
@@ -15,6 +15,7 @@ import {
 import { createStory } from "@/e2e/support/story";
 import { forget } from "@/lib/actions/cleanup/forget";
 import { findLeftovers } from "@/lib/actions/cleanup/leftovers/find";
+import { claimTelling, setDue } from "@/lib/home/notices";
 
 const longAgo = (days = 200) => createStory({ start: Date.now() - days * DAY });
 const ids = async (story) => (await story.sessions()).map(({ id }) => id);
@@ -53,6 +54,25 @@ test("an old session leaves every table, and no source or rebuild brings it back
   expect(filled(story).sort()).toEqual(afterwards);
   expect(tablesOf(story.context.db).observations).toHaveLength(1);
   expect(await story.events()).toMatchObject([{ kind: "retention.prune", data: { expiredSessions: 1 } }]);
+});
+
+test("a session's notices go when it is pruned or forgotten", async () => {
+  const story = longAgo();
+  const { home } = story.context;
+  const old = story.session().prompt("old").end();
+  story.tick(199 * DAY);
+  const [forgotten, kept] = [story.session().prompt("one").end(), story.session().prompt("two").end()];
+  await story.sessions();
+  for (const { id } of [old, forgotten, kept]) {
+    setDue(home, id);
+    claimTelling(home, id, "finding");
+  }
+  await pruneLater(story);
+  await forgetIn(story, forgotten.id);
+  expect(["due", "told"].flatMap((name) => readdirSync(join(home.notices, name)))).toEqual([
+    kept.id,
+    `${kept.id}.finding`,
+  ]);
 });
 
 test("nothing goes on the day of its import, while the settings are damaged, or twice in a row", async () => {

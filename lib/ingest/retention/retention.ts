@@ -15,6 +15,7 @@ import { addTombstone, erasures } from "@/db/writes/erase";
 import { saveTombstone } from "@/db/writes/tombstones";
 import { sum } from "@/domain/collections";
 import { Refusal } from "@/domain/errors";
+import { removeNotices } from "@/lib/home/notices";
 import type { HomePaths } from "@/lib/home/paths";
 import { readSettings } from "@/lib/home/settings";
 import type { Log } from "@/lib/ingest/log";
@@ -108,6 +109,7 @@ export function retentionOf(log: Log, db: Db, home: HomePaths, { rescan, updateF
           const data = { ...tally, freedBytes, excessBytes: excess() };
           await log.write((batch) => batch.found(null, { kind: "retention.prune", data }));
           await rescan();
+          removeNotices(home, (id) => !isLogged(db, id));
           await log.alone(() => truncateWal(db));
         }
       }
@@ -139,6 +141,7 @@ function* forgetting(db: Db, home: HomePaths, sessionId: string): Generator<void
   yield* erasures(db);
   // Erasing its tasks has moved the tombstones of their lists.
   listForgotten(db, home);
+  removeNotices(home, (id) => id === sessionId);
 }
 
 function* applying(db: Db, tombstones: readonly Omit<Tombstone, "erasing">[]): Generator<void> {
