@@ -36,7 +36,8 @@ test("an install for one project stays one, and the console can take it out", as
     join(world.claudeDir, "settings.json"),
     join(world.project, ".claude/settings.local.json"),
   ];
-  await world.hookscope("install", "--scope", "local");
+  // The console, unlike this install, finds no client.
+  await world.install({ args: ["--scope", "local"] });
   await world.play({ hook_event_name: "UserPromptSubmit", session_id: "s1", prompt: "Hello" });
   await world.list("sessions");
   const installed = readFileSync(local, "utf8");

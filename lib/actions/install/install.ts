@@ -65,7 +65,7 @@ export const planInstall = (places: Places, options: InstallOptions): InstallPla
   prepare(places, options).plan;
 
 export function install(places: Places, options: InstallOptions): InstallPlan & { backup: string | null } {
-  const { plan, settings, replacement, entry } = prepare(places, options);
+  const { plan, settings, replacement, entry, keepsClient } = prepare(places, options);
   const { file, changed, recorder, events } = plan;
   // The hooks that are there may still work, with the Node and the SQLite that they have.
   if (!sqliteLoads()) throw new Refusal(`Nothing was changed. ${describeUnbuilt()}`);
@@ -73,9 +73,11 @@ export function install(places: Places, options: InstallOptions): InstallPlan & 
   installScripts(places);
   installTap(places, plan.tap);
   noteEdition(places);
-  installCommands(places, spellingFor(plan.clientVersion));
   installMod(places, plan.clientVersion);
-  pinClient(places);
+  if (!keepsClient) {
+    installCommands(places, spellingFor(plan.clientVersion));
+    pinClient(places);
+  }
   redactSettingsBackups(places.home);
 
   remember(places, file, recorder ? entry : undefined);
@@ -141,18 +143,21 @@ function prepare(places: Places, options: InstallOptions) {
       `Claude Code ${clientVersion} would ignore a settings file with these hooks in it. Update it to ${OLDEST_CLIENT} or later.`,
     );
   }
-  const events = recordedEvents(clientVersion);
   const settings = readSettings(settingsFile(places.claude, scope, project));
   const { file } = settings;
   const known = readLedger(places)[file];
   const hadRecorder = isOwnHook(settings.text ?? "");
   // While our hooks are in a file, only the earlier entry knows what it was like without them.
   const earlier = hadRecorder ? known : undefined;
+  const isSwitch = options.isSwitch ?? namesSwitchOfInstall(places, { ...options, project });
+  // A switch that cannot ask the client leaves standing what the install learnt of it.
+  const keepsClient = isSwitch && hadRecorder && clientVersion === null;
+  const events = (keepsClient && known?.events) || recordedEvents(clientVersion);
   const blanks = { ...earlier?.blanks, ...blanksOf(settings) };
   const { recorder, tap, ...reasons } = partsAfter(
     { ...earlier, recorder: hadRecorder, tap: hasTap(file) },
     options,
-    options.isSwitch ?? namesSwitchOfInstall(places, { ...options, project }),
+    isSwitch,
   );
 
   const hooked = { file, text: recorder ? withOwnHooks(settings, events, blanks) : settings.text };
@@ -170,6 +175,7 @@ function prepare(places: Places, options: InstallOptions) {
     settings,
     replacement,
     entry,
+    keepsClient,
   };
 }
 
