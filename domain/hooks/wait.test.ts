@@ -37,6 +37,12 @@ test.each([
     0,
     500,
   ],
+  [
+    "nor does one that no Stop is known for last until the next prompt",
+    [step(0, "UserPromptSubmit"), step(500, "model.reply"), ...turn(9e6, 9e6 + 100)],
+    0,
+    600,
+  ],
 ])("%s", (_, steps, waitedMs, workingMs) => {
   expect(waitOf(steps)).toEqual({ waitedMs, workingMs });
 });

@@ -40,6 +40,7 @@ const resumptions = new Set([
   "model.reply",
   "stop.block",
 ]);
+const beginnings = new Set(["SessionStart", "UserPromptSubmit"]);
 
 type Stretch = [from: number, to: number];
 
@@ -53,8 +54,8 @@ export function waitOf(steps: readonly Step[]): Wait {
     else if (durationMs && kind.startsWith("PostToolUse")) work.push([at - durationMs, at]);
 
     if (agentId !== null || !(pauses.has(kind) || resumptions.has(kind))) continue;
-    // A turn that was killed has no end, and its session may be resumed days later.
-    if (workingSince !== undefined && kind !== "SessionStart") work.push([workingSince, at]);
+    // A turn that was killed, or is known only from a transcript, has no end. The next may come days later.
+    if (workingSince !== undefined && !beginnings.has(kind)) work.push([workingSince, at]);
     workingSince = pauses.has(kind) ? undefined : at;
   }
   return { waitedMs: covered(waits), workingMs: covered([...work, ...waits]) };
