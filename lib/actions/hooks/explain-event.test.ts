@@ -87,6 +87,16 @@ test("a hook that a Stop's summary lacks is not said to have run", async () => {
   ]);
 });
 
+test("a hook that was killed is said to have been, before a timeout can be told from an interrupt", async () => {
+  const { session, explain } = setUp("PostToolUse", [{ command: "./slow.sh" }]);
+  session.tool("Write", { file_path: "/a.ts" });
+  const run = { hookEvent: "PostToolUse", hookName: "PostToolUse:Write", toolUseID: `toolu_${session.id}_1` };
+  session.row("attachment", { attachment: { type: "hook_cancelled", ...run } });
+  expect(await explain("PostToolUse")).toMatchObject([
+    [{ name: "slow", reason: expect.stringMatching(/^It was killed before it had finished/) }],
+  ]);
+});
+
 test("with no payloads, a run that is told before its Stop does not go to the Stop before", async () => {
   const { story, session, explain } = setUp("Stop", [{ command: "./check.sh" }], { hooks: false });
   session.stop({ command: "./check.sh" });

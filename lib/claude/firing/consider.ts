@@ -87,13 +87,21 @@ function seenHook(attribution: Attribution, effects: Effect[]): ConsideredHook {
   return {
     ...identity,
     fires: true,
-    reason: whyItRan(attribution) + (effects.length === 0 && isUnheard(data) ? ` ${UNHEARD}` : ""),
+    reason: [
+      data.outcome === "cancelled" && CUT_OFF,
+      whyItRan(attribution),
+      effects.length === 0 && isUnheard(data) && UNHEARD,
+    ]
+      .filter(Boolean)
+      .join(" "),
     fix: null,
     effect: describeEffects(effects),
     effects,
     run,
   };
 }
+
+const CUT_OFF = "It was killed before it had finished, at its time limit or by an interrupt.";
 
 const UNHEARD = "What it printed is plain text, which the model is not given on this event.";
 
