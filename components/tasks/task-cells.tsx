@@ -1,5 +1,5 @@
 import { Badge } from "@/components/ui/badge";
-import { describeTaskFault, type TaskVersion, writerNames } from "@/domain/sessions/task";
+import { describeTaskFault, draftOf, type TaskVersion, writerNames } from "@/domain/sessions/task";
 import { oneLine } from "@/domain/text/format";
 
 export function TaskState({ version: { state, task, restoredAs } }: { version: TaskVersion }) {
@@ -18,7 +18,8 @@ export function TaskText({
   version: TaskVersion;
   replacement: TaskVersion | undefined;
 }) {
-  const { task, text, fault, restoredAs } = version;
+  const { text, fault, restoredAs } = version;
+  const task = version.task ?? draftOf(version);
   const problems = [
     fault && `Claude Code skips this file: ${describeTaskFault(fault)}.`,
     replacement && `Replaced by ${writerNames[replacement.writer]} with ${nameOf(replacement)}.`,
@@ -27,7 +28,7 @@ export function TaskText({
 
   return (
     <div className="py-1.5">
-      <p title={oneLine(task?.description ?? text ?? "", 1000)} className="truncate">
+      <p title={oneLine(text ?? task?.description ?? "", 1000)} className="truncate">
         {task ? (
           <>
             <span className="mr-1 font-medium">{oneLine(task.subject)}</span>{" "}

@@ -1,13 +1,18 @@
 import { ActionButton } from "@/components/actions/action-button";
 import type { Action } from "@/components/actions/outcome";
 import { Link } from "@/components/navigation/link";
-import { SessionLink, type SessionsById, sessionHref } from "@/components/sessions/session-link";
+import {
+  SessionLink,
+  type SessionsById,
+  sessionHref,
+  sessionTitle,
+} from "@/components/sessions/session-link";
 import { Section } from "@/components/ui/page";
 import { ProjectName } from "@/components/ui/path";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import { isRestorable, type TaskVersion, writerNames } from "@/domain/sessions/task";
-import { baseName, oneLine, plural, shortId } from "@/domain/text/format";
+import { baseName, plural, shortId } from "@/domain/text/format";
 import { TaskState, TaskText } from "./task-cells";
 
 interface TaskListProps {
@@ -24,7 +29,7 @@ interface TaskListProps {
 
 export function TaskList({ list, versions, history, readers, sessions, restore }: TaskListProps) {
   const owner = sessions.get(list);
-  const title = owner ? oneLine(owner.title ?? "", 60) || "Untitled session" : list;
+  const title = owner ? sessionTitle(owner) : list;
 
   return (
     <Section
@@ -47,7 +52,11 @@ export function TaskList({ list, versions, history, readers, sessions, restore }
         keyOf={({ id }) => id}
         columns={[
           { name: "State", width: "w-28", cell: (version) => <TaskState version={version} /> },
-          { name: "File", width: "w-40", cell: ({ path }) => <code title={path}>{baseName(path)}</code> },
+          {
+            name: "File",
+            width: "w-28 xl:w-40",
+            cell: ({ path }) => <code title={path}>{baseName(path)}</code>,
+          },
           {
             name: "Task",
             cell: (version) => (

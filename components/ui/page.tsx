@@ -25,8 +25,8 @@ export function Section({ title, note, actions, children }: Heading) {
   const id = useId();
   return (
     <section aria-labelledby={id} className="flex flex-col gap-2">
-      <div className="flex min-h-6 items-center gap-x-2.5 max-md:flex-wrap">
-        <h2 id={id} className="shrink-0 font-semibold">
+      <div className="flex min-h-6 items-center gap-x-2.5 gap-y-1 max-md:flex-wrap">
+        <h2 id={id} className="max-w-full shrink-0 truncate font-semibold md:max-w-2/3">
           {title}
         </h2>
         <p className="flex-1 text-muted max-md:not-empty:basis-48">{note}</p>

@@ -100,10 +100,17 @@ export const presentStates = ["listed", "invisible"] as const;
 /** The states worth a person's look: what the files hold now, and what was lost. */
 export const notableStates = [...presentStates, "overwritten"] as const;
 
+/** The task or, of a file that the client skips, what it was meant to be. */
+export const contentOf = ({ task, text }: TaskVersion): unknown =>
+  task ?? parseJson(text?.replace(/^\uFEFF/, "") ?? "").value;
+
+export const draftOf = (version: TaskVersion) => draftSchema.safeParse(contentOf(version)).data;
+
 /** Whether `task restore` has something to do: the task is lost or skipped, and a draft can be made of it. */
-export function isRestorable({ state, task, text, restoredAs }: TaskVersion): boolean {
+export function isRestorable(version: TaskVersion): boolean {
+  const { state, restoredAs } = version;
   if (restoredAs !== null || (state !== "overwritten" && state !== "invisible")) return false;
-  const { data: draft } = draftSchema.safeParse(task ?? parseJson(text?.replace(/^\uFEFF/, "") ?? "").value);
+  const draft = draftOf(version);
   return draft !== undefined && draft.subject !== WITHHELD;
 }
 

@@ -1,9 +1,9 @@
 import { groupBy } from "@/domain/collections";
 import type { Fix } from "@/domain/findings/finding";
 import type { History } from "@/domain/findings/history";
-import { configFolderOf, type TaskVersion } from "@/domain/sessions/task";
+import { configFolderOf, contentOf, type TaskVersion } from "@/domain/sessions/task";
 import { oneLine } from "@/domain/text/format";
-import { isObject, parseJson } from "@/domain/text/json";
+import { isObject } from "@/domain/text/json";
 import { isInUse, isWithinADay } from "@/lib/findings/analysis/recency";
 import { shared } from "@/lib/findings/analysis/shared";
 
@@ -38,8 +38,8 @@ export const eventOf = ({ eventId, writtenAt, sessionId }: TaskVersion) => ({
 });
 
 /** A file that the client skips may still say which task it is. */
-export function titleOf({ task, text }: TaskVersion): string {
-  const content = task ?? parseJson(text ?? "").value;
+export function titleOf(version: TaskVersion): string {
+  const content = contentOf(version);
   const subject = isObject(content) ? content.subject : undefined;
   return typeof subject === "string" ? `"${oneLine(subject, 80)}"` : "an unreadable task";
 }
