@@ -4,8 +4,11 @@ import { sessionsById } from "@/app/_lib/sessions";
 import { LoopTable } from "@/components/loops/loop-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, Section } from "@/components/ui/page";
+import { openFindingsOf } from "@/db/queries/findings";
 import { historyOf } from "@/db/queries/history";
 import { listLoopsAndGoals } from "@/db/queries/loops";
+import { named } from "@/db/queries/names";
+import { isHijack } from "@/domain/findings/finding";
 import { listRestorable } from "@/lib/actions/loops/list-restorable";
 import { whyNotIsolable } from "@/lib/findings/analysis/loops/isolation";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -24,11 +27,16 @@ export default async function LoopsPage() {
   const obstacles = new Map(
     active.flatMap((loop) => {
       const obstacle = whyNotIsolable(historyOf(db, loop.worktree, new Date()), loop);
-      return obstacle ? [[loop.id, obstacle]] : [];
+      return obstacle ? [[loop.id, named(db, obstacle)]] : [];
     }),
   );
   const restorable = await listRestorable(consoleHost(), latest);
-  const shared = { sessions: sessionsById(db, owners), obstacles, restorable, actions: fixActions };
+  const hijacks = new Map(
+    openFindingsOf(db, ["loop-hijack"])
+      .filter(isHijack)
+      .map(({ loopId, id }) => [loopId, id]),
+  );
+  const shared = { sessions: sessionsById(db, owners), obstacles, hijacks, restorable, actions: fixActions };
 
   return (
     <Page title="Loops" note="Stop hooks that feed a session the same prompt again.">

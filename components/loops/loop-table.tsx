@@ -1,16 +1,13 @@
 "use client";
 
 import { ActionButton } from "@/components/actions/action-button";
-import { SessionLink, type SessionsById } from "@/components/sessions/session-link";
-import { Badge, Dot } from "@/components/ui/badge";
-import { ProjectName } from "@/components/ui/path";
+import type { SessionsById } from "@/components/sessions/session-link";
 import { Table } from "@/components/ui/table";
 import { Ago } from "@/components/ui/time";
 import { isGoal, type Loop } from "@/domain/loops/loop";
-import { isOwnLoop } from "@/domain/loops/own-loop";
-import { oneLine, relativeTo } from "@/domain/text/format";
 import { CancelLoopButton, type LoopActions } from "./cancel-loop-button";
 import { IsolateLoopButton } from "./isolate-loop-button";
+import { isUnscoped, LoopName, LoopOwner, LoopState } from "./loop-cells";
 
 interface LoopTableProps {
   label: string;
@@ -18,38 +15,49 @@ interface LoopTableProps {
   sessions: SessionsById;
   /** Why a loop cannot be isolated, by its id. */
   obstacles: Map<string, string>;
+  /** The finding of a loop that has captured a session, by the loop's id. */
+  hijacks: Map<string | null, string>;
   /** Where a cancelled loop's state file is in the trash, by the loop's id. */
   restorable: Map<string, string>;
   actions: LoopActions;
 }
 
-export const LoopTable = ({ label, loops, sessions, obstacles, restorable, actions }: LoopTableProps) => (
+export const LoopTable = ({
+  label,
+  loops,
+  sessions,
+  obstacles,
+  hijacks,
+  restorable,
+  actions,
+}: LoopTableProps) => (
   <Table
     label={label}
     rows={loops}
     keyOf={({ id }) => id}
     columns={[
-      { name: "State", width: "w-25", cell: (loop) => <LoopState loop={loop} /> },
-      { name: "Loop", cell: (loop) => <LoopName loop={loop} obstacle={obstacles.get(loop.id)} /> },
+      { name: "State", width: "w-28", cell: (loop) => <LoopState loop={loop} /> },
+      {
+        name: "Loop",
+        cell: (loop) => (
+          <LoopName loop={loop} obstacle={obstacles.get(loop.id)} hijack={hijacks.get(loop.id)} />
+        ),
+      },
       {
         name: "Owner",
-        width: "w-1/4",
-        cell: ({ owner }) =>
-          owner ? (
-            <SessionLink id={owner} session={sessions.get(owner)} />
-          ) : (
-            <span className="text-muted">Not known</span>
-          ),
+        cell: (loop) => <LoopOwner loop={loop} sessions={sessions} />,
       },
-      { name: "Project", width: "w-32", optional: true, cell: ({ folder }) => <ProjectName path={folder} /> },
       {
         name: "Iteration",
         width: "w-24",
         right: true,
-        cell: ({ iteration, maxIterations }) =>
+        cell: ({ iteration, maxIterations, status }) =>
           iteration !== null && (
             <>
-              {iteration} <span className="text-muted">of {maxIterations || "∞"}</span>
+              {iteration}{" "}
+              {(maxIterations || status === "active") && (
+                <span className="text-muted">of {maxIterations || "∞"}</span>
+              )}
             </>
           ),
       },
@@ -95,45 +103,3 @@ const RestoreButton = ({ trashId, actions }: { trashId: string | undefined; acti
       Restore
     </ActionButton>
   );
-
-const isUnscoped = (loop: Loop) => loop.declaredOwner === null && !isOwnLoop(loop);
-
-function LoopState({ loop }: { loop: Loop }) {
-  if (loop.status === "cancelled") return <Badge>Cancelled</Badge>;
-  if (loop.status === "ended") return <Badge title={loop.endReason ?? undefined}>Ended</Badge>;
-  return (
-    <Badge tone="loop">
-      <Dot />
-      Active
-    </Badge>
-  );
-}
-
-const LoopName = ({ loop, obstacle }: { loop: Loop; obstacle?: string }) => (
-  <div className="py-1.5">
-    <div className="flex items-center gap-2">
-      <span title={oneLine(loop.prompt, 1000)} className="truncate font-medium">
-        {oneLine(loop.prompt) || "No prompt"}
-      </span>
-      {loop.status === "active" && isUnscoped(loop) && (
-        <Badge
-          tone="warning"
-          title="Its state file names no owner, so it can capture any session in the project."
-        >
-          Unscoped
-        </Badge>
-      )}
-      {loop.damage && (
-        <Badge tone="danger" title={loop.damage}>
-          Damaged
-        </Badge>
-      )}
-    </div>
-    <p title={loop.path} className="truncate text-muted text-xs">
-      {loop.plugin} · <code>{relativeTo(loop.folder, loop.path)}</code>
-    </p>
-    {isUnscoped(loop) && obstacle && (
-      <p className="whitespace-normal text-muted text-xs">It cannot be isolated, because {obstacle}.</p>
-    )}
-  </div>
-);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, goTo, open, rowsOf, test } from "@/e2e/support/console";
 
@@ -25,4 +25,15 @@ test("a cancelled loop has Restore for as long as its file is in the trash", asy
   await page.reload();
   await expect(over).toContainText(["Cancelled"]);
   await expect(over.getByRole("button")).toHaveCount(0);
+
+  await test.step("one that has ended says why", async () => {
+    const other = join(world.project, `.claude/ralph-loop.${session_id}.local.md`);
+    world.write(other, state.replace("iteration: 2", "iteration: 3\nmax_iterations: 3"));
+    await page.mouse.move(0, 0);
+    await world.list("loops");
+    await expect(rowsOf(page, "Active loops")).toHaveCount(1);
+    rmSync(other);
+    await world.list("loops");
+    await expect(over.first()).toContainText("Ended at its limit");
+  });
 });
