@@ -8,7 +8,6 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listProjects } from "@/db/queries/inbox";
-import { unique } from "@/domain/collections";
 import { searchKinds } from "@/domain/events/search";
 import { plural } from "@/domain/text/format";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -30,8 +29,8 @@ function midnight(day: string, later = 0): Date {
 function find({ q, project, kind, from, to, session, page }: Params) {
   const slice = (limit: number) => ({ offset: (page - 1) * limit, limit });
   const { groups, events, hasMoreGroups } = searchAndName(consoleHost(), q ?? "", {
-    projects: project ? [project] : undefined,
-    kinds: kind ? searchKinds[kind].kinds : undefined,
+    projects: project.length > 0 ? project : undefined,
+    kinds: kind.length > 0 ? kind.flatMap((name) => searchKinds[name].kinds) : undefined,
     from: from ? midnight(from) : undefined,
     before: to ? midnight(to, 1) : undefined,
     ...(session
@@ -52,11 +51,8 @@ export default async function SearchPage(props: SearchProps) {
   const { q, project, kind, from, to, session, page } = params;
   const href = (change: Partial<Params>) => searchPage.href({ ...params, page: 1, ...change });
   const { groups, goesOn, note = "By session, the newest first." } = find(params);
-  const projects = unique([
-    ...listProjects(consoleHost().db).map(({ path }) => path),
-    ...(project ? [project] : []),
-  ]);
-  const isNarrowed = Boolean(project ?? kind ?? from ?? to ?? session) || page > 1;
+  const projects = listProjects(consoleHost().db).map(({ path }) => path);
+  const isNarrowed = Boolean(project[0] ?? kind[0] ?? from ?? to ?? session) || page > 1;
 
   return (
     <Page

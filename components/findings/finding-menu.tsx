@@ -3,6 +3,7 @@
 import { Menu } from "@base-ui/react/menu";
 import { Ellipsis } from "lucide-react";
 import { buttonClass } from "@/components/ui/button";
+import { MenuPopup, menuItemClass } from "@/components/ui/menu";
 import type { Finding } from "@/domain/findings/finding";
 import type { Mute } from "@/domain/findings/mutes";
 import { type MuteActions, undoable } from "./mute-actions";
@@ -18,11 +19,7 @@ interface FindingMenuProps {
 export function FindingMenu({ finding, mutes, actions }: FindingMenuProps) {
   const { dismiss, reopen, mute, unmute } = undoable(actions);
   const item = (text: string, act: () => void) => (
-    <Menu.Item
-      key={text}
-      onClick={act}
-      className="cursor-pointer rounded px-2.5 py-1 outline-none data-highlighted:bg-hover"
-    >
+    <Menu.Item key={text} onClick={act} className={menuItemClass}>
       {text}
     </Menu.Item>
   );
@@ -37,16 +34,12 @@ export function FindingMenu({ finding, mutes, actions }: FindingMenuProps) {
       <Menu.Trigger aria-label="Dismiss or mute" className={buttonClass({ variant: "quiet", small: true })}>
         <Ellipsis />
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Positioner align="end" sideOffset={4} className="z-20">
-          <Menu.Popup className="min-w-40 rounded-lg border border-edge bg-surface p-1 shadow-lg outline-none">
-            {finding.status !== "dismissed"
-              ? item("Dismiss", () => dismiss(finding.id))
-              : mutes.length === 0 && item("Reopen", () => reopen(finding.id))}
-            {(["kind", "hook", "project"] as const).map(muteItem)}
-          </Menu.Popup>
-        </Menu.Positioner>
-      </Menu.Portal>
+      <MenuPopup align="end">
+        {finding.status !== "dismissed"
+          ? item("Dismiss", () => dismiss(finding.id))
+          : mutes.length === 0 && item("Reopen", () => reopen(finding.id))}
+        {(["kind", "hook", "project"] as const).map(muteItem)}
+      </MenuPopup>
     </Menu.Root>
   );
 }

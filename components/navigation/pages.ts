@@ -86,8 +86,8 @@ export const cleanupPage = definePage("/cleanup", {
 
 export const searchPage = definePage("/search", {
   q: parseAsText,
-  project: parseAsText,
-  kind: parseAsStringLiteral(searchKindNames),
+  project: parseAsNativeArrayOf(parseAsText),
+  kind: parseAsNativeArrayOf(parseAsStringLiteral(searchKindNames)),
   /** The first and the last day. */
   from: parseAsDay,
   to: parseAsDay,

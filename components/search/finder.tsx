@@ -1,5 +1,6 @@
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
+import { cx } from "@/components/ui/classes";
 import { optionsOf, type PageLink } from "./options";
 import { useSearch } from "./use-search";
 
@@ -72,12 +73,21 @@ export function Finder({ pages, go }: { pages: readonly PageLink[]; go(href: str
         aria-label="Results"
         aria-busy={!isCurrent}
         hidden={groups.length === 0}
-        className="scroll-py-8 overflow-y-auto px-1.5 pb-1.5"
+        className="scroll-py-11 overflow-y-auto px-1.5"
       >
         {groups.map((group) => (
           // biome-ignore lint/a11y/useSemanticElements: a listbox may not hold a fieldset.
-          <div key={group.key} role="group" aria-label={group.heading}>
-            <div aria-hidden className="flex justify-between gap-4 px-2.5 pt-2.5 pb-1 text-muted text-xs">
+          <div
+            key={group.key}
+            role="group"
+            aria-label={group.heading}
+            className={cx("last:pb-1.5", group.pinned && "sticky bottom-0 mt-1.5 border-t bg-surface pt-1.5")}
+          >
+            <div
+              aria-hidden
+              hidden={group.pinned}
+              className="flex justify-between gap-4 px-2.5 pt-2.5 pb-1 text-muted text-xs"
+            >
               <span className="truncate font-medium">{group.heading}</span>
               <span className="max-w-1/3 shrink-0 truncate">{group.aside}</span>
             </div>

@@ -16,8 +16,11 @@ export function moreOf({ events, total, exact }: HitGroup): string | undefined {
 /** The cells of a result: its kind, its hook if it is a run, and the text around the match. */
 export function Hit({ hit }: { hit: EventHit }) {
   const { icon: Icon, name, prose } = lookOf(hit);
+  const [lead = "", ...rest] = hit.snippet;
+  // The text of a call starts with its tool, which has a cell of its own.
+  const snippet = [lead.startsWith(`${name} | `) ? lead.slice(`${name} | `.length) : lead, ...rest];
   // biome-ignore lint/suspicious/noArrayIndexKey: a piece is nothing but its place.
-  const pieces = hit.snippet.map((text, nth) => (nth % 2 ? <Match key={nth}>{text}</Match> : text));
+  const pieces = snippet.map((text, nth) => (nth % 2 ? <Match key={nth}>{text}</Match> : text));
   return (
     <>
       <Icon className={hit.failed ? "text-danger" : "text-muted"} />

@@ -20,6 +20,8 @@ interface OptionGroup {
   key: string;
   heading: string;
   aside?: ReactNode;
+  /** It stays in sight below the others, and has no heading there. */
+  pinned?: boolean;
   options: Option[];
 }
 
@@ -48,7 +50,7 @@ export function optionsOf(pages: readonly PageLink[], { query, results }: Answer
     ),
     named("Sessions", sessions.map(sessionOption)),
     ...groups.map((group) => hitGroup(group, q)),
-    named("By project, kind or date", groups.length > 0 ? [all] : []),
+    { ...named("By project, kind or date", groups.length > 0 ? [all] : []), pinned: true },
   ].filter(({ options }) => options.length > 0);
 }
 
@@ -84,7 +86,7 @@ const sessionOption = (session: Session): Option => ({
       <span className="truncate">{sessionTitle(session)}</span>
       <ShortId id={session.id} />
       <Aside at={session.lastEventAt}>
-        <span className="max-w-36 truncate">
+        <span className="max-w-36 truncate max-sm:hidden">
           <ProjectName path={session.project} />
         </span>
       </Aside>

@@ -1,7 +1,8 @@
 import { Menu } from "@base-ui/react/menu";
-import { Check, ChevronDown } from "lucide-react";
+import { ChevronDown } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
 import { cx } from "@/components/ui/classes";
+import { MenuChoice, MenuPopup, menuItemClass } from "@/components/ui/menu";
 import { oneLine } from "@/domain/text/format";
 import { commandFor } from "./keys";
 
@@ -10,9 +11,6 @@ export const chipClass = (active: boolean) =>
     "flex h-6 shrink-0 cursor-pointer items-center gap-1.5 rounded-md border px-1.5 font-medium text-xs",
     active ? "border-accent bg-accent-soft text-accent" : "bg-surface text-muted hover:text-ink",
   );
-
-const itemClass =
-  "flex cursor-pointer items-center gap-1.5 rounded py-1 pr-2.5 pl-1.5 outline-none data-highlighted:bg-hover";
 
 interface FilterMenuProps {
   name: string;
@@ -38,7 +36,7 @@ export function FilterMenu({ name, options, chosen, onChange }: FilterMenuProps)
   }
 
   return (
-    <Menu.Root open={open} onOpenChange={setOpen} modal={false}>
+    <Menu.Root open={open} onOpenChange={setOpen}>
       <Menu.Trigger
         aria-label={`${name}: ${[first, ...others].join(", ")}`}
         className={cx("w-24 xl:w-28", chipClass(chosen.length > 0))}
@@ -47,32 +45,14 @@ export function FilterMenu({ name, options, chosen, onChange }: FilterMenuProps)
         <span className="flex-1 truncate text-left">{first}</span>
         {others.length > 0 ? `+${others.length}` : <ChevronDown />}
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Positioner align="start" sideOffset={4} className="z-20">
-          <Menu.Popup
-            className="max-h-(--available-height) min-w-40 max-w-(--available-width) overflow-y-auto rounded-lg border border-edge bg-surface p-1 shadow-lg outline-none"
-            onKeyDown={leaveToTimeline}
-          >
-            <Menu.Item className={cx(itemClass, "text-muted")} onClick={() => onChange([])}>
-              <Check className={cx(chosen.length > 0 && "invisible")} />
-              {all}
-            </Menu.Item>
-            {Array.from(values, (value) => (
-              <Menu.CheckboxItem
-                key={value}
-                className={itemClass}
-                checked={chosen.includes(value)}
-                onCheckedChange={(on) =>
-                  onChange(on ? [...chosen, value] : chosen.filter((one) => one !== value))
-                }
-              >
-                <Check className={cx("text-accent", !chosen.includes(value) && "invisible")} />
-                <span className="truncate">{nameOf(value)}</span>
-              </Menu.CheckboxItem>
-            ))}
-          </Menu.Popup>
-        </Menu.Positioner>
-      </Menu.Portal>
+      <MenuPopup onKeyDown={leaveToTimeline}>
+        <Menu.Item className={cx(menuItemClass, "pl-8 text-muted")} onClick={() => onChange([])}>
+          {all}
+        </Menu.Item>
+        {Array.from(values, (value) => (
+          <MenuChoice key={value} value={value} label={nameOf(value)} chosen={chosen} onChange={onChange} />
+        ))}
+      </MenuPopup>
     </Menu.Root>
   );
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { expect, expectAccessible, goTo, open, rowsOf, test } from "@/e2e/support/console";
+import { expect, expectAccessible, goTo, open, rowsOf, test, tick } from "@/e2e/support/console";
 
 const HOSTILE = '<img src=x onerror="alert(1)"> lantern';
 
@@ -38,6 +38,9 @@ test("finds pages, sessions and events from the keyboard", async ({ world, page 
   await box.fill("paint");
   await expect(options).toHaveCount(15);
   await expect(options.nth(13)).toHaveText("19 more in this session");
+  await expect(options.nth(2)).toHaveText(/^Bashpaint plank/);
+  await page.setViewportSize({ width: 1280, height: 500 });
+  await expect(options.last()).toBeInViewport();
   await expectAccessible(page);
   await page.keyboard.press("ArrowUp");
   await expect(options.last()).toHaveAttribute("aria-selected", "true");
@@ -146,9 +149,12 @@ test("a busy session hides no other, and the results go on by project, kind and 
   await expect(headings).toHaveText([/Mend/, /Last week/]);
   await page.getByLabel("To", { exact: true }).fill(day(4));
   await expect(headings).toHaveText([/Last week/]);
-  await page.getByLabel("Kind").selectOption("Prompts");
+  await tick(page, "Kind", "Prompts", "Tasks");
   await expect(rows).toHaveText([/zebra broke npm test/]);
-  await page.getByLabel("Project").selectOption("shop");
+  await tick(page, "Project", "shop", "blog");
+  await expect(page).toHaveURL(/project=.*project=/);
+  await expect(rows).toHaveCount(1);
+  await tick(page, "Project", "blog");
   await page.getByRole("link", { name: "Search everything" }).click();
   await expect(headings).toHaveCount(15);
   await page.getByRole("searchbox").fill("zebra");

@@ -163,6 +163,7 @@ test("the keys stay the timeline's after a filter is picked, and the zoom is in 
   // This time the menu is still open.
   await page.getByRole("button", { name: "Tool:" }).click();
   await page.getByRole("menuitemcheckbox", { name: "Bash" }).click();
+  await expectAccessible(page);
   await page.keyboard.press("e");
   await expect(page.getByRole("menu")).toHaveCount(0);
   await expect.poll(() => paramsOf(page)).toMatchObject({ kind: "tool", tool: "Bash", errors: "1" });

@@ -34,6 +34,14 @@ export async function goTo(page, name) {
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
 }
 
+/** Turns values of a filter on, or off again. */
+export async function tick(page, filter, ...values) {
+  await page.getByRole("button", { name: new RegExp(`^${filter} `) }).click();
+  for (const name of values) await page.getByRole("menuitemcheckbox", { name }).click();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("menu")).toHaveCount(0);
+}
+
 export const rowsOf = (page, table) =>
   page.getByRole("table", { name: table, exact: true }).locator("tbody tr");
 
