@@ -6,7 +6,7 @@ import { Toasts } from "@/components/actions/toasts";
 import { QueryProvider } from "@/components/live/query-provider";
 import { SingleClicks } from "@/components/shell/single-clicks";
 import { TopBar } from "@/components/shell/top-bar";
-import { ProjectNames } from "@/components/ui/path";
+import { KnownPlaces } from "@/components/ui/path";
 import { countFindings, openAlarms } from "@/db/queries/inbox";
 import { listNamesakes } from "@/db/queries/namesakes";
 import { alarmingKinds, interferenceKinds } from "@/lib/findings/catalog";
@@ -30,7 +30,7 @@ export default function RootLayout({ children }: { children: ReactNode }) {
         <SingleClicks />
         <NuqsAdapter>
           <QueryProvider>
-            <ProjectNames namesakes={listNamesakes(host.db)}>
+            <KnownPlaces namesakes={listNamesakes(host.db)} home={host.env.HOME}>
               <TopBar
                 demo={Boolean(host.env.HOOKSCOPE_DEMO)}
                 openCounts={{
@@ -48,7 +48,7 @@ export default function RootLayout({ children }: { children: ReactNode }) {
                 <main className="min-h-0 flex-1">{children}</main>
               </QuestionDialog>
               <Toasts />
-            </ProjectNames>
+            </KnownPlaces>
           </QueryProvider>
         </NuqsAdapter>
       </body>

@@ -2,7 +2,7 @@ import { sessionsById } from "@/app/_lib/sessions";
 import { Lanes } from "@/components/interference/lanes";
 import { composeScene } from "@/components/interference/scene";
 import { marksOf, timeOfEvent } from "@/db/queries/activity";
-import { listSessions } from "@/db/queries/sessions";
+import { getSession, listSessions } from "@/db/queries/sessions";
 import type { Finding } from "@/domain/findings/finding";
 import { consoleHost } from "@/lib/runtime/console-host";
 
@@ -21,7 +21,8 @@ export function Drawing({ worktree, findings, chosen, hrefOf }: DrawingProps) {
     sessions: (during) =>
       listSessions(db, { worktree, during, withoutLoneEnds: true, limit: during ? 200 : 6 }).items,
     timeOf: (eventId) => timeOfEvent(db, eventId),
-    marksOf: (sessionId, from, to) => marksOf(db, sessionId, from, to),
+    // What hookscope logs of a session later, such as a reap, is no activity of that session's.
+    marksOf: (id, from, to) => marksOf(db, id, from, Math.min(to, +(getSession(db, id)?.lastEventAt ?? to))),
   });
   const ids = scene.rows.flatMap((row) => ("sessionId" in row ? row.sessionId : []));
   return (

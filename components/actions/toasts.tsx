@@ -14,6 +14,11 @@ export const Toasts = () => (
   </Toast.Provider>
 );
 
+/** Messages are shared with the command line, where a command stands between backticks. */
+const withCode = (text: string) =>
+  // biome-ignore lint/suspicious/noArrayIndexKey: A piece has no identity but its place.
+  text.split(/`([^`]+)`/).map((piece, nth) => (nth % 2 ? <code key={nth}>{piece}</code> : piece));
+
 function ToastList() {
   return Toast.useToastManager().toasts.map((toast) => (
     <Toast.Root
@@ -29,7 +34,9 @@ function ToastList() {
       ) : (
         <CircleCheck className="mt-1.25 text-good" />
       )}
-      <Toast.Title render={<p />} className="wrap-anywhere flex-1 whitespace-pre-line py-0.5" />
+      <Toast.Title render={<p />} className="wrap-anywhere flex-1 whitespace-pre-line py-0.5">
+        {typeof toast.title === "string" ? withCode(toast.title) : toast.title}
+      </Toast.Title>
       <Toast.Action className={buttonClass({ small: true })} />
       <Toast.Close
         aria-label="Dismiss"

@@ -9,9 +9,10 @@ import { Ago } from "@/components/ui/time";
 import type { Aftermath } from "@/domain/findings/aftermath";
 import type { Finding } from "@/domain/findings/finding";
 import { pathOf } from "@/domain/findings/path";
+import { folderOf } from "@/domain/sessions/project-name";
 import { Changes } from "./changes";
 import { FindingLabel, findingHref, findingTitle } from "./finding-label";
-import { FindingText } from "./finding-text";
+import { FindingSentence } from "./finding-text";
 import { type FixActions, Fixes, openFixes } from "./fixes";
 import { PathDetails } from "./path-details";
 
@@ -31,8 +32,8 @@ export function FindingCard({ finding, sessions, actions, menu, aftermath }: Fin
     <article aria-label={findingTitle(finding)} className={cx(panelClass, "relative")}>
       <div className="flex flex-col gap-3 p-4">
         <div>
-          <div className="flex flex-wrap items-center gap-x-5 gap-y-1 pr-28 text-muted">
-            <h3 className="flex-1 text-ink max-sm:basis-full">
+          <div className="flex flex-wrap items-center gap-x-5 gap-y-1 text-muted max-sm:gap-x-3 sm:pr-28">
+            <h3 className="flex-1 text-ink max-sm:basis-full max-sm:pr-28">
               <Link href={findingHref(finding.id)} className="flex w-fit hover:text-accent">
                 <FindingLabel finding={finding} />
               </Link>
@@ -42,7 +43,7 @@ export function FindingCard({ finding, sessions, actions, menu, aftermath }: Fin
             <Ago at={finding.lastAt} />
           </div>
           <p className="wrap-anywhere mt-1.5">
-            <FindingText finding={finding} text={finding.summary} />
+            <FindingSentence finding={finding} />
           </p>
         </div>
         {path && <PathDetails finding={finding} path={path} sessions={sessions} />}
@@ -60,7 +61,9 @@ export function FindingCard({ finding, sessions, actions, menu, aftermath }: Fin
           </div>
         )}
       </div>
-      {path && aftermath && <Changes aftermath={aftermath} victim={path.victim} project={finding.project} />}
+      {path && aftermath && (
+        <Changes aftermath={aftermath} victim={path.victim} project={folderOf(finding.project)} />
+      )}
       {/* Last, so that the keyboard reaches the fixes first. */}
       <div className="absolute top-3.5 right-2 flex">
         {finding.sessionIds.length > 0 && <ExportButton sessionIds={finding.sessionIds} />}
@@ -72,7 +75,7 @@ export function FindingCard({ finding, sessions, actions, menu, aftermath }: Fin
 
 const Facts = ({ facts = [] }: Pick<Finding, "facts">) =>
   facts.length > 0 && (
-    <dl className="grid grid-cols-[max-content_1fr] items-baseline gap-x-4 gap-y-1 rounded-lg bg-canvas px-3 py-2">
+    <dl className="grid grid-cols-[max-content_1fr] items-baseline gap-x-4 gap-y-1 rounded-lg bg-canvas px-3 py-2 max-sm:grid-cols-1">
       {facts.map(({ label, value }) => (
         <Fragment key={`${label} ${value}`}>
           <dt className="text-muted text-xs">{label}</dt>
@@ -93,7 +96,11 @@ const Story = ({ finding }: { finding: Finding }) => (
             {index + 1}
           </span>
           <span className="wrap-anywhere flex-1">
-            <FindingText finding={finding} text={text} />
+            {text === finding.summary && sessionId !== null ? (
+              "See it on the timeline."
+            ) : (
+              <FindingSentence finding={finding} text={text} />
+            )}
           </span>
         </>
       );

@@ -7,7 +7,7 @@ import { ProjectName } from "@/components/ui/path";
 import { Ago } from "@/components/ui/time";
 import type { Headline } from "@/domain/findings/finding";
 import { findingHref, findingTitle, lookOf } from "./finding-label";
-import { FindingText } from "./finding-text";
+import { FindingSentence } from "./finding-text";
 
 /** A line each, with no button and no colour but its icon's, so that twenty are still easy to scan. */
 export const FindingLines = ({ label, findings }: { label: string; findings: Headline[] }) => (
@@ -28,7 +28,7 @@ export const FindingLines = ({ label, findings }: { label: string; findings: Hea
             />
             <span className="w-36 shrink-0 truncate font-medium max-sm:flex-1">{findingTitle(finding)}</span>
             <span className="flex-1 truncate text-muted max-sm:hidden">
-              <FindingText finding={finding} text={finding.summary} />
+              <FindingSentence finding={finding} />
             </span>
             <span className="w-24 shrink-0 truncate text-right xl:w-36">
               <ProjectName path={finding.project} />

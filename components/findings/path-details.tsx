@@ -6,6 +6,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { cx, type Tone, toneFill, toneText } from "@/components/ui/classes";
 import type { Finding } from "@/domain/findings/finding";
 import { outcomeOf, type Path } from "@/domain/findings/path";
+import { folderOf } from "@/domain/sessions/project-name";
 import type { Session } from "@/domain/sessions/session";
 import { baseName, formatCount, oneLine, relativeTo } from "@/domain/text/format";
 import { sentenceCase } from "./finding-label";
@@ -20,7 +21,7 @@ interface PathDetailsProps {
 export function PathDetails({ finding, path, sessions }: PathDetailsProps) {
   const { carrier, hook, changedFiles } = path;
   const [owner, victim] = [sessions.get(path.owner), sessions.get(path.victim)];
-  const inProject = (file: string) => relativeTo(finding.project, file);
+  const inProject = (file: string) => relativeTo(folderOf(finding.project), file);
   const arrow = <ArrowRight className="shrink-0 self-center text-muted max-md:rotate-90" />;
 
   return (

@@ -26,7 +26,7 @@ export const FailureTable = ({ failures, sessions }: { failures: Failure[]; sess
       },
       {
         name: "Hook",
-        width: "w-1/3 md:w-1/4",
+        width: "w-1/3 md:w-1/4 xl:w-1/5",
         cell: ({ hook: { name, command } }) => <span title={command ?? undefined}>{name}</span>,
       },
       {
@@ -39,7 +39,7 @@ export const FailureTable = ({ failures, sessions }: { failures: Failure[]; sess
       },
       {
         name: "Session",
-        width: "w-1/5",
+        width: "w-1/5 xl:w-1/4",
         optional: true,
         cell: ({ sessionId }) => <SessionLink id={sessionId} session={sessions.get(sessionId)} />,
       },

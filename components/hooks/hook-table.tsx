@@ -78,7 +78,7 @@ export function HookTable({ groups, isOpen, order, shorten, hrefs }: HookTablePr
         },
         {
           name: "Event",
-          width: "w-36 md:w-1/5",
+          width: "w-36 md:w-47 2xl:w-1/5",
           optional: "sm",
           cell: ({ group, hook }) =>
             hook ? (
@@ -129,7 +129,7 @@ export function HookTable({ groups, isOpen, order, shorten, hrefs }: HookTablePr
         timing("Median", "medianMs"),
         timing("95th", "p95Ms"),
         sorted("Waited", "waitedMs", {
-          width: "w-21 lg:w-32 xl:w-40",
+          width: "w-21 lg:w-32 2xl:w-40",
           cell: ({ hook, waitedMs }) =>
             waitedMs > 0 ? (
               <div className="flex items-center justify-end gap-2">

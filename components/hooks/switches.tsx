@@ -111,7 +111,7 @@ function Question({ flip, answer, onWay, onAgree }: QuestionProps) {
   return (
     <AlertDialog.Portal>
       <AlertDialog.Backdrop className="fixed inset-0 z-20 bg-scrim" />
-      <AlertDialog.Popup className="fixed top-1/8 left-1/2 z-20 flex max-h-3/4 w-2xl max-w-full -translate-x-1/2 flex-col gap-3 overflow-y-auto rounded-xl border border-edge bg-surface p-5 shadow-2xl">
+      <AlertDialog.Popup className="fixed top-1/8 left-1/2 z-20 flex max-h-3/4 w-2xl max-w-[calc(100vw-2rem)] -translate-x-1/2 flex-col gap-3 overflow-y-auto rounded-xl border border-edge bg-surface p-5 shadow-2xl">
         <AlertDialog.Title className="font-semibold text-base">
           Switch the {switchNames[flip.part]} {direction}?
         </AlertDialog.Title>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { FindingLabel, findingHref } from "@/components/findings/finding-label";
-import { FindingText } from "@/components/findings/finding-text";
+import { FindingSentence } from "@/components/findings/finding-text";
 import { Link } from "@/components/navigation/link";
 import { cx } from "@/components/ui/classes";
 import { panelClass } from "@/components/ui/page";
@@ -25,8 +25,11 @@ export const FindingList = ({ findings, menuOf }: FindingListProps) => (
         >
           <span className="flex min-w-0 flex-col gap-0.5">
             <FindingLabel finding={finding} />
-            <span title={finding.summary} className="truncate pl-5.5 text-muted">
-              <FindingText finding={finding} text={finding.summary} />
+            <span
+              title={finding.summary}
+              className="wrap-anywhere line-clamp-2 h-10 pl-5.5 text-muted sm:line-clamp-1 sm:h-5"
+            >
+              <FindingSentence finding={finding} />
             </span>
           </span>
           <span className="flex gap-3 max-lg:pl-5.5 max-lg:text-xs">

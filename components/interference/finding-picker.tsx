@@ -1,5 +1,5 @@
 import { findingTitle, lookOf, sentenceCase } from "@/components/findings/finding-label";
-import { FindingText } from "@/components/findings/finding-text";
+import { FindingSentence } from "@/components/findings/finding-text";
 import { Link } from "@/components/navigation/link";
 import { toneText } from "@/components/ui/classes";
 import { panelClass } from "@/components/ui/page";
@@ -33,7 +33,7 @@ export const FindingPicker = ({ findings, chosen, hrefOf }: FindingPickerProps) 
                 <Ago at={finding.lastAt} />
               </span>
               <span className="wrap-anywhere mt-0.5 line-clamp-1 pl-5.5 text-muted text-xs xl:line-clamp-2">
-                <FindingText finding={finding} text={finding.summary} />
+                <FindingSentence finding={finding} />
               </span>
             </Link>
           </li>

@@ -4,7 +4,7 @@ import { type SessionsById, sessionHref, sessionTitle } from "@/components/sessi
 import { SessionState } from "@/components/sessions/session-state";
 import { cx, toneText } from "@/components/ui/classes";
 import { panelClass } from "@/components/ui/page";
-import { Ago, TimeOfDay } from "@/components/ui/time";
+import { Day, TimeOfDay } from "@/components/ui/time";
 import { unique } from "@/domain/collections";
 import type { Finding } from "@/domain/findings/finding";
 import { formatDuration, plural, shortId } from "@/domain/text/format";
@@ -30,7 +30,7 @@ export function Lanes({ scene, chosen, sessions, hrefOf }: LanesProps) {
       <div className="relative pt-7">
         {ticks[0] && (
           <p className="absolute top-1.5 left-3 text-muted text-xs">
-            From <Ago at={new Date(ticks[0].at)} />
+            From <Day at={new Date(ticks[0].at)} />
           </p>
         )}
         <ul aria-label="Lanes">
@@ -48,7 +48,7 @@ export function Lanes({ scene, chosen, sessions, hrefOf }: LanesProps) {
           ))}
         </ul>
         <div className="absolute top-7 right-5 bottom-0 left-37 sm:left-69 xl:left-77">
-          {ticks.map(({ at, x }) => (
+          {ticks.map(({ at, x }, index) => (
             <span
               key={at}
               style={{ left: percent(x) }}
@@ -58,7 +58,7 @@ export function Lanes({ scene, chosen, sessions, hrefOf }: LanesProps) {
                 style={{ translate: `-${percent(x < 0.04 || x > 0.96 ? hangAt(x) : 0.5)}` }}
                 className="absolute -top-3.5 text-xs"
               >
-                <TimeOfDay at={new Date(at)} />
+                <TimeOfDay at={new Date(at)} after={new Date(ticks[index - 1]?.at ?? at)} />
               </span>
             </span>
           ))}
@@ -150,14 +150,15 @@ function RowName({
 const Activity = ({ marks, className }: { marks: number[]; className: string }) => (
   <svg
     aria-hidden
-    viewBox="0 0 1000 1"
+    viewBox="0 0 1000 12"
     preserveAspectRatio="none"
     className={cx("mx-5 h-3 min-w-0 flex-1 self-center overflow-visible opacity-55", className)}
   >
     <path
-      d={unique(marks.map((x) => `M${Math.round(x * 1000)} 0v1`)).join("")}
+      d={unique(marks.map((x) => `M${Math.round(x * 1000)} 0v12`)).join("")}
       stroke="currentColor"
       strokeWidth={2}
+      shapeRendering="crispEdges"
       vectorEffect="non-scaling-stroke"
     />
   </svg>

@@ -1,6 +1,6 @@
 import { FolderGit2, GitFork } from "lucide-react";
 import type { ReactNode } from "react";
-import { ProjectName } from "@/components/ui/path";
+import { ProjectName, ShortPaths } from "@/components/ui/path";
 import { groupBy } from "@/domain/collections";
 import type { Session } from "@/domain/sessions/session";
 
@@ -57,7 +57,7 @@ const Heading = ({
         )}
         {linked && <span className="shrink-0 text-xs">work tree</span>}
         <code title={path ?? undefined} className="truncate text-xs">
-          {path}
+          {path && <ShortPaths text={path} />}
         </code>
       </div>
     </td>

@@ -10,8 +10,9 @@ export const sessionHref = (id: string, eventId?: number) =>
 
 export const sessionTitle = ({ title }: Session) => oneLine(title ?? "") || "Untitled session";
 
+/** Beside a title it gives way in a narrow window. */
 export const ShortId = ({ id }: { id: string }) => (
-  <code title={id} className="shrink-0 font-normal text-muted text-xs">
+  <code title={id} className="shrink-0 font-normal text-muted text-xs max-sm:not-first:hidden">
     {shortId(id)}
   </code>
 );

@@ -65,11 +65,11 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
         <span className="font-mono text-muted text-xs">
           {props.dated && <span className="inline-block w-[8ch]">{dayText(row.head.at)} </span>}
           {clock.slice(0, 8)}
-          <span className="@max-md:hidden">{clock.slice(8)}</span>
+          <span className="@max-xl:hidden">{clock.slice(8)}</span>
         </span>
         <span
           title={name}
-          className={cx("flex w-20 shrink-0 items-center gap-1.5 sm:w-32 xl:w-36", toneText[toneOf(row)])}
+          className={cx("flex w-20 shrink-0 items-center gap-1.5 @2xl:w-36", toneText[toneOf(row)])}
         >
           {agent && <CornerDownRight aria-label="In a subagent" role="img" />}
           <Icon />
@@ -84,7 +84,7 @@ export const EventRow = memo(function EventRow(props: EventRowProps) {
         </span>
         {row.steps.length > 0 && <Badge>{plural(row.steps.length + 1, "step")}</Badge>}
         {hiddenBefore > 0 && (
-          <span className="@max-lg:hidden text-muted text-xs tabular-nums">
+          <span className="@max-2xl:hidden text-muted text-xs tabular-nums">
             {hiddenBefore.toLocaleString("en-US")} hidden above
           </span>
         )}

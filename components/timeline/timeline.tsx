@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef
 import { centreOn, type Interval, moveView, shareOf } from "@/components/time-scale/scale";
 import { clamp } from "@/components/time-scale/search";
 import type { Finding } from "@/domain/findings/finding";
-import { isOver, type Session } from "@/domain/sessions/session";
+import { isImported, isOver, type Session } from "@/domain/sessions/session";
 import { Chart } from "./chart/chart";
 import { KeyHelp } from "./key-help";
 import { type Commands, useShortcuts } from "./keys";
@@ -46,7 +46,7 @@ function Loaded({ session, findings, model }: TimelineProps & { model: Model }) 
   const selected = useMemo(() => (event === null ? undefined : model.rowOfEvent(event)), [model, event]);
   const shown = withSelection(matching, selected, filters);
 
-  const live = !isOver(session.status);
+  const live = !isOver(session.status) && !isImported(session.worktree);
   const [paused, setPaused] = useState(!live || event !== null || range !== null || zoom !== null);
   const [hovered, setHovered] = useState<Span>();
   const [tab, setTab] = useState<Tab>("Details");
@@ -132,8 +132,7 @@ function Loaded({ session, findings, model }: TimelineProps & { model: Model }) 
         commands={commands}
         onChange={change}
       />
-      {/* The lanes give way before the rows do: 25 of them fit a window of 900 pixels. */}
-      <div className="relative flex min-h-[min(526px,59dvh)] flex-1 basis-0">
+      <div className="relative flex min-h-[35dvh] flex-1 basis-0">
         <RowList
           session={session}
           model={model}

@@ -52,7 +52,21 @@ export const Clock = ({ at }: { at: Date }) => <Time at={at}>{clock.format(at)}<
 
 const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 
-export const TimeOfDay = ({ at }: { at: Date }) => <Time at={at}>{timeOfDay.format(at)}</Time>;
+const dayAndTime = new Intl.DateTimeFormat("en-GB", {
+  day: "numeric",
+  month: "short",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
+/** One of a row of times. It has its date too if the one before it was on another day. */
+export const TimeOfDay = ({ at, after }: { at: Date; after: Date }) => (
+  <Time at={at}>{(at.toDateString() === after.toDateString() ? timeOfDay : dayAndTime).format(at)}</Time>
+);
+
+const day = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
+
+export const Day = ({ at }: { at: Date }) => <Time at={at}>{day.format(at)}</Time>;
 
 const dateAndTime = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 

@@ -125,6 +125,16 @@ export function findingsAbout(db: Db, involved: readonly Session[]): NamedFindin
   return forReading(db, query.all());
 }
 
+/** Those of one session, in whichever work tree they are filed, the worst first. */
+export function findingsOfSession(db: Db, id: string): NamedFinding[] {
+  const query = db
+    .select()
+    .from(findings)
+    .where(sql`${id} in (select value from json_each(${findings.body}, '$.sessionIds'))`)
+    .orderBy(desc(urgency), desc(recency), desc(findings.id));
+  return forReading(db, query.all());
+}
+
 export const openAlarms = (db: Db, kinds: readonly string[]): Alarm[] =>
   db
     .select()

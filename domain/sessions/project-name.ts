@@ -5,7 +5,8 @@ import { IMPORTED, isImported } from "./session";
 /** By path, the names of those projects whose folder's name is not theirs alone. */
 export type Namesakes = ReadonlyMap<string, string>;
 
-const folderOf = (path: string) => (isImported(path) ? path.slice(IMPORTED.length) : path);
+/** Where a project is, or was on the machine that it was imported from. */
+export const folderOf = (path: string) => (isImported(path) ? path.slice(IMPORTED.length) : path);
 
 /** Each is named by the shortest end of its path that no other has. */
 export function namesakesAmong(paths: Iterable<string>): Namesakes {

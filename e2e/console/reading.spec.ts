@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { eventRows, expect, expectAccessible, open, test } from "@/e2e/support/console";
+import { eventRows, expect, expectAccessible, goTo, open, test } from "@/e2e/support/console";
 import { pastSession } from "@/e2e/support/data/history";
 import { tool } from "@/lib/testing/script";
 
@@ -27,6 +27,20 @@ test("a real session has one set-up row, a lane named by each task, and as many 
 
   const lanes = page.getByRole("list", { name: "Lanes" }).getByRole("listitem");
   await expect(lanes.filter({ hasText: "Audit" })).toHaveText(["Audit the cart", "Audit the login"]);
+  await test.step("a laptop's window shows them all, and a lower one says that there are more", async () => {
+    const more = page.getByRole("button", { name: /^\d+ more$/ });
+    await page.setViewportSize({ width: 1280, height: 600 });
+    await expect(lanes.last()).toBeInViewport({ ratio: 0.9 });
+    await expect(more).toHaveCount(0);
+    await page.setViewportSize({ width: 1280, height: 270 });
+    await expect(lanes.last()).not.toBeInViewport();
+    await expect(async () => {
+      if (await more.isVisible()) await more.click();
+      await expect(more).toHaveCount(0, { timeout: 1000 });
+    }).toPass();
+    await expect(lanes.last()).toBeInViewport();
+    await page.setViewportSize({ width: 1440, height: 900 });
+  });
   const setUp = eventRows(page).filter({ hasText: /set-up|Export|Session folder/ });
   await expect(setUp).toHaveText([/hookscope set-up.*3 steps/]);
   await expect(page.getByText(/^\d+ events$/)).toHaveText(`${await eventRows(page).count()} events`);
@@ -68,6 +82,14 @@ test("a session of several days has its dates in the header, in the rows and on 
     .toEqual(
       expect.arrayContaining([...days.map((day) => `${day} 11:45:00`), expect.stringMatching(/^11:48:20/)]),
     );
+
+  await test.step("so has the clock that sessions share", async () => {
+    pastSession(world, ["The day after"], { at: starts[2] + 86_400_000 });
+    await world.list("sessions");
+    await goTo(page, "Interference");
+    await expect(page.getByRole("figure")).toContainText(`From ${days[2]}`);
+    await expect(page.getByRole("figure").getByRole("time").last()).toHaveText(/^\d+ \w+,? 11:45$/);
+  });
 });
 
 test("JSON is a tree that draws little of a large payload, and copies all of it", async ({ world, page }) => {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, expectAccessible, goTo, open, test } from "@/e2e/support/console";
+import { expect, expectAccessible, goTo, open, test, tick } from "@/e2e/support/console";
 import { tamper } from "@/e2e/support/data/database";
 import { blockedWith, pastSession } from "@/e2e/support/data/history";
 import { errand, startOwner, task } from "@/e2e/support/loops/hijack";
@@ -14,16 +14,9 @@ async function choose(page, row, item) {
   await page.getByRole("menuitem", { name: item, exact: true }).click();
 }
 
-async function tick(page, filter, ...values) {
-  await page.getByRole("button", { name: new RegExp(`^${filter} `) }).click();
-  for (const name of values) await page.getByRole("menuitemcheckbox", { name }).click();
-  await page.keyboard.press("Escape");
-  await expect(page.getByRole("menu")).toHaveCount(0);
-}
-
 /** Of kinds that no rule knows, so that none takes them away. */
-function plant(world, id, { kind, project, status = "open", at }) {
-  const body = { kind, severity: "warning", summary: id, count: 1, story: [], sessionIds: [], fixes: [] };
+function plant(world, id, { kind, project, status = "open", at, summary = id }) {
+  const body = { kind, severity: "warning", summary, count: 1, story: [], sessionIds: [], fixes: [] };
   const columns = "id, kind, worktree, status, detected, first_at, last_at, body";
   const values = [id, kind, join(world.root, project), status, status, at, at, JSON.stringify(body)];
   tamper(world, `insert into findings (${columns}) values (?, ?, ?, ?, ?, ?, ?, ?)`, ...values);
@@ -38,7 +31,8 @@ test("the inbox has every project's findings, filtered by several values and pag
   for (let nth = 1; nth <= 51; nth++)
     plant(world, `grumble-${nth}`, { kind: "hook-grumbled", project: "ledger", at: at + nth });
   plant(world, "sulk", { kind: "hook-sulked", project: "payroll", at });
-  plant(world, "nap", { kind: "hook-napped", project: "a, b & c", status: "resolved", at });
+  const summary = `nap in ${world.root}/a, b & c/src/a.ts and ${world.home}/.claude/b.sh`;
+  plant(world, "nap", { kind: "hook-napped", project: "a, b & c", status: "resolved", at, summary });
   const { url, origin } = await world.serve();
   await open(page, url);
   await expect(tab(page, "Findings")).toHaveText("Findings52 open");
@@ -47,7 +41,7 @@ test("the inbox has every project's findings, filtered by several values and pag
   await page.getByRole("link", { name: "All findings" }).first().click();
   await expect(rows(page)).toHaveCount(50);
   await page.getByRole("link", { name: "Next" }).click();
-  await expect(rows(page)).toContainText(["grumble-1", "sulk", "nap"]);
+  await expect(rows(page)).toContainText(["grumble-1", "sulk", "nap in src/a.ts and ~/.claude/b.sh"]);
 
   await test.step("a finding that recurs keeps its place", async () => {
     tamper(
@@ -106,7 +100,7 @@ test("Dismiss and Mute have Undo, and a mute can be lifted when its findings are
 }) => {
   await openUnscoped(world, page);
   for (const [item, toast] of [
-    ["Dismiss", /^Dismissed/],
+    ["Dismiss", /^Dismissed the finding “Loop unscoped” in shop/],
     ["Mute this project", /^Muted the project/],
   ]) {
     await choose(page, rows(page), item);
@@ -172,12 +166,23 @@ test("a warning's page leads to the hijack, whose sentences call sessions by tit
     await page.getByRole("button", { name: "Go back" }).click();
   });
 
+  await test.step("its loop leads to it", async () => {
+    await goTo(page, "Loops");
+    await page.getByRole("link", { name: "Hijack" }).click();
+    await expect(card).toContainText(summary);
+  });
+
   await test.step("two of one title are told apart, and nothing overflows a phone", async () => {
     const twin = pastSession(world, [errand, blockedWith(task)]);
     await goTo(page, "Findings");
     await expect(rows(page)).toContainText(
       [twin, victim].map((id) => `Session ${b} (${id.slice(0, 8)}) was`),
     );
+    await open(page, `${server.origin}/sessions/${owner.id}`);
+    await expect(rows(page)).toHaveCount(1);
+    await page.getByText("1 more finding").click();
+    await expect(page.getByRole("link", { name: "Full story" }).nth(1)).toBeInViewport({ ratio: 1 });
+    await expectAccessible(page);
     await page.setViewportSize({ width: 400, height: 800 });
     for (const address of [`${server.origin}/findings`, warning]) {
       await open(page, address);

@@ -6,8 +6,7 @@ import { SessionHeader } from "@/components/sessions/session-header";
 import { sessionTitle } from "@/components/sessions/session-link";
 import { Extent } from "@/components/timeline/extent";
 import { Timeline } from "@/components/timeline/timeline";
-import { listFindings } from "@/db/queries/findings";
-import { nameFindings } from "@/db/queries/names";
+import { findingsOfSession } from "@/db/queries/inbox";
 import { findSession } from "@/db/queries/sessions";
 import { Refusal } from "@/domain/errors";
 import { consoleHost } from "@/lib/runtime/console-host";
@@ -42,7 +41,7 @@ export const generateMetadata = async (props: SessionProps) => ({
 export default async function SessionPage(props: SessionProps) {
   const session = await sessionOf(props);
   const { db } = consoleHost();
-  const findings = nameFindings(db, listFindings(db, { sessionId: session.id }).items);
+  const findings = findingsOfSession(db, session.id);
 
   return (
     <div data-fill className="flex h-full flex-col bg-surface">
@@ -52,11 +51,7 @@ export default async function SessionPage(props: SessionProps) {
         extent={<Extent sessionId={session.id} findings={findings} />}
         forget={forgetAction}
       />
-      {findings.length > 0 && (
-        <div className="max-h-24 shrink-0 overflow-y-auto border-b bg-canvas">
-          <FindingStrip findings={findings} actions={fixActions} />
-        </div>
-      )}
+      <FindingStrip findings={findings} actions={fixActions} />
       <Timeline key={session.id} session={session} findings={findings} />
     </div>
   );

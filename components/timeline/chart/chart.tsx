@@ -1,4 +1,3 @@
-import { CornerDownRight } from "lucide-react";
 import { type MouseEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { type Interval, moveView, project } from "@/components/time-scale/scale";
 import { clamp } from "@/components/time-scale/search";
@@ -9,6 +8,7 @@ import type { Span } from "@/components/timeline/model/rows";
 import { useSize } from "@/components/timeline/use-size";
 import { cx } from "@/components/ui/classes";
 import { formatDuration } from "@/domain/text/format";
+import { LaneNames } from "./lane-names";
 import { Minimap, type MinimapProps } from "./minimap";
 import { AXIS_HEIGHT, paintLanes } from "./paint-lanes";
 import { Tooltip } from "./tooltip";
@@ -71,21 +71,6 @@ export function Chart(props: ChartProps) {
     return () => element?.removeEventListener("wheel", listener);
   }, []);
 
-  const names = useMemo(
-    () =>
-      model.lanes.map(({ key, name, height }) => (
-        <li
-          key={key}
-          title={name}
-          className="flex gap-1 border-line/60 border-b pt-px pr-1 pl-4"
-          style={{ height }}
-        >
-          {model.agents.has(key) && <CornerDownRight />}
-          <span className="truncate">{name}</span>
-        </li>
-      )),
-    [model],
-  );
   const last = lanes.at(-1);
   const gutter = cx(
     "w-28 shrink-0 border-r text-muted text-xs",
@@ -105,19 +90,11 @@ export function Chart(props: ChartProps) {
         className="-mb-px flex max-h-[35dvh] min-h-14"
         style={{ height: AXIS_HEIGHT + (last ? last.top + last.height : 0) }}
       >
-        <div className={cx(gutter, "flex flex-col")}>
+        <div className={cx(gutter, "relative flex flex-col")}>
           <p className="shrink-0 truncate border-b pl-4" style={{ height: AXIS_HEIGHT }}>
             {daysText({ start: inLife(view.start), end: inLife(view.end) })}
           </p>
-          <ul
-            aria-label="Lanes"
-            // biome-ignore lint/a11y/noNoninteractiveTabindex: A pane that scrolls must be within reach of the keyboard.
-            tabIndex={0}
-            className="overflow-y-auto [scrollbar-width:thin]"
-            onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
-          >
-            {names}
-          </ul>
+          <LaneNames model={model} shownTo={scrollTop + size.height - AXIS_HEIGHT} onScroll={setScrollTop} />
         </div>
         <canvas
           ref={canvas}

@@ -23,7 +23,7 @@ export const holds = ({ from, to }: Capture, event: Outline) =>
 
 const severityTones = { error: "danger", warning: "warning", info: "accent" } as const;
 
-/** What the findings say about a session's events. */
+/** What the findings say about a session's events. They come worst first, and an event has the first one's flag. */
 export function evidenceOf(findings: Finding[], sessionId: string, events: ReadonlyMap<number, Outline>) {
   const flags = new Map<number, Flag>();
   const captures: Capture[] = [];
@@ -34,7 +34,7 @@ export function evidenceOf(findings: Finding[], sessionId: string, events: Reado
   for (const finding of findings) {
     const [title, tone] = [findingTitle(finding), severityTones[finding.severity]];
     for (const head of finding.evidence.flatMap((id) => events.get(id) ?? [])) {
-      flags.set(head.id, { start: head.at, end: head.at, head, title, tone });
+      if (!flags.has(head.id)) flags.set(head.id, { start: head.at, end: head.at, head, title, tone });
       if (isEmptyReply(head)) note(head.id, "has a row");
     }
     if (!isHijack(finding) || finding.victim !== sessionId) continue;

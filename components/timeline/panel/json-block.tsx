@@ -10,7 +10,8 @@ const toggle = "-ml-4 inline-block w-4 cursor-pointer select-none text-center te
 const style: ComponentProps<typeof JsonView>["style"] = {
   container:
     "wrap-anywhere whitespace-pre-wrap rounded-md border bg-surface py-2 pr-3 pl-1.5 font-mono text-xs leading-4.5",
-  basicChildStyle: "pl-4",
+  // A long value hangs in from its key.
+  basicChildStyle: "pl-4 not-has-[[role=button]]:pl-7 not-has-[[role=button]]:-indent-3",
   childFieldsContainer: "",
   label: "mr-[1ch] text-muted",
   punctuation: "text-muted",

@@ -1,8 +1,9 @@
 import { findFinding } from "@/db/queries/findings";
+import { listNamesakes } from "@/db/queries/namesakes";
 import { Refusal } from "@/domain/errors";
 import type { Finding } from "@/domain/findings/finding";
 import { isMutedBy, listMutes } from "@/domain/findings/mutes";
-import { shortId } from "@/domain/text/format";
+import { projectName } from "@/domain/sessions/project-name";
 import { shellQuote } from "@/domain/text/shell";
 import { readSettings } from "@/lib/home/settings";
 import { spoolObservation } from "@/lib/home/spool";
@@ -24,8 +25,9 @@ export async function reopen(context: Context, id: string): Promise<string> {
   return log(context, "reopen", "Took back the dismissal of", finding);
 }
 
-async function log(context: Context, action: string, verb: string, { id, kind }: Finding): Promise<string> {
-  const summary = `${verb} the ${kind} finding ${shortId(id)}.`;
+async function log(context: Context, action: string, verb: string, finding: Finding): Promise<string> {
+  const { id, kind, title = kind, project } = finding;
+  const summary = `${verb} the finding “${title}” in ${projectName(project, listNamesakes(context.db))}.`;
   spoolObservation(context.home, null, { kind: "action", data: { action, summary, findingId: id } });
   await context.refresh();
   return summary;

@@ -75,8 +75,9 @@ const splitPath: Reader = ({ session, definition, last, command }, said, home) =
   });
   const [variable, folder] = split.find(([name]) => command.includes(name)) ?? split[0] ?? [];
   if (!variable) return undefined;
+  const spaced = folder?.split("/").find((name) => /\s/.test(name));
   return {
-    text: `$${variable} has no quotes around it, so the shell splits ${folder} at its space`,
+    text: `$${variable} has no quotes around it, so the shell splits it at the space in "${spaced}"`,
     remedy: {
       label: "Quote the variable",
       detail: `Write "$${variable}" wherever a command or its script has it. In JSON that is \\"$${variable}\\".`,
