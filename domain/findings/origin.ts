@@ -48,6 +48,8 @@ const fileTraceSchema = z.object({
   sessionIds: z.array(z.string()),
   /** The hook's code spells its name. */
   isRead: z.boolean().default(false),
+  /** But the code shows that it would have said the same without this file. */
+  isAside: z.boolean().optional(),
   bytes: z.number().optional(),
   /** Of a state file that the hook reads: its values that are in the hook's text and not in its code. */
   values: z.array(z.string()).default([]),

@@ -91,6 +91,68 @@ test.each([
   expect(await scene.block(scene.b)).toEqual([]);
 });
 
+test.each([
+  ["only logs by it", `if exists(".claude/on"):\n  log(call)\nprint("${NAG}")`],
+  ["is let off by it", `if not exists(".claude/on") or is_stale():\n  print("${NAG}")`],
+])("a file is no flag where the hook %s", async (_, code) => {
+  const { story, a, b, leave, block } = twoSessions(code);
+  run(a, "touch .claude/on");
+  leave(join(story.project, ".claude/on"));
+  expect(await block(b)).toEqual([]);
+});
+
+test.each([
+  [".claude/guard.local.json", '{"blocked": ["rm -rf"], "notify": true}', []],
+  ["pnpm-lock.yaml", "lockfileVersion: 9", []],
+  [".tdd/phase.json", '{"phase": "red"}', [{ tie: "flag" }]],
+])("saving %s again sets a flag only if it is one", async (name, content, expected) => {
+  const { story, a, b, leave, block } = twoSessions(`load("${name}")`);
+  const file_path = join(story.project, name);
+  const edit = { tool_input: { file_path, content }, tool_response: { originalFile: "{}" } };
+  a.payload("PostToolUse", { tool_name: "Write", tool_use_id: name, ...edit });
+  b.write("src/cart.ts");
+  leave(file_path, content);
+  expect(await block(b)).toMatchObject(expected);
+});
+
+test.each([
+  ["the session gave it too", "PAY-4821", ({ b }) => b.prompt("Look at PAY-4821")],
+  ["it is the project's version", "2.14.7", () => {}],
+  [
+    "it is the branch",
+    "fix/cart",
+    ({ b }) => b.row("user", { gitBranch: "fix/cart", message: { content: "Hi" } }),
+  ],
+])("a value is nobody's where %s", async (_, value, act) => {
+  const scene = twoSessions('load(".claude/now.json"); load("package.json")');
+  const { story, a, b, leave, block } = scene;
+  act(scene);
+  leave(join(story.project, "package.json"), '{"version": "2.14.7"}');
+  a.prompt(`Pick up ${value}`);
+  leave(join(story.project, ".claude/now.json"), JSON.stringify({ value }));
+  expect(await block(b, `Close ${value} first.`)).toEqual([]);
+});
+
+const TASK = "Backfill the ledger partitions quarterly";
+
+test.each([
+  [
+    "notes that the session wrote",
+    ".notes/todo.md",
+    (a, file_path) => a.tool("Write", { file_path, content: TASK }),
+  ],
+  ["a hook's long record", ".memo/prompts.txt", (a) => a.prompt(TASK), "An earlier prompt\n".repeat(100)],
+  ["options", ".config/helper/prefs.json", (a) => a.prompt(TASK)],
+])("the trash is not offered for %s", async (_, name, act, older = "") => {
+  const { story, a, b, leave, block } = twoSessions(`open(home / "${name}")`);
+  const carrier = join(story.home, name);
+  act(a, carrier);
+  leave(carrier, older + TASK);
+  const found = await block(b, TASK);
+  expect(found).toMatchObject([{ owner: a.id, carrier }]);
+  await expect(trashCarrier(story.context, found[0].id)).rejects.toThrow("names no state file");
+});
+
 test("a path that a hook only guards is no flag", async () => {
   const { story, a, b, leave, block } = twoSessions('deny(".claude/on" in command)');
   run(a, "touch .claude/on");

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Db } from "@/db/open";
 import { eventsAfter } from "@/db/queries/events";
 import { historyOf } from "@/db/queries/history";
@@ -7,9 +8,11 @@ import { snapshotPosition } from "@/domain/events/snapshot";
 import type { History } from "@/domain/findings/history";
 import type { FileTrace } from "@/domain/findings/origin";
 import { isImported } from "@/domain/sessions/session";
+import { saysRegardless } from "@/lib/claude/hook-code/depends";
 import { peersAt } from "@/lib/findings/analysis/origin/deeds";
 import {
   hasValue,
+  isLog,
   isSameFile,
   isStateFile,
   marks,
@@ -86,6 +89,10 @@ function tracesOf({ worktree }: History, saying: Saying, near: Near): FileTrace[
   const wording = wordingOf(saying.text);
   const names = namesIn(wording.text);
   const { code, files } = near(names);
+  const givens = files.filter(({ path, isRead }) => isRead && !isStateFile(path, worktree) && !isLog(path));
+  // A cache repeats what the hook's code, or a file of the work, had before.
+  const isGiven = (value: string, at: number) =>
+    hasValue(code, value) || givens.some(({ text, writtenAt }) => writtenAt < at && hasValue(text(), value));
   return files
     .filter(({ writtenAt, isRead }) => isRead || writtenAt <= +saying.at)
     .flatMap(({ text, ...file }) => {
@@ -95,14 +102,15 @@ function tracesOf({ worktree }: History, saying: Saying, near: Near): FileTrace[
       const marked = isState ? names.filter((name) => marks(text(), name)) : [];
       const sessionIds = isState ? unique(sessionIdsIn(text())).slice(0, MAX_KEPT) : [];
       const values = (isItsState && file.bytes <= MAX_STATE_BYTES ? valuesIn(unescaped(text())) : [])
-        .filter((value) => hasValue(wording.text, value) && !hasValue(code, value))
+        .filter((value) => hasValue(wording.text, value) && !isGiven(value, file.writtenAt))
         .slice(0, MAX_KEPT);
       const isNamed =
         names.some((name) => isSameFile(file.path, name)) ||
         sessionIds.some((id) => id !== saying.sessionId && saying.text.includes(id.slice(0, 8)));
       const isFlag = isItsState && mayBeFlag(file, isRefusal(saying));
+      const isAside = isFlag && saysRegardless(code, saying.text, basename(file.path));
       return holds.length + marked.length + values.length > 0 || isNamed || isFlag
-        ? { ...file, holds, marks: marked, sessionIds, values }
+        ? { ...file, isAside, holds, marks: marked, sessionIds, values }
         : [];
     })
     .sort((a, b) => b.holds.join().length - a.holds.join().length)

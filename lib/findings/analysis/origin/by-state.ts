@@ -4,12 +4,12 @@ import type { FileTrace } from "@/domain/findings/origin";
 import { fileChangingTools, filesChangedBy } from "@/lib/findings/analysis/files/changed";
 import { isOfPlugin } from "./by-name";
 import { type Deed, deedsFound, peersAt } from "./deeds";
-import { hasValue, isLog, isStateFile, mayBeFlag } from "./files";
+import { hasValue, isLog, isScratch, isStateFile, isSwitch, mayBeFlag, valuesIn } from "./files";
 import { callAnswered, filesSeenAt, type Inquiry, type Lead } from "./inquiry";
 import { wordsIn } from "./passage";
 import { isRefusal, refrainsOf } from "./sayings";
 import { termsOf } from "./terms";
-import { deedsBehind, HOOK_MS, isNew, RECORDER_MS } from "./writer";
+import { deedsBehind, HOOK_MS, isAllOf, isNew, RECORDER_MS } from "./writer";
 
 const CALLS_READ = 100;
 
@@ -50,10 +50,23 @@ function strangers({ history, saying }: Inquiry, trace: FileTrace): Deed[] {
 function byValue(inquiry: Inquiry, { values }: FileTrace, suspects: readonly Deed[]): Lead | undefined {
   for (const words of values.toSorted((a, b) => b.length - a.length)) {
     const deed = suspects.find(({ text }) => hasValue(text, words));
-    if (deed && !hasValue(callAnswered(inquiry), words)) return { deed, words, tie: "words" };
+    if (deed && !hasValue(commonGround(inquiry, deed), words)) return { deed, words, tie: "words" };
   }
   return undefined;
 }
+
+/** What the session has as well as the one of the deed: its own words, and the place where they work. */
+function commonGround(inquiry: Inquiry, { sessionId }: Deed): string {
+  const { history, session } = inquiry;
+  const other = history.session(sessionId);
+  const branches = [session.branch, other?.worktree === session.worktree ? other.branch : null];
+  const own = ownDeeds(inquiry).map(({ text }) => text);
+  return [callAnswered(inquiry), session.worktree, ...branches, ...own].join("\n");
+}
+
+/** Its replies are left out, since they repeat what hooks have told it. */
+const ownDeeds = ({ deeds, isKin }: Inquiry) =>
+  deeds.filter(({ sessionId, kind }) => isKin(sessionId) && kind !== "reply");
 
 /** Hooks keep all sorts of notes as they go. Only one that was set on purpose, or taken, or earned, is a flag. */
 function byFlag(
@@ -63,12 +76,23 @@ function byFlag(
   writer?: Deed,
 ): Lead | undefined {
   const { saying } = inquiry;
-  if (!mayBeFlag(trace, isRefusal(saying))) return undefined;
+  if (trace.isAside || !mayBeFlag(trace, isRefusal(saying)) || isOwnToo(inquiry, trace)) return undefined;
   const deed =
     writer && isRefusal(saying) && (isLock(inquiry, trace) || isForEdits(inquiry, writer))
       ? writer
       : suspects.find((deed) => setsOnPurpose(inquiry, trace, deed));
   return deed && !isSaidWithout(inquiry, trace) ? { deed, words: saying.text, tie: "flag" } : undefined;
+}
+
+/** The session had set it itself before another did so again. */
+function isOwnToo(inquiry: Inquiry, trace: FileTrace): boolean {
+  const { bornAt, writtenAt } = trace;
+  return ownDeeds(inquiry).some(
+    (deed) =>
+      +deed.at < writtenAt &&
+      +deed.at > (bornAt ?? writtenAt) - HOOK_MS &&
+      setsOnPurpose(inquiry, trace, deed),
+  );
 }
 
 /** Of `.tdd/phase.json`, `tdd` and `phase`. */
@@ -83,15 +107,18 @@ const wordsOfName = (name: string) => wordsIn(name.replace(/[._-]/g, " "));
 /** By writing it, by a command of the hook's plugin, or by a command or a prompt that calls it by name. */
 function setsOnPurpose(inquiry: Inquiry, trace: FileTrace, deed: Deed): boolean {
   const { kind, file, target = "", command = "", text } = deed;
-  if (kind === "write" && basename(file ?? target) === basename(trace.path)) return isAllOf(trace, deed);
+  if (kind === "write" && basename(file ?? target) === basename(trace.path)) return isSetting(trace, deed);
   const words = wordsOfName(`${basename(command)} ${text}`);
   const isCalled = subjectOf(trace.path).some((word) => words.includes(word));
   return kind !== "reply" && (isCalled || isOfPlugin(inquiry, deed));
 }
 
-/** To add a line to a hook's list, or to change one, is to configure it. */
-const isAllOf = (trace: FileTrace, { text, replaced }: Deed) =>
-  (trace.bytes ?? 0) <= new TextEncoder().encode(`${text}\r\n`).length || (!replaced && isNew(trace));
+/** To add a line to a hook's list, or to save its options again, is to configure it. */
+function isSetting(trace: FileTrace, deed: Deed): boolean {
+  if (!deed.replaced && isNew(trace)) return true;
+  const isOneEntry = valuesIn(deed.text).length <= 2;
+  return isAllOf(trace, deed.text) && (isOneEntry || isScratch(trace.path) || isSwitch(trace.path));
+}
 
 /** A lock that names its holder, or whose subject the refusal speaks of. */
 function isLock({ wording }: Inquiry, { path, sessionIds }: FileTrace): boolean {

@@ -9,7 +9,7 @@ export const isCode = (path: string) => CODE.test(path);
 
 /** What people keep in hidden files and folders, and the package managers' own locks. */
 const CONFIGURATION =
-  /(?:ignore|rc(?:\.\w+)?|config(?:\.\w+)?|\/\.(?:env[^/]*|git\w+|mcp\.json|[\w-]+-versions?)|\/(?:CLAUDE|AGENTS)(?:\.local)?\.md|\/settings[\w.]*\.json|\/(?:yarn|Cargo|poetry|uv|Gemfile|composer|bun|flake)\.lock)$|\/\.(?:github|vscode|idea|husky|devcontainer|changeset)\/|\/\.claude\/(?:rules|commands|agents|skills|output-styles)\//;
+  /(?:ignore|rc(?:\.\w+)?|(?:config|prefs|preferences|options)(?:\.\w+)?|\.(?:conf|cfg|ini)|\/\.(?:env[^/]*|git\w+|mcp\.json|[\w-]+-versions?)|\/(?:CLAUDE|AGENTS)(?:\.local)?\.md|\/settings[\w.]*\.json|\/(?:yarn|Cargo|poetry|uv|pdm|Pipfile|Gemfile|Podfile|composer|bun|deno|mix|pubspec|flake)\.lock|\/(?:package|pnpm)-lock\.\w+)$|\/\.(?:github|vscode|idea|husky|devcontainer|changeset)\/|\/\.claude\/(?:rules|commands|agents|skills|output-styles)\//;
 
 /** What ssh, git, a shell and their like keep. A safety hook names these in order to guard them. */
 export const isPersonal = (path: string) =>
@@ -17,7 +17,7 @@ export const isPersonal = (path: string) =>
     path,
   );
 
-const NAMED_AS_STATE = /[._/-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
+const NAMED_AS_STATE = /[._/-](?:state|lock|marker|flag|pid|tmp)(?:\.\w+)?$/;
 const TEMPORARY = /\/(?:tmp|T)\/(?:[^/]+\/)?[^/]+$/;
 const STATE =
   /(?:^|\/)\.[^/.]|^tmp\/|(?:^|[/_])state(?:\.json)?$|[.-](?:state|lock|local|marker|flag|pid|tmp)(?:\.\w+)?$/;
@@ -31,8 +31,9 @@ export function isStateFile(path: string, worktree: string | null): boolean {
 }
 
 /** Its name or its place says that nobody means to keep it. */
-export const isScratch = (path: string) =>
-  NAMED_AS_STATE.test(path) || TEMPORARY.test(path) || path.includes("/plugins/data/");
+export const isScratch = (path: string) => NAMED_AS_STATE.test(path) || TEMPORARY.test(path);
+
+export const isDocument = (path: string) => path.endsWith(".md") && !NAMED_AS_STATE.test(path);
 
 /** A log has everything in it, so that holding some words shows nothing. */
 export const isLog = (path: string) => /\.(?:log|jsonl)$|\/logs?\//.test(path);
@@ -65,15 +66,16 @@ export const marks = (text: string, name: string) =>
 
 const MAX_FLAG_BYTES = 400;
 
-const SWITCH = /(?<![a-z])(?:active|mode|enabled|on|flag)(?![a-z])/i;
+export const isSwitch = (path: string) =>
+  /(?<![a-z])(?:active|mode|enabled|on|flag)(?![a-z])/i.test(baseName(path));
 
 /** Not a list or a document. Hooks give context all the time, so for that it must also be named as a switch is. */
 export function mayBeFlag(
   { path, bytes = Infinity }: { path: string; bytes?: number },
   forRefusal: boolean,
 ): boolean {
-  const isDocument = path.endsWith(".md") && !NAMED_AS_STATE.test(path);
-  return bytes <= MAX_FLAG_BYTES && !isDocument && (forRefusal || SWITCH.test(baseName(path)));
+  const isProse = isDocument(path) && !path.endsWith(".local.md");
+  return bytes <= MAX_FLAG_BYTES && !isProse && (forRefusal || isSwitch(path));
 }
 
 const MAX_VALUE_CHARS = 200;

@@ -1,5 +1,5 @@
 import type { History } from "@/domain/findings/history";
-import type { EventOrigin } from "@/domain/findings/origin";
+import type { EventOrigin, FileTrace } from "@/domain/findings/origin";
 import { isOver, type Session } from "@/domain/sessions/session";
 import { oneLine } from "@/domain/text/format";
 import { leadsByName } from "./by-name";
@@ -13,8 +13,8 @@ import type { Saying } from "./sayings";
 export interface Traced {
   origin: EventOrigin;
   deed: Deed;
-  /** The hook's code spells the carrier's name. */
-  isCarrierRead: boolean;
+  /** The carrier, as a scan found it. */
+  carrierSeen?: FileTrace;
 }
 
 const MAX_WORDS_CHARS = 300;
@@ -50,8 +50,8 @@ function tracedBy(inquiry: Inquiry, lead: Lead): Traced | undefined {
     said: saying.kind,
     standing: standingOf(inquiry, owner),
   };
-  const isCarrierRead = [...traces, ...rewritten].some(({ path, isRead }) => isRead && path === carrier);
-  return { origin, deed, isCarrierRead };
+  const carrierSeen = [...traces, ...rewritten].find(({ path }) => path === carrier);
+  return { origin, deed, carrierSeen };
 }
 
 const projectOf = ({ repository, worktree, project }: Session) => repository ?? worktree ?? project;

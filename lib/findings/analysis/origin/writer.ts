@@ -27,6 +27,9 @@ export const RECORDER_MS = 400;
 
 export const isNew = ({ bornAt, writtenAt }: FileTrace) => bornAt !== null && writtenAt - bornAt < HOOK_MS;
 
+export const isAllOf = ({ bytes = Infinity }: FileTrace, text: string) =>
+  bytes <= new TextEncoder().encode(`${text}\r\n`).length;
+
 /** What files on disk hold that no event shows, each as a deed of the session that was at work just then. */
 export function deedsBehind(inquiry: Inquiry, textOf: (trace: FileTrace) => string): Deed[] {
   const { traces, deeds, session } = inquiry;
