@@ -69,13 +69,18 @@ const MAX_FLAG_BYTES = 400;
 export const isSwitch = (path: string) =>
   /(?<![a-z])(?:active|mode|enabled|on|flag)(?![a-z])/i.test(baseName(path));
 
-/** Not a list or a document. Hooks give context all the time, so for that it must also be named as a switch is. */
+/** When something was last done. A hook holds a session back for the lack of a new one. */
+const STAMP = /(?<![a-z])last(?![a-z])/;
+
+/** Not a list, a document or a stamp. Hooks give context all the time, so for that it must be named as a switch is. */
 export function mayBeFlag(
   { path, bytes = Infinity }: { path: string; bytes?: number },
   forRefusal: boolean,
 ): boolean {
   const isProse = isDocument(path) && !path.endsWith(".local.md");
-  return bytes <= MAX_FLAG_BYTES && !isProse && (forRefusal || isSwitch(path));
+  return (
+    bytes <= MAX_FLAG_BYTES && !isProse && (isSwitch(path) || (forRefusal && !STAMP.test(baseName(path))))
+  );
 }
 
 const MAX_VALUE_CHARS = 200;
