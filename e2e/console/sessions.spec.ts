@@ -24,7 +24,7 @@ test("sessions are grouped by repository and work tree, filtered and paged", asy
   const posts = Array.from({ length: 47 }, (_, index) => `Old post ${index + 1}.`);
   await expect(rows).toContainText([main, "Add 100%", linked, "Patch the leak", blog, "Draft", ...posts]);
   await expect(rows.filter({ hasText: "$" })).toHaveText([/Add 100%.*\$1\.50/]);
-  await expect(rows.nth(1).getByRole("img")).toHaveAccessibleName(/^1 event in/);
+  await expect(rows.nth(1).getByRole("img")).toHaveAccessibleName(/^Activity over/);
   await expectAccessible(page);
 
   const filter = page.getByRole("searchbox", { name: "Filter sessions" });

@@ -223,7 +223,9 @@ function fixesFor(history: History, { run, owner, victim }: Capture, held: boole
     const detail = `hookscope does not know this plugin's state file. Press Esc in ${b}, then run the plugin's cancel command; that ends the loop of ${a} too.`;
     return [...ifHeld, { action: "manual", label: "Cancel the loop in its plugin", detail }];
   }
-  const detail = `This ends the loop of ${a} too. ${b} stops at its next Stop, and the state file is kept in the trash.`;
+  const detail = held
+    ? `This ends the loop of ${a} too. ${b} stops at its next Stop, and the state file is kept in the trash.`
+    : `This ends the loop of ${a}, which could capture another session. The state file is kept in the trash.`;
   const cancel: Fix = { action: "cancel-loop", loopId: loop.id, label: "Cancel the loop", detail };
   return [...isolateFixes(history, loop, `Free ${b}, keep ${a} running`), cancel, ...ifHeld];
 }
