@@ -9,21 +9,24 @@ function run(history, session, durations, workMs = 0) {
   }
 }
 
-test("gives the median, the worst and the total, however long the user was away", () => {
-  const { history, session } = withHooks();
-  session.stop();
-  history.wait(30 * MINUTE);
-  run(history, session.prompt("Back"), [1000, 2000, 4000]);
-  expect(history.findings()).toMatchObject([
-    {
-      kind: "hook-slow",
-      status: "open",
-      summary: expect.stringMatching(/7.0 s in 3 runs.*median of 2.0 s and 4.0 s/),
-    },
-  ]);
-  run(history, history.session().prompt("Later"), [50]);
-  expect(history.findings()).toMatchObject([{ kind: "hook-slow", status: "resolved" }]);
-});
+test.each(["stop", "reply"])(
+  "gives the median, the worst and the total, however long the user was away after a %s",
+  (end) => {
+    const { history, session } = withHooks();
+    session[end]();
+    history.wait(30 * MINUTE);
+    run(history, session.prompt("Back"), [1000, 2000, 4000]);
+    expect(history.findings()).toMatchObject([
+      {
+        kind: "hook-slow",
+        status: "open",
+        summary: expect.stringMatching(/7.0 s in 3 runs.*median of 2.0 s and 4.0 s/),
+      },
+    ]);
+    run(history, history.session().prompt("Later"), [50]);
+    expect(history.findings()).toMatchObject([{ kind: "hook-slow", status: "resolved" }]);
+  },
+);
 
 test.each([
   ["under five seconds in all", [2000, 2000], 0],

@@ -21,6 +21,7 @@ const RUNS_SAMPLED = 500;
 
 const pauses = ["SessionStart", "Stop", "Interrupt", "StopFailure"];
 const resumptions = ["UserPromptSubmit", "SessionStart", "SessionEnd"];
+const work = ["model.reply", "PostToolUse"];
 
 /** The session's life, less the time for which it waited for its user. A hook that ran then was no such wait. */
 function workingMsOf(history: History, tallies: readonly [NamedTally, ...NamedTally[]]): number {
@@ -34,8 +35,11 @@ function workingMsOf(history: History, tallies: readonly [NamedTally, ...NamedTa
   const steps = rows.filter(({ agentId }) => !agentId);
   const waits = steps.map(({ kind, at }, index) => {
     const before = steps[index - 1];
-    if (!before || !pauses.includes(before.kind) || !resumptions.includes(kind)) return 0;
-    return Math.max(0, +at - +before.at - hookMs(before.kind));
+    if (!before || !resumptions.includes(kind)) return 0;
+    if (pauses.includes(before.kind)) return Math.max(0, +at - +before.at - hookMs(before.kind));
+    // A turn that was killed, or is known only from a transcript, has no Stop. It ended with what it last did.
+    const [last = before] = history.rows(work, { sessionId, from: before.at, to: at, latest: 1 });
+    return Math.max(0, +at - +last.at - hookMs("Stop"));
   });
   return +session.lastEventAt - +session.startedAt - sum(waits);
 }
