@@ -1,5 +1,5 @@
 import { ArrowRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { SessionLink, type SessionsById, sessionHref } from "@/components/sessions/session-link";
 import { SessionState } from "@/components/sessions/session-state";
 import { ButtonLink } from "@/components/ui/button";
@@ -28,7 +28,7 @@ export function PathDetails({ finding, path, sessions }: PathDetailsProps) {
     <>
       <div className="flex gap-1.5 max-md:flex-col">
         <Station name="Owner" tone="loop" session={owner} note={path.deed}>
-          <SessionLink id={path.owner} session={owner} />
+          <SessionLink id={path.owner} session={owner} wraps />
         </Station>
         {arrow}
         {carrier && (
@@ -40,13 +40,13 @@ export function PathDetails({ finding, path, sessions }: PathDetailsProps) {
           </>
         )}
         <Station name={`${hook.event} hook`} note={hook.command ?? "The client did not record its command."}>
-          <p title={hook.name} className="truncate font-medium">
+          <p title={hook.name} className="wrap-anywhere line-clamp-2 font-medium">
             {hook.name}
           </p>
         </Station>
         {arrow}
         <Station name="Victim" tone="danger" session={victim} note={`It was ${outcomeOf(path)}.`}>
-          <SessionLink id={path.victim} session={victim} />
+          <SessionLink id={path.victim} session={victim} wraps />
         </Station>
       </div>
       <div className="flex items-baseline gap-3">
@@ -100,11 +100,13 @@ const Station = ({ name, tone = "neutral", session, note, children }: StationPro
       {session && <SessionState session={session} />}
     </div>
     {children}
-    <p
-      title={note}
-      className={cx("mt-0.5 line-clamp-2 text-muted text-xs", session ? "wrap-anywhere" : "break-all")}
-    >
-      {note}
+    <p title={note} className="wrap-anywhere mt-0.5 line-clamp-3 text-muted text-xs">
+      {Array.from(note.matchAll(/.[^/]*\/?/gs), (step) => (
+        <Fragment key={step.index}>
+          {step[0]}
+          <wbr />
+        </Fragment>
+      ))}
     </p>
   </fieldset>
 );

@@ -1,4 +1,5 @@
 import { Link } from "@/components/navigation/link";
+import { cx } from "@/components/ui/classes";
 import type { Session } from "@/domain/sessions/session";
 import { oneLine, shortId } from "@/domain/text/format";
 
@@ -17,11 +18,22 @@ export const ShortId = ({ id }: { id: string }) => (
   </code>
 );
 
-export function SessionLink({ id, session }: { id: string; session: Session | undefined }) {
+interface SessionLinkProps {
+  id: string;
+  session: Session | undefined;
+  /** Onto a second line, where the link is narrow. */
+  wraps?: boolean;
+}
+
+export function SessionLink({ id, session, wraps }: SessionLinkProps) {
   if (!session) return <ShortId id={id} />;
   return (
     <Link href={sessionHref(id)} className="group flex min-w-0 items-baseline gap-2">
-      <span className="truncate font-medium group-hover:underline">{sessionTitle(session)}</span>{" "}
+      <span
+        className={cx("font-medium group-hover:underline", wraps ? "wrap-anywhere line-clamp-2" : "truncate")}
+      >
+        {sessionTitle(session)}
+      </span>{" "}
       <ShortId id={id} />
     </Link>
   );
