@@ -6,7 +6,7 @@ import type { Session } from "@/domain/sessions/session";
 import { toFinding } from "./findings";
 
 /** The findings of these kinds that a session is part of and nobody has silenced. It reads none from before its start. */
-export const findingsOfSession = (db: Db, session: Session, kinds: readonly string[]): Finding[] =>
+export const unsilencedFindingsOf = (db: Db, session: Session, kinds: readonly string[]): Finding[] =>
   db
     .select()
     .from(findings)

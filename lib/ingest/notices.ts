@@ -1,6 +1,6 @@
 import type { Db } from "@/db/open";
 import { historyOf } from "@/db/queries/history";
-import { findingsOfSession } from "@/db/queries/session-findings";
+import { unsilencedFindingsOf } from "@/db/queries/session-findings";
 import { sessionsActiveSince } from "@/db/queries/sessions";
 import type { Finding } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
@@ -14,7 +14,7 @@ const tellers = new Map(rules.filter(({ notice }) => notice).map((rule) => [rule
 
 /** The findings that a session has yet to be told of, each with its rule's words for what happened. */
 export function untoldFindings(db: Db, home: HomePaths, session: Session) {
-  const untold = findingsOfSession(db, session, [...tellers.keys()]).filter(
+  const untold = unsilencedFindingsOf(db, session, [...tellers.keys()]).filter(
     ({ id }) => !wasTold(home, session.id, id),
   );
   if (untold.length === 0) return [];
