@@ -68,9 +68,10 @@ test("the client sees no difference in any hook, Bash command or MCP server, and
     args: withServer("a b", "$HOME&'"),
     env: { payload: "mine", command: "mine too" },
   };
-  await world.install();
+  // With the tap, a notice of these hooks' failures knows more.
+  await world.install({ args: ["--no-notices"] });
   const without = await run(world, options);
-  await world.install({ args: ["--guard"] });
+  await world.install({ args: ["--guard", "--no-notices"] });
   const tapped = await run(world, options);
 
   expect(tapped.seen.hooks).toEqual(without.seen.hooks);

@@ -65,7 +65,9 @@ async function setUp(world, { limit = 4, timeout = 60, version = undefined, env 
   return { claude, owner, finish, path, state, before: state(), checked, paused };
 }
 
-const open = async (world) => (await world.list("findings")).filter(({ status }) => status === "open");
+/** A hook that a test has kept waiting may well be slow. */
+const open = async (world) =>
+  (await world.list("findings")).filter(({ status, kind }) => status === "open" && kind !== "hook-slow");
 const prevented = async (world) =>
   (await world.list("events", "--kind", "hijack.prevented")).map(({ data }) => data);
 

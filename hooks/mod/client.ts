@@ -48,6 +48,7 @@ export interface StopEvent {
 /** A row on its way into the conversation. */
 export interface AppendEvent {
   uuid: string;
+  door: string;
   agentId?: string;
   /** `event` is that of the hook which caused the row. */
   origin: { kind: string; event?: string };

@@ -43,9 +43,9 @@ export function register(on: On): void {
     if (Date.now() - began > timings.turnSettles) drainAfterBlock($, result);
     return result;
   });
-  on("session.append", { door: ["note", "hook-context", "notice"] }, async ($, row, next) => {
+  on("session.append", { door: ["note", "hook-context", "notice", "tool-result"] }, async ($, row, next) => {
     await expectRow($, row).catch(() => {});
-    return sift($, row, next);
+    return row.door === "tool-result" ? next(row) : sift($, row, next);
   });
   // Nobody interrupted a turn that we ended.
   on("classic.Interrupt", async (_$, event, next) => (turn.isEndedByUs ? {} : next(event)));
