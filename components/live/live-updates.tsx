@@ -8,6 +8,7 @@ import { onChange } from "./changes";
 import { stayConnected, useConnection } from "./connection";
 import { watchPointer } from "./pointer-hold";
 import { protectRouterRequests } from "./router-requests";
+import { inTurn } from "./router-turns";
 
 /** The first change after a lull shows at once. The next waits, so that a busy session leaves the page time to answer. */
 const REFRESH_EVERY_MS = 150;
@@ -30,6 +31,7 @@ export function LiveUpdates() {
   const [refreshing, startRefresh] = useTransition();
   const [held, setHeld] = useState(false);
   const refreshedAt = useRef(0);
+  const endTurn = useRef(() => {});
 
   useEffect(() => onChange(() => setStale(true)), []);
   useEffect(() => watchPointer(setHeld), []);
@@ -40,6 +42,10 @@ export function LiveUpdates() {
     return stayConnected();
   }, []);
 
+  useEffect(() => {
+    if (!refreshing) endTurn.current();
+  }, [refreshing]);
+
   // One refresh at a time.
   useEffect(() => {
     if (!stale || held || refreshing || connection !== "live") return;
@@ -47,7 +53,12 @@ export function LiveUpdates() {
     const timer = setTimeout(() => {
       refreshedAt.current = performance.now();
       setStale(false);
-      startRefresh(() => router.refresh());
+      inTurn(() => {
+        startRefresh(() => router.refresh());
+        return new Promise<void>((resolve) => {
+          endTurn.current = resolve;
+        });
+      });
     }, waitMs);
     return () => clearTimeout(timer);
   }, [stale, held, refreshing, connection, router]);

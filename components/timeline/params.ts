@@ -1,5 +1,6 @@
 import { createParser, type inferParserType, parseAsNativeArrayOf, useQueryStates } from "nuqs";
-import { useCallback, useMemo } from "react";
+import { useCallback, useEffect, useMemo, useState } from "react";
+import { inTurn } from "@/components/live/router-turns";
 import { parseAsOrdinal, parseAsText } from "@/components/navigation/parsers";
 import type { Interval } from "@/components/time-scale/scale";
 import type { Filters } from "./model/filters";
@@ -32,15 +33,30 @@ export const timelineParams = {
   quiet: parseAsFlag.withDefault(false),
 };
 
+type Changes = Partial<inferParserType<typeof timelineParams>>;
+
 /** The selection, the zoom and the filters. They live in the URL, which changes without asking the server. */
 export function useTimelineParams() {
-  const [{ event, zoom, ...latest }, write] = useQueryStates(timelineParams);
+  const [written, write] = useQueryStates(timelineParams);
+  // A change shows at once, and gets into the URL in its turn.
+  const [waiting, setWaiting] = useState<Changes>();
+  const change = useCallback((changes: Changes) => setWaiting((rest) => ({ ...rest, ...changes })), []);
+  useEffect(() => {
+    if (!waiting) return;
+    let isOvertaken = false;
+    inTurn(() => {
+      if (isOvertaken) return;
+      setWaiting((latest) => (latest === waiting ? undefined : latest));
+      // All of them each time: a busy router may put an older URL back for a moment.
+      return write((all) => ({ ...all, ...waiting }));
+    });
+    return () => {
+      isOvertaken = true;
+    };
+  }, [waiting, write]);
+
+  const { event, zoom, ...latest } = { ...written, ...waiting };
   // biome-ignore lint/correctness/useExhaustiveDependencies: Another object means another list, so only other values may make one.
   const filters: Filters = useMemo(() => latest, [JSON.stringify(latest)]);
-  // All of them each time: a busy router may put an older URL back for a moment, and a change is made on top of that.
-  const change = useCallback(
-    (changes: Partial<inferParserType<typeof timelineParams>>) => write((all) => ({ ...all, ...changes })),
-    [write],
-  );
   return { event, zoom, filters, change };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connection, eventRows, expect, expectAccessible, open, test } from "@/e2e/support/console";
 import { startOwner, startVictim, task } from "@/e2e/support/loops/hijack";
 import { test as unwatched } from "@/e2e/support/world";
@@ -79,7 +80,7 @@ async function openHistory(world, page, steps = 3) {
   const address = `${origin}/sessions/${sessionId.slice(0, 8)}`;
   await open(page, address);
   await expect(eventRows(page).first()).toContainText("Fix the tests");
-  return { address, events };
+  return { address, events, sessionId };
 }
 
 test("the panel shows a diff, an output, a hook's input and answer, the JSON and related events", async ({
@@ -260,6 +261,27 @@ test("it all works from the keyboard", async ({ world, page }) => {
   await expectAccessible(page);
   await press("Escape");
   await expect(eventRows(page)).toHaveCount(10);
+});
+
+test("a zoom during live updates neither reloads the page nor ends the updates", async ({ world, page }) => {
+  const { sessionId } = await openHistory(world, page);
+  await world.install();
+  const loads = [];
+  page.on("domcontentloaded", () => loads.push(page.url()));
+  await page.route(/_rsc=/, (route) => sleep(100).then(() => route.continue()));
+  const fire = (hook_event_name) =>
+    world.play({ hook_event_name, session_id: sessionId, cwd: world.project });
+
+  for (let round = 0; round < 4; round++) {
+    await Promise.all([page.waitForRequest(/_rsc=/), fire("Notification")]);
+    for (const key of "wwsw") await page.keyboard.press(key, { delay: 40 });
+  }
+  await expect(page).toHaveURL(/zoom=/);
+  const ended = page.getByText("Ended", { exact: true });
+  await expect(ended).toHaveCount(0);
+  await fire("SessionEnd");
+  await expect(ended).toBeVisible();
+  expect(loads).toEqual([]);
 });
 
 test("on a busy machine, the URL catches up without undoing a key", async ({ world, page }) => {
