@@ -45,6 +45,14 @@ test("one short value ties a block to a file in the home folder, which can go to
   expect(existsSync(carrier)).toBe(false);
 });
 
+test("the words of a script that was saved a moment before a prompt had them are the script's", async () => {
+  const words = "Regenerate the protobuf stubs and bump the changelog";
+  const { story, a, b, block } = twoSessions("");
+  story.writeAt(join(story.project, "stop.py"), `block("${words}")`);
+  a.prompt(words);
+  expect(await block(b, words)).toEqual([]);
+});
+
 test("a file in the temp folder is found by how its name begins", async () => {
   const { story, a, b, leave, block } = twoSessions('open(f"{gettempdir()}/edits-{digest}")');
   a.write("src/refunds.ts");

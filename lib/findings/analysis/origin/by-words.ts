@@ -1,8 +1,9 @@
 import { groupBy, memoized } from "@/domain/collections";
 import { fileEditingTools } from "@/domain/events/payload";
+import type { FileTrace } from "@/domain/findings/origin";
 import { commandOfHook } from "@/domain/hooks/hook";
 import type { Deed } from "./deeds";
-import { isLog, isStateFile } from "./files";
+import { isCode, isLog, isStateFile } from "./files";
 import { callAnswered, type Inquiry, type Lead } from "./inquiry";
 import { excerptsOf, passageFrom, sharedWith } from "./passage";
 import { refrainsOf, sayingKinds, sayingOf, textsIn } from "./sayings";
@@ -114,9 +115,13 @@ function olderTerms(inquiry: Inquiry, claim: Claim, all: readonly Claim[]): Term
     .slice(0, RESULTS_READ)
     .flatMap(({ id }) => history.event("stop.block", id) ?? history.event("hook.run", id) ?? [])
     .map((event) => sayingOf(event)?.text ?? "");
+  // A hook at the deed's event may have written a file before our recorder ran: but no script, and not before the start.
+  const { at, sessionId } = claim.deed;
+  const earliest = Math.max(+at - RECORDER_MS, Number(history.session(sessionId)?.startedAt ?? 0));
+  const isOlder = ({ path, writtenAt }: FileTrace) => writtenAt < (isCode(path) ? +at : earliest);
   const held = traces
     .filter(({ path }) => !isStateFile(path, session.worktree) && path !== claim.deed.file)
-    .flatMap(({ writtenAt, holds }) => (writtenAt < +claim.deed.at - RECORDER_MS ? holds : []));
+    .flatMap((trace) => (isOlder(trace) ? trace.holds : []));
   return [...said, ...held].flatMap((text) => sharedWith(wording, text));
 }
 
