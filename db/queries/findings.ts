@@ -14,6 +14,9 @@ export interface FindingFilter extends PageRequest {
   status?: Finding["status"];
 }
 
+export const involves = (sessionId: string) =>
+  sql`${sessionId} in (select value from json_each(${findings.body}, '$.sessionIds'))`;
+
 /** The most recent first. */
 export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> {
   const { project, worktree, sessionId, status, cursor } = filter;
@@ -37,9 +40,7 @@ export function listFindings(db: Db, filter: FindingFilter = {}): Page<Finding> 
           ? undefined
           : or(within(findings.worktree, project), inArray(findings.worktree, worktreesOf(project))),
         worktree === undefined ? undefined : eq(findings.worktree, worktree),
-        sessionId === undefined
-          ? undefined
-          : sql`${sessionId} in (select value from json_each(${findings.body}, '$.sessionIds'))`,
+        sessionId === undefined ? undefined : involves(sessionId),
         status && eq(findings.status, status),
         beyond(cursor, findings.lastAt, findings.id, "desc"),
       ),

@@ -7,7 +7,7 @@ import { type Alarm, findingStatuses, type NamedFinding } from "@/domain/finding
 import { type Facet, type FacetCounts, type FacetFilter, facets } from "@/domain/findings/inbox";
 import type { Session } from "@/domain/sessions/session";
 import { shortId } from "@/domain/text/format";
-import { toFinding } from "./findings";
+import { involves, toFinding } from "./findings";
 import { among, startsWith } from "./match";
 import { named, nameFindings } from "./names";
 import { isLoneEnd } from "./sessions";
@@ -130,7 +130,7 @@ export function findingsOfSession(db: Db, id: string): NamedFinding[] {
   const query = db
     .select()
     .from(findings)
-    .where(sql`${id} in (select value from json_each(${findings.body}, '$.sessionIds'))`)
+    .where(involves(id))
     .orderBy(desc(urgency), desc(recency), desc(findings.id));
   return forReading(db, query.all());
 }

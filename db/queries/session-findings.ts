@@ -1,9 +1,9 @@
-import { and, eq, gte, inArray, ne, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, ne } from "drizzle-orm";
 import type { Db } from "@/db/open";
 import { findings } from "@/db/schema/findings";
 import type { Finding } from "@/domain/findings/finding";
 import type { Session } from "@/domain/sessions/session";
-import { toFinding } from "./findings";
+import { involves, toFinding } from "./findings";
 
 /** The findings of these kinds that a session is part of and nobody has silenced. It reads none from before its start. */
 export const unsilencedFindingsOf = (db: Db, session: Session, kinds: readonly string[]): Finding[] =>
@@ -16,7 +16,7 @@ export const unsilencedFindingsOf = (db: Db, session: Session, kinds: readonly s
         inArray(findings.kind, kinds),
         gte(findings.lastAt, session.startedAt),
         ne(findings.status, "dismissed"),
-        sql`${session.id} in (select value from json_each(${findings.body}, '$.sessionIds'))`,
+        involves(session.id),
       ),
     )
     .all()
