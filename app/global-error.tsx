@@ -1,10 +1,13 @@
 "use client";
 
+import { useEffect } from "react";
+import { stayConnected } from "@/components/live/connection";
 import ErrorPage from "./error";
 import "./globals.css";
 
-/** Stands in for the layout, which reads the database too. */
+/** Stands in for the layout, which reads the database too, and so keeps the stream open in its place. */
 export default function GlobalError() {
+  useEffect(stayConnected, []);
   return (
     <html lang="en">
       <head>

@@ -7,6 +7,7 @@ const RECONNECT_MS = 2000;
 
 const listeners = new Set<() => void>();
 let connection: Connection = "connecting";
+let wasLost = false;
 let stream: EventSource | undefined;
 let retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -41,6 +42,7 @@ function connect(): void {
 /** The console has failed to answer, and counts as gone until a new stream opens. */
 export function reportLost(): void {
   disconnect();
+  wasLost = true;
   become("lost");
   retry = setTimeout(connect, RECONNECT_MS);
 }
@@ -68,6 +70,14 @@ export async function untilBack(): Promise<void> {
     });
   });
 }
+
+/** Whether the console has been gone at any time since the page was loaded. */
+export const useWasLost = () =>
+  useSyncExternalStore(
+    subscribe,
+    () => wasLost,
+    () => false,
+  );
 
 export const useConnection = () =>
   useSyncExternalStore<Connection>(

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { connection, eventRows, goTo, open } from "@/e2e/support/console";
+import { tamper } from "@/e2e/support/data/database";
 import { pastSession } from "@/e2e/support/data/history";
 import { test as base, expect } from "@/e2e/support/world";
 
@@ -142,7 +143,27 @@ test("a page whose scripts were cut off loads when the console is back", async (
   await pageLink(page, "Hooks").click();
   await held;
   await relayed.stop("SIGKILL");
-  await expect(page.getByText("It loads again when the console is back")).toBeVisible();
+  // While a refresh waits for the console, the page before stays.
+  await expect(page.getByText(/^Disconnected|^It loads again/).first()).toBeVisible();
   await relayed.start();
   await expect(heading(page)).toHaveText("Hooks");
+  await expect(connection(page)).toHaveText("Live");
+});
+
+test("a page that has lost its top bar too loads when the console is back", async ({
+  world,
+  page,
+  relayed,
+}) => {
+  await open(page, relayed.origin);
+  tamper(world, "alter table findings rename to mislaid");
+  await page.reload();
+  await expect(page.getByRole("button", { name: "Try again" })).toBeVisible();
+  await expect(connection(page)).toHaveCount(0);
+
+  await relayed.stop("SIGKILL");
+  await expect(page.getByText("It loads again when the console is back")).toBeVisible();
+  tamper(world, "alter table mislaid rename to findings");
+  await relayed.start();
+  await expect(heading(page)).toHaveText("Overview");
 });
