@@ -43,7 +43,8 @@ test("a real session has one set-up row, a lane named by each task, and as many 
   });
   const setUp = eventRows(page).filter({ hasText: /set-up|Export|Session folder/ });
   await expect(setUp).toHaveText([/hookscope set-up.*3 steps/]);
-  await expect(page.getByText(/^\d+ events$/)).toHaveText(`${await eventRows(page).count()} events`);
+  const header = await page.getByText(/^\d+ events$/).innerText();
+  await expect(eventRows(page)).toHaveCount(Number.parseInt(header, 10));
 
   await setUp.click();
   await expect(page.getByRole("complementary").getByRole("term")).toHaveText([
