@@ -142,6 +142,21 @@ test.each([
   expect(await block(b, `Close ${value} first.`)).toEqual([]);
 });
 
+test.each([
+  ["its name", "Show me the guard stats", NAG],
+  ["its value", "Pick up PAY-4821", "Close PAY-4821 first."],
+])(
+  "what the hook notes as it blocks is not of a session that has just said %s",
+  async (_, prompt, reason) => {
+    const { story, a, b, block } = twoSessions('load(".claude/guard-stats.json")');
+    a.prompt(prompt);
+    // The reply, the Stop and the block follow, 100 ms apart.
+    const asItRuns = new Date(+story.tick(1000) + 250);
+    story.writeAt(join(story.project, ".claude/guard-stats.json"), '{"last": "PAY-4821"}', asItRuns);
+    expect(await block(b, reason)).toEqual([]);
+  },
+);
+
 const TASK = "Backfill the ledger partitions quarterly";
 
 test.each([

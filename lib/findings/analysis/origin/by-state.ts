@@ -9,7 +9,7 @@ import { callAnswered, filesSeenAt, type Inquiry, type Lead } from "./inquiry";
 import { wordsIn } from "./passage";
 import { isRefusal, refrainsOf } from "./sayings";
 import { termsOf } from "./terms";
-import { deedsBehind, HOOK_MS, isAllOf, isNew, RECORDER_MS } from "./writer";
+import { deedsBehind, HOOK_MS, hadFired, isAllOf, isNew, RECORDER_MS } from "./writer";
 
 const CALLS_READ = 100;
 
@@ -40,7 +40,9 @@ const isJustThen =
     Math.abs(+at - writtenAt) < HOOK_MS;
 
 /** With no writer at hand, whoever spoke of the file or its values as it was written, in any project. */
-function strangers({ history, saying }: Inquiry, trace: FileTrace): Deed[] {
+function strangers(inquiry: Inquiry, trace: FileTrace): Deed[] {
+  const { history, saying } = inquiry;
+  if (hadFired(inquiry, trace.writtenAt + RECORDER_MS)) return [];
   const probes = [...trace.values, ...subjectOf(trace.path)].map(wordsIn);
   const to = new Date(Math.min(trace.writtenAt + RECORDER_MS, +saying.at));
   return deedsFound(history, to, probes).filter(isJustThen(trace));

@@ -55,15 +55,16 @@ const isCommand = ({ kind, tool, label }: EventRow) =>
     ? tool === "Bash" || tool === "Skill"
     : kind === "UserPromptSubmit" && label[0] === "/";
 
+/** Whether the hook that spoke had been set off by then, so that what was written then may be its own notes. */
+export function hadFired({ history, saying: { run, sessionId, at: to } }: Inquiry, time: number): boolean {
+  const [trigger] = history.rows([run.event], { sessionId, to, latest: 1 });
+  return trigger !== undefined && time >= +trigger.at;
+}
+
 /** The event in whose course a file was written, unless it can have been another session's. */
 function writerOf(inquiry: Inquiry, { path, writtenAt, sessionIds }: FileTrace): EventRow | undefined {
-  const { history, saying } = inquiry;
-  const [trigger] = history.rows([saying.run.event], {
-    sessionId: saying.sessionId,
-    to: saying.at,
-    latest: 1,
-  });
-  if (trigger && writtenAt >= +trigger.at) return undefined;
+  const { history } = inquiry;
+  if (hadFired(inquiry, writtenAt)) return undefined;
 
   const peers = peersAt(history, new Date(writtenAt + RECORDER_MS)).map(({ id }) => id);
   // A file for each session is read by that session's hooks alone.
