@@ -112,6 +112,7 @@ test.each([
 test.each([
   [".claude/guard.local.json", '{"blocked": ["rm -rf"], "notify": true}', []],
   [".claude/last-lint", "1798700000", []],
+  [".gate/reviewed", "1234abcd", []],
   ["pnpm-lock.yaml", "lockfileVersion: 9", []],
   [".tdd/phase.json", '{"phase": "red"}', [{ tie: "flag" }]],
 ])("saving %s again sets a flag only if it is one", async (name, content, expected) => {

@@ -69,8 +69,8 @@ const MAX_FLAG_BYTES = 400;
 export const isSwitch = (path: string) =>
   /(?<![a-z])(?:active|mode|enabled|on|flag)(?![a-z])/i.test(baseName(path));
 
-/** When something was last done. A hook holds a session back for the lack of a new one. */
-const STAMP = /(?<![a-z])last(?![a-z])/;
+/** That something was done, or when. A hook holds a session back for the lack of a new one. */
+const STAMP = /(?<![a-z])(?:last|done|ok|passed|checked|tested|verified|reviewed|approved)(?![a-z])/;
 
 /** Not a list, a document or a stamp. Hooks give context all the time, so for that it must be named as a switch is. */
 export function mayBeFlag(
