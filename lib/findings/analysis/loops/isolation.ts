@@ -14,12 +14,12 @@ const ROW_LAG_MS = 2000;
 export function whyOutOfReach(history: History, sessionId: string): string | undefined {
   const session = history.session(sessionId);
   const name = `session ${shortId(sessionId)}`;
+  if (session && isOver(session.status)) return `${name} has exited (resume it first)`;
   const hooks = history.hooks(session?.project ?? history.worktree);
   if (!hooks.some(({ ours, event, inEffect }) => ours && inEffect && event === "Stop")) {
     return "hookscope's hooks do not run in this project (run `hookscope install`)";
   }
   if (!session) return `${name} has never been seen`;
-  if (isOver(session.status)) return `${name} has exited (resume it first)`;
 
   // Old clients load hooks only as they start, and any client can be started without them.
   const last = history.lastPayload(sessionId);
