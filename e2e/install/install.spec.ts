@@ -144,6 +144,27 @@ test("a purge leaves no trace of a data folder that was all ours", async ({ worl
   expect(tree(world.root)).toEqual(before);
 });
 
+test("a purge outlasts a drain that a hook has left running", async ({ world }) => {
+  await world.install();
+  const scripts = join(world.claudeDir, "hookscope");
+  // It has its code, and gets to the data folder only when the uninstall is under way.
+  const late = `
+    const { existsSync, mkdirSync } = require("node:fs");
+    console.log("loaded");
+    const watching = setInterval(() => {
+      if (existsSync(__filename)) return;
+      clearInterval(watching);
+      setTimeout(() => mkdirSync(process.env.HOOKSCOPE_HOME + "/spool", { recursive: true }), 1000);
+    }, 10);`;
+  world.write(join(scripts, "dist/hookscope.cjs"), late);
+  const drain = world.start(join(scripts, "hookscope"), ["drain"]);
+  await drain.printed(/loaded/);
+
+  expect(await world.hookscope("uninstall", "--purge")).toMatchObject({ code: 0 });
+  expect(await drain.done).toMatchObject({ code: 0 });
+  expect(existsSync(world.env.HOOKSCOPE_HOME)).toBe(false);
+});
+
 test("a purge is refused while the console is running", async ({ world }) => {
   await world.install();
   const server = await world.serve();

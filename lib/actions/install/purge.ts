@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "@/domain/errors";
 import type { HomePaths } from "@/lib/home/paths";
+import { answerCall } from "@/lib/home/reaping";
 import { deleteFromTrash, listTrash } from "@/lib/home/trash";
-import { readProcess } from "@/lib/platform/processes";
+import { findProcesses, readProcess } from "@/lib/platform/processes";
 import { namesMatching, removeFrom, removeIfEmpty } from "@/lib/platform/remove";
 import type { Places } from "@/lib/runtime/context";
 import { settingsBackupName } from "./back-up-settings";
@@ -24,6 +26,26 @@ function refuseWhileServing(home: HomePaths): void {
   }
 }
 
+const BACKGROUND_PATIENCE_MS = 60_000;
+const POLL_MS = 100;
+
+/** A drain or a reaper that a hook has left running would make the database again, from the transcripts. */
+async function awaitBackgroundWork({ home, claude }: Places): Promise<void> {
+  const bundle = join(claude.scripts, "dist", "hookscope.cjs");
+  const isWork = (args: string[]) =>
+    ["drain", "reaper"].some((job) => args.join(" ").includes(`${bundle} ${job}`));
+  const deadline = Date.now() + BACKGROUND_PATIENCE_MS;
+  if (existsSync(home.reaperCall)) answerCall(home);
+  for (let [work] = findProcesses(isWork); work; [work] = findProcesses(isWork)) {
+    if (Date.now() > deadline) {
+      throw new Refusal(
+        `The hooks are removed, but process ${work.pid} is still storing events. Try again when it has ended.`,
+      );
+    }
+    await sleep(POLL_MS);
+  }
+}
+
 export interface Purged {
   /** The settings files that had our hooks. */
   files: string[];
@@ -35,6 +57,7 @@ export interface Purged {
 export async function purge(places: Places, project = process.cwd()): Promise<Purged> {
   refuseWhileServing(places.home);
   const files = removeRecorder(places, project);
+  await awaitBackgroundWork(places);
   const sharedWith = await purgeOwnShare(places);
   if (sharedWith.length === 0) await purgeAll(places.home);
   return { files, sharedWith };
