@@ -35,6 +35,8 @@ const MARGIN_MS = 150;
 /** How long each waits for its turn, of the hook's timeout. Then the owner takes it, and a bystander goes without. */
 const ownersPatience = (timeoutMs: number) => Math.min(timeoutMs / 50, 5000);
 const bystandersPatience = (timeoutMs: number) => Math.min(timeoutMs / 2, 60_000);
+/** On a busy machine a bystander's referee is slow to yield, and to go on without it costs the owner an iteration. */
+const ownersSpare = (timeoutMs: number) => Math.min(timeoutMs / 3, 20_000);
 
 /** Sees one run of a plugin's Stop hook through, which has begun already unless it waits for its turn. */
 export async function referee(context: GuardContext, guarded: GuardedRun): Promise<void> {
@@ -107,7 +109,7 @@ export async function readSpool({ update }: GuardContext, until: number): Promis
 
 async function takeTurns(loops: readonly Loop[], began: number, timeoutMs: number): Promise<boolean> {
   for (const { candidate, isForeign } of loops) {
-    if (!isForeign) await demandTurn(candidate, began + ownersPatience(timeoutMs));
+    if (!isForeign) await demandTurn(candidate, began + ownersPatience(timeoutMs), ownersSpare(timeoutMs));
     else if (!(await awaitTurn(candidate, began + bystandersPatience(timeoutMs)))) return false;
   }
   return true;

@@ -32,9 +32,9 @@ export function askToYield({ turn }: Candidate): void {
 }
 
 /** For the owner, whose hook runs whatever happens. A holder that loses its turn so puts nothing back. */
-export async function demandTurn(candidate: Candidate, patientUntil: number): Promise<void> {
+export async function demandTurn(candidate: Candidate, patientUntil: number, spareMs = 0): Promise<void> {
   if (await awaitTurn(candidate, patientUntil)) return;
-  if (await awaitTurn(candidate, Date.now() + YIELD_MS, () => askToYield(candidate))) return;
+  if (await awaitTurn(candidate, Date.now() + YIELD_MS + spareMs, () => askToYield(candidate))) return;
   rmSync(candidate.turn, { force: true });
   takeTurn(candidate);
 }
