@@ -17,7 +17,7 @@ export const reaperCommand = new Command("reaper");
 reaperCommand.command("run").action(async () => {
   const home = homePaths(process.env);
   await sleep(BURST_MS);
-  // `uninstall --purge` may have removed the data folder meanwhile.
+  // `uninstall --purge` may have called it off meanwhile.
   if (!existsSync(home.reaperCall)) return;
   answerCall(home);
   const context = openAndUpgrade(process.env);
